@@ -1,0 +1,1 @@
+"""Answers for the seats that bots hold."""

@@ -1,0 +1,1 @@
+"""Signs players in and seats them."""

@@ -1,0 +1,1 @@
+"""Runs matches and keeps their log."""

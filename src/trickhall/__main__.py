@@ -1,0 +1,5 @@
+"""`python -m trickhall` is the `trickhall` command."""
+
+from trickhall.cli.main import main
+
+raise SystemExit(main())

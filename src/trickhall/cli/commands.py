@@ -1,0 +1,24 @@
+"""The commands that belong to no service. Services list theirs under the same entry point."""
+
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    """A subcommand, described without importing it so that `--help` stays quick.
+
+    `module` has `add_arguments(parser)` and `run(args)`, which may be a coroutine function and
+    may return an exit status. A command with no module is a group, such as `admin`.
+    """
+
+    name: str
+    summary: str
+    module: str | None = None
+
+
+COMMANDS = (
+    Command("up", "run the whole system on this machine", "trickhall.cli.up"),
+    Command("play", "play in the terminal, against bots or friends", "trickhall.cli.play.command"),
+    Command("check", "score match records, or find their first bad move", "trickhall.cli.check"),
+    Command("load", "put a server under load with real players", "trickhall.cli.load.command"),
+    Command("serve", "run the named services in one process", "trickhall.cli.serve"),
+)

@@ -1,0 +1,61 @@
+"""Finds the subcommand that was asked for, imports only that one, and runs it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Coroutine, Sequence
+from importlib import import_module, metadata
+
+from trickhall.cli.commands import Command
+from trickhall.errors import TrickhallError
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    # gRPC's core otherwise writes its own notices over the terminal.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    args = _parser(words).parse_args(words)
+    try:
+        status = args.run(args)
+        if isinstance(status, Coroutine):
+            import uvloop
+
+            status = uvloop.run(status)
+        sys.stdout.flush()
+    except TrickhallError as error:
+        print(f"trickhall: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone; Python must not flush to it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return int(status or 0)
+
+
+def _installed_commands() -> list[Command]:
+    entries = metadata.entry_points(group="trickhall.commands")
+    commands = [command for entry in entries for command in entry.load()]
+    return sorted(commands, key=lambda command: command.name.count(" "))
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="trickhall", description="Trick Call and Deberc: the server, a client and tools."
+    )
+    root.add_argument("--version", action="version", version=metadata.version("trickhall"))
+    groups = {"": root.add_subparsers(metavar="COMMAND", required=True)}
+    for command in _installed_commands():
+        group, _, name = command.name.rpartition(" ")
+        parser = groups[group].add_parser(name, help=command.summary, description=command.summary)
+        path = command.name.split()
+        if command.module is None:
+            groups[command.name] = parser.add_subparsers(metavar="COMMAND", required=True)
+        elif words[: len(path)] == path:
+            module = import_module(command.module)
+            module.add_arguments(parser)
+            parser.set_defaults(run=module.run)
+    return root

@@ -1,0 +1,1 @@
+"""What every service needs: settings, gRPC, credentials, database, bus and telemetry."""
