@@ -1,0 +1,219 @@
+"""Deberc: choosing trump, the seven, runs and bella, and the play of the cards."""
+
+from collections.abc import Sequence
+
+from . import kernels
+from .cards import SEVEN, SUITS, Card, Cards, Suit, card_of, cards_in, mask_of, rank_of, suit_of
+from .deberc_scoring import score_deal, score_deberc, score_void_deal
+from .events import (
+    CardPlayed,
+    CardsDrawn,
+    DebercShown,
+    Passed,
+    PlayBegan,
+    RunsShown,
+    SevenKept,
+    SevenOffered,
+    SevenSwapped,
+    Step,
+    TrumpChosen,
+)
+from .moves import KEEP, PASS, SWAP, TAKE, Move, MoveKind, Reason
+from .state import Deal, DealtCards, Outcome, Phase, Rules, RunCall, ShownRuns, State
+from .tricks import award_trick, card_refusal
+
+TRUMP = None
+FIRST_CARDS = 6
+
+_KINDS_BY_PHASE = {
+    Phase.FIRST_ROUND: (MoveKind.PASS, MoveKind.TAKE),
+    Phase.SECOND_ROUND: (MoveKind.PASS, MoveKind.TRUMP),
+    Phase.SEVEN: (MoveKind.SWAP, MoveKind.KEEP),
+    Phase.PLAY: (MoveKind.CARD,),
+}
+
+
+def deck(rules: Rules) -> list[Card]:
+    return list(range(32))
+
+
+def hand_size(deal_number: int) -> int:
+    return FIRST_CARDS
+
+
+def draw_size(rules: Rules) -> int:
+    return 2 if rules.seats == 4 else 3
+
+
+def hand_out(rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]) -> DealtCards:
+    """Six cards to each seat from seat 0, then the upcard, then each seat's draw."""
+    stock = iter(shuffled)
+
+    def take(count: int) -> Cards:
+        return mask_of(next(stock) for _ in range(count))
+
+    seats = range(rules.seats)
+    hands = tuple(take(FIRST_CARDS) for _ in seats)
+    upcard = next(stock)
+    if rules.seats < 4:
+        return DealtCards(hands, upcard, tuple(take(draw_size(rules)) for _ in seats), shuffled[-1])
+    draws = (take(1) | 1 << upcard if seat == dealer else take(draw_size(rules)) for seat in seats)
+    return DealtCards(hands, upcard, tuple(draws))
+
+
+def seven_holder(state: State) -> int | None:
+    """The seat that may swap the trump seven for the upcard, if there is one."""
+    seven = card_of(_trump(state.deal), SEVEN)
+    for seat, hand in enumerate(state.hands):
+        if hand >> seven & 1 and not hand >> _upcard(state.deal) & 1:
+            return seat
+    return None
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    deal = state.deal
+    match deal.phase:
+        case Phase.FIRST_ROUND:
+            return [PASS, TAKE]
+        case Phase.SECOND_ROUND:
+            refused = suit_of(_upcard(deal))
+            suits = [Move(MoveKind.TRUMP, suit) for suit in SUITS if suit != refused]
+            return suits if _must_choose(state, seat) else [PASS, *suits]
+        case Phase.SEVEN:
+            return [SWAP, KEEP]
+        case _:
+            has_runs = _may_call_runs(state, seat)
+            bella_cards = kernels.bella_cards(state.hands[seat], _trump(deal))
+            return [
+                Move(MoveKind.CARD, card, runs, bella)
+                for card in cards_in(_legal_cards(state, seat))
+                for runs in ((False, True) if has_runs else (False,))
+                for bella in ((False, True) if bella_cards >> card & 1 else (False,))
+            ]
+
+
+def refusal(state: State, seat: int, move: Move) -> Reason | None:
+    deal = state.deal
+    if move.kind not in _KINDS_BY_PHASE[deal.phase]:
+        return Reason.WRONG_PHASE
+    if move.kind is MoveKind.CARD:
+        return card_refusal(state, seat, move.value) or _play_refusal(state, seat, move)
+    if move.kind is MoveKind.TRUMP and (
+        move.value not in SUITS or move.value == suit_of(_upcard(deal))
+    ):
+        return Reason.SUIT_REFUSED
+    if move.kind is MoveKind.PASS and deal.phase is Phase.SECOND_ROUND:
+        return Reason.DEALER_MUST_CHOOSE if _must_choose(state, seat) else None
+    return None
+
+
+def make(step: Step, seat: int, move: Move) -> None:
+    """Records a legal move and all that follows from it."""
+    match move.kind:
+        case MoveKind.CARD:
+            _play(step, seat, move)
+        case MoveKind.PASS:
+            step.record(Passed(seat))
+            if step.state.deal.passes == 2 * step.state.rules.seats:
+                score_void_deal(step)
+        case MoveKind.TAKE:
+            _choose_trump(step, seat, suit_of(_upcard(step.state.deal)))
+            # Offered whether or not anyone holds it, so that the offer tells nothing.
+            step.record(SevenOffered())
+        case MoveKind.TRUMP:
+            _choose_trump(step, seat, move.value)
+            begin_play(step)
+        case _:
+            step.record(SevenSwapped(seat) if move.kind is MoveKind.SWAP else SevenKept(seat))
+            begin_play(step)
+
+
+def begin_play(step: Step) -> None:
+    """Eldest leads, unless a hand holds a deberc and so wins the match."""
+    state = step.state
+    for seat, hand in enumerate(state.hands):
+        if run := kernels.deberc_run(hand, _trump(state.deal)):
+            step.record(DebercShown(seat, run))
+            score_deberc(step, seat)
+            return
+    step.record(PlayBegan(leader=(state.deal.dealer + 1) % state.rules.seats))
+
+
+def _choose_trump(step: Step, seat: int, suit: Suit) -> None:
+    step.record(TrumpChosen(seat, suit))
+    step.record(CardsDrawn())
+
+
+def _play(step: Step, seat: int, move: Move) -> None:
+    trump = _trump(step.state.deal)
+    call = None
+    if move.runs:
+        run = kernels.best_run(step.state.hands[seat], trump)
+        call = RunCall(seat, kernels.run_value(run), rank_of(kernels.run_top(run)))
+    step.record(CardPlayed(seat, move.value, call, move.bella))
+
+    deal = step.state.deal
+    if len(deal.trick) < step.state.rules.seats:
+        return
+    award_trick(step, kernels.deberc_winning_card(mask_of(deal.trick), deal.led, trump))
+    if deal.run_calls and not deal.tricks:
+        step.record(RunsShown(_winning_runs(step.state)))
+    if not step.state.hands[seat]:
+        score_deal(step)
+
+
+def _winning_runs(state: State) -> ShownRuns:
+    """The runs of the seat with the best call, just after the first trick."""
+    first, trump = state.deal.tricks[0], _trump(state.deal)
+
+    def hand_before(seat: int) -> Cards:
+        return state.hands[seat] | 1 << first.cards[(seat - first.leader) % state.rules.seats]
+
+    # Calls stand in order from eldest, and `max` keeps the first of equals.
+    seat = max(
+        (call.seat for call in state.deal.run_calls),
+        key=lambda seat: kernels.run_strength(kernels.best_run(hand_before(seat), trump), trump),
+    )
+    rest = hand = hand_before(seat)
+    runs = []
+    while run := kernels.first_run(rest):
+        runs.append(run)
+        rest ^= run
+    return ShownRuns(seat, tuple(runs), kernels.run_points(hand))
+
+
+def _play_refusal(state: State, seat: int, move: Move) -> Reason | None:
+    trump, card = _trump(state.deal), move.value
+    if not _legal_cards(state, seat) >> card & 1:
+        return Reason.MUST_OVERTRUMP if suit_of(card) == trump else Reason.MUST_TRUMP
+    if move.runs and not _may_call_runs(state, seat):
+        return Reason.NO_RUNS_TO_CALL
+    if move.bella and not kernels.bella_cards(state.hands[seat], trump) >> card & 1:
+        return Reason.NO_BELLA_TO_CALL
+    return None
+
+
+def _legal_cards(state: State, seat: int) -> Cards:
+    deal = state.deal
+    return kernels.deberc_legal_cards(
+        state.hands[seat], mask_of(deal.trick), deal.led, _trump(deal), state.rules.always_overtrump
+    )
+
+
+def _may_call_runs(state: State, seat: int) -> bool:
+    return not state.deal.tricks and bool(kernels.first_run(state.hands[seat]))
+
+
+def _must_choose(state: State, seat: int) -> bool:
+    two_void = [line.outcome for line in state.sheet[-2:]] == [Outcome.VOID, Outcome.VOID]
+    return seat == state.deal.dealer and (state.rules.forced_dealer or two_void)
+
+
+def _trump(deal: Deal) -> Suit:
+    assert deal.trump is not None
+    return deal.trump
+
+
+def _upcard(deal: Deal) -> Card:
+    assert deal.upcard is not None
+    return deal.upcard

@@ -1,0 +1,87 @@
+"""Decides moves for either game. Time and chance are inputs: nothing here waits or shuffles.
+
+A match advances in three ways: `start_deal` while the phase is `DEALING`, `decide` while a seat
+is to move, and `close_seven` when the seven is on offer and nobody holds it.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from . import deberc, trick_call
+from .cards import Card, Suit
+from .events import DealStarted, Step
+from .moves import Move, Reason
+from .state import Deal, DealtCards, Game, Phase, Rules, RulesError, SeatView, State
+
+
+class GameRules(Protocol):
+    """What each game's module provides."""
+
+    @property
+    def TRUMP(self) -> Suit | None: ...  # noqa: N802
+    def deck(self, rules: Rules) -> list[Card]: ...
+    def hand_size(self, deal_number: int) -> int: ...
+    def hand_out(
+        self, rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]
+    ) -> DealtCards: ...
+    def legal_moves(self, state: State, seat: int) -> list[Move]: ...
+    def refusal(self, state: State, seat: int, move: Move) -> Reason | None: ...
+    def make(self, step: Step, seat: int, move: Move) -> None: ...
+
+
+GAMES: dict[Game, GameRules] = {Game.TRICK_CALL: trick_call, Game.DEBERC: deberc}
+
+
+def new_match(rules: Rules, dealer: int) -> State:
+    if not 0 <= dealer < rules.seats:
+        raise RulesError(f"the dealer is a seat from 0 to {rules.seats - 1}, not {dealer}")
+    return State(rules, Deal(number=0, dealer=dealer), hands=(0,) * rules.seats)
+
+
+def start_deal(state: State, cards: DealtCards) -> Step:
+    assert state.deal.phase is Phase.DEALING
+    step = Step(state)
+    trump = GAMES[state.rules.game].TRUMP
+    step.record(DealStarted(len(state.sheet), state.next_dealer, cards, trump))
+    return step
+
+
+def seat_to_move(state: State) -> int | None:
+    """Whose move it is. Unlike `state.deal.turn`, this names the seven's holder: it is secret."""
+    return deberc.seven_holder(state) if state.deal.phase is Phase.SEVEN else state.deal.turn
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if seat != seat_to_move(state):
+        return []
+    return GAMES[state.rules.game].legal_moves(state, seat)
+
+
+def decide(state: State, seat: int, move: Move) -> Step | Reason:
+    """What follows from a move, or why it is refused. The given state is left as it is."""
+    if seat != seat_to_move(state):
+        over = state.deal.phase in (Phase.DEALING, Phase.FINISHED)
+        return Reason.DEAL_OVER if over else Reason.NOT_YOUR_TURN
+    game = GAMES[state.rules.game]
+    if reason := game.refusal(state, seat, move):
+        return reason
+    step = Step(state)
+    game.make(step, seat, move)
+    return step
+
+
+def seven_is_unheld(state: State) -> bool:
+    """Whether the seven is on offer with nobody to answer."""
+    return state.deal.phase is Phase.SEVEN and deberc.seven_holder(state) is None
+
+
+def close_seven(state: State) -> Step:
+    assert seven_is_unheld(state)
+    step = Step(state)
+    deberc.begin_play(step)
+    return step
+
+
+def seat_view(state: State, seat: int) -> SeatView:
+    legal = tuple(legal_moves(state, seat))
+    return SeatView(state.rules, state.deal, state.sheet, seat, state.hands[seat], legal)
