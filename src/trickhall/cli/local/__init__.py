@@ -1,0 +1,1 @@
+"""What `trickhall up` keeps on this machine: a data folder and two private servers."""
