@@ -131,7 +131,9 @@ def _run(commands: list[list[str]]) -> None:
                 f"{command[0]} is not installed; run this as root: "
                 + " && ".join(shlex.join(words[1:]) for words in commands)
             )
-        subprocess.run(command, env={"DEBIAN_FRONTEND": "noninteractive", **os.environ})
+        ended = subprocess.run(command, env={"DEBIAN_FRONTEND": "noninteractive", **os.environ})
+        if ended.returncode < 0:
+            raise MissingProgram(f"`{shlex.join(command)}` was interrupted")
 
 
 def _dotted(version: Version) -> str:

@@ -26,6 +26,8 @@ USER = "trickhall"
 # while the server is down.
 PORTS = range(20_000, 32_000)
 POLL_SECONDS = 0.02
+WATCH_SECONDS = 0.25
+RETRY_SECONDS = 3
 STOP_SECONDS = 20
 
 
@@ -96,6 +98,18 @@ class PrivateServer(ABC):
             await self.stop()
             raise
 
+    async def keep_running(self, report: Callable[[str], None]) -> None:
+        """Starts the server again whenever it dies, until cancelled."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            if not self.running:
+                report(f"{self.program.title} stopped; starting it again")
+                try:
+                    await self.start()
+                except (TrickhallError, OSError) as error:
+                    report(str(error))
+                    await asyncio.sleep(RETRY_SECONDS)
+
     async def stop(self) -> None:
         """Ends this folder's server, and whatever an earlier one left behind."""
         deadline = time.monotonic() + STOP_SECONDS
@@ -119,6 +133,7 @@ class PrivateServer(ABC):
             with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                 process = psutil.Process(pid)
                 if process.name() == executable and self._name in " ".join(process.cmdline()):
+                    process.send_signal(0)  # Raises if it is another user's.
                     found.add(process)
         return found
 
