@@ -1,0 +1,49 @@
+# Every target sets up what it needs. ARGS is passed on, as in `make run ARGS="--port 7500"`.
+BIN := .venv/bin
+COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header
+
+.PHONY: run play test lint proto bench wheel-check requirements runtime dev servers
+
+run: runtime
+	@$(BIN)/trickhall up --install $(ARGS)
+
+play: runtime
+	@$(BIN)/trickhall play $(ARGS)
+
+test: servers
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python -m mypy --strict src services
+	$(BIN)/python -m mypy --strict scripts
+	$(BIN)/python scripts/check_imports.py
+	$(BIN)/buf lint proto
+	$(BIN)/python scripts/generate_api.py --check
+	$(BIN)/python scripts/check_breaking.py
+
+proto: dev
+	$(BIN)/python scripts/generate_api.py
+
+bench: servers
+	$(BIN)/python -m benchmarks $(if $(PEERS),--peers "$(PEERS)") $(ARGS)
+
+wheel-check: servers
+	$(BIN)/python scripts/check_wheel.py
+
+# Pins what pyproject.toml asks for. Existing pins stay unless ARGS=--upgrade.
+requirements:
+	@sh scripts/make_venv.sh build/uv
+	build/uv/bin/python -m pip install --quiet uv
+	$(COMPILE) $(ARGS) pyproject.toml -o requirements.txt
+	$(COMPILE) $(ARGS) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+runtime:
+	@sh scripts/set_up.sh requirements.txt
+
+dev:
+	@sh scripts/set_up.sh requirements-dev.txt
+
+servers: dev
+	@$(BIN)/python scripts/install_servers.py
