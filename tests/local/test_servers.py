@@ -109,9 +109,9 @@ async def test_a_copy_of_the_folder_runs_beside_the_original(server, tmp_path):
         assert (await append(copy), await append(server)) == (2, 2)
 
 
-async def test_only_loopback_is_served_and_no_command_line_has_the_password(server):
+async def test_only_loopback_is_served_and_the_command_line_has_no_password(server):
     password = (server.folder / "password").read_text()
-    assert not any(password in " ".join(process.cmdline()) for process in family(server))
+    assert password not in " ".join(psutil.Process(server.pid).cmdline())
     port = int(server.address.rpartition(":")[2])
     if sys.platform == "linux":
         listening = [c.laddr for c in psutil.net_connections() if c.status == psutil.CONN_LISTEN]

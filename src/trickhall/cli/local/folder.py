@@ -10,6 +10,7 @@ from typing import Self
 from platformdirs import user_data_path
 
 from trickhall.errors import TrickhallError
+from trickhall.files import make_private_folder, write_private
 
 
 class DataFolder:
@@ -62,18 +63,3 @@ class DataFolder:
     def _unusable(self, error: OSError) -> TrickhallError:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         return TrickhallError(f"cannot use {self.path} as the data folder: {cause}")
-
-
-def make_private_folder(path: Path) -> None:
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.chmod(0o700)
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replaces a file that only its owner can read; a crash leaves the old text or the new."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

@@ -5,9 +5,9 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from trickhall.cli.local.folder import write_private
 from trickhall.cli.local.programs import NATS, Program
 from trickhall.cli.local.server import HOST, USER, PrivateServer
+from trickhall.files import write_private
 
 
 class Nats(PrivateServer):

@@ -16,9 +16,9 @@ from typing import Any
 
 import psutil
 
-from trickhall.cli.local.folder import make_private_folder, write_private
 from trickhall.cli.local.programs import Program, require
 from trickhall.errors import TrickhallError
+from trickhall.files import make_private_folder, write_private
 
 HOST = "127.0.0.1"
 USER = "trickhall"
@@ -113,15 +113,14 @@ class PrivateServer(ABC):
     async def stop(self) -> None:
         """Ends this folder's server, and whatever an earlier one left behind."""
         deadline = time.monotonic() + STOP_SECONDS
-        asked: set[psutil.Process] = set()
         while processes := self._processes():
             for process in processes:
                 with suppress(psutil.NoSuchProcess):
                     if time.monotonic() > deadline:
                         process.kill()
-                    elif process not in asked and process.parent() not in processes:
+                    elif process.parent() not in processes:
+                        # Each time round, as a server that is only just starting may miss it.
                         process.send_signal(signal.SIGINT)
-                        asked.add(process)
                     if process.status() == psutil.STATUS_STOPPED:
                         process.resume()
             await asyncio.sleep(POLL_SECONDS)
