@@ -211,3 +211,11 @@ def test_an_ordinary_user_runs_both_servers():
         shutil.chown(home, nobody.pw_uid)
         subprocess.run([sys.executable, "-c", AS_NOBODY, home], cwd=home, check=True)
         assert Path(home, "user/postgres/cluster/PG_VERSION").owner() == "nobody"
+
+
+async def test_a_damaged_cluster_is_named_and_left_alone(tmp_path):
+    server = Postgres(tmp_path)
+    (server.cluster / "base").mkdir(parents=True)
+    with pytest.raises(TrickhallError, match="is not a PostgreSQL cluster"):
+        await server.start()
+    assert list(server.cluster.iterdir()) == [server.cluster / "base"]

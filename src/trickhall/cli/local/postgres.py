@@ -17,6 +17,7 @@ import psutil
 
 from trickhall.cli.local.programs import POSTGRES, Program
 from trickhall.cli.local.server import HOST, POLL_SECONDS, USER, PrivateServer
+from trickhall.errors import TrickhallError
 
 DATABASE = "trickhall"
 SETTINGS = {
@@ -44,7 +45,10 @@ class Postgres(PrivateServer):
     def program(self) -> Program:
         if not self.cluster.exists():
             return POSTGRES
-        major = int((self.cluster / "PG_VERSION").read_text())
+        try:
+            major = int((self.cluster / "PG_VERSION").read_text())
+        except (OSError, ValueError) as error:
+            raise TrickhallError(f"{self.cluster} is not a PostgreSQL cluster: {error}") from error
         return replace(
             POSTGRES,
             major=major,
