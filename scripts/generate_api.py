@@ -1,0 +1,69 @@
+"""Generates `trickhall.api` from proto/. With --check, only reports whether it is current."""
+
+import argparse
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROTO = ROOT / "proto"
+API = ROOT / "src" / "trickhall" / "api"
+HEADER = '"""Generated from proto/ by `make proto`. Do not edit."""\n'
+
+# protoc names modules after the proto paths; ours live one level down, in trickhall.api.
+MODULE_PATH = re.compile(r"(?<=from )trickhall(?=\.)|trickhall(?=\.\w+\.v\d+\.\w+_pb2\b)")
+
+
+def generate() -> dict[Path, str]:
+    """The text of each generated file, by its path below `trickhall/api`."""
+    protos = sorted(str(path.relative_to(PROTO)) for path in PROTO.rglob("*.proto"))
+    with_services = [name for name in protos if "\nservice " in (PROTO / name).read_text()]
+    with tempfile.TemporaryDirectory() as out:
+        run_protoc(out, "python", "mypy", protos)
+        run_protoc(out, "grpc_python", "mypy_grpc", with_services)
+        package = Path(out, "trickhall")
+        files = {
+            path.relative_to(package): MODULE_PATH.sub("trickhall.api", path.read_text())
+            for path in package.rglob("*.py*")
+        }
+    folders = {folder for path in files for folder in path.parents}
+    return files | {folder / "__init__.py": HEADER for folder in folders}
+
+
+def run_protoc(out: str, generator: str, stubs: str, protos: list[str]) -> None:
+    plugin = Path(sysconfig.get_path("scripts"), f"protoc-gen-{stubs}")
+    options = [f"--plugin={plugin}", f"--{generator}_out={out}", f"--{stubs}_out=quiet:{out}"]
+    command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", *options, *protos]
+    subprocess.run(command, cwd=PROTO, check=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    check = parser.parse_args().check
+
+    wanted = generate()
+    found = {
+        path.relative_to(API): path.read_text()
+        for path in API.rglob("*")
+        if path.suffix in (".py", ".pyi")
+    }
+    stale = sorted(path for path in wanted | found if wanted.get(path) != found.get(path))
+    if check:
+        for path in stale:
+            print(f"{API.relative_to(ROOT) / path} is not current: run `make proto`")
+        return 1 if stale else 0
+    for path in stale:
+        if path in wanted:
+            (API / path).parent.mkdir(parents=True, exist_ok=True)
+            (API / path).write_text(wanted[path])
+        else:
+            (API / path).unlink()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
