@@ -21,4 +21,6 @@ COMMANDS = (
     Command("check", "score match records, or find their first bad move", "trickhall.cli.check"),
     Command("load", "put a server under load with real players", "trickhall.cli.load.command"),
     Command("serve", "run the named services in one process", "trickhall.cli.serve"),
+    Command("admin", "an operator's tools"),
+    Command("admin rebuild", "rebuild a projection from the log"),
 )

@@ -1,0 +1,201 @@
+"""A gRPC channel whose calls carry a token, retry by themselves, and fail with `Refusal`."""
+
+import asyncio
+import random
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Any, Protocol, Self, cast
+
+import grpc
+from google.protobuf.message import Message
+from grpc import StatusCode
+
+from trickhall.wire.refusal import Refusal
+
+CHANNEL_OPTIONS = (
+    # Otherwise every client in a process would share one connection.
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.max_receive_message_length", 64 << 20),
+    ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
+    ("grpc.http2.bdp_probe", 0),
+)
+CALL_TIMEOUT = 40.0
+FIRST_CONTACT_PATIENCE = 2.0
+LONGEST_ASKED_WAIT = 5.0
+
+# How gRPC reports a connection that broke. The server's own failures come with a reason.
+_BROKEN = (
+    StatusCode.CANCELLED,
+    StatusCode.DEADLINE_EXCEEDED,
+    StatusCode.INTERNAL,
+    StatusCode.UNKNOWN,
+)
+
+
+class Credentials(Protocol):
+    async def token(self) -> str | None:
+        """The token to send now, if there is one."""
+
+    async def renew(self, refused: str) -> bool:
+        """Replaces a token that the server refused. False if it cannot be replaced."""
+
+
+class FixedToken:
+    def __init__(self, token: str | None) -> None:
+        self._token = token
+
+    async def token(self) -> str | None:
+        return self._token
+
+    async def renew(self, refused: str) -> bool:
+        return False
+
+
+class Connection:
+    """One connection to a server. Give `channel` to any generated stub.
+
+    A unary call is repeated for up to `patience` seconds while the server is away; an empty
+    `request_id` is filled in first, so that the repeats are recognized. A stream is opened once.
+    `routes` sends a service, such as "table", to an address of its own.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        credentials: Credentials | None = None,
+        *,
+        patience: float = 60.0,
+        routes: Mapping[str, str] | None = None,
+    ) -> None:
+        self.address = address
+        self.credentials = credentials or FixedToken(None)
+        self.patience = patience
+        self.has_answered = False
+        self._routes = routes or {}
+        self._channels: dict[str, grpc.aio.Channel] = {}
+
+    @property
+    def channel(self) -> grpc.aio.Channel:
+        # Generated stubs ask a channel for nothing but the three methods below.
+        return cast(grpc.aio.Channel, self)
+
+    def plain_channel(self, service: str) -> grpc.aio.Channel:
+        """gRPC's own channel to a service, which adds no token and retries nothing."""
+        address = self._routes.get(service, self.address)
+        if address not in self._channels:
+            self._channels[address] = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+        return self._channels[address]
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        while self._channels:
+            await self._channels.popitem()[1].close()
+
+    def unary_unary(self, path: str, **codecs: Any) -> Callable[..., Awaitable[Any]]:
+        async def call(request: Message, *, timeout: float | None = CALL_TIMEOUT) -> Any:
+            if getattr(request, "request_id", None) == "":
+                request = type(request).FromString(request.SerializeToString())
+                request.request_id = secrets.token_urlsafe(16)  # type: ignore[attr-defined]
+            send = self._channel_for(path).unary_unary(path, **codecs)
+            return await Attempts(self).call(send, request, timeout)
+
+        return call
+
+    def unary_stream(self, path: str, **codecs: Any) -> Callable[..., AsyncIterator[Any]]:
+        async def call(request: Message) -> AsyncIterator[Any]:
+            open_stream = self._channel_for(path).unary_stream(path, **codecs)
+            stream = open_stream(request, metadata=bearer(await self.credentials.token()))
+            try:
+                async for response in stream:
+                    yield response
+            except grpc.aio.AioRpcError as error:
+                raise Refusal.from_rpc_error(error) from None
+            finally:
+                stream.cancel()
+
+        return call
+
+    def stream_stream(self, path: str, **codecs: Any) -> None:
+        """Two-way streams need their own resuming, as `MatchStream` gives `Play`."""
+
+    def _channel_for(self, path: str) -> grpc.aio.Channel:
+        return self.plain_channel(service=path.split(".")[1])
+
+
+class Attempts:
+    """The tries at one call, or at keeping one stream open: when to wait and when to give up."""
+
+    def __init__(self, connection: Connection, credentials: Credentials | None = None) -> None:
+        self._connection = connection
+        self._credentials = credentials or connection.credentials
+        self._token: str | None = None
+        self._failures = 0
+        self._failing_since = 0.0
+        self._renewed = False
+
+    async def call(
+        self, send: Callable[..., Any], request: object, timeout: float | None = CALL_TIMEOUT
+    ) -> Any:
+        while True:
+            try:
+                response = await send(request, timeout=timeout, metadata=await self.begin())
+            except grpc.aio.AioRpcError as error:
+                await self.failed(Refusal.from_rpc_error(error))
+            else:
+                self.succeeded()
+                return response
+
+    async def begin(self) -> tuple[tuple[str, str], ...]:
+        """The metadata for the next try."""
+        self._token = await self._credentials.token()
+        return bearer(self._token)
+
+    def succeeded(self) -> None:
+        self._connection.has_answered = True
+        self._failures = 0
+        self._renewed = False
+
+    async def failed(self, refusal: Refusal) -> None:
+        """Returns when it is time to try again, or raises the refusal if that would not help."""
+        if refusal.code is StatusCode.UNAUTHENTICATED and self._token and not self._renewed:
+            self._renewed = True
+            if await self._credentials.renew(self._token):
+                return
+        if not self._failures:
+            self._failing_since = time.monotonic()
+        self._failures += 1
+
+        patience = self._connection.patience
+        if refusal.retry_after is not None and refusal.retry_after <= LONGEST_ASKED_WAIT:
+            wait = refusal.retry_after * random.uniform(1.0, 1.2)
+        elif refusal.code is StatusCode.UNAVAILABLE or (
+            refusal.code in _BROKEN and not refusal.reason
+        ):
+            wait = min(0.01 * 2 ** min(self._failures, 6), 0.5) * random.uniform(0.5, 1.0)
+            if not refusal.reason:
+                message = f"no server answers at {self._connection.address}"
+                refusal = Refusal(refusal.code, "", message)
+                if not self._connection.has_answered:
+                    patience = min(patience, FIRST_CONTACT_PATIENCE)
+        else:
+            raise refusal from None
+        if time.monotonic() + wait > self._failing_since + patience:
+            raise refusal from None
+        await asyncio.sleep(wait)
+
+
+def bearer(token: str | None) -> tuple[tuple[str, str], ...]:
+    return (("authorization", f"Bearer {token}"),) if token else ()

@@ -1,0 +1,117 @@
+"""A service's connections to its own PostgreSQL schema, and that schema's migrations."""
+
+import asyncio
+from importlib import resources
+from typing import TYPE_CHECKING, TypeAlias
+
+import asyncpg
+import structlog
+
+from .settings import DatabaseSettings, SettingError
+
+if TYPE_CHECKING:
+    Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
+    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
+else:
+    Pool, Connection = asyncpg.Pool, asyncpg.Connection
+
+DATABASE_DOWN = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.TransactionRollbackError,
+)
+"""Failures after which the same statement may succeed. It may also have succeeded already."""
+
+OLDEST_SERVER = 15
+STARTUP_PATIENCE = 30.0
+
+log = structlog.get_logger()
+
+_BOOKKEEPING = """
+    CREATE TABLE IF NOT EXISTS migrations (
+        name text PRIMARY KEY,
+        applied_at timestamptz NOT NULL DEFAULT now()
+    );
+    CREATE TABLE IF NOT EXISTS feed_positions (
+        name text PRIMARY KEY,
+        epoch integer NOT NULL DEFAULT 1,
+        sequence bigint NOT NULL DEFAULT 0
+    )
+"""
+
+
+def schema_of(service: str) -> str:
+    return f"trickhall_{service}"
+
+
+async def open_database(service: str, settings: DatabaseSettings) -> Pool:
+    """Connects, waiting a while for the server, and applies the service's new migrations."""
+    give_up = asyncio.get_running_loop().time() + STARTUP_PATIENCE
+    while True:
+        try:
+            pool = await _create_pool(service, settings)
+            break
+        except (ValueError, asyncpg.PostgresError, OSError) as error:
+            passing = isinstance(error, DATABASE_DOWN) and not isinstance(error, ValueError)
+            if not passing or asyncio.get_running_loop().time() > give_up:
+                raise SettingError("database_url", f"cannot connect: {error}") from None
+            log.warning("waiting for the database", cause=error)
+            await asyncio.sleep(1)
+    async with pool.acquire() as connection:
+        if connection.get_server_version().major < OLDEST_SERVER:
+            raise SettingError("database_url", f"PostgreSQL {OLDEST_SERVER} or newer is needed")
+        await _migrate(connection, service)
+    return pool
+
+
+async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
+    return await asyncpg.create_pool(
+        settings.database_url.get_secret_value(),
+        min_size=1,
+        max_size=settings.database_connections,
+        timeout=5,
+        server_settings={
+            "search_path": schema_of(service),
+            "application_name": f"trickhall {service}",
+            # A frozen process must not hold its locks for ever.
+            "idle_in_transaction_session_timeout": "60s",
+            "jit": "off",
+        },
+        init=_insist_on_durability,
+        reset=_keep_session,
+    )
+
+
+async def _insist_on_durability(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """Overrides a server that confirms commits early, and leaves any stricter setting alone."""
+    await connection.execute(
+        "SELECT set_config('synchronous_commit', 'on', false)"
+        " WHERE current_setting('synchronous_commit') = 'off'"
+    )
+
+
+async def _keep_session(_connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """We leave no session state behind, which saves a round trip on every release."""
+
+
+async def _migrate(connection: Connection, service: str) -> None:
+    schema = schema_of(service)
+    folder = resources.files(f"trickhall.services.{service}") / "migrations"
+    async with connection.transaction():
+        # Replicas that start together take turns.
+        await connection.execute("SELECT pg_advisory_xact_lock(hashtext($1))", schema)
+        # A role that was given its schema need not have the right to create one.
+        if await connection.fetchval("SELECT to_regnamespace($1) IS NULL", schema):
+            await connection.execute(f"CREATE SCHEMA {schema}")
+        await connection.execute(_BOOKKEEPING)
+        applied = {row["name"] for row in await connection.fetch("SELECT name FROM migrations")}
+        for script in sorted(folder.iterdir(), key=lambda script: script.name):
+            if script.name.endswith(".sql") and script.name not in applied:
+                await connection.execute(script.read_text())
+                await connection.execute("INSERT INTO migrations VALUES ($1)", script.name)
+                log.debug("migrated", service=service, migration=script.name)

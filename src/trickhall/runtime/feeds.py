@@ -1,0 +1,56 @@
+"""Gapless sequences that one service writes and others project.
+
+The writer's database is the truth, and JetStream is the quick way to hear of it. A reader that
+finds a gap, or hears nothing, asks the writer, so losing all of NATS loses nothing.
+"""
+
+from collections.abc import Awaitable, Callable, MutableSequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
+
+from trickhall.api.events.v1.events_pb2 import LogBatch
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
+
+
+class Batch(Protocol):
+    """A protobuf message of consecutive entries, each with a `sequence` counted from 1."""
+
+    @property
+    def epoch(self) -> int: ...
+    @property
+    def entries(self) -> MutableSequence[Any]: ...
+    def SerializeToString(self) -> bytes: ...  # noqa: N802
+    @classmethod
+    def FromString(cls, s: bytes) -> Self: ...  # noqa: N802
+
+
+B = TypeVar("B", bound=Batch)
+
+ReadAfter: TypeAlias = Callable[[int], Awaitable[B]]
+"""Reads the entries after a sequence number from the writer's database."""
+
+
+@dataclass(frozen=True)
+class Feed(Generic[B]):
+    """Each feed has a JetStream stream of its own, so that it can be granted on its own."""
+
+    name: str
+    batch_type: type[B]
+
+    @property
+    def subject(self) -> str:
+        return f"trickhall.feed.{self.name}"
+
+    @property
+    def stream(self) -> str:
+        return f"TRICKHALL_{self.name.upper()}"
+
+
+LOG_FEED = Feed("log", LogBatch)
+"""Ended matches with all their commits."""
+
+RESULTS_FEED = Feed("results", LogBatch)
+"""The same entries with summaries alone."""
+
+ACCOUNTS_FEED = Feed("accounts", AccountBatch)
+"""The lobby's deletions, bans and blocks."""

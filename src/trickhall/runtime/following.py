@@ -1,0 +1,42 @@
+"""Starts a service's projection of one of the feeds."""
+
+from trickhall.api.events.v1.events_pb2 import LogBatch
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, ReadAccountsRequest
+from trickhall.api.lobby.v1.accounts_feed_pb2_grpc import AccountsFeedInternalServiceStub
+from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
+from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
+
+from .database import Pool
+from .feeds import ACCOUNTS_FEED, LOG_FEED, Feed
+from .host import Host
+from .projector import Projection, Projector
+from .tokens import Role
+
+
+async def follow_matches(
+    host: Host, role: Role, feed: Feed[LogBatch], projection: Projection, pool: Pool
+) -> Projector[LogBatch]:
+    """`feed` is `LOG_FEED` or `RESULTS_FEED`, and the projection gets `LogEntry` messages."""
+    table = TableInternalServiceStub(host.connect("table", role))
+
+    async def read(after: int) -> LogBatch:
+        request = ReadLogRequest(after_sequence=after, with_commits=feed is LOG_FEED)
+        return (await table.ReadLog(request)).batch
+
+    projector = Projector(role, feed, read, projection, pool, await host.bus())
+    host.spawn(projector.run)
+    return projector
+
+
+async def follow_accounts(
+    host: Host, role: Role, projection: Projection, pool: Pool
+) -> Projector[AccountBatch]:
+    """The projection gets `AccountEntry` messages."""
+    lobby = AccountsFeedInternalServiceStub(host.connect("lobby", role))
+
+    async def read(after: int) -> AccountBatch:
+        return (await lobby.ReadAccounts(ReadAccountsRequest(after_sequence=after))).batch
+
+    projector = Projector(role, ACCOUNTS_FEED, read, projection, pool, await host.bus())
+    host.spawn(projector.run)
+    return projector

@@ -1,0 +1,153 @@
+"""The one loop by which services follow a feed: each entry takes effect once, in order."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Generic, Protocol
+
+import structlog
+from nats.js import JetStreamContext
+from nats.js.api import ConsumerConfig
+
+from trickhall.wire.refusal import Refusal
+
+from .bus import BUS_DOWN, Bus
+from .database import DATABASE_DOWN, Connection, Pool
+from .feeds import B, Feed, ReadAfter
+
+IDLE_SECONDS = 2.0
+
+log = structlog.get_logger()
+
+
+class Projection(Protocol):
+    """Both methods run inside the transaction that records the position."""
+
+    async def apply(self, connection: Connection, entries: Sequence[Any]) -> None: ...
+
+    async def reset(self, connection: Connection) -> None:
+        """Deletes what `apply` made. Not with TRUNCATE, which would block readers meanwhile."""
+
+
+class Projector(Generic[B]):
+    """Any number of replicas may run one: a row lock on the position makes them take turns."""
+
+    def __init__(
+        self,
+        service: str,
+        feed: Feed[B],
+        read: ReadAfter[B],
+        projection: Projection,
+        pool: Pool,
+        bus: Bus,
+    ) -> None:
+        self._service = service
+        self._feed = feed
+        self._read = read
+        self._projection = projection
+        self._pool = pool
+        self._bus = bus
+        self._subscription: JetStreamContext.PullSubscription | None = None
+
+    async def run(self) -> None:
+        batch: B | None = None
+        while True:
+            try:
+                if batch is None or not await self._apply(batch):
+                    await self.catch_up()
+            except (Refusal, *DATABASE_DOWN) as error:
+                log.warning("could not follow a feed", feed=self._feed.name, cause=repr(error))
+            except Exception:
+                # Skipping the entry would make every later figure wrong, so it is tried again.
+                log.exception("a projection failed", service=self._service, feed=self._feed.name)
+            batch = await self._hear()
+
+    async def position(self) -> int:
+        """The sequence number of the last entry that has taken effect."""
+        query = "SELECT sequence FROM feed_positions WHERE name = $1"
+        return await self._pool.fetchval(query, self._feed.name) or 0
+
+    async def catch_up(self) -> None:
+        """Applies everything that the writer has committed by now."""
+        while True:
+            batch = await self._read(await self.position())
+            if not await self._apply(batch):
+                await self.rebuild()
+            elif not batch.entries:
+                return
+
+    async def rebuild(self) -> int:
+        """Starts again from the first entry, in one transaction, and returns the last sequence.
+
+        Readers see the old figures until it commits.
+        """
+        async with self._pool.acquire() as connection, connection.transaction():
+            await self._lock_position(connection)
+            await self._projection.reset(connection)
+            position = 0
+            while (batch := await self._read(position)).entries:
+                await self._projection.apply(connection, batch.entries)
+                position = batch.entries[-1].sequence
+            await self._store_position(connection, batch.epoch, position)
+        log.info("rebuilt", service=self._service, feed=self._feed.name, entries=position)
+        return position
+
+    async def _apply(self, batch: B) -> bool:
+        """Applies what is new in a batch. False if it does not join on to what came before."""
+        async with self._pool.acquire() as connection:
+            if not batch.entries:
+                query = "SELECT epoch FROM feed_positions WHERE name = $1"
+                return await connection.fetchval(query, self._feed.name) in (None, batch.epoch)
+            async with connection.transaction():
+                epoch, position = await self._lock_position(connection)
+                if epoch != batch.epoch or batch.entries[0].sequence > position + 1:
+                    return False
+                if new := [entry for entry in batch.entries if entry.sequence > position]:
+                    await self._projection.apply(connection, new)
+                    await self._store_position(connection, epoch, new[-1].sequence)
+                return True
+
+    async def _lock_position(self, connection: Connection) -> tuple[int, int]:
+        (row,) = await connection.fetch(
+            """INSERT INTO feed_positions (name) VALUES ($1)
+               ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING epoch, sequence""",
+            self._feed.name,
+        )
+        return row["epoch"], row["sequence"]
+
+    async def _store_position(self, connection: Connection, epoch: int, sequence: int) -> None:
+        await connection.execute(
+            "UPDATE feed_positions SET epoch = $2, sequence = $3 WHERE name = $1",
+            self._feed.name,
+            epoch,
+            sequence,
+        )
+
+    async def _hear(self) -> B | None:
+        """The next batch from JetStream, or None after a quiet spell or any trouble."""
+        try:
+            if self._bus.connected:
+                self._subscription = self._subscription or await self._subscribe()
+                (message,) = await self._subscription.fetch(1, IDLE_SECONDS)
+                # Our own position is what counts, so the message need never come again.
+                await message.ack()
+                return self._feed.batch_type.FromString(message.data)
+        except TimeoutError:
+            # The consumer may be gone with NATS's storage, which looks just like silence.
+            await self._unsubscribe()
+            return None
+        except BUS_DOWN:
+            await self._unsubscribe()
+        await asyncio.sleep(IDLE_SECONDS / 4)
+        return None
+
+    async def _subscribe(self) -> JetStreamContext.PullSubscription:
+        return await self._bus.nats.jetstream(timeout=IDLE_SECONDS).pull_subscribe(
+            self._feed.subject, self._service, self._feed.stream, ConsumerConfig(max_deliver=1)
+        )
+
+    async def _unsubscribe(self) -> None:
+        subscription, self._subscription = self._subscription, None
+        if subscription is not None:
+            with suppress(*BUS_DOWN):
+                await subscription.unsubscribe()

@@ -1,0 +1,190 @@
+"""Serves a class as a gRPC service: who may call, what is valid, and how failures are told.
+
+Each RPC is the servicer's method of the same name in snake case, marked with `@rpc(roles)`:
+
+    async def unary(self, request, call) -> Response
+    async def streaming(self, request, call) -> AsyncIterator[Response]
+
+A method may return or yield bytes that it has already serialized. One whose client streams gets
+a function that reads the next request's bytes. This is done per call, in place of interceptors,
+which would cost something on every message of a stream.
+"""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import aclosing
+from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
+from uuid import UUID
+
+import grpc
+import structlog
+from google.protobuf import message_factory
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from grpc import StatusCode
+from opentelemetry import propagate, trace
+
+from trickhall.wire.refusal import DETAILS_KEY, Refusal, bad_request, role_not_allowed, try_again
+
+from .database import DATABASE_DOWN
+from .telemetry import tracer
+from .tokens import Caller, Role, Verifier
+
+Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
+"""Gives the next request of a stream, or None once the client has finished sending."""
+
+M = TypeVar("M", bound=Message)
+F = TypeVar("F", bound=Callable[..., Any])
+
+log = structlog.get_logger()
+
+
+class Call(NamedTuple):
+    """`caller` is None only for an anonymous call to an RPC that takes them."""
+
+    caller: Caller | None
+    metadata: Mapping[str, str | bytes]
+    context: Context
+
+    @property
+    def player_id(self) -> UUID:
+        assert self.caller is not None
+        assert self.caller.role in (Role.PLAYER, Role.SEAT)
+        return UUID(self.caller.subject)
+
+
+class Access(NamedTuple):
+    roles: frozenset[Role]
+    anonymous: bool
+
+
+def rpc(*roles: Role, anonymous: bool = False) -> Callable[[F], F]:
+    """Says who may call. With `anonymous` and no roles, any token sent is ignored."""
+
+    def mark(method: F) -> F:
+        method.__dict__["access"] = Access(frozenset(roles), anonymous)
+        return method
+
+    return mark
+
+
+def handlers_for(
+    service: ServiceDescriptor, servicer: object, verifier: Verifier
+) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+    return {
+        method.name: _Endpoint(method, servicer, verifier).handler() for method in service.methods
+    }
+
+
+def parse_request(kind: type[M], data: bytes) -> M:
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise bad_request(f"the request is not a {kind.DESCRIPTOR.name}") from None
+
+
+def check_values(message: Message, path: str = "") -> None:
+    """Refuses unknown enum values, and the NUL character, which PostgreSQL cannot store."""
+    for field, value in message.ListFields():
+        name = path + field.name
+        is_map = field.message_type is not None and field.message_type.GetOptions().map_entry
+        for item in value.values() if is_map else value if field.is_repeated else (value,):
+            if isinstance(item, Message):
+                check_values(item, f"{name}.")
+            elif isinstance(item, str) and "\0" in item:
+                raise bad_request(f"{name} must not hold a NUL character")
+            elif field.enum_type is not None and item not in field.enum_type.values_by_number:
+                raise bad_request(f"{name}: {item} is not a known {field.enum_type.name}")
+
+
+def as_refusal(error: Exception, doing: str) -> Refusal:
+    """What a caller is told of a failure. An unexpected one's text stays in our logs."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, DATABASE_DOWN):
+        log.warning("the database failed a call", rpc=doing, cause=repr(error))
+        return try_again("the database is unavailable")
+    log.error("a call failed", rpc=doing, exc_info=error)
+    return Refusal(StatusCode.INTERNAL, "INTERNAL", "the server failed; the cause is in its log")
+
+
+class _Endpoint:
+    def __init__(self, method: MethodDescriptor, servicer: object, verifier: Verifier) -> None:
+        self._method = method
+        self._name = f"{method.containing_service.full_name}/{method.name}"
+        self._serve = getattr(servicer, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
+        self._access: Access = self._serve.access
+        self._request_type = message_factory.GetMessageClass(method.input_type)
+        self._verifier = verifier
+
+    def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
+        if self._method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(self._stream)
+        if self._method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(self._stream)
+        return grpc.unary_unary_rpc_method_handler(self._unary)
+
+    async def _unary(self, data: bytes, context: Context) -> bytes:
+        metadata = dict(context.invocation_metadata() or ())
+        with self._span(metadata) as span:
+            try:
+                call = Call(self._authorize(metadata), metadata, context)
+                return _serialized(await self._serve(self._parse(data), call))
+            except Exception as error:
+                await self._refuse(context, error, span)
+
+    async def _stream(self, data: bytes, context: Context) -> None:
+        async def read() -> bytes | None:
+            request = await context.read()
+            return request if isinstance(request, bytes) else None
+
+        metadata = dict(context.invocation_metadata() or ())
+        try:
+            call = Call(self._authorize(metadata), metadata, context)
+            request = read if self._method.client_streaming else self._parse(data)
+            async with aclosing(self._serve(request, call)) as responses:
+                async for response in responses:
+                    try:
+                        await context.write(_serialized(response))
+                    except grpc.aio.BaseError:
+                        return  # The client has gone.
+        except Exception as error:
+            await self._refuse(context, error, trace.INVALID_SPAN)
+
+    def _span(self, metadata: Mapping[str, str | bytes]) -> Any:
+        return tracer.start_as_current_span(
+            self._name,
+            propagate.extract(metadata) if "traceparent" in metadata else None,
+            trace.SpanKind.SERVER,
+            record_exception=False,
+            set_status_on_exception=False,
+        )
+
+    def _authorize(self, metadata: Mapping[str, str | bytes]) -> Caller | None:
+        scheme, _, token = str(metadata.get("authorization", "")).strip().partition(" ")
+        if self._access.anonymous and not (scheme and self._access.roles):
+            return None
+        if scheme.lower() != "bearer":
+            message = "send a token as `authorization: Bearer TOKEN`"
+            raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", message)
+        caller = self._verifier.verify(token.strip())
+        if caller.role in self._access.roles:
+            return caller
+        if self._access.anonymous:
+            return None
+        raise role_not_allowed()
+
+    def _parse(self, data: bytes) -> Message:
+        request = parse_request(self._request_type, data)
+        check_values(request)
+        return request
+
+    async def _refuse(self, context: Context, error: Exception, span: trace.Span) -> NoReturn:
+        refusal = as_refusal(error, self._name)
+        span.set_status(trace.StatusCode.ERROR, refusal.reason)
+        await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
+
+
+def _serialized(response: Message | bytes) -> bytes:
+    return response if isinstance(response, bytes) else response.SerializeToString()

@@ -1,0 +1,60 @@
+"""Settings, read from `TRICKHALL_*` environment variables. Each service adds a class of its own."""
+
+from typing import Literal, Self
+
+from pydantic import DirectoryPath, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from trickhall.errors import TrickhallError
+
+PREFIX = "TRICKHALL_"
+
+
+class SettingError(TrickhallError):
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"{PREFIX}{field.upper()}: {problem}")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            problem = error.errors()[0]
+            message = "it must be set" if problem["type"] == "missing" else problem["msg"]
+            raise SettingError(str(problem["loc"][0]), message) from None
+
+
+class HostSettings(Settings):
+    listen: str = Field(
+        "127.0.0.1:7420", pattern=r"^.+:\d{1,5}$", description="The host and port to serve gRPC on."
+    )
+    secrets: DirectoryPath = Field(description="The folder of keys and service tokens.")
+    log_format: Literal["json", "console"] = Field("json", description="How logs are written.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="The least important level that is logged."
+    )
+
+
+class DatabaseSettings(Settings):
+    database_url: SecretStr = Field(description="PostgreSQL 15 or newer, with no pooler between.")
+    database_connections: int = Field(
+        8, ge=2, description="The most connections that one service opens."
+    )
+
+
+class BusSettings(Settings):
+    nats_url: SecretStr = Field(description="NATS 2.9 or newer with JetStream; commas for several.")
+
+
+class PeerSettings(Settings):
+    """Where the services that others call are. One that runs in this process needs no setting."""
+
+    table_address: str | None = Field(None, description="The host and port of table.")
+    lobby_address: str | None = Field(None, description="The host and port of lobby.")
+    ranking_address: str | None = Field(None, description="The host and port of ranking.")
+    replay_address: str | None = Field(None, description="The host and port of replay.")
+    voice_address: str | None = Field(None, description="The host and port of voice.")

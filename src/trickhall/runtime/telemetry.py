@@ -1,0 +1,85 @@
+"""Structured logs and OpenTelemetry traces. Neither ever holds a hand, a seed or a token."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+from opentelemetry import trace
+from opentelemetry.sdk.resources import SERVICE_NAME, Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from .settings import HostSettings
+
+tracer = trace.get_tracer("trickhall")
+
+# We never log secrets, but a library's exception may quote what it was given.
+_SECRETS = re.compile(
+    r"""eyJ[\w.-]+ | \b[0-9a-f]{64}\b | \bb'(?:\\.|[^'\\])*' | \bb"(?:\\.|[^"\\])*"
+        | (?<=://)[^/@\s]+(?=@) | Failing\ row\ contains.*""",
+    re.VERBOSE,
+)
+
+
+@contextmanager
+def telemetry(process_name: str, settings: HostSettings) -> Iterator[None]:
+    """Sets up logs, and traces too if the standard `OTEL_*` variables name a collector."""
+    _configure_logs(settings)
+    if not any(os.environ.get(f"OTEL_EXPORTER_OTLP_{part}ENDPOINT") for part in ("", "TRACES_")):
+        yield
+        return
+
+    from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+
+    name = os.environ.get("OTEL_SERVICE_NAME", process_name)
+    provider = TracerProvider(resource=Resource.create({SERVICE_NAME: name}))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    trace.set_tracer_provider(provider)
+    try:
+        yield
+    finally:
+        provider.shutdown()
+
+
+def _configure_logs(settings: HostSettings) -> None:
+    renderer: Processor = structlog.processors.JSONRenderer()
+    if settings.log_format == "console":
+        # The default formatter would print local variables, hands among them.
+        renderer = structlog.dev.ConsoleRenderer(
+            colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
+        )
+    steps: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.format_exc_info,
+        _add_trace_id,
+        _scrub,
+    ]
+    structlog.configure(
+        processors=[*steps, renderer],
+        wrapper_class=structlog.make_filtering_bound_logger(settings.log_level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    libraries = logging.StreamHandler()
+    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=steps))
+    logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
+
+
+def _add_trace_id(_logger: WrappedLogger, _level: str, entry: EventDict) -> EventDict:
+    context = trace.get_current_span().get_span_context()
+    if context.is_valid:
+        entry["trace_id"] = trace.format_trace_id(context.trace_id)
+    return entry
+
+
+def _scrub(_logger: WrappedLogger, _level: str, entry: EventDict) -> EventDict:
+    for key, value in entry.items():
+        if not key.startswith("_") and not isinstance(value, int | float | None):
+            entry[key] = _SECRETS.sub("[hidden]", str(value))
+    return entry

@@ -1,0 +1,98 @@
+"""A match as its log tells it: the game, and around it who is present and how it ended."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1 import match_pb2
+from trickhall.rules import State, evolve, new_match
+from trickhall.rules.events import MatchFinished
+from trickhall.rules.shuffle import drawn_dealer
+
+from .events import (
+    Commit,
+    MatchOpened,
+    MatchStopped,
+    SeatReclaimed,
+    SeatVacated,
+    UnreadableLog,
+    decode_commit,
+    timestamp,
+)
+from .values import decode_rules, encode_score_line
+
+
+class MatchState(NamedTuple):
+    opened: MatchOpened
+    started_at_ms: int
+    game: State
+    last: Commit
+    """The commit that led to this state."""
+    turn_id: int = 0
+    """The version at which the game last moved on; 0 once the match has ended."""
+    absent: frozenset[int] = frozenset()
+    ending: match_pb2.Ending.ValueType = match_pb2.ENDING_UNSPECIFIED
+
+    @property
+    def version(self) -> int:
+        return self.last.version
+
+
+def first_state(opened: MatchOpened) -> State:
+    """The game before its first deal."""
+    rules = decode_rules(opened.setup.rules)
+    if opened.setup.HasField("first_dealer"):
+        return new_match(rules, opened.setup.first_dealer)
+    return new_match(rules, drawn_dealer(opened.seed, rules.seats))
+
+
+def apply_commit(before: MatchState | None, commit: Commit) -> MatchState:
+    """Applies a commit without judging it. Only a match's first commit has no state before."""
+    if before is None:
+        opened = commit.events[0] if commit.events else None
+        if not isinstance(opened, MatchOpened):
+            raise UnreadableLog("the match does not begin with its opening")
+        before = MatchState(opened, commit.at_ms, first_state(opened), Commit(0, commit.at_ms, ()))
+    opened, started_at_ms, game, last, turn_id, absent, ending = before
+    if commit.version != last.version + 1:
+        raise UnreadableLog(f"version {commit.version} follows version {last.version}")
+
+    for event in commit.events:
+        match event:
+            case SeatVacated():
+                absent |= {event.seat}
+            case SeatReclaimed():
+                absent -= {event.seat}
+            case MatchStopped():
+                ending = event.ending
+            case MatchOpened():
+                pass
+            case _:
+                game, turn_id = evolve(game, event), commit.version
+                if isinstance(event, MatchFinished):
+                    ending = match_pb2.ENDING_FINISHED
+    return MatchState(opened, started_at_ms, game, commit, 0 if ending else turn_id, absent, ending)
+
+
+def states_of(commits: Iterable[stored.Commit]) -> Iterator[MatchState]:
+    """The state after each stored commit. Raises `UnreadableLog` rather than skip anything."""
+    state = None
+    for commit in commits:
+        try:
+            state = apply_commit(state, decode_commit(commit))
+        except (LookupError, ValueError, AssertionError) as error:
+            raise UnreadableLog(f"version {commit.version} makes no sense") from error
+        yield state
+
+
+def summary_of(state: MatchState) -> stored.MatchSummary:
+    return stored.MatchSummary(
+        setup=state.opened.setup,
+        rules_version=state.opened.rules_version,
+        started_at=timestamp(state.started_at_ms),
+        ended_at=timestamp(state.last.at_ms),
+        ending=state.ending,
+        places=state.game.places,
+        sheet=[encode_score_line(line) for line in state.game.sheet],
+        absent_seats=sorted(state.absent),
+    )

@@ -1,0 +1,174 @@
+"""Cards, moves, tricks and scores, to and from their protobuf messages."""
+
+from functools import lru_cache
+from operator import attrgetter
+from typing import cast
+
+from trickhall.api.game.v1 import cards_pb2, game_pb2
+from trickhall.rules import kernels
+from trickhall.rules.cards import Card, Cards, Suit, cards_in, mask_of
+from trickhall.rules.moves import Move, MoveKind
+from trickhall.rules.state import (
+    Game,
+    Outcome,
+    Rules,
+    RunCall,
+    ScoreLine,
+    SeatScore,
+    ShownRuns,
+    Trick,
+)
+
+from .refusal import bad_request
+
+GAMES = {Game.TRICK_CALL: game_pb2.GAME_TRICK_CALL, Game.DEBERC: game_pb2.GAME_DEBERC}
+TARGETS = {501: game_pb2.TARGET_501, 1001: game_pb2.TARGET_1001, 0: game_pb2.TARGET_SINGLE_DEAL}
+RUN_KINDS = {
+    kernels.TIERCE: game_pb2.RUN_KIND_TIERCE,
+    kernels.POLTINNIK: game_pb2.RUN_KIND_POLTINNIK,
+}
+_GAMES_BACK = {number: game for game, number in GAMES.items()}
+_TARGETS_BACK = {number: target for target, number in TARGETS.items()}
+_RUN_KINDS_BACK = {number: value for value, number in RUN_KINDS.items()}
+_score_fields = attrgetter(*SeatScore._fields)
+
+
+# Cards, suits and ranks are numbered from 0 in the rules, and from 1 on the wire, where 0 is none.
+
+
+def encode_card(card: Card | None) -> cards_pb2.Card.ValueType:
+    return cast("cards_pb2.Card.ValueType", 0 if card is None else card + 1)
+
+
+def encode_suit(suit: Suit | None) -> cards_pb2.Suit.ValueType:
+    return cast("cards_pb2.Suit.ValueType", 0 if suit is None else suit + 1)
+
+
+def decode_optional(card_or_suit: int) -> int | None:
+    return card_or_suit - 1 if card_or_suit else None
+
+
+def encode_cards(cards: Cards) -> cards_pb2.CardSet:
+    return cards_pb2.CardSet(cards=[encode_card(card) for card in cards_in(cards)])
+
+
+def decode_cards(message: cards_pb2.CardSet) -> Cards:
+    return mask_of([card - 1 for card in message.cards])
+
+
+def encode_rules(rules: Rules) -> game_pb2.Rules:
+    if rules.game is Game.TRICK_CALL:
+        return game_pb2.Rules(game=GAMES[rules.game], seats=rules.seats)
+    return game_pb2.Rules(
+        game=GAMES[rules.game],
+        seats=rules.seats,
+        target=TARGETS[rules.target],
+        partners=rules.partners,
+        forced_dealer=rules.forced_dealer,
+        always_overtrump=rules.always_overtrump,
+    )
+
+
+def decode_game(game: game_pb2.Game.ValueType) -> Game:
+    if game not in _GAMES_BACK:
+        raise bad_request("game must be GAME_TRICK_CALL or GAME_DEBERC")
+    return _GAMES_BACK[game]
+
+
+def decode_rules(message: game_pb2.Rules) -> Rules:
+    game, seats = decode_game(message.game), message.seats or 4
+    if game is Game.TRICK_CALL:
+        return Rules(game, seats)
+    return Rules(
+        game,
+        seats,
+        _TARGETS_BACK[message.target or game_pb2.TARGET_501],
+        message.partners or not message.HasField("partners"),
+        message.forced_dealer,
+        message.always_overtrump,
+    )
+
+
+@lru_cache(maxsize=256)
+def encode_move(move: Move) -> game_pb2.Move:
+    """The result is shared: copy it before changing it."""
+    message = game_pb2.Move(
+        kind=game_pb2.MoveKind.ValueType(move.kind), runs=move.runs, bella=move.bella
+    )
+    match move.kind:
+        case MoveKind.BID:
+            message.bid = move.value
+        case MoveKind.TRUMP:
+            message.suit = encode_suit(move.value)
+        case MoveKind.CARD:
+            message.card = encode_card(move.value)
+    return message
+
+
+def decode_move(message: game_pb2.Move) -> Move:
+    """Raises BAD_REQUEST for what is no move at all. Whether it is legal is for the rules."""
+    match message.kind:
+        case game_pb2.MOVE_KIND_CARD:
+            if not cards_pb2.CARD_7C <= message.card <= cards_pb2.CARD_AS:
+                raise bad_request(f"move.card: {message.card} is not a known Card")
+            return Move(MoveKind.CARD, message.card - 1, message.runs, message.bella)
+        case game_pb2.MOVE_KIND_BID:
+            return Move(MoveKind.BID, message.bid)
+        case game_pb2.MOVE_KIND_TRUMP:
+            if not cards_pb2.SUIT_CLUBS <= message.suit <= cards_pb2.SUIT_SPADES:
+                raise bad_request(f"move.suit: {message.suit} is not a known Suit")
+            return Move(MoveKind.TRUMP, message.suit - 1)
+    try:
+        return Move(MoveKind(message.kind))
+    except ValueError:
+        raise bad_request(f"move.kind: {message.kind} is not a known MoveKind") from None
+
+
+def encode_trick(leader: int, cards: tuple[Card, ...], winner: int | None = None) -> game_pb2.Trick:
+    return game_pb2.Trick(leader=leader, cards=[encode_card(card) for card in cards], winner=winner)
+
+
+def decode_trick(message: game_pb2.Trick) -> Trick:
+    return Trick(message.leader, tuple([card - 1 for card in message.cards]), message.winner)
+
+
+def encode_run_call(call: RunCall) -> game_pb2.RunCall:
+    top_rank = cards_pb2.Rank.ValueType(call.top_rank + 1)
+    return game_pb2.RunCall(seat=call.seat, kind=RUN_KINDS[call.value], top_rank=top_rank)
+
+
+def decode_run_call(message: game_pb2.RunCall) -> RunCall:
+    return RunCall(message.seat, _RUN_KINDS_BACK[message.kind], message.top_rank - 1)
+
+
+def encode_shown_runs(shown: ShownRuns) -> game_pb2.ShownRuns:
+    runs = [encode_cards(run) for run in shown.runs]
+    return game_pb2.ShownRuns(seat=shown.seat, runs=runs, points=shown.points)
+
+
+def decode_shown_runs(message: game_pb2.ShownRuns) -> ShownRuns:
+    return ShownRuns(message.seat, tuple(map(decode_cards, message.runs)), message.points)
+
+
+def encode_score_line(line: ScoreLine) -> game_pb2.ScoreLine:
+    return game_pb2.ScoreLine(
+        number=line.number,
+        dealer=line.dealer,
+        outcome=game_pb2.Outcome.ValueType(line.outcome),
+        seats=[game_pb2.SeatScore(**score._asdict()) for score in line.seats],
+        trump=encode_suit(line.trump),
+        declarer=line.declarer,
+        pot=line.pot,
+    )
+
+
+def decode_score_line(message: game_pb2.ScoreLine) -> ScoreLine:
+    return ScoreLine(
+        message.number,
+        message.dealer,
+        Outcome(message.outcome),
+        tuple([SeatScore._make(_score_fields(score)) for score in message.seats]),
+        decode_optional(message.trump),
+        message.declarer if message.HasField("declarer") else None,
+        message.pot,
+    )
