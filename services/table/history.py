@@ -1,0 +1,67 @@
+"""A match's committed past, as its owner keeps it in memory."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT
+from trickhall.rules.events import BidMade, CardPlayed, Passed, TrumpChosen
+from trickhall.wire.events import Commit, SeatReclaimed
+from trickhall.wire.match import MatchState, states_of
+
+# Most reconnects have missed only a move or two, which these answer without a replay.
+RECENT_STATES = 6
+
+
+class History:
+    def __init__(self, bodies: list[bytes]) -> None:
+        """Raises `UnreadableLog` if the stored commits cannot all be applied."""
+        self._bodies = bodies
+        self._recent: deque[MatchState] = deque(maxlen=RECENT_STATES)
+        self.just_timed_out: set[int] = set()
+        """The seats whose latest turn ran out of time."""
+        for state in self._replay():
+            self._advance(state)
+
+    def append(self, body: bytes, state: MatchState) -> None:
+        self._bodies.append(body)
+        self._advance(state)
+
+    def log_with(self, last_body: bytes) -> stored.MatchLog:
+        return stored.MatchLog(commits=map(stored.Commit.FromString, (*self._bodies, last_body)))
+
+    def states_from(self, version: int) -> list[MatchState]:
+        """The state at that version, and each one since."""
+        oldest = self._recent[0].version
+        if version >= oldest:
+            return list(islice(self._recent, version - oldest, None))
+        return list(islice(self._replay(), version - 1, None))
+
+    def answer_to(self, turn_id: int) -> tuple[MatchState, Commit] | None:
+        """For a past turn that ended in a move: the state before that move, and its commit."""
+        if 0 < turn_id < self.state.version:
+            for before, after in pairwise(self.states_from(turn_id)):
+                if before.turn_id != turn_id:
+                    break
+                if after.last.actor:
+                    return before, after.last
+        return None
+
+    def _replay(self) -> Iterator[MatchState]:
+        return states_of(map(stored.Commit.FromString, self._bodies))
+
+    def _advance(self, state: MatchState) -> None:
+        self.state = state
+        self._recent.append(state)
+        commit = state.last
+        if commit.actor == ACTOR_TIMEOUT or self.just_timed_out:
+            match commit.events[0]:
+                # An answer to the seven counts neither way, or a later absence would betray it.
+                case CardPlayed(seat) | BidMade(seat) | Passed(seat) | TrumpChosen(seat):
+                    if commit.actor == ACTOR_TIMEOUT:
+                        self.just_timed_out.add(seat)
+                    elif commit.actor == ACTOR_PERSON:
+                        self.just_timed_out.discard(seat)
+                case SeatReclaimed(seat):
+                    self.just_timed_out.discard(seat)

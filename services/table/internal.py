@@ -1,0 +1,56 @@
+"""`TableInternalService`: what table does for the other services."""
+
+import secrets
+import time
+from uuid import UUID
+
+from trickhall.api.table.v1 import internal_pb2 as pb
+from trickhall.api.table.v1.relay_pb2 import PURPOSE_WAKE, Attach
+from trickhall.rules.shuffle import SEED_BYTES
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.events import Commit, encode_commit
+from trickhall.wire.refusal import role_not_allowed
+from trickhall.wire.setup import checked_setup
+
+from . import referee, refusals
+from .clock import has_clock
+from .replica import Replica
+from .session import Session
+from .settings import TableSettings
+from .store import MAX_ENTRIES, Store
+
+FULL_READERS = (Role.RANKING, Role.REPLAY, Role.OPERATOR)
+
+
+class InternalServicer:
+    def __init__(self, replica: Replica, store: Store, settings: TableSettings) -> None:
+        self._replica = replica
+        self._store = store
+        self._settings = settings
+
+    @rpc(Role.LOBBY, Role.OPERATOR)
+    async def start_match(self, request: pb.StartMatchRequest, _: Call) -> pb.StartMatchResponse:
+        setup = checked_setup(request.setup)
+        match_id = UUID(setup.match_id)
+        is_full = len(self._replica.owner.matches) >= self._settings.max_matches
+        if is_full and not await self._store.exists(match_id):
+            raise refusals.table_full()
+
+        decision = referee.open_match(setup, secrets.token_bytes(SEED_BYTES))
+        first = encode_commit(Commit(1, time.time_ns() // 1_000_000, *decision))
+        await self._store.start(match_id, first.SerializeToString(), has_clock=has_clock(setup))
+        await Session(
+            self._replica, Attach(match_id=setup.match_id, purpose=PURPOSE_WAKE)
+        ).outcome()
+        return pb.StartMatchResponse()
+
+    @rpc(*FULL_READERS, Role.LOBBY, Role.VOICE)
+    async def read_log(self, request: pb.ReadLogRequest, call: Call) -> pb.ReadLogResponse:
+        assert call.caller is not None
+        if request.with_commits and call.caller.role not in FULL_READERS:
+            raise role_not_allowed()
+        batch = await self._store.read_log(
+            request.after_sequence, request.limit or MAX_ENTRIES, with_commits=request.with_commits
+        )
+        return pb.ReadLogResponse(batch=batch)

@@ -1,0 +1,266 @@
+"""One match in its owner's memory: decide, commit, apply, tell.
+
+Only one commit is in flight at a time, and whatever arrives meanwhile waits its turn. Nothing
+here awaits, so a caller that hangs up cannot interrupt a step half done.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
+
+import structlog
+
+from trickhall.api.game.v1 import match_pb2
+from trickhall.bots import plain_move
+from trickhall.rules import Move, Phase, seat_to_move, seat_view
+from trickhall.rules.moves import KEEP, SWAP
+from trickhall.runtime.limits import TokenBucket
+from trickhall.wire.events import Actor, Commit, encode_commit
+from trickhall.wire.match import MatchState, apply_commit, summary_of
+from trickhall.wire.refusal import Refusal, try_again
+
+from . import referee
+from .audience import Audience, Viewer
+from .bot_seats import BotSeats
+from .clock import Clock
+from .history import History
+from .referee import Decision
+from .writer import Write, Writer
+
+log = structlog.get_logger()
+
+
+class Surroundings(NamedTuple):
+    """What a live match uses of its replica."""
+
+    writer: Writer
+    bots: BotSeats
+    reconnect_grace: float
+    is_healthy: Callable[[], bool]
+    forget: Callable[["LiveMatch"], None]
+
+
+class SeatLimits:
+    """What one seat may ask of one match. A whole match at a machine's speed fits the burst."""
+
+    def __init__(self) -> None:
+        self.commands = TokenBucket(per_second=50, burst=500)
+        self.returns = TokenBucket(per_second=0.2, burst=10)
+
+
+class LiveMatch:
+    def __init__(self, match_id: UUID, epoch: int, history: History, around: Surroundings) -> None:
+        setup = history.state.opened.setup
+        self.id = match_id
+        self.history = history
+        self.people = referee.people_in(setup)
+        self.limits = {seat: SeatLimits() for seat in self.people.values()}
+        self.audience = Audience()
+        self.clock = Clock(setup, around.reconnect_grace)
+        self.used_at = time.monotonic()
+        self.kept_seven: Decision | None = None
+        """A `keep`, which is stored only when the window closes, so that its time tells nothing."""
+        self._epoch = epoch
+        self._around = around
+        self._bot_seats = {seat for seat, who in enumerate(setup.seats) if not who.player_id}
+        self._callers: set[Viewer] = set()
+        self._jobs: deque[Callable[[], None]] = deque()
+        self._after_turn: list[Callable[[], None]] = []
+        self._busy = False
+        self._dropped = False
+        self._bot: asyncio.Task[None] | None = None
+        self._seven_timer: asyncio.TimerHandle | None = None
+        self._begin_turn()
+
+    @property
+    def state(self) -> MatchState:
+        return self.history.state
+
+    @property
+    def backlog(self) -> int:
+        return len(self._jobs) + len(self._after_turn)
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether nothing will happen here until a person connects."""
+        waiting = self._callers or self._busy or self._bot or self.clock.deadline
+        return not waiting and not self.clock.runs
+
+    def enter(self, viewer: Viewer) -> None:
+        self._callers.add(viewer)
+        if viewer.seat is not None and self.clock.arrived(viewer.seat):
+            self.restart_clock()
+
+    def exit(self, viewer: Viewer, *, cut_off: bool = False) -> None:
+        viewer.open = False
+        self._callers.discard(viewer)
+        self.audience.remove(viewer)
+        self.used_at = time.monotonic()
+        seat = viewer.seat
+        if cut_off and seat is not None and all(other.seat != seat for other in self._callers):
+            self.clock.expect(seat)
+            if seat in self.clock.waits_for:
+                self.restart_clock()
+
+    def submit(self, job: Callable[[], None]) -> None:
+        """Runs a job, which may call `commit` once, as soon as no commit is in flight."""
+        self._jobs.append(job)
+        self._work()
+
+    def submit_after_turn(self, job: Callable[[], None]) -> None:
+        self._after_turn.append(job)
+
+    def commit(self, decision: Decision, mover: Viewer | None = None, command_id: str = "") -> None:
+        commit = Commit(self.state.version + 1, time.time_ns() // 1_000_000, *decision)
+        after = apply_commit(self.state, commit)
+        body = encode_commit(commit).SerializeToString()
+        done = partial(self._committed, after, body, mover, command_id)
+        write = Write(self._epoch, self.id, commit.version, body, done)
+        self._busy = True
+        if after.ending:
+            self._around.writer.end_match(write, summary_of(after), self.history.log_with(body))
+        else:
+            self._around.writer.append(write)
+
+    def keeps_secret(self, move: Move) -> bool:
+        return move == KEEP and self.clock.deadline is not None
+
+    def restart_clock(self) -> None:
+        if self.clock.deadline is not None and not self._dropped:
+            self._start_clock()
+            self.audience.tell(self.state, self.state, self.clock.time_left_ms())
+
+    def check_clock(self, healthy_at: float) -> None:
+        """Ends a turn whose time ran out before a moment at which all was known to be well."""
+        if self.clock.deadline is not None and self.clock.deadline <= healthy_at and not self._busy:
+            self.submit(partial(self._run_out, self.clock.deadline))
+
+    def drop(self, refusal: Refusal | None) -> None:
+        """Leaves memory. The log is the truth, so callers lose nothing by attaching again."""
+        self._dropped = True
+        self._stop_turn()
+        self._jobs.clear()
+        self._after_turn.clear()
+        self._around.forget(self)
+        for viewer in list(self._callers):
+            viewer.dismiss(refusal)
+
+    def _work(self) -> None:
+        while self._jobs and not self._busy and not self._dropped:
+            self._guarded(self._jobs.popleft())
+
+    def _guarded(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except Exception:
+            log.exception("a match failed and will be read back", match_id=self.id)
+            self.drop(try_again("the match is being read back"))
+
+    def _committed(
+        self, after: MatchState, body: bytes, mover: Viewer | None, command_id: str, stored: bool
+    ) -> None:
+        if self._dropped:
+            return
+        if not stored:
+            self.drop(try_again("the match is being read back"))
+            return
+        self._guarded(partial(self._apply_and_tell, after, body, mover, command_id))
+        self._busy = False
+        self._work()
+        if after.ending:
+            self.drop(None)
+
+    def _apply_and_tell(
+        self, after: MatchState, body: bytes, mover: Viewer | None, command_id: str
+    ) -> None:
+        before = self.state
+        self.history.append(body, after)
+        if after.turn_id != before.turn_id:
+            self.kept_seven = None
+            self._jobs.extendleft(reversed(self._after_turn))
+            self._after_turn.clear()
+            self._begin_turn()
+        elif after.game.deal.phase is Phase.SEVEN:
+            self._ask_bot()
+        elif after.game.deal.turn in before.absent ^ after.absent:
+            self._begin_turn()
+        self.audience.tell(before, after, self.clock.time_left_ms(), mover, command_id)
+
+    def _begin_turn(self) -> None:
+        self._start_clock()
+        self._ask_bot()
+
+    def _stop_turn(self) -> None:
+        for pending in (self._bot, self._seven_timer):
+            if pending is not None:
+                pending.cancel()
+        self._bot = self._seven_timer = None
+
+    def _start_clock(self) -> None:
+        self.clock.start(self.state)
+        if self._seven_timer is not None:
+            self._seven_timer.cancel()
+            self._seven_timer = None
+        if self.state.game.deal.phase is Phase.SEVEN and self.clock.deadline is not None:
+            # Everyone waits out this window, so it closes on time rather than at the next check.
+            self._seven_timer = asyncio.get_running_loop().call_later(
+                self.clock.deadline - time.monotonic(), self._close_window, self.clock.deadline
+            )
+
+    def _close_window(self, deadline: float) -> None:
+        if self._around.is_healthy():
+            self.check_clock(deadline)
+
+    def _is_bot(self, seat: int | None) -> bool:
+        return seat in self._bot_seats or seat in self.state.absent
+
+    def _ask_bot(self) -> None:
+        if self._bot is not None:
+            self._bot.cancel()
+            self._bot = None
+        if (self._bot_seats or self.state.absent) and not self.state.ending:
+            seat = seat_to_move(self.state.game)
+            if seat is not None and self._is_bot(seat):
+                self._bot = asyncio.create_task(self._await_bot(self.state, seat))
+
+    async def _await_bot(self, asked: MatchState, seat: int) -> None:
+        try:
+            move, actor = await self._around.bots.choose(asked, seat)
+        except Exception:
+            log.exception("a bot failed", match_id=self.id)
+            self.drop(try_again("the match is being read back"))
+        else:
+            self._bot = None
+            self.submit(partial(self._play_for_bot, asked.turn_id, seat, move, actor))
+
+    def _play_for_bot(self, turn_id: int, seat: int, move: Move, actor: Actor) -> None:
+        if turn_id != self.state.turn_id or not self._is_bot(seat) or self.kept_seven:
+            return
+        decision = referee.make_move(self.state, seat, move, actor)
+        if self.keeps_secret(move):
+            self.kept_seven = decision
+        else:
+            self.commit(decision)
+
+    def _run_out(self, deadline: float) -> None:
+        state, waited_for = self.state, self.clock.waits_for
+        if deadline != self.clock.deadline or not all(
+            viewer.listener.reachable_since(deadline)
+            for viewer in self._callers
+            if viewer.seat in waited_for
+        ):
+            return
+        seat = seat_to_move(state.game)
+        if seat is None:
+            self.commit(referee.close_seven(state))
+        elif state.game.deal.phase is Phase.SEVEN:
+            actor = match_pb2.ACTOR_FALLBACK if self._is_bot(seat) else match_pb2.ACTOR_TIMEOUT
+            self.commit(self.kept_seven or referee.make_move(state, seat, SWAP, actor))
+        else:
+            move = plain_move(seat_view(state.game, seat))
+            again = seat in self.history.just_timed_out
+            self.commit(referee.time_out(state, seat, move, second_in_a_row=again))

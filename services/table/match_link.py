@@ -1,0 +1,150 @@
+"""The owner's end of a link: who a caller is at a match, and what their requests do there."""
+
+from collections.abc import Callable
+from functools import partial
+
+from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
+from trickhall.api.table.v1 import relay_pb2 as relay
+from trickhall.api.table.v1 import table_pb2 as pb
+from trickhall.rules import Move, seat_to_move
+from trickhall.wire.refusal import Refusal, rate_limited
+from trickhall.wire.values import decode_move
+
+from . import referee, refusals
+from .audience import Viewer
+from .links import Listener
+from .live_match import LiveMatch, SeatLimits
+from .referee import Decision
+
+MAX_BACKLOG = 256
+
+_STREAMS = (relay.PURPOSE_PLAY, relay.PURPOSE_WATCH)
+_OURS = (relay.PURPOSE_WAKE, relay.PURPOSE_ABORT)
+
+
+class MatchLink:
+    def __init__(self, match: LiveMatch, attach: relay.Attach, listener: Listener) -> None:
+        """Raises a `Refusal` if the caller has no business at this match."""
+        seat = match.people.get(attach.player_id)
+        if seat is None and attach.purpose == relay.PURPOSE_WATCH:
+            if not match.state.opened.setup.settings.allow_spectators:
+                raise refusals.no_spectators()
+        elif seat is None and attach.purpose not in _OURS:
+            raise refusals.not_seated()
+
+        self._match = match
+        self._viewer = Viewer(listener, attach.player_id, seat)
+        self._is_stream = attach.purpose in _STREAMS
+        match.enter(self._viewer)
+        try:
+            self._begin(attach)
+        except Refusal:
+            match.exit(self._viewer)
+            raise
+
+    def send(self, command: pb.Command) -> None:
+        try:
+            wait = self._limits.commands.take()
+            if wait or self._match.backlog >= MAX_BACKLOG:
+                raise rate_limited("commands are coming too fast", wait or 1.0)
+            self._match.submit(partial(self._act, command, decode_move(command.move)))
+        except Refusal as refusal:
+            self._answer(refusals.in_stream(refusal, command.id), command)
+
+    def close(self, *, cut_off: bool = False) -> None:
+        if self._viewer.open:
+            self._match.exit(self._viewer, cut_off=cut_off)
+
+    @property
+    def _seat(self) -> int:
+        assert self._viewer.seat is not None
+        return self._viewer.seat
+
+    @property
+    def _limits(self) -> SeatLimits:
+        return self._match.limits[self._seat]
+
+    def _begin(self, attach: relay.Attach) -> None:
+        match = self._match
+        if self._is_stream:
+            match.audience.admit(self._viewer)
+            time_left_ms = match.clock.time_left_ms()
+            match.audience.catch_up(self._viewer, match.history, attach.after_version, time_left_ms)
+        match attach.purpose:
+            case relay.PURPOSE_PLAY if (
+                not attach.after_version and self._seat in match.state.absent
+            ):
+                if not self._limits.returns.take():
+                    self._decide(lambda: referee.reclaim(match.state, self._seat))
+            case relay.PURPOSE_RECLAIM:
+                if wait := self._limits.returns.take():
+                    raise rate_limited("you have come and gone too often", wait)
+                self._decide(lambda: referee.reclaim(match.state, self._seat))
+            case relay.PURPOSE_LEAVE:
+                self._decide(lambda: referee.leave(match.state, self._seat))
+            case relay.PURPOSE_ABORT:
+                self._decide(lambda: referee.abort(match.state))
+            case relay.PURPOSE_WAKE:
+                self._finish()
+        for command in attach.commands:
+            self.send(command)
+        if match.state.ending:
+            self._finish()
+
+    def _decide(self, decide: Callable[[], Decision | None]) -> None:
+        """Commits what is decided, if anything, and then ends a link that was for this alone."""
+
+        def job() -> None:
+            if decision := decide():
+                self._match.commit(decision)
+
+        self._match.submit(job)
+        if not self._is_stream:
+            self._match.submit(self._finish)
+
+    def _act(self, command: pb.Command, move: Move) -> None:
+        match, state = self._match, self._match.state
+        digest = referee.digest_of(command.id)
+        try:
+            if state.ending or command.turn_id != state.turn_id:
+                self._confirm_again(command, move, digest)
+                return
+            decision = referee.make_move(state, self._seat, move, ACTOR_PERSON, digest)
+        except Refusal as refusal:
+            self._answer(refusals.in_stream(refusal, command.id), command)
+            return
+
+        ask_again = partial(self._act, command, move)
+        if match.kept_seven or match.keeps_secret(move):
+            match.kept_seven = match.kept_seven or decision
+            match.submit_after_turn(ask_again)
+        elif self._is_stream:
+            match.commit(decision, self._viewer, command.id)
+        else:
+            match.commit(decision)
+            match.submit_after_turn(ask_again)
+
+    def _confirm_again(self, command: pb.Command, move: Move, digest: int) -> None:
+        """Gives a repeated command its first answer, and refuses any other that is late."""
+        if answered := self._match.history.answer_to(command.turn_id):
+            before, commit = answered
+            ours = commit.actor == ACTOR_PERSON and seat_to_move(before.game) == self._seat
+            if ours and commit.command_digest == digest:
+                if not referee.would_give(before, self._seat, move, commit.events[0]):
+                    raise refusals.command_id_reused()
+                confirmation = pb.Confirmation(command_id=command.id, version=commit.version)
+                self._answer(
+                    pb.PlayResponse(confirmation=confirmation).SerializeToString(), command
+                )
+                return
+        raise refusals.match_over() if self._match.state.ending else refusals.stale_turn()
+
+    def _answer(self, response: bytes, command: pb.Command) -> None:
+        self._viewer.hear(response, answers=command.id)
+        if not self._is_stream:
+            self._finish()
+
+    def _finish(self) -> None:
+        if self._viewer.open:
+            self._viewer.dismiss()
+            self._match.exit(self._viewer)

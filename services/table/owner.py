@@ -1,0 +1,155 @@
+"""The matches that this replica owns: loading them, running their clocks, and letting them go."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from uuid import UUID
+
+import structlog
+from google.protobuf.message import DecodeError
+
+from trickhall.api.table.v1.relay_pb2 import Attach
+from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.wire.events import UnreadableLog
+from trickhall.wire.refusal import Refusal, try_again
+
+from . import refusals
+from .bot_seats import BotSeats
+from .history import History
+from .links import Link, Listener
+from .live_match import LiveMatch, Surroundings
+from .match_link import MatchLink
+from .settings import TableSettings
+from .store import Store
+from .writer import Writer
+
+log = structlog.get_logger()
+
+
+def shard_of(match_id: UUID) -> int:
+    """The same as the SQL function of this name: the id's last byte."""
+    return match_id.int & 0xFF
+
+
+class Owner:
+    def __init__(
+        self,
+        store: Store,
+        writer: Writer,
+        bots: BotSeats,
+        settings: TableSettings,
+        is_healthy: Callable[[], bool],
+    ) -> None:
+        self.matches: dict[UUID, LiveMatch] = {}
+        self._store = store
+        self._settings = settings
+        self._around = Surroundings(
+            writer, bots, settings.reconnect_grace, is_healthy, self._forget
+        )
+        self._epoch = 0
+        self._tenures: dict[int, object] = {}
+        """The shards owned, each with a token that a shard lost and regained does not share."""
+        self._loading: dict[UUID, asyncio.Task[LiveMatch]] = {}
+        self._unwoken_shards: set[int] = set()
+        self._wake_wanted = asyncio.Event()
+
+    def owns(self, match_id: UUID) -> bool:
+        return shard_of(match_id) in self._tenures
+
+    def hold(self, epoch: int, shards: Collection[int]) -> None:
+        """Makes these the owned shards, dropping the matches of all others."""
+        if epoch == self._epoch and self._tenures.keys() == shards:
+            return
+        kept = self._tenures if epoch == self._epoch else {}
+        self._epoch = epoch
+        self._tenures = {shard: kept.get(shard) or object() for shard in shards}
+        for match in list(self.matches.values()):
+            if shard_of(match.id) not in kept or not self.owns(match.id):
+                match.drop(try_again("the match is moving to another replica"))
+        self._wake(self._tenures.keys() - kept.keys())
+
+    async def attach(self, attach: Attach, listener: Listener) -> Link:
+        match_id = UUID(attach.match_id)
+        match = await self._match(match_id)
+        # A caller ahead of us has seen a commit that landed after we read the match.
+        if attach.after_version > match.state.version and not match.state.ending:
+            if len(await self._store.load(match_id)) > match.state.version:
+                match.drop(try_again("the match is being read back"))
+            match = await self._match(match_id)
+        return MatchLink(match, attach, listener)
+
+    def tick(self, healthy_at: float | None) -> None:
+        """Runs out clocks, sends heartbeats and unloads idle matches; a few times a second."""
+        now = time.monotonic()
+        quiet_since = now - self._settings.heartbeat_seconds
+        idle_since = now - self._settings.idle_seconds
+        for match in list(self.matches.values()):
+            if healthy_at is not None:
+                match.check_clock(healthy_at)
+            if match.audience.told_at < quiet_since:
+                match.audience.send_heartbeat(match.state.version)
+            if match.used_at < idle_since and match.is_resting:
+                match.drop(None)
+
+    def restart_clocks(self) -> None:
+        for match in list(self.matches.values()):
+            match.restart_clock()
+
+    async def wake_matches(self) -> None:
+        """Loads the matches whose clocks must run even if none of their players comes back."""
+        while True:
+            await self._wake_wanted.wait()
+            self._wake_wanted.clear()
+            shards, self._unwoken_shards = self._unwoken_shards, set()
+            try:
+                for match_id in await self._store.matches_on_the_clock(shards):
+                    try:
+                        await self._match(match_id)
+                    except Refusal:
+                        continue  # It has moved on, or is in quarantine.
+            except DATABASE_DOWN:
+                self._wake(shards)
+            await asyncio.sleep(0.25)
+
+    def _wake(self, shards: Collection[int]) -> None:
+        if shards:
+            self._unwoken_shards.update(shards)
+            self._wake_wanted.set()
+
+    async def _match(self, match_id: UUID) -> LiveMatch:
+        while (match := self.matches.get(match_id)) is None:
+            if match_id not in self._loading:
+                loading = self._loading[match_id] = asyncio.create_task(self._load(match_id))
+                # Every caller may have hung up by the time that it fails.
+                loading.add_done_callback(lambda task: task.cancelled() or task.exception())
+            match = await asyncio.shield(self._loading[match_id])
+            if match.state.ending:
+                break
+        return match
+
+    async def _load(self, match_id: UUID) -> LiveMatch:
+        shard = shard_of(match_id)
+        tenure = self._tenures.get(shard)
+        try:
+            bodies = await self._store.load(match_id) if tenure else []
+        finally:
+            del self._loading[match_id]
+        if tenure is None or tenure is not self._tenures.get(shard):
+            raise try_again("another replica owns the match")
+        if not bodies:
+            raise refusals.match_not_found()
+        try:
+            history = History(bodies)
+        except (UnreadableLog, DecodeError) as error:
+            log.error("a match is in quarantine", match_id=match_id, cause=error)
+            raise refusals.match_quarantined(error) from None
+        match = LiveMatch(match_id, self._epoch, history, self._around)
+        if not history.state.ending:
+            self.matches[match_id] = match
+        return match
+
+    def _forget(self, match: LiveMatch) -> None:
+        if self.matches.get(match.id) is match:
+            del self.matches[match.id]
+            if match.clock.runs and not match.state.ending and self.owns(match.id):
+                self._wake([shard_of(match.id)])

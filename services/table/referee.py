@@ -1,0 +1,104 @@
+"""Turns what people, bots and clocks do into events. Pure: it stores and sends nothing."""
+
+import zlib
+from typing import NamedTuple
+
+from trickhall import rules
+from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.rules import Move, Phase, Reason, Step
+from trickhall.wire.events import (
+    Actor,
+    LogEvent,
+    MatchOpened,
+    MatchStopped,
+    SeatReclaimed,
+    SeatVacated,
+)
+from trickhall.wire.match import MatchState, first_state
+
+from . import refusals
+
+
+class Decision(NamedTuple):
+    """The makings of one commit. A move, if there is one, is its first event."""
+
+    events: tuple[LogEvent, ...]
+    actor: Actor = match_pb2.ACTOR_UNSPECIFIED
+    command_digest: int = 0
+
+
+def digest_of(command_id: str) -> int:
+    """Only ids that answer the same turn from the same seat are compared, so 32 bits will do."""
+    return zlib.crc32(command_id.encode())
+
+
+def people_in(setup: match_pb2.MatchSetup) -> dict[str, int]:
+    """Each person's seat, by player id."""
+    return {who.player_id: seat for seat, who in enumerate(setup.seats) if who.player_id}
+
+
+def open_match(setup: match_pb2.MatchSetup, seed: bytes) -> Decision:
+    opened = MatchOpened(setup, seed, rules.RULES_VERSION)
+    return Decision((opened, *rules.deal_from_seed(first_state(opened), seed).events))
+
+
+def make_move(
+    state: MatchState, seat: int, move: Move, actor: Actor, command_digest: int = 0
+) -> Decision:
+    outcome = rules.decide(state.game, seat, move)
+    if isinstance(outcome, Reason):
+        raise refusals.illegal(outcome)
+    events = _with_next_deal(state, outcome)
+    # Coming back with an answer to the seven would show who held it.
+    returning = actor == match_pb2.ACTOR_PERSON and state.game.deal.phase is not Phase.SEVEN
+    if returning and seat in state.absent:
+        events = (events[0], SeatReclaimed(seat), *events[1:])
+    return Decision(events, actor, command_digest)
+
+
+def would_give(state: MatchState, seat: int, move: Move, event: LogEvent) -> bool:
+    """Whether this is the move that an event records."""
+    outcome = rules.decide(state.game, seat, move)
+    return not isinstance(outcome, Reason) and outcome.events[0] == event
+
+
+def time_out(state: MatchState, seat: int, move: Move, *, second_in_a_row: bool) -> Decision:
+    decision = make_move(state, seat, move, match_pb2.ACTOR_TIMEOUT)
+    if not second_in_a_row or isinstance(decision.events[-1], rules.events.MatchFinished):
+        return decision
+    vacated = _vacate(state, seat, facts_pb2.ABSENCE_TIMED_OUT)
+    return decision._replace(events=decision.events + vacated)
+
+
+def close_seven(state: MatchState) -> Decision:
+    return Decision(_with_next_deal(state, rules.close_seven(state.game)))
+
+
+def leave(state: MatchState, seat: int) -> Decision | None:
+    if state.ending or seat in state.absent:
+        return None
+    return Decision(_vacate(state, seat, facts_pb2.ABSENCE_LEFT))
+
+
+def reclaim(state: MatchState, seat: int) -> Decision | None:
+    if state.ending or seat not in state.absent:
+        return None
+    return Decision((SeatReclaimed(seat),))
+
+
+def abort(state: MatchState) -> Decision | None:
+    return None if state.ending else Decision((MatchStopped(match_pb2.ENDING_ABORTED),))
+
+
+def _vacate(
+    state: MatchState, seat: int, absence: facts_pb2.Absence.ValueType
+) -> tuple[LogEvent, ...]:
+    if len(state.absent) + 1 < len(people_in(state.opened.setup)):
+        return (SeatVacated(seat, absence),)
+    return (SeatVacated(seat, absence), MatchStopped(match_pb2.ENDING_ABANDONED))
+
+
+def _with_next_deal(state: MatchState, step: Step) -> tuple[LogEvent, ...]:
+    if step.state.deal.phase is not Phase.DEALING:
+        return tuple(step.events)
+    return (*step.events, *rules.deal_from_seed(step.state, state.opened.seed).events)

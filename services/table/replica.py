@@ -1,0 +1,138 @@
+"""This process among the table replicas: its lease, its share of the shards, and its health."""
+
+import asyncio
+import time
+from contextlib import suppress
+from uuid import UUID
+
+import structlog
+
+from trickhall.api.table.v1.relay_pb2 import Attach
+from trickhall.runtime.bus import Bus
+from trickhall.runtime.database import DATABASE_DOWN, Pool
+from trickhall.wire.ids import new_id
+from trickhall.wire.refusal import try_again
+
+from .bot_seats import BotSeats
+from .leases import SHARDS, Leases, Ownership
+from .links import Link, Listener
+from .owner import Owner, shard_of
+from .relay import Relay
+from .settings import TableSettings
+from .store import Store
+from .writer import Writer
+
+TICK_SECONDS = 0.25
+SHORTEST_TICK = 0.02
+STALL_SECONDS = 1.0
+"""A longer gap between renewals is an outage, after which every clock starts afresh."""
+CUT_OFF_SECONDS = 5.0
+"""How long a replica may be without NATS before it gives its shards to those that have it."""
+
+log = structlog.get_logger()
+
+
+class Replica:
+    def __init__(
+        self, pool: Pool, bus: Bus, store: Store, writer: Writer, settings: TableSettings
+    ) -> None:
+        self.name = new_id().hex
+        self.owner = Owner(store, writer, BotSeats(bus), settings, self.is_healthy)
+        self.relay = Relay(self.name, bus, self._attach_here)
+        self.ownership = Ownership({}, [None] * SHARDS)
+        self._bus = bus
+        self._leases = Leases(pool, self.name, settings.lease_seconds)
+        self._lease_seconds = settings.lease_seconds
+        self._healthy_at = 0.0
+        self._bus_seen_at = float("-inf")
+        self._spare_others_until = 0.0
+        self.stopping = False
+        self._hurry = asyncio.Event()
+        self._ticking = asyncio.Lock()
+
+    def is_healthy(self) -> bool:
+        """Whether players' moves are getting through, so that their clocks may run."""
+        return time.monotonic() - self._healthy_at < STALL_SECONDS
+
+    async def attach(self, attach: Attach, listener: Listener) -> Link:
+        """Links a caller to a match, here or through its owner."""
+        match_id = UUID(attach.match_id)
+        replica = self.ownership.replica_of(shard_of(match_id))
+        if self.owner.owns(match_id) or replica in (None, self.name):
+            return await self._attach_here(attach, listener)
+        assert replica is not None
+        return self.relay.attach(replica, attach, listener)
+
+    def hurry(self) -> None:
+        """Reads who owns what without waiting for the next tick."""
+        self._hurry.set()
+
+    async def run(self) -> None:
+        while True:
+            self._hurry.clear()
+            await self._tick()
+            await asyncio.sleep(SHORTEST_TICK)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TICK_SECONDS - SHORTEST_TICK):
+                    await self._hurry.wait()
+
+    async def hand_over(self) -> None:
+        """Gives every shard to the other replicas. Callers still here are relayed to them."""
+        self.stopping = True
+        await self._tick()
+
+    async def resign(self) -> None:
+        self.owner.hold(0, set())
+        await self.relay.close()
+        with suppress(*DATABASE_DOWN):
+            await self._leases.surrender()
+
+    async def _attach_here(self, attach: Attach, listener: Listener) -> Link:
+        if not self.owner.owns(UUID(attach.match_id)):
+            self.hurry()
+            raise try_again("the match is between owners")
+        return await self.owner.attach(attach, listener)
+
+    async def _tick(self) -> None:
+        async with self._ticking:
+            began = time.monotonic()
+            if self._bus.connected:
+                self._bus_seen_at = began
+            try:
+                await self._renew(began)
+                healthy = self._bus.connected or len(self.ownership.leases) == 1
+            except DATABASE_DOWN as error:
+                if self._healthy_at:
+                    log.warning("clocks stopped: the database is away", cause=repr(error))
+                self._spare_others_until = time.monotonic() + self._lease_seconds
+                healthy = False
+
+            if healthy and not self.is_healthy():
+                self.owner.restart_clocks()
+            self._healthy_at = time.monotonic() if healthy else 0.0
+            self.relay.tick({lease.replica for lease in self.ownership.leases.values()})
+            self.owner.tick(began if healthy else None)
+
+    async def _renew(self, now: float) -> None:
+        wants_shards = not self.stopping and now - self._bus_seen_at < CUT_OFF_SECONDS
+        end_expired = now > self._spare_others_until
+        self._learn(await self._leases.renew(wants_shards=wants_shards, end_expired=end_expired))
+
+        epoch, intended = self._leases.epoch, self.ownership.intended()
+        if intended is None and self.stopping:
+            return
+        # With nobody wanting shards, as when NATS is down, they stay put and strays are taken in.
+        gifts = {
+            shard: taker
+            for shard, holder in enumerate(self.ownership.shards)
+            if holder in (None, epoch)
+            and (taker := intended[shard] if intended else epoch) != holder
+        }
+        if gifts:
+            self.owner.hold(epoch, self.ownership.held_under(epoch) - gifts.keys())
+            await self._leases.assign(gifts)
+            self._learn(await self._leases.read())
+
+    def _learn(self, ownership: Ownership) -> None:
+        self.ownership = ownership
+        self.owner.hold(self._leases.epoch, ownership.held_under(self._leases.epoch))

@@ -1,0 +1,45 @@
+"""Wires table together."""
+
+from functools import partial
+
+from trickhall.api.table.v1 import internal_pb2, table_pb2
+from trickhall.runtime.feeds import LOG_FEED, RESULTS_FEED
+from trickhall.runtime.host import Host
+from trickhall.runtime.publisher import Publisher
+
+from .internal import InternalServicer
+from .replica import Replica
+from .servicer import TableServicer
+from .settings import TableSettings
+from .store import Store
+from .writer import Writer
+
+
+async def start(host: Host) -> None:
+    settings = TableSettings.load()
+    pool = await host.database("table")
+    bus = await host.bus()
+    store = Store(pool)
+    publishers = [
+        Publisher(feed, partial(store.read_log, with_commits=feed is LOG_FEED), pool, bus)
+        for feed in (LOG_FEED, RESULTS_FEED)
+    ]
+
+    def wake_publishers() -> None:
+        for publisher in publishers:
+            publisher.wake()
+
+    writer = Writer(pool, wake_publishers)
+    replica = Replica(pool, bus, store, writer, settings)
+    host.on_drain(replica.hand_over)
+    host.cleanup.push_async_callback(replica.resign)
+    for work in (writer.run, replica.relay.run, replica.run, replica.owner.wake_matches):
+        host.spawn(work)
+    for publisher in publishers:
+        host.spawn(publisher.run)
+
+    host.add_rpc(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableServicer(replica))
+    host.add_rpc(
+        internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],
+        InternalServicer(replica, store, settings),
+    )

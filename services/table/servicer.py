@@ -1,0 +1,122 @@
+"""`TableService`: five thin faces on one kind of session."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+
+from trickhall.api.table.v1 import relay_pb2 as relay
+from trickhall.api.table.v1 import table_pb2 as pb
+from trickhall.runtime.rpc import Call, ReadRequest, parse_request, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal, bad_request
+
+from . import refusals
+from .replica import Replica
+from .session import Session
+
+STREAMS_PER_PLAYER = 32
+JOIN_SECONDS = 10.0
+
+players = rpc(Role.PLAYER, Role.SEAT)
+
+
+class TableServicer:
+    def __init__(self, replica: Replica) -> None:
+        self._replica = replica
+        self.streams: defaultdict[str, set[Session]] = defaultdict(set)
+        """The open streams of each player."""
+
+    @players
+    async def play(self, read: ReadRequest, call: Call) -> AsyncGenerator[bytes, None]:
+        join = await _first_join(read)
+        session = self._session(call, join.match_id, relay.PURPOSE_PLAY, join.after_version)
+        with self._counted(call, session):
+            reader = asyncio.create_task(_read_commands(read, session))
+            try:
+                async with aclosing(session.responses()) as responses:
+                    async for response in responses:
+                        yield response
+            finally:
+                reader.cancel()
+
+    @players
+    async def watch(self, request: pb.WatchRequest, call: Call) -> AsyncGenerator[bytes, None]:
+        session = self._session(call, request.match_id, relay.PURPOSE_WATCH, request.after_version)
+        with self._counted(call, session):
+            # With no commands, each `PlayResponse` is a `WatchResponse` too.
+            async with aclosing(session.responses()) as responses:
+                async for response in responses:
+                    yield response
+
+    @players
+    async def act(self, request: pb.ActRequest, call: Call) -> pb.ActResponse:
+        session = self._session(call, request.match_id, relay.PURPOSE_ACT)
+        session.command(request.command)
+        answer = pb.PlayResponse.FromString((await session.outcome())[0])
+        if answer.HasField("refusal"):
+            raise Refusal.from_message(answer.refusal)
+        return pb.ActResponse(confirmation=answer.confirmation)
+
+    @players
+    async def leave(self, request: pb.LeaveRequest, call: Call) -> pb.LeaveResponse:
+        await self._session(call, request.match_id, relay.PURPOSE_LEAVE).outcome()
+        return pb.LeaveResponse()
+
+    @players
+    async def reclaim(self, request: pb.ReclaimRequest, call: Call) -> pb.ReclaimResponse:
+        await self._session(call, request.match_id, relay.PURPOSE_RECLAIM).outcome()
+        return pb.ReclaimResponse()
+
+    def _session(
+        self, call: Call, match: str, purpose: relay.Purpose.ValueType, after_version: int = 0
+    ) -> Session:
+        assert call.caller is not None
+        match_id = parse_id(match, "match_id")
+        if call.caller.role is Role.SEAT and call.caller.match_id != match_id:
+            raise refusals.not_seated()
+        attach = relay.Attach(
+            match_id=str(match_id),
+            player_id=call.caller.subject,
+            purpose=purpose,
+            after_version=after_version,
+        )
+        return Session(self._replica, attach)
+
+    @contextmanager
+    def _counted(self, call: Call, session: Session) -> Iterator[None]:
+        player = str(call.player_id)
+        if len(self.streams[player]) >= STREAMS_PER_PLAYER:
+            raise refusals.too_many_streams(STREAMS_PER_PLAYER)
+        self.streams[player].add(session)
+        try:
+            yield
+        finally:
+            self.streams[player].remove(session)
+            if not self.streams[player]:
+                del self.streams[player]
+
+
+async def _first_join(read: ReadRequest) -> pb.Join:
+    try:
+        async with asyncio.timeout(JOIN_SECONDS):
+            request = parse_request(pb.PlayRequest, await read() or b"")
+    except TimeoutError:
+        request = pb.PlayRequest()
+    if not request.HasField("join"):
+        raise bad_request(f"a stream must begin with `join`, within {JOIN_SECONDS:g} seconds")
+    return request.join
+
+
+async def _read_commands(read: ReadRequest, session: Session) -> None:
+    while (data := await read()) is not None:
+        command_id = ""
+        try:
+            request = parse_request(pb.PlayRequest, data)
+            if not request.HasField("command"):
+                raise bad_request("after `join`, each request must hold a command")
+            command_id = request.command.id
+            session.command(request.command)
+        except Refusal as refusal:
+            session.refuse(refusal, command_id)

@@ -1,0 +1,154 @@
+"""One call or stream, kept attached to its match through changes of owner.
+
+It knows nothing of gRPC: commands come in through `command`, and responses go out as bytes.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncGenerator
+
+from grpc import StatusCode
+
+from trickhall.api.table.v1.relay_pb2 import Attach
+from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.wire.refusal import Refusal, bad_request, rate_limited, try_again
+
+from . import refusals
+from .links import Link
+from .replica import Replica
+
+MAX_COMMAND_ID = 64
+MAX_UNANSWERED = 16
+MAX_UNSENT_BYTES = 1 << 20
+ATTACH_PATIENCE = 10.0
+
+
+class Session:
+    def __init__(self, replica: Replica, attach: Attach) -> None:
+        self._replica = replica
+        self._attach = attach
+        self._version = attach.after_version
+        self._link: Link | None = None
+        self._unanswered: dict[str, Command] = {}
+        self._unsent: deque[bytes] = deque()
+        self._unsent_bytes = 0
+        self._wakeup: asyncio.Future[None] | None = None
+        self._attached = False
+        self._ended = False
+        self._refusal: Refusal | None = None
+        self._failures = 0
+        self._failing_since = 0.0
+
+    def command(self, command: Command) -> None:
+        """Passes a command on, now or once attached. Raises a `Refusal` if it cannot be taken."""
+        if not 0 < len(command.id) <= MAX_COMMAND_ID:
+            raise bad_request(f"command.id must have 1 to {MAX_COMMAND_ID} characters")
+        if len(self._unanswered) >= MAX_UNANSWERED:
+            raise rate_limited("too many commands are waiting for an answer", 0.1)
+        command.DiscardUnknownFields()
+        self._unanswered[command.id] = command
+        if self._link is not None:
+            self._link.send(command)
+
+    def refuse(self, refusal: Refusal, command_id: str = "") -> None:
+        self._queue(refusals.in_stream(refusal, command_id[:MAX_COMMAND_ID]))
+
+    def end(self, refusal: Refusal | None) -> None:
+        """Ends the session once what is queued has been sent."""
+        if not self._ended:
+            self._ended, self._refusal = True, refusal
+            self._detach()
+            self._wake()
+
+    async def responses(self) -> AsyncGenerator[bytes, None]:
+        """Serialized `PlayResponse`s, until the link's work is done or a `Refusal` ends it."""
+        loop = asyncio.get_running_loop()
+        try:
+            while True:
+                if self._unsent:
+                    response = self._unsent.popleft()
+                    self._unsent_bytes -= len(response)
+                    yield response
+                elif self._ended:
+                    break
+                elif not self._attached:
+                    await self._reattach()
+                else:
+                    self._wakeup = loop.create_future()
+                    await self._wakeup
+        finally:
+            self._detach()
+        if self._refusal is not None:
+            raise self._refusal
+
+    async def outcome(self) -> list[bytes]:
+        """All the responses of a link that closes by itself."""
+        return [response async for response in self.responses()]
+
+    def hear(self, response: bytes, version: int = 0, answers: str = "") -> None:
+        self._failures = 0
+        if version:
+            self._version = version
+        if answers:
+            self._unanswered.pop(answers, None)
+        self._queue(response)
+
+    def closed(self, refusal: Refusal | None) -> None:
+        self._link, self._attached = None, False
+        if refusal is None or refusal.code is not StatusCode.UNAVAILABLE:
+            self.end(refusal)
+            return
+        if not self._failures:
+            self._failing_since = time.monotonic()
+        self._failures += 1
+        if time.monotonic() - self._failing_since > ATTACH_PATIENCE:
+            self.end(refusal)
+        self._replica.hurry()
+        self._wake()
+
+    def reachable_since(self, moment: float) -> bool:
+        return True
+
+    async def _reattach(self) -> None:
+        if self._failures:
+            await asyncio.sleep(min(0.02 * self._failures, 0.1))
+        sent = dict(self._unanswered)
+        attach = Attach(commands=sent.values())
+        attach.MergeFrom(self._attach)
+        attach.after_version = self._version
+        self._attached = True
+        try:
+            link = await self._replica.attach(attach, self)
+        except Refusal as refusal:
+            self.closed(refusal)
+        except DATABASE_DOWN:
+            self.closed(try_again("the database is unavailable"))
+        else:
+            if self._ended:
+                link.close()
+            elif self._attached:
+                self._link = link
+                for command in list(self._unanswered.values()):
+                    if sent.get(command.id) is not command:
+                        link.send(command)
+
+    def _queue(self, response: bytes) -> None:
+        if self._ended:
+            return
+        self._unsent.append(response)
+        self._unsent_bytes += len(response)
+        if self._unsent_bytes > MAX_UNSENT_BYTES:
+            self._unsent.clear()
+            self.end(refusals.too_slow())
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._wakeup is not None and not self._wakeup.done():
+            self._wakeup.set_result(None)
+
+    def _detach(self) -> None:
+        link, self._link = self._link, None
+        if link is not None:
+            link.close(cut_off=self._replica.stopping)

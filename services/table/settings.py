@@ -1,0 +1,23 @@
+"""Table's own settings."""
+
+from pydantic import Field
+
+from trickhall.runtime.settings import Settings
+
+
+class TableSettings(Settings):
+    lease_seconds: float = Field(
+        1.5, ge=1, description="How long a replica may be silent before others take its matches."
+    )
+    reconnect_grace: float = Field(
+        30, ge=0, description="Seconds that a clock waits for a player whom an outage cut off."
+    )
+    idle_seconds: float = Field(
+        60, gt=0, description="How long a solo match that nobody is connected to stays in memory."
+    )
+    heartbeat_seconds: float = Field(
+        10, gt=0, le=10, description="How long a stream may be quiet before it gets a heartbeat."
+    )
+    max_matches: int = Field(
+        5000, ge=1, description="The live matches past which one replica refuses new ones."
+    )

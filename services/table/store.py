@@ -1,0 +1,87 @@
+"""The log in PostgreSQL: starting a match, loading it, and reading the ended ones in sequence."""
+
+import zlib
+from collections.abc import Collection
+from uuid import UUID
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.runtime.database import Pool
+
+MAX_ENTRIES = 1000
+# Keeps a batch within one NATS message.
+MAX_BATCH_BYTES = 700_000
+MAX_ENTRIES_WITH_COMMITS = 120
+
+
+def pack_log(log: stored.MatchLog) -> bytes:
+    return zlib.compress(log.SerializeToString())
+
+
+def unpack_log(packed: bytes) -> stored.MatchLog:
+    return stored.MatchLog.FromString(zlib.decompress(packed))
+
+
+class Store:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+
+    async def start(self, match_id: UUID, first_commit: bytes, *, has_clock: bool) -> None:
+        """Does nothing if the id is taken. It needs no lease, since nobody owns a match yet."""
+        await self._pool.execute(
+            """WITH started AS (
+                   INSERT INTO matches (match_id, has_clock) VALUES ($1, $2)
+                   ON CONFLICT DO NOTHING RETURNING match_id
+               )
+               INSERT INTO commits SELECT match_id, 1, $3 FROM started""",
+            match_id,
+            has_clock,
+            first_commit,
+        )
+
+    async def exists(self, match_id: UUID) -> bool:
+        return bool(
+            await self._pool.fetchval("SELECT 1 FROM matches WHERE match_id = $1", match_id)
+        )
+
+    async def load(self, match_id: UUID) -> list[bytes]:
+        """A match's commits in order, whether or not it has ended; none if there is no match."""
+        (row,) = await self._pool.fetch(
+            """SELECT (SELECT log FROM matches JOIN entries USING (sequence) WHERE match_id = $1),
+                      ARRAY(SELECT body FROM commits WHERE match_id = $1 ORDER BY version)""",
+            match_id,
+        )
+        packed, bodies = row
+        if packed is None:
+            return list(bodies)
+        return [commit.SerializeToString() for commit in unpack_log(packed).commits]
+
+    async def matches_on_the_clock(self, shards: Collection[int]) -> list[UUID]:
+        rows = await self._pool.fetch(
+            """SELECT match_id FROM matches
+               WHERE shard_of(match_id) = ANY($1) AND sequence IS NULL AND has_clock""",
+            list(shards),
+        )
+        return [row["match_id"] for row in rows]
+
+    async def read_log(
+        self, after: int, limit: int = MAX_ENTRIES, *, with_commits: bool
+    ) -> stored.LogBatch:
+        rows = await self._pool.fetch(
+            """SELECT head.epoch, entry.* FROM log_head AS head LEFT JOIN (
+                   SELECT sequence, body, CASE WHEN $3 THEN log END FROM entries
+                   WHERE sequence > $1 ORDER BY sequence LIMIT $2
+               ) AS entry ON true ORDER BY entry.sequence""",
+            min(after, 2**63 - 1),
+            min(limit, MAX_ENTRIES_WITH_COMMITS if with_commits else MAX_ENTRIES),
+            with_commits,
+        )
+        batch = stored.LogBatch(epoch=rows[0]["epoch"])
+        size = 0
+        for _, sequence, body, packed in rows:
+            if sequence is None or size > MAX_BATCH_BYTES:
+                break
+            entry = batch.entries.add(sequence=sequence)
+            size += entry.MergeFromString(body)
+            if packed is not None:
+                size += entry.log.MergeFromString(zlib.decompress(packed))
+        return batch

@@ -1,0 +1,105 @@
+"""Group commit: all the matches' pending commits go to PostgreSQL in one statement."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import structlog
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.runtime.database import DATABASE_DOWN, Pool
+
+from .store import pack_log
+
+STATEMENT_TIMEOUT = 10.0
+RETRY_SECONDS = 0.1
+
+log = structlog.get_logger()
+
+
+class Write(NamedTuple):
+    """`done` hears True once the commit is durable.
+
+    False means only that this write stored nothing. The lease may be lost, or the version taken,
+    perhaps by an earlier try at this very write, so the match must be read back.
+    """
+
+    epoch: int
+    match_id: UUID
+    version: int
+    body: bytes
+    done: Callable[[bool], None]
+
+
+class Writer:
+    def __init__(self, pool: Pool, on_match_ended: Callable[[], None]) -> None:
+        self._pool = pool
+        self._on_match_ended = on_match_ended
+        self._pending: list[Write] = []
+        self._wanted = asyncio.Event()
+        self._endings: set[asyncio.Task[None]] = set()
+
+    def append(self, write: Write) -> None:
+        self._pending.append(write)
+        self._wanted.set()
+
+    def end_match(self, write: Write, summary: stored.MatchSummary, whole: stored.MatchLog) -> None:
+        """Stores a match's last commit apart from the group, since it waits for a lock."""
+        task = asyncio.create_task(self._end(write, stored.LogEntry(ended=summary), whole))
+        self._endings.add(task)
+        task.add_done_callback(self._endings.discard)
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._wanted.wait()
+                self._wanted.clear()
+                group, self._pending = self._pending, []
+                await self._write(group)
+        finally:
+            for ending in self._endings:
+                ending.cancel()
+
+    async def _write(self, group: list[Write]) -> None:
+        # Writes made under an earlier lease belong to matches that have been dropped.
+        epoch = max(write.epoch for write in group)
+        group = [write for write in group if write.epoch == epoch]
+        _, match_ids, versions, bodies, _ = zip(*group, strict=True)
+        query = "SELECT append_commits($1, $2, $3, $4)"
+        written = await self._persist(query, epoch, match_ids, versions, bodies)
+        if written is None and len(group) > 1:
+            # One bad row must not fail the others.
+            for write in group:
+                await self._write([write])
+            return
+        # A match that was dropped and loaded again may be here twice, with no telling which won.
+        stored_ids = set(written or ())
+        if len(set(match_ids)) < len(group):
+            stored_ids -= {match_id for match_id in match_ids if match_ids.count(match_id) > 1}
+        for write in group:
+            write.done(write.match_id in stored_ids)
+
+    async def _end(self, write: Write, entry: stored.LogEntry, whole: stored.MatchLog) -> None:
+        ended = await self._persist(
+            "SELECT end_match($1, $2, $3, $4, $5)",
+            write.epoch,
+            write.match_id,
+            write.version,
+            entry.SerializeToString(),
+            pack_log(whole),
+        )
+        write.done(bool(ended))
+        self._on_match_ended()
+
+    async def _persist(self, query: str, *arguments: object) -> Any:
+        """Repeats a statement for as long as the database is away. None if it is refused."""
+        while True:
+            try:
+                return await self._pool.fetchval(query, *arguments, timeout=STATEMENT_TIMEOUT)
+            except DATABASE_DOWN:
+                await asyncio.sleep(RETRY_SECONDS)
+            except Exception:
+                log.exception("the database refused a commit")
+                await asyncio.sleep(RETRY_SECONDS)
+                return None
