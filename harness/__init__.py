@@ -1,0 +1,1 @@
+"""Runs trickhall as real processes on real servers, for tests and benchmarks."""

@@ -1,0 +1,198 @@
+"""A deployment on this machine: one database, one NATS, and any number of service processes."""
+
+import asyncio
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from trickhall.cli.local.folder import DataFolder
+from trickhall.cli.local.nats import Nats
+from trickhall.client.connection import Connection, FixedToken
+from trickhall.runtime.database import schema_of
+from trickhall.runtime.host import installed_services
+from trickhall.runtime.secrets import PLAYER_KEY, PLAYER_ROLES, ROOT_KEY, ensure_secrets
+from trickhall.runtime.tokens import Signer
+from trickhall.wire.ids import new_id
+
+
+async def eventually(condition, seconds=30):
+    """Waits until a function, plain or async, gives something true, and returns that."""
+    give_up = time.monotonic() + seconds
+    while True:
+        result = condition()
+        if asyncio.iscoroutine(result):
+            result = await result
+        if result:
+            return result
+        assert time.monotonic() < give_up, f"still not so after {seconds} s: {condition}"
+        await asyncio.sleep(0.02)
+
+
+def free_port():
+    """A port below the kernel's ephemeral range, so that it stays free across a restart."""
+    while True:
+        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+
+
+class Process:
+    """One `trickhall serve`, which keeps its address when it is started again."""
+
+    def __init__(self, system, services, settings):
+        self.services = services
+        self.address = f"127.0.0.1:{free_port()}"
+        self.settings = settings
+        self._system = system
+        self._log = system.folder / f"{'+'.join(services)}-{self.address.split(':')[1]}.log"
+        self._popen = None
+
+    @property
+    def pid(self):
+        return self._popen.pid
+
+    @property
+    def running(self):
+        return self._popen is not None and self._popen.poll() is None
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    async def start(self):
+        environment = self._system.environment({"listen": self.address} | self.settings)
+        with self._log.open("a") as log:
+            starts = self.log.count('"serving"')
+            command = [sys.executable, "-m", "trickhall", "serve", *self.services]
+            self._popen = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        await eventually(lambda: self.log.count('"serving"') > starts or not self.running, 90)
+        assert self.running, self.log
+        return self
+
+    def send_signal(self, number):
+        self._popen.send_signal(number)
+
+    async def stop(self, number=signal.SIGTERM):
+        """Returns the exit status."""
+        if self._popen is None:
+            return None
+        self.send_signal(number)
+        await eventually(lambda: not self.running)
+        return self._popen.returncode
+
+    async def kill(self):
+        await self.stop(signal.SIGKILL)
+
+
+class System:
+    """Settings are given by their names without the prefix, as in `idle_seconds=1`."""
+
+    def __init__(self, folder, postgres, database_url, nats):
+        self.folder = folder
+        self.data = DataFolder(folder)
+        self.postgres = postgres
+        self.database_url = database_url
+        self.nats = nats
+        self.processes = []
+        self._connections = []
+        ensure_secrets(self.data.secrets)
+
+    @property
+    def address(self):
+        return self.processes[0].address
+
+    def add(self, *services, **settings):
+        """A process that is not started yet; of every service if none is named."""
+        process = Process(self, services or tuple(installed_services()), settings)
+        self.processes.append(process)
+        self.data.record_address(self.address)
+        return process
+
+    async def start(self, *services, **settings):
+        return await self.add(*services, **settings).start()
+
+    def routes(self):
+        """Each service's replicas, as one gRPC address."""
+        found = {}
+        for process in self.processes:
+            for service in process.services:
+                found.setdefault(service, []).append(process.address)
+        return {service: "ipv4:" + ",".join(addresses) for service, addresses in found.items()}
+
+    def environment(self, settings=None):
+        defaults = {f"{service}_address": address for service, address in self.routes().items()}
+        defaults |= {
+            "data": self.folder,
+            "secrets": self.data.secrets,
+            "database_url": self.database_url,
+            "nats_url": self.nats.url,
+        }
+        ours = {f"TRICKHALL_{k.upper()}": str(v) for k, v in (defaults | (settings or {})).items()}
+        return {k: v for k, v in os.environ.items() if not k.startswith("TRICKHALL_")} | ours
+
+    def token(self, role, subject=None, lifetime=3600, match_id=None):
+        key = PLAYER_KEY if role in PLAYER_ROLES else ROOT_KEY
+        signer = Signer.from_file(self.data.secrets / key)
+        return signer.sign(role, str(subject or new_id()), lifetime, match_id)
+
+    def connect(self, token=None, address=None, **options):
+        """A connection that is closed with the system."""
+        routes = None if address else self.routes()
+        connection = Connection(
+            address or self.address, FixedToken(token), routes=routes, **options
+        )
+        self._connections.append(connection)
+        return connection
+
+    async def sql(self, service, query, *arguments):
+        """Runs a statement in a service's schema."""
+        connection = await asyncpg.connect(
+            self.database_url, server_settings={"search_path": schema_of(service)}
+        )
+        try:
+            return await connection.fetch(query, *arguments)
+        finally:
+            await connection.close()
+
+    async def command(self, *words, stdin=""):
+        """Runs `trickhall` as a user of this system would, and returns the finished process."""
+        return await asyncio.to_thread(
+            subprocess.run,
+            [sys.executable, "-m", "trickhall", *map(str, words)],
+            env=self.environment(),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=170,
+        )
+
+    async def close(self):
+        await asyncio.gather(*(connection.close() for connection in self._connections))
+        await asyncio.gather(*(process.kill() for process in self.processes))
+
+
+@asynccontextmanager
+async def empty_system(folder: Path, postgres):
+    """A new database in a running PostgreSQL, and a NATS of its own, with no service started."""
+    name = f"system_{new_id().hex}"
+    connection = await asyncpg.connect(postgres.url)
+    await connection.execute(f"CREATE DATABASE {name}")
+    await connection.close()
+    nats = Nats(folder / "nats")
+    await nats.start()
+    url = urlsplit(postgres.url)._replace(path=f"/{name}").geturl()
+    system = System(folder, postgres, url, nats)
+    try:
+        yield system
+    finally:
+        await system.close()
+        await nats.stop()

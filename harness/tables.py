@@ -1,0 +1,106 @@
+"""Matches started straight at table, with players whose tokens we sign ourselves."""
+
+import asyncio
+import random
+from dataclasses import dataclass
+from datetime import timedelta
+
+from trickhall.api.game.v1 import match_pb2
+from trickhall.api.table.v1.internal_pb2 import ReadLogRequest, StartMatchRequest
+from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
+from trickhall.client.connection import Connection
+from trickhall.client.match_stream import MatchStream
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import new_id
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import encode_rules
+
+
+@dataclass
+class Person:
+    id: str
+    token: str
+    connection: Connection
+
+
+@dataclass
+class Table:
+    id: str
+    people: list[Person]
+
+    def stream(self, seat, **options):
+        return MatchStream(self.people[seat].connection, self.id, **options)
+
+    async def play_out(self, seed=0):
+        """Everyone plays at random to the end. Returns their final views."""
+
+        async def play(seat):
+            async with self.stream(seat) as match:
+                await play_randomly(match, random.Random(f"{seed} {seat}"))
+                return match.view
+
+        return await asyncio.gather(*map(play, range(len(self.people))))
+
+
+def new_person(system, address=None, **options):
+    player_id = str(new_id())
+    token = system.token(Role.PLAYER, player_id)
+    return Person(player_id, token, system.connect(token, address, **options))
+
+
+def internal(system, role=Role.OPERATOR, **options):
+    return TableInternalServiceStub(system.connect(system.token(role), **options).channel)
+
+
+async def start_table(
+    system,
+    rules,
+    people=None,
+    *,
+    mode=match_pb2.MODE_PRIVATE,
+    spectators=False,
+    turn_clock=120,
+    seven_window=0.05,
+    bot_pace=0,
+):
+    """`people`, a list or a number, take the first seats, and bots the rest. Seat 0 leads."""
+    if not isinstance(people, list):
+        people = [new_person(system) for _ in range(people or rules.seats)]
+    seats = [match_pb2.Occupant(player_id=person.id) for person in people]
+    seats += [match_pb2.Occupant(bot=match_pb2.BOT_LEVEL_NORMAL)] * (rules.seats - len(seats))
+    setup = match_pb2.MatchSetup(
+        match_id=str(new_id()),
+        rules=encode_rules(rules),
+        mode=mode,
+        seats=seats,
+        first_dealer=rules.seats - 1,
+        settings=match_pb2.TableSettings(
+            turn_clock=timedelta(seconds=turn_clock),
+            seven_window=timedelta(seconds=seven_window),
+            bot_pace=timedelta(seconds=bot_pace),
+            allow_spectators=spectators,
+        ),
+    )
+    await internal(system).StartMatch(StartMatchRequest(setup=setup))
+    return Table(setup.match_id, people)
+
+
+async def play_randomly(match, chance):
+    async for _ in match:
+        if match.view.turn.legal:
+            try:
+                await match.act(chance.choice(match.view.turn.legal))
+            except Refusal as refusal:
+                if refusal.reason not in ("STALE_TURN", "MATCH_OVER"):
+                    raise
+
+
+async def read_log(system):
+    """Every entry, with its commits."""
+    table, entries = internal(system), []
+    while True:
+        request = ReadLogRequest(after_sequence=len(entries), with_commits=True)
+        batch = (await table.ReadLog(request)).batch
+        if not batch.entries:
+            return entries
+        entries += batch.entries
