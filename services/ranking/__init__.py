@@ -1,0 +1,1 @@
+"""Ratings, lists, levels and achievements: a projection of the ended matches."""
