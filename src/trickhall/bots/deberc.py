@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 from trickhall.rules import Card, Cards, Move, Phase, SeatView, cards_in, kernels, mask_of
 from trickhall.rules.cards import SEVEN, Suit, card_of, rank_of, suit_of
+from trickhall.rules.deberc import dealer_draws_upcard
 from trickhall.rules.moves import PASS, SWAP
 
 from .counting import Count, seats_after
@@ -62,7 +63,7 @@ def _strength(card: Card, trump: Suit) -> int:
 
 
 def _draws_upcard(view: SeatView, seat: int) -> bool:
-    return view.rules.seats == 4 and seat == view.deal.dealer
+    return dealer_draws_upcard(view.rules) and seat == view.deal.dealer
 
 
 class _Play:

@@ -5,6 +5,7 @@ one byte, with its seven in the lowest bit and its ace in the highest.
 """
 
 from collections.abc import Iterable
+from reprlib import repr as shown
 from typing import TypeAlias
 
 from trickhall.errors import TrickhallError
@@ -68,14 +69,14 @@ def parse_card(text: str) -> Card:
     if card is None:
         card = _CARDS.get(_plain(text).replace("10", "T"))
     if card is None:
-        raise NotationError(f"unknown card {text!r}")
+        raise NotationError(f"unknown card {shown(text)}")
     return card
 
 
 def parse_suit(text: str) -> Suit:
     letter = _plain(text)
     if len(letter) != 1 or letter not in SUIT_LETTERS:
-        raise NotationError(f"unknown suit {text!r}")
+        raise NotationError(f"unknown suit {shown(text)}")
     return SUIT_LETTERS.index(letter)
 
 

@@ -45,6 +45,10 @@ def draw_size(rules: Rules) -> int:
     return 2 if rules.seats == 4 else 3
 
 
+def dealer_draws_upcard(rules: Rules) -> bool:
+    return rules.seats == 4
+
+
 def hand_out(rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]) -> DealtCards:
     """Six cards to each seat from seat 0, then the upcard, then each seat's draw."""
     stock = iter(shuffled)
@@ -55,7 +59,7 @@ def hand_out(rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]) -
     seats = range(rules.seats)
     hands = tuple(take(FIRST_CARDS) for _ in seats)
     upcard = next(stock)
-    if rules.seats < 4:
+    if not dealer_draws_upcard(rules):
         return DealtCards(hands, upcard, tuple(take(draw_size(rules)) for _ in seats), shuffled[-1])
     draws = (take(1) | 1 << upcard if seat == dealer else take(draw_size(rules)) for seat in seats)
     return DealtCards(hands, upcard, tuple(draws))
@@ -96,13 +100,13 @@ def refusal(state: State, seat: int, move: Move) -> Reason | None:
     deal = state.deal
     if move.kind not in _KINDS_BY_PHASE[deal.phase]:
         return Reason.WRONG_PHASE
-    if move.kind is MoveKind.CARD:
+    if move.kind == MoveKind.CARD:
         return card_refusal(state, seat, move.value) or _play_refusal(state, seat, move)
-    if move.kind is MoveKind.TRUMP and (
+    if move.kind == MoveKind.TRUMP and (
         move.value not in SUITS or move.value == suit_of(_upcard(deal))
     ):
         return Reason.SUIT_REFUSED
-    if move.kind is MoveKind.PASS and deal.phase is Phase.SECOND_ROUND:
+    if move.kind == MoveKind.PASS and deal.phase is Phase.SECOND_ROUND:
         return Reason.DEALER_MUST_CHOOSE if _must_choose(state, seat) else None
     return None
 
@@ -124,7 +128,7 @@ def make(step: Step, seat: int, move: Move) -> None:
             _choose_trump(step, seat, move.value)
             begin_play(step)
         case _:
-            step.record(SevenSwapped(seat) if move.kind is MoveKind.SWAP else SevenKept(seat))
+            step.record(SevenSwapped(seat) if move.kind == MoveKind.SWAP else SevenKept(seat))
             begin_play(step)
 
 

@@ -1,8 +1,10 @@
 """What a seat may do, how it is written, and why it may be refused."""
 
 import re
+from contextlib import suppress
 from enum import Enum, IntEnum
 from functools import lru_cache
+from reprlib import repr as shown
 from typing import NamedTuple
 
 from .cards import SUIT_LETTERS, NotationError, card_name, parse_card, parse_suit
@@ -44,27 +46,33 @@ SWAP = Move(MoveKind.SWAP)
 KEEP = Move(MoveKind.KEEP)
 CARD_MOVES = tuple(Move(MoveKind.CARD, card) for card in range(32))
 
+_LONGEST_MOVE = 64  # Longer text is no move, and must not fill the cache.
 _WORDS = {str(move): move for move in (PASS, TAKE, SWAP, KEEP)}
-_BID = re.compile(r"bid(-?[0-9]{1,9})")
+_BID = re.compile(r"bid ?(-?[0-9]{1,30})")
 _CARD = re.compile(r"(.{2,4}?)(|runs|bella|runsbella|bellaruns)")
 
 
-@lru_cache(maxsize=1024)
 def parse_move(text: str) -> Move:
     """Reads a move such as `bid 2`, `trump S` or `QH runs bella`, in any case and spacing."""
-    compact = "".join(text.lower().split())
-    try:
+    move = _parse_words(" ".join(text.split())[:_LONGEST_MOVE])
+    if move is None:
+        raise NotationError(f"unknown move {shown(text)}")
+    return move
+
+
+@lru_cache(maxsize=1024)
+def _parse_words(words: str) -> Move | None:
+    compact = words.lower().replace(" ", "")
+    with suppress(NotationError):
         if compact in _WORDS:
             return _WORDS[compact]
-        if bid := _BID.fullmatch(compact):
+        if bid := _BID.fullmatch(words.lower()):
             return Move(MoveKind.BID, int(bid[1]))
         if compact.startswith("trump"):
             return Move(MoveKind.TRUMP, parse_suit(compact.removeprefix("trump")))
         if card := _CARD.fullmatch(compact):
             return Move(MoveKind.CARD, parse_card(card[1]), "runs" in card[2], "bella" in card[2])
-    except NotationError:
-        pass
-    raise NotationError(f"unknown move {text!r}")
+    return None
 
 
 class Reason(Enum):

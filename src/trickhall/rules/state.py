@@ -6,6 +6,7 @@ What every seat knows (`Deal`, the score sheet) is kept apart from what is hidde
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from reprlib import repr as shown
 from typing import NamedTuple
 
 from trickhall.errors import TrickhallError
@@ -42,6 +43,8 @@ class Rules:
     always_overtrump: bool = False
 
     def __post_init__(self) -> None:
+        if self.game not in tuple(Game):
+            raise RulesError(f"the game is {' or '.join(Game)}, not {shown(self.game)}")
         object.__setattr__(self, "game", Game(self.game))
         if self.seats not in SEAT_COUNTS:
             raise RulesError(f"a table has 2, 3 or 4 seats, not {self.seats}")
@@ -75,7 +78,7 @@ class Outcome(IntEnum):
 
 
 class DealtCards(NamedTuple):
-    """All the cards of one deal. The last three are Deberc's; `draws` are each seat's later ones."""
+    """The cards of one deal. The last three are Deberc's; `draws` are each seat's later cards."""
 
     hands: tuple[Cards, ...]
     upcard: Card | None = None

@@ -63,10 +63,10 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 def refusal(state: State, seat: int, move: Move) -> Reason | None:
     deal = state.deal
     if deal.phase is Phase.PLAY:
-        if move.kind is not MoveKind.CARD or move.runs or move.bella:
+        if move.kind != MoveKind.CARD or move.runs or move.bella:
             return Reason.WRONG_PHASE
         return card_refusal(state, seat, move.value)
-    if move.kind is not MoveKind.BID:
+    if move.kind != MoveKind.BID:
         return Reason.WRONG_PHASE
     if not 0 <= move.value <= deal.hand_size:
         return Reason.BID_OUT_OF_RANGE
@@ -78,7 +78,7 @@ def refusal(state: State, seat: int, move: Move) -> Reason | None:
 def make(step: Step, seat: int, move: Move) -> None:
     """Records a legal move and all that follows from it."""
     seats = step.state.rules.seats
-    if move.kind is MoveKind.BID:
+    if move.kind == MoveKind.BID:
         step.record(BidMade(seat, move.value))
         if seat == step.state.deal.dealer:
             step.record(PlayBegan(leader=(seat + 1) % seats))

@@ -1,0 +1,11 @@
+"""Makes users' text safe to print."""
+
+import re
+
+# Control characters, line separators, overrides of the writing direction, and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with a `�` for anything that could steer a terminal. It is still not markup."""
+    return _UNPRINTABLE.sub("�", text)

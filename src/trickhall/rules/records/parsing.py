@@ -1,0 +1,177 @@
+"""Turns a record's JSON into cards and moves, and refuses whatever could not have been dealt."""
+
+from reprlib import repr as shown
+from typing import Any, NamedTuple, TypeVar, cast
+
+from trickhall.errors import TrickhallError
+
+from .. import deberc, trick_call
+from ..cards import Card, Cards, NotationError, card_name, mask_of, parse_card
+from ..engine import GAMES, new_match
+from ..moves import Move, parse_move
+from ..state import DealtCards, Game, Rules, RulesError, State
+
+MAX_DEALS = 10_000
+HOUSE_RULES = {"target": int, "partners": bool, "forced_dealer": bool, "always_overtrump": bool}
+
+_T = TypeVar("_T")
+_KINDS: dict[type, str] = {
+    int: "a whole number",
+    bool: "true or false",
+    str: "a string",
+    list: "an array",
+    dict: "an object",
+}
+
+
+class MalformedRecord(TrickhallError, ValueError):
+    """A record that describes no match. `line` counts from 1, `deal` and `move` from 0."""
+
+    def __init__(self, problem: str, deal: int | None = None, move: int | None = None) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.line: int | None = None
+        self.deal = deal
+        self.move = move
+
+    def __str__(self) -> str:
+        # People count from 1 and programs from 0, so a place is given both ways.
+        parts = [] if self.line is None else [f"line {self.line}"]
+        if self.deal is not None and self.move is not None:
+            path = f"deals[{self.deal}].moves[{self.move}]"
+            parts.append(f"deal {self.deal + 1}, move {self.move + 1} ({path})")
+        elif self.deal is not None:
+            parts.append(f"deal {self.deal + 1} (deals[{self.deal}])")
+        return f"{', '.join(parts)}: {self.problem}" if parts else self.problem
+
+
+class RecordedDeal(NamedTuple):
+    cards: DealtCards
+    moves: list[Move]
+
+
+def parse_record(raw: Any) -> tuple[State, list[RecordedDeal]]:
+    """The match before its first deal, and its deals. Raises `MalformedRecord`."""
+    record = _expect(raw, dict, "a record")
+    try:
+        start = new_match(_rules(record), _field(record, "dealer", int))
+    except RulesError as error:
+        raise MalformedRecord(str(error)) from None
+    raw_deals = _field(record, "deals", list)
+    if len(raw_deals) > MAX_DEALS:
+        raise MalformedRecord(f"a record holds at most {MAX_DEALS:,} deals")
+
+    deals = []
+    for number, raw_deal in enumerate(raw_deals):
+        try:
+            deal = _expect(raw_deal, dict, "a deal")
+            dealer = (start.deal.dealer + number) % start.rules.seats
+            deals.append(RecordedDeal(_cards(start.rules, deal, number, dealer), _moves(deal)))
+        except MalformedRecord as error:
+            error.deal = number
+            raise
+    return start, deals
+
+
+def _rules(record: dict[str, Any]) -> Rules:
+    game = _field(record, "game", str).strip().lower()
+    house = {}
+    if game == Game.DEBERC and record.get("rules") is not None:
+        house = _field(record, "rules", dict)
+    for name in house:
+        if name not in HOUSE_RULES:
+            raise MalformedRecord(
+                f"unknown house rule {shown(name)}; there are {', '.join(HOUSE_RULES)}"
+            )
+        _field(house, name, HOUSE_RULES[name])
+    return Rules(cast(Game, game), _field(record, "seats", int), **house)
+
+
+def _moves(deal: dict[str, Any]) -> list[Move]:
+    moves: list[Move] = []
+    for text in _field(deal, "moves", list) if "moves" in deal else ():
+        try:
+            moves.append(parse_move(_expect(text, str, "a move")))
+        except (NotationError, MalformedRecord) as error:
+            raise MalformedRecord(str(error), move=len(moves)) from None
+    return moves
+
+
+def _cards(rules: Rules, deal: dict[str, Any], number: int, dealer: int) -> DealtCards:
+    stock = _Stock(rules)
+    if rules.game is Game.TRICK_CALL:
+        # A ninth deal has no right size. It is refused when play reaches it.
+        size = trick_call.hand_size(number) if number < trick_call.DEALS else None
+        return DealtCards(stock.take_for_seats(deal, "hands", size))
+
+    hands = stock.take_for_seats(deal, "hands", deberc.hand_size(number))
+    upcard = stock.take(_field(deal, "upcard", str), "`upcard`")
+    dealer_draws_upcard = deberc.dealer_draws_upcard(rules)
+    draws: tuple[Cards, ...] = ()
+    if deal.get("draws") not in (None, []):
+        if dealer_draws_upcard:
+            stock.left |= 1 << upcard
+        draws = stock.take_for_seats(deal, "draws", deberc.draw_size(rules))
+        if dealer_draws_upcard and not draws[dealer] >> upcard & 1:
+            raise MalformedRecord(
+                f"the draw of the dealer, seat {dealer}, must list the upcard {card_name(upcard)}"
+            )
+    if deal.get("bottom") is None:
+        return DealtCards(hands, upcard, draws)
+    if dealer_draws_upcard:
+        raise MalformedRecord("four seats use every card, so there is no `bottom`")
+    return DealtCards(hands, upcard, draws, stock.take(_field(deal, "bottom", str), "`bottom`"))
+
+
+class _Stock:
+    """The cards that a deal has not yet named."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.seats = rules.seats
+        self.deck = self.left = mask_of(GAMES[rules.game].deck(rules))
+
+    def take(self, text: Any, place: str) -> Card:
+        try:
+            card = parse_card(_expect(text, str, "a card"))
+        except (NotationError, MalformedRecord) as error:
+            raise MalformedRecord(f"{place}: {error}") from None
+        if not self.left >> card & 1:
+            in_deck = self.deck >> card & 1
+            fault = "is dealt twice" if in_deck else f"is not in the deck for {self.seats} seats"
+            raise MalformedRecord(f"{place}: {card_name(card)} {fault}")
+        self.left ^= 1 << card
+        return card
+
+    def take_for_seats(self, deal: dict[str, Any], key: str, size: int | None) -> tuple[Cards, ...]:
+        lists = _field(deal, key, list)
+        if len(lists) != self.seats:
+            raise MalformedRecord(
+                f"`{key}` needs one array for each of {self.seats} seats, and has {len(lists)}"
+            )
+        masks = []
+        for seat, cards in enumerate(lists):
+            place = f"`{key}` of seat {seat}"
+            masks.append(mask_of([self.take(text, place) for text in _expect(cards, list, place)]))
+            if size is not None and len(cards) != size:
+                raise MalformedRecord(f"{place}: the size is {len(cards)}, and should be {size}")
+        return tuple(masks)
+
+
+def _field(source: dict[str, Any], key: str, kind: type[_T]) -> _T:
+    if key not in source:
+        raise MalformedRecord(f"`{key}` is missing")
+    return _expect(source[key], kind, f"`{key}`")
+
+
+def _expect(value: Any, kind: type[_T], what: str) -> _T:
+    # Not `isinstance`, to which true and false are numbers.
+    if type(value) is kind:
+        return value
+    found = _KINDS[type(value)] if type(value) in (list, dict) else _as_written(value)
+    raise MalformedRecord(f"{what} must be {_KINDS[kind]}, not {found}")
+
+
+def _as_written(value: Any) -> str:
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else shown(value)
