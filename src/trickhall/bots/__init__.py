@@ -1,16 +1,6 @@
-"""Rule-based play for both games: quick, deterministic, and as pure as the rules."""
+"""Bots for both games. Each is given one seat's view, and nothing else."""
 
-from trickhall.rules import Game, Move, SeatView
+from .levels import Level, choose
+from .plain import plain_move
 
-from . import deberc, trick_call
-
-__all__ = ["plain_move"]
-
-
-def plain_move(view: SeatView) -> Move:
-    """A sensible move, always one of `view.legal`. The seat must be the one to move."""
-    if not view.legal:
-        raise ValueError(f"seat {view.seat} is not to move")
-    if len(view.legal) == 1:
-        return view.legal[0]
-    return deberc.choose(view) if view.rules.game is Game.DEBERC else trick_call.choose(view)
+__all__ = ["Level", "choose", "plain_move"]
