@@ -5,12 +5,15 @@ import random
 from dataclasses import dataclass
 from datetime import timedelta
 
+from trickhall.api.events.v1.events_pb2 import Commit
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1.internal_pb2 import ReadLogRequest, StartMatchRequest
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.client.connection import Connection
 from trickhall.client.match_stream import MatchStream
 from trickhall.runtime.tokens import Role
+from trickhall.services.table.store import unpack_log
+from trickhall.wire.events import encode_dealt_cards
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import encode_rules
@@ -62,6 +65,7 @@ async def start_table(
     turn_clock=120,
     seven_window=0.05,
     bot_pace=0,
+    deals=(),
 ):
     """`people`, a list or a number, take the first seats, and bots the rest. Seat 0 leads."""
     if not isinstance(people, list):
@@ -81,7 +85,9 @@ async def start_table(
             allow_spectators=spectators,
         ),
     )
-    await internal(system).StartMatch(StartMatchRequest(setup=setup))
+    await internal(system).StartMatch(
+        StartMatchRequest(setup=setup, staged_deals=map(encode_dealt_cards, deals))
+    )
     return Table(setup.match_id, people)
 
 
@@ -93,6 +99,26 @@ async def play_randomly(match, chance):
             except Refusal as refusal:
                 if refusal.reason not in ("STALE_TURN", "MATCH_OVER"):
                     raise
+
+
+async def until(match, condition):
+    """Takes updates until the view meets a condition, and returns those taken."""
+    taken = []
+    async with asyncio.timeout(30):
+        while not match.view.HasField("table") or not condition(match.view):
+            taken.append(await anext(match))
+    return taken
+
+
+async def stored_commits(system, match_id):
+    """A match's commits, whether or not it has ended."""
+    ((packed, bodies),) = await system.sql(
+        "table",
+        """SELECT (SELECT log FROM matches JOIN entries USING (sequence) WHERE match_id = $1),
+                  ARRAY(SELECT body FROM commits WHERE match_id = $1 ORDER BY version)""",
+        match_id,
+    )
+    return list(unpack_log(packed).commits) if packed else list(map(Commit.FromString, bodies))
 
 
 async def read_log(system):

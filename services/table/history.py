@@ -3,15 +3,23 @@
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from uuid import UUID
+
+import structlog
+from google.protobuf.message import DecodeError
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT
 from trickhall.rules.events import BidMade, CardPlayed, Passed, TrumpChosen
-from trickhall.wire.events import Commit, SeatReclaimed
+from trickhall.wire.events import Commit, SeatReclaimed, UnreadableLog
 from trickhall.wire.match import MatchState, states_of
+
+from . import refusals
 
 # Most reconnects have missed only a move or two, which these answer without a replay.
 RECENT_STATES = 6
+
+log = structlog.get_logger()
 
 
 class History:
@@ -65,3 +73,14 @@ class History:
                         self.just_timed_out.discard(seat)
                 case SeatReclaimed(seat):
                     self.just_timed_out.discard(seat)
+
+
+def read_history(match_id: UUID, bodies: list[bytes]) -> History:
+    """A match that cannot be read is refused, alone, and left as it is for a later release."""
+    if not bodies:
+        raise refusals.match_not_found()
+    try:
+        return History(bodies)
+    except (UnreadableLog, DecodeError) as error:
+        log.error("a match is in quarantine", match_id=match_id, cause=error)
+        raise refusals.match_quarantined(error) from None

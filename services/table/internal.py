@@ -11,33 +11,32 @@ from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.events import Commit, encode_commit
 from trickhall.wire.refusal import role_not_allowed
-from trickhall.wire.setup import checked_setup
+from trickhall.wire.setup import checked_setup, checked_staged_deals
 
 from . import referee, refusals
 from .clock import has_clock
 from .replica import Replica
 from .session import Session
-from .settings import TableSettings
 from .store import MAX_ENTRIES, Store
 
 FULL_READERS = (Role.RANKING, Role.REPLAY, Role.OPERATOR)
 
 
 class InternalServicer:
-    def __init__(self, replica: Replica, store: Store, settings: TableSettings) -> None:
+    def __init__(self, replica: Replica, store: Store) -> None:
         self._replica = replica
         self._store = store
-        self._settings = settings
 
     @rpc(Role.LOBBY, Role.OPERATOR)
     async def start_match(self, request: pb.StartMatchRequest, _: Call) -> pb.StartMatchResponse:
         setup = checked_setup(request.setup)
+        staged = checked_staged_deals(setup, request.staged_deals)
+        setup.staged_deals = len(staged)
         match_id = UUID(setup.match_id)
-        is_full = len(self._replica.owner.matches) >= self._settings.max_matches
-        if is_full and not await self._store.exists(match_id):
+        if self._replica.is_full() and not await self._store.exists(match_id):
             raise refusals.table_full()
 
-        decision = referee.open_match(setup, secrets.token_bytes(SEED_BYTES))
+        decision = referee.open_match(setup, secrets.token_bytes(SEED_BYTES), staged)
         first = encode_commit(Commit(1, time.time_ns() // 1_000_000, *decision))
         await self._store.start(match_id, first.SerializeToString(), has_clock=has_clock(setup))
         await Session(

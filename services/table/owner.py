@@ -5,25 +5,18 @@ import time
 from collections.abc import Callable, Collection
 from uuid import UUID
 
-import structlog
-from google.protobuf.message import DecodeError
-
 from trickhall.api.table.v1.relay_pb2 import Attach
 from trickhall.runtime.database import DATABASE_DOWN
-from trickhall.wire.events import UnreadableLog
 from trickhall.wire.refusal import Refusal, try_again
 
-from . import refusals
 from .bot_seats import BotSeats
-from .history import History
+from .history import read_history
 from .links import Link, Listener
 from .live_match import LiveMatch, Surroundings
 from .match_link import MatchLink
 from .settings import TableSettings
 from .store import Store
 from .writer import Writer
-
-log = structlog.get_logger()
 
 
 def shard_of(match_id: UUID) -> int:
@@ -136,13 +129,7 @@ class Owner:
             del self._loading[match_id]
         if tenure is None or tenure is not self._tenures.get(shard):
             raise try_again("another replica owns the match")
-        if not bodies:
-            raise refusals.match_not_found()
-        try:
-            history = History(bodies)
-        except (UnreadableLog, DecodeError) as error:
-            log.error("a match is in quarantine", match_id=match_id, cause=error)
-            raise refusals.match_quarantined(error) from None
+        history = read_history(match_id, bodies)
         match = LiveMatch(match_id, self._epoch, history, self._around)
         if not history.state.ending:
             self.matches[match_id] = match

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trickhall import rules
 from trickhall.api.game.v1 import facts_pb2, match_pb2
-from trickhall.rules import Move, Phase, Reason, Step
+from trickhall.rules import DealtCards, Move, Phase, Reason, Step
 from trickhall.wire.events import (
     Actor,
     LogEvent,
@@ -14,7 +14,7 @@ from trickhall.wire.events import (
     SeatReclaimed,
     SeatVacated,
 )
-from trickhall.wire.match import MatchState, first_state
+from trickhall.wire.match import MatchState, first_state, next_deal
 
 from . import refusals
 
@@ -37,9 +37,11 @@ def people_in(setup: match_pb2.MatchSetup) -> dict[str, int]:
     return {who.player_id: seat for seat, who in enumerate(setup.seats) if who.player_id}
 
 
-def open_match(setup: match_pb2.MatchSetup, seed: bytes) -> Decision:
-    opened = MatchOpened(setup, seed, rules.RULES_VERSION)
-    return Decision((opened, *rules.deal_from_seed(first_state(opened), seed).events))
+def open_match(
+    setup: match_pb2.MatchSetup, seed: bytes, staged: tuple[DealtCards, ...] = ()
+) -> Decision:
+    opened = MatchOpened(setup, seed, rules.RULES_VERSION, staged)
+    return Decision((opened, *next_deal(opened, first_state(opened)).events))
 
 
 def make_move(
@@ -101,4 +103,4 @@ def _vacate(
 def _with_next_deal(state: MatchState, step: Step) -> tuple[LogEvent, ...]:
     if step.state.deal.phase is not Phase.DEALING:
         return tuple(step.events)
-    return (*step.events, *rules.deal_from_seed(step.state, state.opened.seed).events)
+    return (*step.events, *next_deal(state.opened, step.state).events)

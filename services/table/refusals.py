@@ -19,6 +19,10 @@ def match_over() -> Refusal:
     return Refusal(StatusCode.FAILED_PRECONDITION, "MATCH_OVER", "the match has ended")
 
 
+def match_in_progress() -> Refusal:
+    return Refusal(StatusCode.FAILED_PRECONDITION, "MATCH_IN_PROGRESS", "the match has not ended")
+
+
 def match_quarantined(cause: Exception) -> Refusal:
     return Refusal(StatusCode.DATA_LOSS, "MATCH_QUARANTINED", f"cannot read the match: {cause}")
 

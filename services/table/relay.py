@@ -32,6 +32,10 @@ class Relay:
         self._unsent: set[Channel] = set()
         self._output_waiting = asyncio.Event()
 
+    @property
+    def open_links(self) -> int:
+        return sum(len(ends) for _, ends in self._channels.values())
+
     async def run(self) -> None:
         await self._bus.subscribe(_subject(self._name), self._receive)
         while True:

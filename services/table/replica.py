@@ -40,9 +40,11 @@ class Replica:
         self.owner = Owner(store, writer, BotSeats(bus), settings, self.is_healthy)
         self.relay = Relay(self.name, bus, self._attach_here)
         self.ownership = Ownership({}, [None] * SHARDS)
+        self.lag = 0.0
+        """How late the event loop has lately been running, in seconds."""
         self._bus = bus
         self._leases = Leases(pool, self.name, settings.lease_seconds)
-        self._lease_seconds = settings.lease_seconds
+        self._settings = settings
         self._healthy_at = 0.0
         self._bus_seen_at = float("-inf")
         self._spare_others_until = 0.0
@@ -53,6 +55,11 @@ class Replica:
     def is_healthy(self) -> bool:
         """Whether players' moves are getting through, so that their clocks may run."""
         return time.monotonic() - self._healthy_at < STALL_SECONDS
+
+    def is_full(self) -> bool:
+        """Whether a new match would slow those that are running. Shards spread them evenly."""
+        settings = self._settings
+        return len(self.owner.matches) >= settings.max_matches or self.lag > settings.max_lag
 
     async def attach(self, attach: Attach, listener: Listener) -> Link:
         """Links a caller to a match, here or through its owner."""
@@ -71,7 +78,10 @@ class Replica:
         while True:
             self._hurry.clear()
             await self._tick()
+            due = time.monotonic() + SHORTEST_TICK
             await asyncio.sleep(SHORTEST_TICK)
+            # Capped and smoothed, so that one pause does not pass for overload.
+            self.lag += (min(time.monotonic() - due, 2 * self._settings.max_lag) - self.lag) / 4
             with suppress(TimeoutError):
                 async with asyncio.timeout(TICK_SECONDS - SHORTEST_TICK):
                     await self._hurry.wait()
@@ -104,7 +114,7 @@ class Replica:
             except DATABASE_DOWN as error:
                 if self._healthy_at:
                     log.warning("clocks stopped: the database is away", cause=repr(error))
-                self._spare_others_until = time.monotonic() + self._lease_seconds
+                self._spare_others_until = time.monotonic() + self._settings.lease_seconds
                 healthy = False
 
             if healthy and not self.is_healthy():

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from trickhall.api.table.v1 import internal_pb2, table_pb2
+from trickhall.api.table.v1 import admin_pb2, internal_pb2, table_pb2
 from trickhall.runtime.feeds import LOG_FEED, RESULTS_FEED
 from trickhall.runtime.host import Host
 from trickhall.runtime.publisher import Publisher
 
+from .admin import AdminServicer
 from .internal import InternalServicer
 from .replica import Replica
 from .servicer import TableServicer
@@ -38,8 +39,13 @@ async def start(host: Host) -> None:
     for publisher in publishers:
         host.spawn(publisher.run)
 
-    host.add_rpc(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableServicer(replica))
+    players = TableServicer(replica)
+    host.add_rpc(table_pb2.DESCRIPTOR.services_by_name["TableService"], players)
     host.add_rpc(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],
-        InternalServicer(replica, store, settings),
+        InternalServicer(replica, store),
+    )
+    host.add_rpc(
+        admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"],
+        AdminServicer(replica, store, bus, players, wake_publishers),
     )

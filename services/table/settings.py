@@ -18,6 +18,9 @@ class TableSettings(Settings):
     heartbeat_seconds: float = Field(
         10, gt=0, le=10, description="How long a stream may be quiet before it gets a heartbeat."
     )
+    max_lag: float = Field(
+        0.15, gt=0, description="The seconds of lag past which one replica refuses new matches."
+    )
     max_matches: int = Field(
         5000, ge=1, description="The live matches past which one replica refuses new ones."
     )

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.runtime.database import Pool
+from trickhall.runtime.feeds import NEXT_EPOCH
 
 MAX_ENTRIES = 1000
 # Keeps a batch within one NATS message.
@@ -62,6 +63,40 @@ class Store:
             list(shards),
         )
         return [row["match_id"] for row in rows]
+
+    async def open_matches(self, after: UUID, limit: int) -> list[tuple[UUID, bytes, bytes]]:
+        """Matches in progress in order of id, each with its first and its latest commit."""
+        rows = await self._pool.fetch(
+            """SELECT m.match_id, body, (SELECT body FROM commits WHERE match_id = m.match_id
+                                         ORDER BY version DESC LIMIT 1)
+               FROM matches AS m JOIN commits ON commits.match_id = m.match_id AND version = 1
+               WHERE sequence IS NULL AND m.match_id > $1 ORDER BY m.match_id LIMIT $2""",
+            after,
+            limit,
+        )
+        return [(match_id, first, latest) for match_id, first, latest in rows]
+
+    async def void(self, match_id: UUID, entry: stored.LogEntry) -> bool:
+        """Appends the entry unless the match is void already. False if it has not ended."""
+        await self._pool.execute(
+            """WITH struck AS (
+                   UPDATE matches SET voided = true
+                   WHERE match_id = $1 AND sequence IS NOT NULL AND NOT voided RETURNING 1
+               )
+               SELECT append_entry($2, NULL) FROM struck""",
+            match_id,
+            entry.SerializeToString(),
+        )
+        query = "SELECT voided FROM matches WHERE match_id = $1"
+        return bool(await self._pool.fetchval(query, match_id))
+
+    async def head(self) -> tuple[int, int]:
+        """The log's epoch and its last sequence number."""
+        ((epoch, sequence),) = await self._pool.fetch("SELECT epoch, sequence FROM log_head")
+        return epoch, sequence
+
+    async def begin_epoch(self) -> None:
+        await self._pool.execute(f"UPDATE log_head SET epoch = {NEXT_EPOCH}")
 
     async def read_log(
         self, after: int, limit: int = MAX_ENTRIES, *, with_commits: bool

@@ -36,7 +36,8 @@ END $$;
 CREATE TABLE matches (
     match_id uuid PRIMARY KEY,
     has_clock boolean NOT NULL,
-    sequence bigint
+    sequence bigint,
+    voided boolean NOT NULL DEFAULT false
 );
 CREATE INDEX open_matches ON matches (shard_of(match_id)) WHERE sequence IS NULL;
 

@@ -25,12 +25,17 @@ class Bus:
         self._urls = settings.nats_url.get_secret_value().split(",")
         self._connected_once = asyncio.Event()
         self._refused: asyncio.Future[None] = asyncio.Future()
-        self._subscriptions: list[tuple[str, str, Callable[[Msg], Awaitable[None]]]] = []
+        self._wanted: list[tuple[str, str, Callable[[Msg], Awaitable[None]]]] = []
         self._last_error = ""
 
     @property
     def connected(self) -> bool:
         return self.nats.is_connected
+
+    @property
+    def subscriptions(self) -> int:
+        # nats-py has no public count.
+        return len(self.nats._subs)
 
     async def wait_until_first_connected(self) -> None:
         await self._connected_once.wait()
@@ -44,7 +49,7 @@ class Bus:
                 subject, queue, handler, pending_msgs_limit=20_000, pending_bytes_limit=32 << 20
             )
         else:
-            self._subscriptions.append((subject, queue, handler))
+            self._wanted.append((subject, queue, handler))
 
     async def run(self) -> None:
         """Holds the connection until cancelled. It ends only if NATS will never have us."""
@@ -76,7 +81,7 @@ class Bus:
         except (nats.errors.Error, ValueError) as error:
             raise SettingError("nats_url", str(error)) from None
         self._connected_once.set()
-        for subject, queue, handler in self._subscriptions:
+        for subject, queue, handler in self._wanted:
             await self.subscribe(subject, handler, queue)
 
     async def _on_error(self, error: Exception) -> None:

@@ -11,6 +11,9 @@ from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 from trickhall.api.events.v1.events_pb2 import LogBatch
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
 
+NEXT_EPOCH = "greatest(epoch + 1, extract(epoch FROM now())::bigint - 1700000000)"
+"""SQL for a feed's epoch after a restore. The time tells two restores of one backup apart."""
+
 
 class Batch(Protocol):
     """A protobuf message of consecutive entries, each with a `sequence` counted from 1."""

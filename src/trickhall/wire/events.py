@@ -30,6 +30,7 @@ class MatchOpened:
     setup: match_pb2.MatchSetup
     seed: bytes
     rules_version: int
+    staged_deals: tuple[DealtCards, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,9 +134,13 @@ def _encode(event: LogEvent) -> stored.Event:
             return stored.Event(seat_vacated=facts.SeatVacated(seat=seat, absence=absence))
         case SeatReclaimed(seat):
             return stored.Event(seat_reclaimed=facts.SeatReclaimed(seat=seat))
-        case MatchOpened(setup, seed, rules_version):
+        case MatchOpened(setup, seed, rules_version, staged_deals):
             opened = stored.MatchOpened(
-                format=FORMAT, rules_version=rules_version, setup=setup, seed=seed.hex()
+                format=FORMAT,
+                rules_version=rules_version,
+                setup=setup,
+                seed=seed.hex(),
+                staged_deals=map(encode_dealt_cards, staged_deals),
             )
             return stored.Event(match_opened=opened)
         case _:
@@ -190,29 +195,38 @@ def decode_event(event: stored.Event) -> LogEvent:
             opened = event.match_opened
             if opened.format > FORMAT:
                 raise UnreadableLog(f"the match is in format {opened.format}, from a newer release")
-            return MatchOpened(opened.setup, bytes.fromhex(opened.seed), opened.rules_version)
+            staged = tuple(map(decode_dealt_cards, opened.staged_deals))
+            seed = bytes.fromhex(opened.seed)
+            return MatchOpened(opened.setup, seed, opened.rules_version, staged)
         case _:
             raise UnreadableLog("the match holds a kind of event that this release does not know")
 
 
-def _encode_deal(event: game.DealStarted) -> stored.DealStarted:
+def encode_dealt_cards(cards: DealtCards) -> stored.DealStarted:
     return stored.DealStarted(
-        number=event.number,
-        dealer=event.dealer,
-        hands=[values.encode_cards(hand) for hand in event.cards.hands],
-        trump=values.encode_suit(event.trump),
-        upcard=values.encode_card(event.cards.upcard),
-        draws=[values.encode_cards(draw) for draw in event.cards.draws],
-        bottom=values.encode_card(event.cards.bottom),
+        hands=[values.encode_cards(hand) for hand in cards.hands],
+        upcard=values.encode_card(cards.upcard),
+        draws=[values.encode_cards(draw) for draw in cards.draws],
+        bottom=values.encode_card(cards.bottom),
     )
 
 
-def _decode_deal(message: stored.DealStarted) -> game.DealStarted:
-    cards = DealtCards(
+def decode_dealt_cards(message: stored.DealStarted) -> DealtCards:
+    return DealtCards(
         tuple(map(values.decode_cards, message.hands)),
         values.decode_optional(message.upcard),
         tuple(map(values.decode_cards, message.draws)),
         values.decode_optional(message.bottom),
     )
+
+
+def _encode_deal(event: game.DealStarted) -> stored.DealStarted:
+    message = encode_dealt_cards(event.cards)
+    message.number, message.dealer = event.number, event.dealer
+    message.trump = values.encode_suit(event.trump)
+    return message
+
+
+def _decode_deal(message: stored.DealStarted) -> game.DealStarted:
     trump = values.decode_optional(message.trump)
-    return game.DealStarted(message.number, message.dealer, cards, trump)
+    return game.DealStarted(message.number, message.dealer, decode_dealt_cards(message), trump)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
-from trickhall.rules import State, evolve, new_match
+from trickhall.rules import State, Step, deal_from_seed, evolve, new_match, start_deal
 from trickhall.rules.events import MatchFinished
 from trickhall.rules.shuffle import drawn_dealer
 
@@ -44,6 +44,13 @@ def first_state(opened: MatchOpened) -> State:
     if opened.setup.HasField("first_dealer"):
         return new_match(rules, opened.setup.first_dealer)
     return new_match(rules, drawn_dealer(opened.seed, rules.seats))
+
+
+def next_deal(opened: MatchOpened, game: State) -> Step:
+    """The deal that a match with this opening gets next."""
+    if len(game.sheet) < len(opened.staged_deals):
+        return start_deal(game, opened.staged_deals[len(game.sheet)])
+    return deal_from_seed(game, opened.seed)
 
 
 def apply_commit(before: MatchState | None, commit: Commit) -> MatchState:

@@ -1,11 +1,18 @@
 """Checks what a table is opened with, and fills in its defaults."""
 
-from trickhall.api.game.v1 import game_pb2, match_pb2
-from trickhall.rules import RulesError
+from collections.abc import Sequence
 
+from trickhall.api.events.v1.events_pb2 import DealStarted
+from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.rules import DealtCards, Rules, RulesError, cards_in
+from trickhall.rules.engine import GAMES
+
+from .events import decode_dealt_cards
 from .ids import parse_id
 from .refusal import bad_request
 from .values import decode_rules, encode_rules
+
+MAX_STAGED_DEALS = 100
 
 # The least, default and greatest number of milliseconds.
 DURATIONS = {
@@ -53,6 +60,36 @@ def checked_setup(setup: match_pb2.MatchSetup) -> match_pb2.MatchSetup:
     if not checked.mode:
         raise bad_request("mode must be set")
     return checked
+
+
+def checked_staged_deals(
+    setup: match_pb2.MatchSetup, deals: Sequence[DealStarted]
+) -> tuple[DealtCards, ...]:
+    """Chosen deals, each of which must be one that a shuffle could have given."""
+    if deals and (setup.mode == match_pb2.MODE_MATCHMADE or not setup.HasField("first_dealer")):
+        raise bad_request("staged_deals need first_dealer, and a table that is not matchmade")
+    if len(deals) > MAX_STAGED_DEALS:
+        raise bad_request(f"there may be {MAX_STAGED_DEALS} staged_deals at most")
+    rules = decode_rules(setup.rules)
+    staged = []
+    for number, deal in enumerate(deals):
+        complete = all(all(held.cards) for held in (*deal.hands, *deal.draws))
+        dealer = (setup.first_dealer + number) % rules.seats
+        if not complete or not _could_be_dealt(rules, number, dealer, decode_dealt_cards(deal)):
+            raise bad_request(f"staged_deals[{number}] is not a whole deal of this game")
+        staged.append(decode_dealt_cards(deal))
+    return tuple(staged)
+
+
+def _could_be_dealt(rules: Rules, number: int, dealer: int, cards: DealtCards) -> bool:
+    """Puts the cards back in a deck in the order of dealing, and deals them again."""
+    game = GAMES[rules.game]
+    upcard = [] if cards.upcard is None else [cards.upcard]
+    top = [card for hand in cards.hands for card in cards_in(hand)] + upcard
+    top += [card for draw in cards.draws for card in cards_in(draw) if card != cards.upcard]
+    bottom = [] if cards.bottom is None else [cards.bottom]
+    deck = top + [card for card in game.deck(rules) if card not in top + bottom] + bottom
+    return sorted(deck) == game.deck(rules) and game.hand_out(rules, number, dealer, deck) == cards
 
 
 def _checked_occupant(occupant: match_pb2.Occupant) -> match_pb2.Occupant:

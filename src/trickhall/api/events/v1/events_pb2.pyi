@@ -163,6 +163,7 @@ class MatchOpened(_message.Message):
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    STAGED_DEALS_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The layout of this match's commits. A reader refuses a format newer than its own."""
     rules_version: _builtins.int
@@ -173,6 +174,10 @@ class MatchOpened(_message.Message):
     def setup(self) -> _match_pb2.MatchSetup:
         """With every default filled in."""
 
+    @_builtins.property
+    def staged_deals(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealStarted]:
+        """The deals that an operator chose, which come before any from the seed."""
+
     def __init__(
         self,
         *,
@@ -180,10 +185,11 @@ class MatchOpened(_message.Message):
         rules_version: _builtins.int = ...,
         setup: _match_pb2.MatchSetup | None = ...,
         seed: _builtins.str = ...,
+        staged_deals: _abc.Iterable[Global___DealStarted] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "rules_version", b"rules_version", "seed", b"seed", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "rules_version", b"rules_version", "seed", b"seed", "setup", b"setup", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -206,11 +206,16 @@ class MatchSetup(_message.Message):
     MODE_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
+    STAGED_DEALS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """A UUID. Ids sort by the time at which they were made."""
     mode: Global___Mode.ValueType
     first_dealer: _builtins.int
     """Left out, the first dealer is drawn from the seed."""
+    staged_deals: _builtins.int
+    """How many of the first deals an operator chose, to try out a client. The seed says nothing of
+    those, and such a match is never rated. Table fills this in.
+    """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
@@ -226,10 +231,11 @@ class MatchSetup(_message.Message):
         mode: Global___Mode.ValueType = ...,
         seats: _abc.Iterable[Global___Occupant] | None = ...,
         first_dealer: _builtins.int | None = ...,
+        staged_deals: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_dealer: _TypeAlias = _typing.Literal["first_dealer"]  # noqa: Y015
     _WhichOneofArgType__first_dealer: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer"]  # noqa: Y015

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from trickhall.api.events.v1 import events_pb2 as _events_pb2
 from trickhall.api.game.v1 import match_pb2 as _match_pb2
 import builtins as _builtins
@@ -23,16 +25,24 @@ class StartMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SETUP_FIELD_NUMBER: _builtins.int
+    STAGED_DEALS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
+    @_builtins.property
+    def staged_deals(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.DealStarted]:
+        """Cards for the first deals, in place of shuffled ones: at most 100, with `first_dealer` set,
+        and never at a matchmade table. Only the cards of each are read, and they must be complete.
+        """
+
     def __init__(
         self,
         *,
         setup: _match_pb2.MatchSetup | None = ...,
+        staged_deals: _abc.Iterable[_events_pb2.DealStarted] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,133 @@
+"""`TableAdminService`: an operator's view of the replicas and their matches."""
+
+import asyncio
+from collections.abc import Callable
+from uuid import UUID
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.table.v1 import admin_pb2 as pb
+from trickhall.api.table.v1.relay_pb2 import PURPOSE_ABORT, Attach
+from trickhall.runtime.bus import Bus
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.views import update_for
+
+from . import refusals
+from .history import read_history
+from .owner import shard_of
+from .replica import Replica
+from .servicer import TableServicer
+from .session import Session
+from .store import Store
+
+PAGE = 500
+FIRST_ID = UUID(int=0)
+
+operators = rpc(Role.OPERATOR)
+
+
+class AdminServicer:
+    def __init__(
+        self,
+        replica: Replica,
+        store: Store,
+        bus: Bus,
+        players: TableServicer,
+        on_entry: Callable[[], None],
+    ) -> None:
+        self._replica = replica
+        self._store = store
+        self._bus = bus
+        self._players = players
+        self._on_entry = on_entry
+
+    @operators
+    async def get_status(self, request: pb.GetStatusRequest, _: Call) -> pb.GetStatusResponse:
+        epoch, sequence = await self._store.head()
+        replica = self._replica
+        leases, shards = replica.ownership
+        return pb.GetStatusResponse(
+            replicas=[
+                pb.ReplicaStatus(name=name, shards=shards.count(held), leaving=not wants_shards)
+                for held, name, wants_shards in sorted(leases.values())
+            ],
+            unowned_shards=shards.count(None),
+            log_epoch=epoch,
+            log_sequence=sequence,
+            answering=pb.ReplicaLoad(
+                name=replica.name,
+                matches=len(replica.owner.matches),
+                streams=sum(map(len, self._players.streams.values())),
+                relayed_links=replica.relay.open_links,
+                tasks=len(asyncio.all_tasks()),
+                subscriptions=self._bus.subscriptions,
+                lag_ms=max(0, round(replica.lag * 1000)),
+            ),
+        )
+
+    @operators
+    async def list_open_matches(
+        self, request: pb.ListOpenMatchesRequest, _: Call
+    ) -> pb.ListOpenMatchesResponse:
+        after = parse_id(request.after_match_id or str(FIRST_ID), "after_match_id")
+        response = pb.ListOpenMatchesResponse()
+        for _id, *bodies in await self._store.open_matches(after, PAGE):
+            first, latest = map(stored.Commit.FromString, bodies)
+            response.matches.add(
+                setup=first.events[0].match_opened.setup,
+                version=latest.version,
+                started_at=first.at,
+                changed_at=latest.at,
+            )
+        return response
+
+    @operators
+    async def inspect_match(
+        self, request: pb.InspectMatchRequest, _: Call
+    ) -> pb.InspectMatchResponse:
+        match_id = parse_id(request.match_id, "match_id")
+        state = read_history(match_id, await self._store.load(match_id)).state
+        owner = None if state.ending else self._replica.ownership.replica_of(shard_of(match_id))
+        view = update_for(None, state, seat=None).view
+        return pb.InspectMatchResponse(version=state.version, view=view, owner=owner or "")
+
+    @operators
+    async def abort_match(self, request: pb.AbortMatchRequest, _: Call) -> pb.AbortMatchResponse:
+        await self._abort(parse_id(request.match_id, "match_id"))
+        return pb.AbortMatchResponse()
+
+    @operators
+    async def void_match(self, request: pb.VoidMatchRequest, _: Call) -> pb.VoidMatchResponse:
+        match_id = parse_id(request.match_id, "match_id")
+        entry = stored.LogEntry(voided=stored.MatchVoided(match_id=str(match_id)))
+        entry.voided.at.GetCurrentTime()
+        if not await self._store.void(match_id, entry):
+            exists = await self._store.exists(match_id)
+            raise refusals.match_in_progress() if exists else refusals.match_not_found()
+        self._on_entry()
+        return pb.VoidMatchResponse(log_sequence=(await self._store.head())[1])
+
+    @operators
+    async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
+        aborted, after = 0, FIRST_ID
+        while page := await self._store.open_matches(after, limit=32):
+            after = page[-1][0]
+            aborted += sum(await asyncio.gather(*(self._abort_if_readable(m[0]) for m in page)))
+        await self._store.begin_epoch()
+        epoch, _sequence = await self._store.head()
+        return pb.BeginEpochResponse(log_epoch=epoch, aborted_matches=aborted)
+
+    async def _abort(self, match_id: UUID) -> None:
+        attach = Attach(match_id=str(match_id), purpose=PURPOSE_ABORT)
+        await Session(self._replica, attach).outcome()
+
+    async def _abort_if_readable(self, match_id: UUID) -> bool:
+        try:
+            await self._abort(match_id)
+        except Refusal as refusal:
+            if refusal.reason != "MATCH_QUARANTINED":
+                raise
+            return False
+        return True
