@@ -1,6 +1,7 @@
 """The one loop by which services follow a feed: each entry takes effect once, in order."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Generic, Protocol
@@ -9,13 +10,14 @@ import structlog
 from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig
 
-from trickhall.wire.refusal import Refusal
+from trickhall.wire.refusal import Refusal, try_again
 
 from .bus import BUS_DOWN, Bus
 from .database import DATABASE_DOWN, Connection, Pool
 from .feeds import B, Feed, ReadAfter
 
 IDLE_SECONDS = 2.0
+CALLERS_PATIENCE = 2.0
 
 log = structlog.get_logger()
 
@@ -48,6 +50,8 @@ class Projector(Generic[B]):
         self._pool = pool
         self._bus = bus
         self._subscription: JetStreamContext.PullSubscription | None = None
+        self._catching_up = asyncio.Lock()
+        self._current_at = 0.0
 
     async def run(self) -> None:
         batch: B | None = None
@@ -75,6 +79,21 @@ class Projector(Generic[B]):
                 await self.rebuild()
             elif not batch.entries:
                 return
+
+    async def wait_until_current(self) -> None:
+        """`catch_up` for a call that is waiting: brief, and shared by the calls that come together.
+
+        Refuses with TRY_AGAIN if the writer is away or far ahead.
+        """
+        asked_at = time.monotonic()
+        try:
+            async with asyncio.timeout(CALLERS_PATIENCE), self._catching_up:
+                if self._current_at <= asked_at:
+                    began_at = time.monotonic()
+                    await self.catch_up()
+                    self._current_at = began_at
+        except (TimeoutError, Refusal):
+            raise try_again(f"{self._service} has not caught up yet") from None
 
     async def rebuild(self) -> int:
         """Starts again from the first entry, in one transaction, and returns the last sequence.
