@@ -1,0 +1,1 @@
+"""The archive of ended matches, and the tools that read, export and verify them."""

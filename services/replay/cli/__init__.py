@@ -1,0 +1,1 @@
+"""The commands. The server imports none of this."""

@@ -1,0 +1,90 @@
+"""A match as a row of the archive, and back again."""
+
+import zlib
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from asyncpg import Record
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.wire.events import FORMAT
+
+MODES = match_pb2.Mode.values()
+GAMES = game_pb2.Game.values()
+
+
+class Row(NamedTuple):
+    sequence: int
+    ended_ms: int
+    match_id: UUID
+    mode: int
+    game: int
+    unreadable: bool
+    players: list[UUID | None]
+    summary: bytes
+    log: bytes
+
+
+def people_in(summary: stored.MatchSummary) -> list[UUID | None]:
+    return [UUID(who.player_id) if who.player_id else None for who in summary.setup.seats]
+
+
+def row_of(entry: stored.LogEntry, forgotten: Container[UUID | None]) -> Row:
+    """Takes the entry apart without replaying it, and so spoils it."""
+    summary, log, setup = entry.ended, entry.log, entry.ended.setup
+    players = [None if player in forgotten else player for player in people_in(summary)]
+    _seat_people(summary, log, [None] * len(players))
+    for commit in log.commits:
+        # It served to recognize retries, and does not compress.
+        commit.command_digest = 0
+    return Row(
+        entry.sequence,
+        summary.ended_at.ToMilliseconds(),
+        UUID(setup.match_id),
+        setup.mode if setup.mode in MODES else 0,
+        setup.rules.game if setup.rules.game in GAMES else 0,
+        _is_unreadable(summary, log),
+        players,
+        summary.SerializeToString(),
+        zlib.compress(log.SerializeToString()),
+    )
+
+
+def fill_match(match: Match, row: Record) -> None:
+    """`row` has the columns that `Archive` selects; its log may be null."""
+    match.summary.MergeFromString(row["summary"])
+    if row["log"] is not None:
+        match.log.MergeFromString(zlib.decompress(row["log"]))
+    _seat_people(match.summary, match.log, row["players"])
+    match.totals.extend(totals_in(match.summary))
+    match.voided, match.unreadable = row["voided"], row["unreadable"]
+
+
+def totals_in(summary: stored.MatchSummary) -> Iterable[int]:
+    if not summary.sheet:
+        return [0] * len(summary.setup.seats)
+    return [score.total for score in summary.sheet[-1].seats]
+
+
+def _seat_people(
+    summary: stored.MatchSummary, log: stored.MatchLog, players: Sequence[UUID | None]
+) -> None:
+    opening = log.commits[0].events if log.commits else ()
+    setups = [event.match_opened.setup for event in opening if event.HasField("match_opened")]
+    for setup in (summary.setup, *setups):
+        for occupant, player in zip(setup.seats, players, strict=False):
+            if occupant.HasField("player_id"):
+                occupant.player_id = str(player or "")
+
+
+def _is_unreadable(summary: stored.MatchSummary, log: stored.MatchLog) -> bool:
+    events = [event for commit in log.commits for event in commit.events]
+    return (
+        not events
+        or events[0].match_opened.format > FORMAT
+        or summary.setup.rules.game not in GAMES
+        or not all(event.WhichOneof("kind") for event in events)
+    )
