@@ -1,6 +1,7 @@
 """A gRPC channel whose calls carry a token, retry by themselves, and fail with `Refusal`."""
 
 import asyncio
+import copy
 import random
 import secrets
 import time
@@ -78,7 +79,7 @@ class Connection:
         self.address = address
         self.credentials = credentials or FixedToken(None)
         self.patience = patience
-        self.has_answered = False
+        self.answered = asyncio.Event()
         self._routes = routes or {}
         self._channels: dict[str, grpc.aio.Channel] = {}
 
@@ -86,6 +87,12 @@ class Connection:
     def channel(self) -> grpc.aio.Channel:
         # Generated stubs ask a channel for nothing but the three methods below.
         return cast(grpc.aio.Channel, self)
+
+    def channel_as(self, credentials: Credentials) -> grpc.aio.Channel:
+        """The same connection, for calls that show other credentials."""
+        twin = copy.copy(self)
+        twin.credentials = credentials
+        return twin.channel
 
     def plain_channel(self, service: str) -> grpc.aio.Channel:
         """gRPC's own channel to a service, which adds no token and retries nothing."""
@@ -164,7 +171,7 @@ class Attempts:
         return bearer(self._token)
 
     def succeeded(self) -> None:
-        self._connection.has_answered = True
+        self._connection.answered.set()
         self._failures = 0
         self._renewed = False
 
@@ -188,7 +195,7 @@ class Attempts:
             if not refusal.reason:
                 message = f"no server answers at {self._connection.address}"
                 refusal = Refusal(refusal.code, "", message)
-                if not self._connection.has_answered:
+                if not self._connection.answered.is_set():
                     patience = min(patience, FIRST_CONTACT_PATIENCE)
         else:
             raise refusal from None

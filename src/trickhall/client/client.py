@@ -1,0 +1,238 @@
+"""A player's connection to a server: every public service, and the usual ways to a table."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
+from contextlib import aclosing, suppress
+from typing import Any, Self
+
+from grpc import StatusCode
+
+from trickhall.api.game.v1.game_pb2 import Rules
+from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
+from trickhall.api.lobby.v1 import account_pb2, matchmaking_pb2, play_pb2, room_pb2, social_pb2
+from trickhall.api.lobby.v1.account_pb2 import Account
+from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
+from trickhall.api.lobby.v1.matchmaking_pb2 import QueueStatus
+from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from trickhall.api.lobby.v1.play_pb2 import Assignment
+from trickhall.api.lobby.v1.play_pb2_grpc import PlayServiceStub
+from trickhall.api.lobby.v1.profile_pb2 import GetProfilesRequest, Profile
+from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
+from trickhall.api.lobby.v1.room_pb2 import Room
+from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
+from trickhall.api.lobby.v1.social_pb2_grpc import SocialServiceStub
+from trickhall.errors import TrickhallError
+from trickhall.wire.refusal import Refusal
+
+from .connection import Connection, FixedToken
+from .match_stream import MatchStream
+from .reopening import reopening
+from .session import LoginStore, Session
+
+PROFILES_PER_CALL = 200
+LEAVING_PATIENCE = 2.0
+
+
+class Client:
+    """Its stubs retry, fill in `request_id`, refresh tokens, and raise `Refusal`.
+
+    async with Client("127.0.0.1:7420") as client:
+        await client.sign_in_as_guest()
+        async with client.play(await client.play_solo(Rules(game=GAME_DEBERC))) as match:
+            ...
+    """
+
+    def __init__(
+        self,
+        address: str,
+        store: LoginStore | None = None,
+        *,
+        patience: float = 60.0,
+        routes: Mapping[str, str] | None = None,
+    ) -> None:
+        self.connection = Connection(address, patience=patience, routes=routes)
+        self._signing_in = AccountServiceStub(self.connection.channel_as(FixedToken(None)))
+        self._session = Session(self._signing_in, store or LoginStore())
+        self.connection.credentials = self._session
+
+        channel = self.connection.channel
+        self.accounts = AccountServiceStub(channel)
+        self.profiles = ProfileServiceStub(channel)
+        self.matches = PlayServiceStub(channel)
+        self.rooms = RoomServiceStub(channel)
+        self.matchmaking = MatchmakingServiceStub(channel)
+        self.social = SocialServiceStub(channel)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+    @property
+    def login(self) -> account_pb2.Login | None:
+        return self._session.login
+
+    @property
+    def player_id(self) -> str:
+        if self.login is None:
+            raise TrickhallError("nobody is signed in")
+        return self.login.player_id
+
+    async def sign_in_as_guest(
+        self, name: str = "", *, operator_token: str | None = None
+    ) -> Account:
+        """A guest made with an operator's token is free of rate limits."""
+        accounts = AccountServiceStub(self.connection.channel_as(FixedToken(operator_token)))
+        answer = await accounts.SignInAsGuest(account_pb2.SignInAsGuestRequest(name=name))
+        self._session.adopt(answer.login)
+        return answer.account
+
+    async def sign_in(self, name: str, password: str) -> Account:
+        request = account_pb2.SignInRequest(name=name, password=password)
+        answer = await self._signing_in.SignIn(request)
+        self._session.adopt(answer.login)
+        return answer.account
+
+    async def sign_in_with_game_center(
+        self, identity: account_pb2.SignInWithGameCenterRequest
+    ) -> Account:
+        answer = await self.accounts.SignInWithGameCenter(identity)
+        self._session.adopt(answer.login)
+        return answer.account
+
+    async def set_password(self, password: str, current_password: str = "") -> None:
+        """Signs out every other device."""
+        await self.accounts.SetPassword(
+            account_pb2.SetPasswordRequest(
+                password=password,
+                current_password=current_password,
+                keep_refresh_token=self.login.refresh_token if self.login else "",
+            )
+        )
+
+    async def sign_out(self) -> None:
+        async with self._session.store.locked():
+            if login := self._session.latest():
+                request = account_pb2.SignOutRequest(refresh_token=login.refresh_token)
+                await self._signing_in.SignOut(request)
+                self._session.adopt(None)
+
+    async def delete_account(self, password: str = "") -> None:
+        await self.accounts.DeleteAccount(account_pb2.DeleteAccountRequest(password=password))
+        self._session.adopt(None)
+
+    async def get_profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
+        """Names and avatars by id. Empty ids, such as bots', are skipped."""
+        ids = list(dict.fromkeys(filter(None, player_ids)))
+        found: list[Profile] = []
+        for start in range(0, len(ids), PROFILES_PER_CALL):
+            request = GetProfilesRequest(player_ids=ids[start : start + PROFILES_PER_CALL])
+            found += (await self.profiles.GetProfiles(request)).profiles
+        return dict(zip(ids, found, strict=True))
+
+    async def play_solo(
+        self,
+        rules: Rules,
+        level: BotLevel.ValueType = BOT_LEVEL_NORMAL,
+        settings: TableSettings | None = None,
+    ) -> Assignment:
+        request = play_pb2.PlaySoloRequest(rules=rules, bot_level=level, settings=settings)
+        return (await self.matches.PlaySolo(request)).assignment
+
+    async def matches_in_progress(self) -> list[Assignment]:
+        return list((await self.matches.ListMatches(play_pb2.ListMatchesRequest())).assignments)
+
+    def play(self, assignment: Assignment) -> MatchStream:
+        return MatchStream(self.connection, assignment.match_id, assignment.ticket)
+
+    def watch(self, match_id: str) -> MatchStream:
+        return MatchStream(self.connection, match_id, watch=True)
+
+    async def open_room(
+        self, rules: Rules, settings: TableSettings | None = None, *, public: bool = False
+    ) -> Room:
+        request = room_pb2.OpenRoomRequest(rules=rules, settings=settings, public=public)
+        return (await self.rooms.OpenRoom(request)).room
+
+    async def join_room(self, code: str, seat: int | None = None) -> Room:
+        return (await self.rooms.JoinRoom(room_pb2.JoinRoomRequest(code=code, seat=seat))).room
+
+    async def start_room(
+        self, room_id: str, fill_with_bots: BotLevel.ValueType | None = None
+    ) -> Assignment:
+        request = room_pb2.StartRoomRequest(room_id=room_id, fill_with_bots=fill_with_bots)
+        return (await self.rooms.StartRoom(request)).assignment
+
+    async def watch_room(self, room_id: str) -> AsyncGenerator[Room, None]:
+        """The room now and after each change. Raises ROOM_NOT_FOUND once we are out of it."""
+        request = room_pb2.WatchRoomRequest(room_id=room_id)
+        async with aclosing(self._reopening(RoomServiceStub, "WatchRoom", request)) as answers:
+            async for answer in answers:
+                yield answer.room
+
+    async def wait_for_start(self, room_id: str, after: str = "") -> Assignment:
+        """Waits until the room is playing a match, other than the one with the id `after`."""
+        async with aclosing(self.watch_room(room_id)) as rooms:
+            while (room := await anext(rooms)).assignment.match_id in ("", after):
+                pass
+            return room.assignment
+
+    async def rematch(self, played: Assignment) -> Assignment:
+        """Asks for another match in the same room, and waits for the others to do so."""
+        request = room_pb2.RematchRequest(room_id=played.room_id, match_id=played.match_id)
+        assignment = (await self.rooms.Rematch(request)).room.assignment
+        if assignment.match_id not in ("", played.match_id):
+            return assignment
+        return await self.wait_for_start(played.room_id, after=played.match_id)
+
+    async def find_match(
+        self,
+        rules: Rules,
+        *,
+        decline_bots: bool = False,
+        partner_id: str = "",
+        on_status: Callable[[QueueStatus], object] = lambda _: None,
+    ) -> Assignment:
+        """Queues for a rated table and waits for it. Cancelling this leaves the queue."""
+        request = matchmaking_pb2.JoinQueueRequest(
+            rules=rules, decline_bots=decline_bots, partner_id=partner_id
+        )
+        try:
+            await self.matchmaking.JoinQueue(request)
+            return await self.wait_for_match(on_status)
+        except asyncio.CancelledError:
+            with suppress(Refusal, TimeoutError):
+                async with asyncio.timeout(LEAVING_PATIENCE):
+                    await self.matchmaking.LeaveQueue(matchmaking_pb2.LeaveQueueRequest())
+            raise
+
+    async def wait_for_match(
+        self, on_status: Callable[[QueueStatus], object] = lambda _: None
+    ) -> Assignment:
+        """Waits in the queue. Raises NOT_QUEUED if the ticket is cancelled or lapses."""
+        request = matchmaking_pb2.WatchQueueRequest()
+        async with aclosing(self._reopening(MatchmakingServiceStub, "WatchQueue", request)) as news:
+            while True:
+                status: QueueStatus = (await anext(news)).status
+                on_status(status)
+                if status.state == matchmaking_pb2.QUEUE_STATE_MATCHED:
+                    return status.assignment
+                if status.state == matchmaking_pb2.QUEUE_STATE_NOT_QUEUED:
+                    raise Refusal(
+                        StatusCode.ABORTED, "NOT_QUEUED", "you are no longer in the queue"
+                    )
+
+    def notifications(self) -> AsyncGenerator[social_pb2.WatchNotificationsResponse, None]:
+        """Contacts, invitations, the queue and matches in progress, now and as they change."""
+        request = social_pb2.WatchNotificationsRequest()
+        return self._reopening(SocialServiceStub, "WatchNotifications", request)
+
+    def _reopening(
+        self, stub: type[Any], method: str, request: object
+    ) -> AsyncGenerator[Any, None]:
+        open_stream = getattr(stub(self.connection.plain_channel("lobby")), method)
+        return reopening(self.connection, lambda metadata: open_stream(request, metadata=metadata))

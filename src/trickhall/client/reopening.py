@@ -1,0 +1,32 @@
+"""Keeps a server's stream open through broken connections and expired tokens."""
+
+from collections.abc import AsyncGenerator, Callable
+from typing import Any
+
+import grpc
+
+from trickhall.wire.refusal import Refusal, try_again
+
+from .connection import Attempts, Connection
+
+
+async def reopening(
+    connection: Connection, open_stream: Callable[[tuple[tuple[str, str], ...]], Any]
+) -> AsyncGenerator[Any, None]:
+    """Yields messages until the server refuses for good, or stays away past our patience.
+
+    `open_stream` gets the call's metadata, and uses a stub on one of the plain channels.
+    """
+    attempts = Attempts(connection)
+    while True:
+        stream = open_stream(await attempts.begin())
+        try:
+            while (message := await stream.read()) is not grpc.aio.EOF:
+                attempts.succeeded()
+                yield message
+            refusal = try_again("the server ended the stream")
+        except grpc.aio.AioRpcError as error:
+            refusal = Refusal.from_rpc_error(error)
+        finally:
+            stream.cancel()
+        await attempts.failed(refusal)
