@@ -163,12 +163,12 @@ class System:
         finally:
             await connection.close()
 
-    async def command(self, *words, stdin=""):
+    async def command(self, *words, stdin="", **settings):
         """Runs `trickhall` as a user of this system would, and returns the finished process."""
         return await asyncio.to_thread(
             subprocess.run,
             [sys.executable, "-m", "trickhall", *map(str, words)],
-            env=self.environment(),
+            env=self.environment(settings),
             input=stdin,
             capture_output=True,
             text=True,

@@ -39,6 +39,7 @@ class TableServiceStub:
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+    INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 
@@ -89,6 +90,7 @@ class TableServiceServicer:
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+    INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 
@@ -210,6 +212,7 @@ class TableService:
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+    INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 

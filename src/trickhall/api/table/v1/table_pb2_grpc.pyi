@@ -40,6 +40,7 @@ class TableServiceStub:
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
       DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+      INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
       UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 
@@ -111,6 +112,7 @@ class TableServiceAsyncStub(TableServiceStub):
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
       DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+      INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
       UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 
@@ -178,6 +180,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
       DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
+      INTERNAL            INTERNAL: a fault of ours, whose cause is in the server's log
       UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
     """
 
