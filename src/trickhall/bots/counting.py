@@ -55,7 +55,8 @@ def seats_after(view: SeatView) -> list[int]:
 
 def _plays(deal: Deal, seats: int) -> Iterator[tuple[int, Card, Cards, Suit]]:
     """Every card played: its seat, itself, the trick before it, and the suit led."""
-    for leader, cards, *_ in (*deal.tricks, (deal.leader, deal.trick)):
+    tricks = [(trick.leader, trick.cards) for trick in deal.tricks]
+    for leader, cards in (*tricks, (deal.leader, deal.trick)):
         before = 0
         for position, card in enumerate(cards):
             yield (leader + position) % seats, card, before, suit_of(cards[0])

@@ -16,16 +16,16 @@ _TRUMP_STRENGTH = (9, 9, 19, 12, 28, 9, 10, 14)
 _PLAIN_STRENGTH = (0, 0, 0, 4, 0, 1, 2, 9)
 _RUN_STRENGTH = 0.5
 # The strength that is worth declaring on, by seats and sides.
-_DECLARE_AT = {(2, 2): 52, (3, 3): 52, (4, 2): 52, (4, 4): 52}
+_DECLARE_AT = {(2, 2): 46, (3, 3): 48, (4, 2): 56, (4, 4): 48}
 
 # The points that a seat yet to play is expected to add to the trick.
 _UNSEEN_POINTS = 4
 # What a card is worth if kept: a share of its own points, and of the trick it may win.
-_KEPT_WINNER = 0.9
+_KEPT_WINNER = 1.0
 _KEPT_LOSER = 0.3
-_TRUMP_TRICK = 16
+_TRUMP_TRICK = 24
 _PLAIN_TRICK = 3
-_DRAWING_TRUMPS = 12
+_DRAWING_TRUMPS = 20
 
 
 def choose(view: SeatView) -> Move:

@@ -9,11 +9,11 @@ from trickhall.rules.trick_call import TRUMP, bid_of
 from .counting import Count, seats_after
 
 # How often a seat that can beat a card does so, by whether it still needs tricks.
-_EAGER = 0.9
+_EAGER = 0.95
 _UNWILLING = 0.25
 # The chance that a plain winner lasts until its suit is led, and that a low trump finds a ruff.
-_PLAIN_LASTS = 0.85
-_RUFF = 0.3
+_PLAIN_LASTS = 0.7
+_RUFF = 0.25
 # How much of a card's chance its holder can add, or shed, by playing for it.
 _STEERING = 0.3
 

@@ -17,7 +17,7 @@ _TOO_LONG = f"longer than {MAX_CHARACTERS:,} characters; write one record per li
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"\s*")
-_ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
+_ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*([{\]]|$)")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 

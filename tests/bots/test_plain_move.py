@@ -1,0 +1,57 @@
+import random
+
+import pytest
+
+from tests.rules.support import TABLES, after, deberc, random_play, rearranged, table_id, trick_call
+from trickhall.bots import plain_move
+from trickhall.rules import Match, MoveKind, seat_to_move, seat_view
+
+every_table = pytest.mark.parametrize("rules", TABLES, ids=table_id)
+
+
+def advice(state):
+    return str(plain_move(seat_view(state, seat_to_move(state))))
+
+
+@every_table
+def test_its_move_is_legal_calls_all_it_can_and_ignores_unseen_cards(rules):
+    rng = random.Random(1)
+    for match in random_play(rules):
+        move = plain_move(match.view(match.turn))
+        assert move in match.legal
+        assert move.kind is not MoveKind.KEEP
+        if move.kind is MoveKind.CARD:
+            assert move == max(other for other in match.legal if other.value == move.value)
+        assert advice(rearranged(match.state, match.turn, rng)) == str(move)
+
+
+@pytest.mark.parametrize("rules", [r for r in TABLES if r.target == 501], ids=table_id)
+def test_it_wins_well_over_its_share_against_random_play(rules):
+    rng, wins = random.Random(1), 0
+    for seed in range(20):
+        match = Match(rules, bytes([seed]))
+        while (seat := match.turn) is not None:
+            match.play(
+                rng.choice(match.legal) if seat % rules.sides else plain_move(match.view(seat))
+            )
+        wins += 0 in match.state.winners
+    assert wins >= 1.5 * 20 / rules.sides
+
+
+@pytest.mark.parametrize(("bid", "card"), [(0, "JS"), (2, "AS")])
+def test_it_plays_to_its_bid(bid, card):
+    assert advice(after(trick_call("KS QC", "AS JS"), f"bid 1, bid {bid}, KS")) == card
+
+
+def test_it_gives_points_to_its_partners_trick():
+    hands = [
+        "7C 9C JC KC 8D TD | QD 8H",
+        "AC QC 7D 9D JD KD | 7S 9S",
+        "AD JS KS TH QH 8S | TS QS",
+        "8C TC AS 7H 9H JH | KH AH",
+    ]
+    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
+    assert advice(after(start, "7C, AC, AD")) == "8C"
+    hands[0], hands[2] = hands[0].replace("9C", "AD"), hands[2].replace("AD", "9C")
+    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
+    assert advice(after(start, "7C, AC, 9C")) == "TC"
