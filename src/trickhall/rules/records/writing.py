@@ -32,7 +32,7 @@ def record_of(rules: Rules, events: Iterable[Event]) -> dict[str, Any]:
                 record["dealer"] = event.dealer
             cards = event.cards
             deals.append(_deal(cards))
-        elif move := _move_behind(event, cards):
+        elif move := move_behind(event, cards):
             deals[-1]["moves"].append(str(move))
     return record
 
@@ -52,7 +52,8 @@ def _names(hands: tuple[Cards, ...]) -> list[list[str]]:
     return [[card_name(card) for card in cards_in(hand)] for hand in hands]
 
 
-def _move_behind(event: Event, cards: DealtCards) -> Move | None:
+def move_behind(event: Event, cards: DealtCards) -> Move | None:
+    """The move that an event records, if it records one."""
     match event:
         case CardPlayed():
             return Move(MoveKind.CARD, event.card, event.run_call is not None, event.bella)
