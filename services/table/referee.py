@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trickhall import rules
 from trickhall.api.game.v1 import facts_pb2, match_pb2
-from trickhall.rules import DealtCards, Move, Phase, Reason, Step
+from trickhall.rules import DealtCards, Move, Phase, Reason
 from trickhall.wire.events import (
     Actor,
     LogEvent,
@@ -14,7 +14,7 @@ from trickhall.wire.events import (
     SeatReclaimed,
     SeatVacated,
 )
-from trickhall.wire.match import MatchState, first_state, next_deal
+from trickhall.wire.match import MatchState, first_state, next_deal, with_next_deal
 
 from . import refusals
 
@@ -50,7 +50,7 @@ def make_move(
     outcome = rules.decide(state.game, seat, move)
     if isinstance(outcome, Reason):
         raise refusals.illegal(outcome)
-    events = _with_next_deal(state, outcome)
+    events: tuple[LogEvent, ...] = tuple(with_next_deal(state.opened, outcome).events)
     # Coming back with an answer to the seven would show who held it.
     returning = actor == match_pb2.ACTOR_PERSON and state.game.deal.phase is not Phase.SEVEN
     if returning and seat in state.absent:
@@ -73,7 +73,7 @@ def time_out(state: MatchState, seat: int, move: Move, *, second_in_a_row: bool)
 
 
 def close_seven(state: MatchState) -> Decision:
-    return Decision(_with_next_deal(state, rules.close_seven(state.game)))
+    return Decision(tuple(with_next_deal(state.opened, rules.close_seven(state.game)).events))
 
 
 def leave(state: MatchState, seat: int) -> Decision | None:
@@ -98,9 +98,3 @@ def _vacate(
     if len(state.absent) + 1 < len(people_in(state.opened.setup)):
         return (SeatVacated(seat, absence),)
     return (SeatVacated(seat, absence), MatchStopped(match_pb2.ENDING_ABANDONED))
-
-
-def _with_next_deal(state: MatchState, step: Step) -> tuple[LogEvent, ...]:
-    if step.state.deal.phase is not Phase.DEALING:
-        return tuple(step.events)
-    return (*step.events, *next_deal(state.opened, step.state).events)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
-from trickhall.rules import State, Step, deal_from_seed, evolve, new_match, start_deal
+from trickhall.rules import Phase, State, Step, deal_from_seed, evolve, new_match, start_deal
 from trickhall.rules.events import MatchFinished
 from trickhall.rules.shuffle import drawn_dealer
 
@@ -51,6 +51,15 @@ def next_deal(opened: MatchOpened, game: State) -> Step:
     if len(game.sheet) < len(opened.staged_deals):
         return start_deal(game, opened.staged_deals[len(game.sheet)])
     return deal_from_seed(game, opened.seed)
+
+
+def with_next_deal(opened: MatchOpened, step: Step) -> Step:
+    """A decision that ends a deal is committed together with the deal that follows."""
+    if step.state.deal.phase is not Phase.DEALING:
+        return step
+    dealt = next_deal(opened, step.state)
+    dealt.events[:0] = step.events
+    return dealt
 
 
 def apply_commit(before: MatchState | None, commit: Commit) -> MatchState:
