@@ -21,6 +21,7 @@ from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
 from trickhall.api.lobby.v1.room_pb2 import Room
 from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
 from trickhall.api.lobby.v1.social_pb2_grpc import SocialServiceStub
+from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
@@ -62,6 +63,7 @@ class Client:
         self.rooms = RoomServiceStub(channel)
         self.matchmaking = MatchmakingServiceStub(channel)
         self.social = SocialServiceStub(channel)
+        self.replay = ReplayServiceStub(channel)
 
     async def __aenter__(self) -> Self:
         return self
