@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any, Generic, Protocol
+from collections.abc import AsyncGenerator, AsyncIterable, Sequence
+from contextlib import aclosing, suppress
+from typing import Any, Generic, Protocol, runtime_checkable
 
 import structlog
 from nats.js import JetStreamContext
@@ -29,6 +29,16 @@ class Projection(Protocol):
 
     async def reset(self, connection: Connection) -> None:
         """Deletes what `apply` made. Not with TRUNCATE, which would block readers meanwhile."""
+
+
+@runtime_checkable
+class BulkProjection(Projection, Protocol):
+    """A projection that rebuilds faster by keeping state in memory from batch to batch."""
+
+    async def apply_all(
+        self, connection: Connection, batches: AsyncIterable[Sequence[Any]]
+    ) -> None:
+        """Has the effect of `apply` on each batch. It follows `reset`."""
 
 
 class Projector(Generic[B]):
@@ -100,14 +110,25 @@ class Projector(Generic[B]):
 
         Readers see the old figures until it commits.
         """
+        epoch = position = 0
+
+        async def read_all() -> AsyncGenerator[Sequence[Any], None]:
+            nonlocal epoch, position
+            while (batch := await self._read(position)).entries:
+                position = batch.entries[-1].sequence
+                yield batch.entries
+            epoch = batch.epoch
+
         async with self._pool.acquire() as connection, connection.transaction():
             await self._lock_position(connection)
             await self._projection.reset(connection)
-            position = 0
-            while (batch := await self._read(position)).entries:
-                await self._projection.apply(connection, batch.entries)
-                position = batch.entries[-1].sequence
-            await self._store_position(connection, batch.epoch, position)
+            async with aclosing(read_all()) as batches:
+                if isinstance(self._projection, BulkProjection):
+                    await self._projection.apply_all(connection, batches)
+                else:
+                    async for entries in batches:
+                        await self._projection.apply(connection, entries)
+            await self._store_position(connection, epoch, position)
         log.info("rebuilt", service=self._service, feed=self._feed.name, entries=position)
         return position
 
