@@ -1,0 +1,1 @@
+"""`trickhall load`: real players, who make random legal moves through the public API."""

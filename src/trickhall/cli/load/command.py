@@ -1,0 +1,109 @@
+"""The options of `trickhall load`, and what it prints."""
+
+import argparse
+import asyncio
+import json
+import resource
+import signal
+import sys
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from trickhall.cli.options import game_named, number
+from trickhall.cli.server import add_address_argument, server_address, service_routes, staff_token
+from trickhall.client import Client
+from trickhall.errors import TrickhallError
+from trickhall.rules import Rules
+from trickhall.rules.state import SEAT_COUNTS
+from trickhall.wire.values import encode_rules
+
+from .run import Plan, Run
+
+PATIENCE = 120.0
+SPARE_FILES = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--game", type=game_named, required=True, help="trick_call or deberc")
+    add("--seats", type=int, choices=SEAT_COUNTS, default=4, help="seats a table (default: 4)")
+    add("--tables", type=number(int, 1), default=1, metavar="N", help="tables at once (default: 1)")
+    add_length = parser.add_mutually_exclusive_group(required=True).add_argument
+    add_length("--matches", type=number(int, 1), metavar="N", help="play this many matches in all")
+    add_length("--seconds", type=number(float, 0.1), metavar="S", help="play for this long")
+    add(
+        "--think-ms",
+        type=number(float, 0, 300_000),
+        default=0,
+        metavar="M",
+        help="wait this long before each move (default: 0)",
+    )
+    add("--ranked", action="store_true", help="meet through matchmaking, at rated tables")
+    add("--json", action="store_true", help="print a JSON line a second, and then the summary")
+    add_address_argument(parser)
+
+
+async def run(args: argparse.Namespace) -> int:
+    tables = min(args.tables, args.matches or args.tables)
+    rules = encode_rules(Rules(args.game, args.seats))
+    plan = Plan(rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked)
+    routes = service_routes()
+    addresses = {routes.get(service) for service in ("lobby", "table")}
+    _allow_files(tables * args.seats * len(addresses) + SPARE_FILES)
+    connect = partial(Client, server_address(args), patience=PATIENCE, routes=routes)
+    load = Run(plan, connect, staff_token(args))
+
+    reporter = asyncio.create_task(_report_progress(load, as_json=args.json))
+    playing, loop = asyncio.create_task(load.play()), asyncio.get_running_loop()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(stop, playing.cancel)
+    # Should the reader of our output go away, the run ends.
+    reporter.add_done_callback(lambda _: playing.cancel())
+    try:
+        with suppress(asyncio.CancelledError):
+            await playing
+    finally:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            loop.remove_signal_handler(stop)
+        await load.leave()
+        reporter.cancel()
+        await asyncio.gather(reporter, return_exceptions=True)
+
+    summary = load.tally.summary()
+    print(json.dumps(summary) if args.json else _in_words(summary))
+    return int(bool(summary["errors"] or summary["lost"]))
+
+
+def _allow_files(needed: int) -> None:
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY or allowed >= needed:
+        return
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, most))
+    except (OSError, OverflowError, ValueError):
+        raise TrickhallError(
+            f"so many tables need {needed} open files, and the limit (ulimit -Hn) is {most}"
+        ) from None
+
+
+async def _report_progress(load: Run, *, as_json: bool) -> None:
+    while True:
+        await asyncio.sleep(1)
+        reading = load.tally.reading()
+        if load.stage == "playing":
+            progress = f"{reading['tables']} tables: {_in_words(reading)}"
+            if as_json:
+                print(json.dumps(reading), flush=True)
+        elif load.stage == "leaving":
+            progress = "leaving the unfinished matches"
+        else:
+            progress = f"{load.stage}: {load.tally.players} players, {reading['tables']} tables"
+        print(progress, file=sys.stderr)
+
+
+def _in_words(counts: dict[str, Any]) -> str:
+    return (
+        "{matches} matches and {moves} moves in {seconds:.1f} s, {moves_per_s:.0f} moves/s, "
+        "p50 {p50_ms:.1f} ms, p99 {p99_ms:.1f} ms, {errors} errors, {lost} lost"
+    ).format_map(counts)

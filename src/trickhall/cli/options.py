@@ -1,0 +1,46 @@
+"""Options that several commands share."""
+
+import argparse
+import math
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from google.protobuf.duration_pb2 import Duration
+
+from trickhall.rules import Game
+
+Number = TypeVar("Number", int, float)
+
+
+def game_named(text: str) -> Game:
+    """Reads `deberc` or `trick_call`, however it is cased, spaced or hyphenated."""
+    for game in Game:
+        if re.sub(r"[\s_-]", "", text.lower()) == game.replace("_", ""):
+            return game
+    raise argparse.ArgumentTypeError(f"the games are {' and '.join(Game)}, not {text!r}")
+
+
+def number(kind: type[Number], least: float, greatest: float = math.inf) -> Callable[[str], Number]:
+    """An option's `type` that takes a finite number within limits."""
+
+    def read(text: str) -> Number:
+        try:
+            value = kind(text)
+            if least <= value <= greatest and math.isfinite(value):
+                return value
+        except (ValueError, OverflowError):
+            pass
+        limits = (
+            f"from {least:g} to {greatest:g}" if greatest < math.inf else f"of at least {least:g}"
+        )
+        what = "a whole number" if kind is int else "a number"
+        raise argparse.ArgumentTypeError(f"needs {what} {limits}, not {text!r}")
+
+    return read
+
+
+def duration(seconds: float) -> Duration:
+    message = Duration()
+    message.FromMilliseconds(round(seconds * 1000))
+    return message
