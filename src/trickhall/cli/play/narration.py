@@ -1,0 +1,121 @@
+"""What happens at the table, in sentences."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.api.table.v1.view_pb2 import TableEvent, Update
+from trickhall.rules import Game, Outcome, ScoreLine, cards_in
+from trickhall.rules.state import RunCall
+from trickhall.wire import values
+
+from .cards import card_text, cards_text, rank_name, suit_text
+from .position import Position
+
+_PLACES = ("first", "second", "third", "fourth")
+
+
+def narrate(update: Update, position: Position, *, every_card: bool) -> Iterator[Text]:
+    """`position` follows the update. Without `every_card`, plain card plays are left to the eye."""
+    timed_out = update.actor == match_pb2.ACTOR_TIMEOUT
+    for index, event in enumerate(update.events):
+        played = event.card_played
+        is_plain = event.HasField("card_played") and not (played.bella or played.run_call.kind)
+        is_late = timed_out and index == 0
+        if (every_card or is_late or not is_plain) and (sentence := _sentence(event, position)):
+            # Who held the seven stays secret, so that window's end names no latecomer.
+            is_late &= not event.HasField("play_began")
+            yield sentence + Text(" (Time ran out.)", "yellow") if is_late else sentence
+
+
+def run_name(call: RunCall) -> str:
+    kind = "tierce" if call.value == min(values.RUN_KINDS) else "poltinnik"
+    return f"{kind} to the {rank_name(call.top_rank)}"
+
+
+def verdict(position: Position) -> Text:
+    """How the match ended."""
+    result = position.view.result
+    if result.ending == match_pb2.ENDING_ABANDONED:
+        return Text("The match was abandoned.", "bold")
+    if result.ending != match_pb2.ENDING_FINISHED:
+        return Text("The match was stopped by an operator.", "bold")
+    winners = [name for side, name in enumerate(position.side_names) if result.places[side] == 1]
+    sentence = f"{' and '.join(winners)} {'won' if len(winners) == 1 else 'shared the win'}"
+    place = 0 if position.seat is None else result.places[position.seat]
+    if place == 1:
+        return Text(f"Match over. {sentence}!", "bold green")
+    yours = f" You came {_PLACES[place - 1]}." if place and position.rules.sides > 2 else ""
+    return Text(f"Match over. {sentence}.{yours}", "bold")
+
+
+def _sentence(event: TableEvent, position: Position) -> Text | None:
+    names = position.names
+    match event.WhichOneof("kind"):
+        case "cards_dealt":
+            dealt = event.cards_dealt
+            text = Text.assemble((f"Deal {dealt.number + 1}.", "bold cyan"))
+            text.append(f" {names[dealt.dealer]} dealt")
+            if dealt.upcard:
+                text += Text.assemble(" and turned up ", card_text(dealt.upcard - 1))
+            return text + "."
+        case "bid_made":
+            return Text(f"{names[event.bid_made.seat]} bid {event.bid_made.bid}.")
+        case "passed":
+            return Text(f"{names[event.passed.seat]} passed.")
+        case "trump_chosen":
+            chosen = event.trump_chosen
+            return Text.assemble(
+                f"{names[chosen.seat]} made ", suit_text(chosen.suit - 1), " trump."
+            )
+        case "seven_swapped":
+            return Text(f"{names[event.seven_swapped.seat]} swapped the seven for the upcard.")
+        case "card_played":
+            return _card_played(event.card_played, position)
+        case "trick_won":
+            trick = values.decode_trick(event.trick_won)
+            return Text.assemble(f"{names[trick.winner]} took ", cards_text(trick.cards), ".")
+        case "runs_shown":
+            shown = values.decode_shown_runs(event.runs_shown)
+            runs = Text(" and ").join(cards_text(cards_in(run)) for run in shown.runs)
+            return Text.assemble(f"{names[shown.seat]} showed ", runs, f" for {shown.points}.")
+        case "deberc_shown":
+            run = cards_text(cards_in(values.decode_cards(event.deberc_shown.run)))
+            return Text.assemble(f"{names[event.deberc_shown.seat]} showed ", run, ". Deberc!")
+        case "deal_scored":
+            return _deal_scored(values.decode_score_line(event.deal_scored), position)
+        case "seat_vacated":
+            vacated = event.seat_vacated
+            why = "left" if vacated.absence == facts_pb2.ABSENCE_LEFT else "ran out of time twice"
+            return Text(f"{names[vacated.seat]} {why}, so a bot holds the seat.", "yellow")
+        case "seat_reclaimed":
+            return Text(f"{names[event.seat_reclaimed.seat]} came back.", "green")
+    return None
+
+
+def _card_played(played: facts_pb2.CardPlayed, position: Position) -> Text:
+    text = Text.assemble(f"{position.names[played.seat]} played ", card_text(played.card - 1))
+    calls = (
+        [f"a {run_name(values.decode_run_call(played.run_call))}"] if played.run_call.kind else []
+    )
+    calls += ["bella"] * played.bella
+    if calls:
+        text += Text.assemble(" and called ", (" and ".join(calls), "bold magenta"))
+    return text + "."
+
+
+def _deal_scored(line: ScoreLine, position: Position) -> Text:
+    if line.outcome is Outcome.VOID:
+        return Text("Everyone passed twice, so the deal is void.", "cyan")
+    sides, parts = position.side_names, []
+    for name, score in zip(sides, line.seats, strict=False):
+        parts.append(f"{name} {score.change:+}" + " (ski)" * score.ski)
+    text = Text(f"Scores: {', '.join(parts)}.", "cyan")
+    if position.rules.game is Game.DEBERC and line.declarer is not None:
+        declarers, points = sides[line.declarer % len(sides)], line.seats[line.declarer].points
+        if line.outcome is Outcome.BIDE:
+            text.append(f" A bide: {declarers} made only {points}.")
+        elif line.outcome is Outcome.HANGING:
+            text.append(f" A hanging bide: {line.pot} in the pot.")
+    return text

@@ -1,0 +1,68 @@
+"""A match at one moment, in the terms that the screen and the narration share."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+from trickhall.api.game.v1 import match_pb2
+from trickhall.api.table.v1.view_pb2 import View
+from trickhall.cli.sheet import side_names
+from trickhall.cli.text import printable
+from trickhall.rules import Game, Rules, cards_in
+from trickhall.wire.views import decode_seat_view
+
+from .cards import in_hand_order
+
+GAME_NAMES = {Game.TRICK_CALL: "Trick Call", Game.DEBERC: "Deberc"}
+
+
+class Position:
+    """`people` gives the display names by player id. `seat` is None for a spectator."""
+
+    def __init__(self, view: View, people: Mapping[str, str]) -> None:
+        self.view = view = deepcopy(view)
+        seen = decode_seat_view(view)
+        self.rules, self.deal, self.sheet = seen.rules, seen.deal, seen.sheet
+        self.legal = seen.legal
+        self.seat = seen.seat if view.table.HasField("seat") else None
+        self.hand = in_hand_order(cards_in(seen.hand))
+        self.names = [
+            "You" if seat == self.seat else _name(seat, occupant, people)
+            for seat, occupant in enumerate(view.table.setup.seats)
+        ]
+
+    @property
+    def is_over(self) -> bool:
+        return self.view.HasField("result")
+
+    @property
+    def is_solo(self) -> bool:
+        return sum(bool(occupant.player_id) for occupant in self.view.table.setup.seats) == 1
+
+    @property
+    def side_names(self) -> list[str]:
+        return side_names(self.rules, self.names)
+
+    def seat_after(self, seat: int, steps: int) -> int:
+        return (seat + steps) % self.rules.seats
+
+    def bids(self) -> dict[int, int]:
+        """By seat, in the order made."""
+        dealer = self.deal.dealer
+        return {self.seat_after(dealer, n): bid for n, bid in enumerate(self.deal.bids, 1)}
+
+
+def describe_rules(rules: Rules) -> str:
+    name = GAME_NAMES[rules.game]
+    if rules.game is Game.TRICK_CALL:
+        return name
+    parts = [f"{name} to {rules.target}" if rules.target else f"{name}, one deal"]
+    parts += ["no partners"] * (rules.seats == 4 and not rules.partners)
+    parts += ["forced dealer"] * rules.forced_dealer
+    parts += ["always overtrump"] * rules.always_overtrump
+    return ", ".join(parts)
+
+
+def _name(seat: int, occupant: match_pb2.Occupant, people: Mapping[str, str]) -> str:
+    if occupant.player_id:
+        return printable(people.get(occupant.player_id) or f"Player {seat + 1}")
+    return f"Bot {seat + 1}"

@@ -1,0 +1,182 @@
+"""One run of the game: the way to a table, the match, any more after it, and the way out."""
+
+import asyncio
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_SOLO, BotLevel
+from trickhall.api.lobby.v1.room_pb2 import LeaveRoomRequest, RematchRequest
+from trickhall.client import Assignment, Client, MatchStream, Refusal, Room, Rules, TableSettings
+from trickhall.wire.ids import parse_id
+
+from . import board, ranked
+from .narration import verdict
+from .room import WaitingRoom
+from .sitting import LAST_TRICK_SECONDS, Sitting
+from .terminal import Frame, Quit, Terminal, log_line
+from .typed import TypedCommands
+
+COURTESY_PATIENCE = 2.0
+"""Seconds to wait for a call that the game can do without."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """`way` is resume, solo, open, join, ranked or watch. `place` is a code or a match's id."""
+
+    way: str
+    place: str
+    rules: Rules
+    settings: TableSettings
+    level: BotLevel.ValueType
+    public: bool
+    decline_bots: bool
+    player: str
+
+
+class Visit:
+    def __init__(self, client: Client, terminal: Terminal, wishes: Wishes) -> None:
+        self._client = client
+        self._terminal = terminal
+        self._wishes = wishes
+        self._room_id = ""
+        self._sitting: Sitting | None = None
+        self._outcome: list[Text] = []
+
+    async def play(self) -> None:
+        if self._wishes.way == "watch":
+            match_id = parse_id(self._wishes.place, "the id after --watch")
+            await self._sit_through(self._client.watch(str(match_id)))
+            await self._linger(may_play_again=False)
+            return
+        assignment = await self._first_match()
+        while True:
+            self._room_id = assignment.room_id
+            await self._sit_through(self._client.play(assignment))
+            await self._linger(may_play_again=True)
+            self._sitting = None
+            assignment = await self._next_match(assignment)
+
+    async def go_home(self) -> list[RenderableType]:
+        """Keeps nobody waiting for us, and returns what should stay in the terminal."""
+        sitting = self._sitting
+        is_playing = sitting and not sitting.position.is_over and self._wishes.way != "watch"
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(COURTESY_PATIENCE):
+                if sitting and is_playing and not sitting.position.is_solo:
+                    await sitting.match.leave()
+                elif self._room_id and not is_playing:
+                    await self._client.rooms.LeaveRoom(LeaveRoomRequest(room_id=self._room_id))
+        if sitting and is_playing:
+            player = self._wishes.player
+            command = "trickhall play" + f" --as {shlex.quote(player)}" * bool(player)
+            kept = "The match is put aside" if sitting.position.is_solo else "A bot holds your seat"
+            return [log_line(f"{kept}. `{command}` takes you back to it.", "")]
+        if sitting and sitting.position.is_over and self._terminal.has_screen:
+            return [board.sheet(sitting.position), *self._outcome]
+        return []
+
+    async def _first_match(self) -> Assignment:
+        client, wishes = self._client, self._wishes
+        match wishes.way:
+            case "open":
+                room = await client.open_room(wishes.rules, wishes.settings, public=wishes.public)
+                return await self._wait_in(room)
+            case "join":
+                return await self._wait_in(await client.join_room(wishes.place))
+            case "ranked" | "resume":
+                if assignment := await self._match_in_progress():
+                    self._terminal.say("Resuming your match.", "green")
+                    return assignment
+        if wishes.way == "ranked":
+            return await ranked.queue(client, self._terminal, wishes.rules, wishes.decline_bots)
+        return await client.play_solo(wishes.rules, wishes.level, wishes.settings)
+
+    async def _match_in_progress(self) -> Assignment | None:
+        """The newest, but one with other people comes before a solo match, which can wait."""
+        listed = await self._client.matches_in_progress()
+        for assignment in sorted(listed, key=lambda each: each.setup.mode == MODE_SOLO):
+            if self._wishes.way != "ranked" or assignment.setup.mode == MODE_MATCHMADE:
+                # A match stays listed for a moment after its end.
+                async with self._client.watch(assignment.match_id) as match:
+                    await anext(match)
+                    if not match.view.HasField("result"):
+                        return assignment
+        return None
+
+    async def _next_match(self, played: Assignment) -> Assignment:
+        client, setup = self._client, played.setup
+        if played.room_id:
+            request = RematchRequest(room_id=played.room_id, match_id=played.match_id)
+            return await self._wait_in((await client.rooms.Rematch(request)).room, played.match_id)
+        if setup.mode == MODE_MATCHMADE:
+            return await ranked.queue(
+                client, self._terminal, setup.rules, self._wishes.decline_bots
+            )
+        return await client.play_solo(setup.rules, setup.seats[-1].bot, setup.settings)
+
+    async def _wait_in(self, room: Room, after: str = "") -> Assignment:
+        self._room_id = room.room_id
+        return await WaitingRoom(self._client, self._terminal, room, self._wishes.level).wait(after)
+
+    async def _sit_through(self, match: MatchStream) -> None:
+        terminal = self._terminal
+        async with match:
+            sitting = self._sitting = await Sitting.begin(terminal, match, self._names)
+            if match.view.table.setup.settings.allow_spectators and self._wishes.way != "watch":
+                terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
+            await sitting.play()
+        self._outcome = [verdict(sitting.position)]
+        if terminal.has_screen:
+            terminal.draw = lambda width, _: Frame(
+                board.headline(sitting.position), board.table_and_scores(sitting.position, width)
+            )
+        else:
+            terminal.show(sitting.sheet_page)
+        terminal.say(self._outcome[0])
+        last_trick_seen = asyncio.create_task(
+            asyncio.sleep(LAST_TRICK_SECONDS * terminal.has_screen)
+        )
+        if sitting.position.seat is not None and match.view.result.places:
+            for line in await ranked.earnings(self._client, match.match_id):
+                self._outcome.append(log_line(line, ""))
+                terminal.say(line)
+        await last_trick_seen
+
+    async def _linger(self, *, may_play_again: bool) -> None:
+        """Shows the final sheet. Returns if the player wants another match, or raises `Quit`."""
+        terminal, sitting = self._terminal, self._sitting
+        if terminal.is_scripted or sitting is None:
+            raise Quit
+        offer = "Type again for another match, or press Enter to leave."
+        ask = offer if may_play_again else "Press Enter to leave."
+        if not terminal.has_screen:
+            terminal.say(ask)
+        terminal.draw = lambda width, _: Frame(
+            board.headline(sitting.position),
+            Group(sitting.sheet_page(width, 14), Text()),
+            Text(f" {ask}", "bold"),
+            "Tab whole score sheet · PgUp log",
+        )
+        commands = TypedCommands(terminal, "leave")
+        commands.add("sheet", "show the score sheet", sitting.show_sheet, "score", "scores")
+        terminal.refresh()
+        while line := await terminal.read():
+            if may_play_again and line.casefold() in ("again", "rematch", "y", "yes"):
+                return
+            if not await commands.obey(line):
+                terminal.say(ask, "yellow")
+        raise Quit
+
+    async def _names(self, player_ids: Sequence[str]) -> dict[str, str]:
+        """Names are a nicety: the match goes on without them while the lobby is away."""
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(COURTESY_PATIENCE):
+                profiles = await self._client.get_profiles(player_ids)
+                return {player_id: profile.name for player_id, profile in profiles.items()}
+        return {}
