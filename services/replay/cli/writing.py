@@ -1,0 +1,102 @@
+"""What `replay export` and `simulate` share: taking batches of matches to an output."""
+
+import argparse
+import sys
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from rich import progress as bars
+from rich.console import Console
+
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.cli.text import printable
+from trickhall.errors import TrickhallError
+from trickhall.wire.refusal import Refusal
+
+from ..formats.output import FORMATS, TEXT_ENCODERS, Progress, open_output
+
+
+class Batch(NamedTuple):
+    matches: Sequence[Match]
+    cursor: str
+    remaining: int
+
+
+Source: TypeAlias = Callable[[Progress], AsyncGenerator[Batch, None]]
+"""Gives the batches that come after the progress made."""
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format", type=str.lower, choices=FORMATS, default="records", help="(default: records)"
+    )
+    parser.add_argument(
+        "--out",
+        metavar="PATH",
+        required=True,
+        help="a file, or - for standard output; for parquet, a folder",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace an earlier output")
+
+
+async def write_matches(args: argparse.Namespace, job: dict[str, str], source: Source) -> None:
+    """A run with the same `job` as an interrupted one resumes it."""
+    if args.out == "-":
+        progress = await _to_standard_output(args.format, source)
+    else:
+        with open_output(Path(args.out), args.format, job, overwrite=args.overwrite) as output:
+            progress = output.progress
+            if progress.written:
+                _tell(f"Resuming after {counted(progress.written)}.")
+            try:
+                await _pump(source, progress, output.write)
+            except BaseException as error:
+                if isinstance(error, Refusal) and error.reason == "ARCHIVE_RESTORED":
+                    output.abandon()
+                elif progress.written:
+                    _tell("Stopped part way. Run the same command again to go on.")
+                raise
+        _tell(f"Wrote {counted(progress.written)} to {printable(args.out)}.")
+    if progress.unreadable:
+        _tell(f"This release cannot read all the events of {counted(progress.unreadable)}.")
+
+
+def counted(matches: int) -> str:
+    return "1 match" if matches == 1 else f"{matches:,} matches"
+
+
+async def _to_standard_output(format_name: str, source: Source) -> Progress:
+    if format_name not in TEXT_ENCODERS:
+        raise TrickhallError("Parquet is written to a folder, not to standard output")
+    progress = Progress(job={})
+
+    def write(matches: Sequence[Match], cursor: str) -> None:
+        sys.stdout.buffer.writelines(TEXT_ENCODERS[format_name](matches))
+        progress.count(matches, cursor)
+
+    await _pump(source, progress, write, quiet=True)
+    return progress
+
+
+async def _pump(
+    source: Source,
+    progress: Progress,
+    write: Callable[[Sequence[Match], str], None],
+    *,
+    quiet: bool = False,
+) -> None:
+    console = Console(stderr=True)
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), "matches", bars.TimeRemainingColumn()
+    hidden = quiet or not console.is_terminal
+    with bars.Progress(*columns, console=console, transient=True, disable=hidden) as bar:
+        task = bar.add_task("", total=None, completed=progress.written)
+        async with aclosing(source(progress)) as batches:
+            async for matches, cursor, remaining in batches:
+                write(matches, cursor)
+                bar.update(task, completed=progress.written, total=progress.written + remaining)
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Matches as files: the three formats of an export, written and read back."""

@@ -1,0 +1,135 @@
+"""The `parquet` format: a folder with a file for each table."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby, islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.rules import Game
+from trickhall.rules.records import UnreadableFile
+from trickhall.rules.records.parsing import HOUSE_RULES
+
+from .records import Record, player_label
+from .tables import SCHEMAS, MatchRows, Row
+
+FILES = [f"{table}.parquet" for table in SCHEMAS]
+ROW_GROUP_BYTES = 4 << 20
+READ_ROWS = 4096
+
+_SPOOLING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_SAME_IN_RECORDS = (
+    *("game", "seats", "mode", "ending", "voided", "unreadable", "rules_version"),
+    *("totals", "places", "seed", "seed_commitment", "dealer_drawn", "staged_deals"),
+)
+_DEAL_COLUMNS = ["match_id", "deal", "hand", "draw", "upcard", "bottom", "change"]
+
+
+def encode(matches: Sequence[Match]) -> list[bytes]:
+    """An Arrow stream for each table. Unlike Parquet, these can be appended to a file."""
+    sources = [MatchRows(match) for match in matches]
+    return [
+        _stream(schema, [row for source in sources for row in getattr(source, table)()])
+        for table, schema in SCHEMAS.items()
+    ]
+
+
+def convert(spool: Path, target: Path) -> None:
+    """Turns what `encode` gave for one table into its Parquet file."""
+    schema = SCHEMAS[target.stem]
+    with (
+        pa.OSFile(str(spool)) as streams,
+        pq.ParquetWriter(target, schema, compression="zstd") as writer,
+    ):
+        while streams.tell() < streams.size():
+            group, size = [], 0
+            while size < ROW_GROUP_BYTES and streams.tell() < streams.size():
+                group.append(pa.ipc.open_stream(streams).read_all())
+                size += group[-1].nbytes
+            writer.write_table(pa.concat_tables(group))
+
+
+def read_records(folder: Path) -> Iterator[Record]:
+    """The records that the tables amount to. Their rows must be in the order written."""
+    deals = _by_deal(folder / "deals.parquet", _DEAL_COLUMNS)
+    moves = _by_deal(folder / "moves.parquet", ["match_id", "deal", "move"])
+    next_moves = next(moves, None)
+    for row, match in enumerate(_rows(folder / "matches.parquet", SCHEMAS["matches"].names), 1):
+        try:
+            record = _heading(match)
+            for number, (key, seats) in enumerate(islice(deals, match["deals"])):
+                if key != (match["match_id"], number):
+                    break
+                record["deals"].append(deal := _deal(seats))
+                if seats[0]["change"] is not None:
+                    record["scores"].append([seat["change"] for seat in seats])
+                if next_moves is not None and next_moves[0] == key:
+                    deal["moves"] = [move["move"] for move in next_moves[1]]
+                    next_moves = next(moves, None)
+        except (TypeError, AttributeError):
+            raise UnreadableFile(f"match {row} has an empty or mistyped column") from None
+        if len(record["deals"]) != match["deals"]:
+            raise UnreadableFile(f"deals.parquet lacks deals of match {row}, or is reordered")
+        yield record
+    if next_moves is not None:
+        raise UnreadableFile("moves.parquet has moves of other matches, or is reordered")
+
+
+def _stream(schema: pa.Schema, rows: list[Row]) -> bytes:
+    if not rows:
+        return b""
+    columns = zip(zip(*rows, strict=True), schema.types, strict=True)
+    batch = pa.record_batch([pa.array(values, kind) for values, kind in columns], schema=schema)
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, schema, options=_SPOOLING) as writer:
+        writer.write_batch(batch)
+    return bytes(sink.getvalue())
+
+
+def _rows(path: Path, columns: list[str]) -> Iterator[dict[str, Any]]:
+    try:
+        with pq.ParquetFile(path) as file:
+            if missing := [name for name in columns if name not in file.schema_arrow.names]:
+                raise UnreadableFile(f"{path.name} has no column `{missing[0]}`")
+            for batch in file.iter_batches(READ_ROWS, columns=columns):
+                yield from batch.to_pylist()
+    except FileNotFoundError:
+        raise UnreadableFile(f"it has no {path.name}") from None
+    except (pa.ArrowException, OSError) as error:
+        raise UnreadableFile(f"{path.name} is damaged or cut short: {error}") from None
+
+
+def _by_deal(path: Path, columns: list[str]) -> Iterator[tuple[Row, list[dict[str, Any]]]]:
+    groups = groupby(_rows(path, columns), itemgetter("match_id", "deal"))
+    return ((key, list(rows)) for key, rows in groups)
+
+
+def _heading(match: dict[str, Any]) -> Record:
+    record = {name: match[name] for name in _SAME_IN_RECORDS} | {
+        "id": match["match_id"],
+        "started_at": _time(match["started_at"]),
+        "ended_at": _time(match["ended_at"]),
+        "players": list(map(player_label, match["player_ids"], match["bot_levels"])),
+        "dealer": match["first_dealer"],
+        "scores": [],
+        "deals": [],
+    }
+    if match["game"] == Game.DEBERC:
+        record["rules"] = {name: match[name] for name in HOUSE_RULES}
+    return record
+
+
+def _deal(seats: list[dict[str, Any]]) -> Record:
+    deal: Record = {"hands": [seat["hand"].split() for seat in seats], "moves": []}
+    if seats[0]["draw"] is not None:
+        deal["draws"] = [seat["draw"].split() for seat in seats]
+    return deal | {name: seats[0][name] for name in ("upcard", "bottom") if seats[0][name]}
+
+
+def _time(moment: datetime | None) -> str | None:
+    return None if moment is None else moment.isoformat()

@@ -1,0 +1,90 @@
+"""The `records` format: a match record a line, with the official result beside its moves."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+from google.protobuf.descriptor import EnumDescriptor
+
+from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.rules.records import record_of
+from trickhall.rules.shuffle import seed_commitment
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import decode_rules
+
+from .transcript import Transcript, transcript_of
+
+Record: TypeAlias = dict[str, Any]
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+@cache
+def word(kind: EnumDescriptor, number: int) -> str | None:
+    """An enum's value as exports spell it, such as `trick_call`. None if it is unset."""
+    if number not in kind.values_by_number:
+        return "unknown"
+    prefix = kind.values_by_number[0].name.removesuffix("UNSPECIFIED")
+    return kind.values_by_number[number].name.removeprefix(prefix).lower() if number else None
+
+
+def player_label(player_id: str | None, bot_level: str | None) -> str:
+    return f"bot:{bot_level}" if bot_level else player_id or "deleted"
+
+
+def heading_of(match: Match) -> Record:
+    """The part of a record that needs no log."""
+    summary, setup = match.summary, match.summary.setup
+    timed = summary.HasField("ended_at")
+    return {
+        "id": setup.match_id,
+        "game": word(game_pb2.Game.DESCRIPTOR, setup.rules.game),
+        "seats": len(setup.seats),
+        "mode": word(match_pb2.Mode.DESCRIPTOR, setup.mode),
+        "started_at": summary.started_at.ToJsonString() if timed else None,
+        "ended_at": summary.ended_at.ToJsonString() if timed else None,
+        "ending": word(match_pb2.Ending.DESCRIPTOR, summary.ending),
+        "voided": match.voided,
+        "unreadable": match.unreadable,
+        "rules_version": summary.rules_version,
+        "players": [
+            player_label(who.player_id, word(match_pb2.BotLevel.DESCRIPTOR, who.bot))
+            for who in setup.seats
+        ],
+        "totals": list(match.totals),
+        "places": list(summary.places),
+    }
+
+
+def readable_transcript(match: Match) -> Transcript | None:
+    """Also corrects `match.unreadable`, since the server may be of another release."""
+    try:
+        decode_rules(match.summary.setup.rules)
+        transcript = transcript_of(match.log)
+    except (Refusal, LookupError, ValueError):
+        transcript = None
+    match.unreadable = transcript is None
+    return transcript
+
+
+def record_for(match: Match) -> Record:
+    """An unreadable match has its heading and scores, and no deals."""
+    transcript, setup = readable_transcript(match), match.summary.setup
+    record = heading_of(match)
+    record["scores"] = [[score.change for score in line.seats] for line in match.summary.sheet]
+    if transcript is None:
+        return record
+    record["seed"] = transcript.seed.hex()
+    record["seed_commitment"] = seed_commitment(transcript.seed)
+    record["dealer_drawn"] = not setup.HasField("first_dealer")
+    record["staged_deals"] = setup.staged_deals
+    record |= record_of(decode_rules(setup.rules), [deal.started for deal in transcript.deals])
+    for written, deal in zip(record["deals"], transcript.deals, strict=True):
+        written["moves"] = [played.text for played, _, _ in deal.moves]
+    return record
+
+
+def encode(matches: Sequence[Match]) -> list[bytes]:
+    return ["".join([f"{_encode(record_for(match))}\n" for match in matches]).encode()]

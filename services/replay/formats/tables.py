@@ -1,0 +1,245 @@
+"""The columns and rows of the `parquet` format's three tables."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+import pyarrow as pa
+
+from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.rules import Card, Cards, Game, Move, MoveKind, card_name, cards_in
+from trickhall.rules.cards import SUIT_LETTERS, suit_of
+from trickhall.rules.records.parsing import HOUSE_RULES
+from trickhall.rules.shuffle import seed_commitment
+from trickhall.wire.values import decode_rules
+
+from .records import readable_transcript, word
+from .transcript import PlayedDeal, Transcript
+
+Row: TypeAlias = tuple[Any, ...]
+
+TEXT, NUMBER, FLAG, TIME = pa.string(), pa.int32(), pa.bool_(), pa.timestamp("ms", "UTC")
+
+MATCHES = {
+    "match_id": TEXT,
+    "game": TEXT,
+    "seats": NUMBER,
+    "mode": TEXT,
+    "started_at": TIME,
+    "ended_at": TIME,
+    "ending": TEXT,
+    "voided": FLAG,
+    "unreadable": FLAG,
+    "rules_version": NUMBER,
+    "player_ids": pa.list_(TEXT),
+    "bot_levels": pa.list_(TEXT),
+    "totals": pa.list_(NUMBER),
+    "places": pa.list_(NUMBER),
+    "deals": NUMBER,
+    "first_dealer": NUMBER,
+    "dealer_drawn": FLAG,
+    "staged_deals": NUMBER,
+    "seed": TEXT,
+    "seed_commitment": TEXT,
+    **{name: NUMBER if kind is int else FLAG for name, kind in HOUSE_RULES.items()},
+}
+_SCORE = {"tricks": NUMBER, "change": NUMBER, "total": NUMBER}
+_DEBERC_SCORE = {
+    "points": NUMBER,
+    "runs": NUMBER,
+    "bella": FLAG,
+    "ski": FLAG,
+    "bides": NUMBER,
+    "pot_won": NUMBER,
+}
+DEALS = {
+    "match_id": TEXT,
+    "game": TEXT,
+    "deal": NUMBER,
+    "seat": NUMBER,
+    "player_id": TEXT,
+    "bot_level": TEXT,
+    "position": NUMBER,
+    "is_dealer": FLAG,
+    "hand_size": NUMBER,
+    "hand": TEXT,
+    "draw": TEXT,
+    "upcard": TEXT,
+    "bottom": TEXT,
+    "trump": TEXT,
+    "is_declarer": FLAG,
+    "bid": NUMBER,
+    "outcome": TEXT,
+    **_SCORE,
+    **_DEBERC_SCORE,
+    "pot": NUMBER,
+}
+MOVES = {
+    "match_id": TEXT,
+    "deal": NUMBER,
+    "number": NUMBER,
+    "seat": NUMBER,
+    "move": TEXT,
+    "kind": TEXT,
+    "card": TEXT,
+    "bid": NUMBER,
+    "runs": FLAG,
+    "bella": FLAG,
+    "trick": NUMBER,
+    "won_trick": FLAG,
+    "player_id": TEXT,
+    "actor": TEXT,
+    "bot_level": TEXT,
+    "made_at": TIME,
+    "think_ms": pa.int64(),
+}
+SCHEMAS = {"matches": pa.schema(MATCHES), "deals": pa.schema(DEALS), "moves": pa.schema(MOVES)}
+
+_score, _deberc_score = attrgetter(*_SCORE), attrgetter(*_DEBERC_SCORE)
+
+
+class MatchRows:
+    """One match's rows, with their values in the order of the columns above."""
+
+    def __init__(self, match: Match) -> None:
+        self._transcript = readable_transcript(match) or Transcript(b"", [])
+        self._match, self._setup = match, match.summary.setup
+        self._id = self._setup.match_id
+        self._game = word(game_pb2.Game.DESCRIPTOR, self._setup.rules.game)
+        self._people = [who.player_id or None for who in self._setup.seats]
+        self._bots = [word(match_pb2.BotLevel.DESCRIPTOR, who.bot) for who in self._setup.seats]
+        self._timed = match.summary.HasField("ended_at")
+
+    def matches(self) -> Iterator[Row]:
+        match, summary, (seed, deals) = self._match, self._match.summary, self._transcript
+        rules = decode_rules(self._setup.rules) if deals and self._game == Game.DEBERC else None
+        yield (
+            self._id,
+            self._game,
+            len(self._people),
+            word(match_pb2.Mode.DESCRIPTOR, self._setup.mode),
+            summary.started_at.ToMilliseconds() if self._timed else None,
+            summary.ended_at.ToMilliseconds() if self._timed else None,
+            word(match_pb2.Ending.DESCRIPTOR, summary.ending),
+            match.voided,
+            match.unreadable,
+            summary.rules_version,
+            self._people,
+            self._bots,
+            list(match.totals),
+            list(summary.places),
+            len(deals),
+            deals[0].started.dealer if deals else None,
+            not self._setup.HasField("first_dealer"),
+            self._setup.staged_deals,
+            seed.hex() or None,
+            seed_commitment(seed) if seed else None,
+            *[getattr(rules, name, None) for name in HOUSE_RULES],
+        )
+
+    def deals(self) -> Iterator[Row]:
+        sheet, seats = self._match.summary.sheet, len(self._people)
+        for number, deal in enumerate(self._transcript.deals):
+            cards, dealer = deal.started.cards, deal.started.dealer
+            trump, declarer, bids = _contract(deal)
+            line = sheet[number] if number < len(sheet) else None
+            for seat, hand in enumerate(cards.hands):
+                yield (
+                    self._id,
+                    self._game,
+                    number,
+                    seat,
+                    self._people[seat],
+                    self._bots[seat],
+                    (seat - dealer - 1) % seats,
+                    seat == dealer,
+                    hand.bit_count(),
+                    _names(hand),
+                    _names(cards.draws[seat]) if cards.draws else None,
+                    _name(cards.upcard),
+                    _name(cards.bottom),
+                    None if trump is None else SUIT_LETTERS[trump],
+                    None if declarer is None else seat == declarer,
+                    bids.get(seat),
+                    *self._result(line, seat),
+                )
+
+    def moves(self) -> Iterator[Row]:
+        match_id, people, seats = self._id, self._people, len(self._people)
+        makers = [_makers(bot) for bot in self._bots]
+        last, last_at = None, 0
+        for deal_number, deal in enumerate(self._transcript.deals):
+            winners, cards_played = [trick.winner for trick in deal.tricks], 0
+            for number, ((seat, move, _), commit, turn_began) in enumerate(deal.moves):
+                trick = won = at = think = None
+                if move.kind is MoveKind.CARD:
+                    trick, cards_played = cards_played // seats, cards_played + 1
+                    won = winners[trick] == seat if trick < len(winners) else None
+                if self._timed:
+                    at = _milliseconds(commit)
+                    # Two replicas' clocks may disagree a little.
+                    think = max(
+                        at - (last_at if turn_began is last else _milliseconds(turn_began)), 0
+                    )
+                    last, last_at = commit, at
+                place = match_id, deal_number, number, seat
+                maker = makers[seat].get(commit.actor, ("unknown", None))
+                yield (*place, *_described(move), trick, won, people[seat], *maker, at, think)
+
+    def _result(self, line: game_pb2.ScoreLine | None, seat: int) -> Row:
+        not_deberc = (None,) * (len(_DEBERC_SCORE) + 1)
+        if line is None:
+            return (None,) * (len(_SCORE) + 1) + not_deberc
+        score = line.seats[seat]
+        rest = (*_deberc_score(score), line.pot) if self._game == Game.DEBERC else not_deberc
+        return (word(game_pb2.Outcome.DESCRIPTOR, line.outcome), *_score(score), *rest)
+
+
+def _contract(deal: PlayedDeal) -> tuple[int | None, int | None, dict[int, int]]:
+    """The trump, the declarer and each seat's bid, as far as the deal got."""
+    trump, declarer, bids = deal.started.trump, None, {}
+    for (seat, move, _), _, _ in deal.moves:
+        if move.kind is MoveKind.CARD:
+            break
+        if move.kind is MoveKind.BID:
+            bids[seat] = move.value
+        elif move.kind is MoveKind.TRUMP:
+            trump, declarer = move.value, seat
+        elif move.kind is MoveKind.TAKE and deal.started.cards.upcard is not None:
+            trump, declarer = suit_of(deal.started.cards.upcard), seat
+    return trump, declarer, bids
+
+
+@lru_cache
+def _makers(own_bot: str | None) -> dict[int, Row]:
+    """A seat's `actor` and `bot_level` columns, by actor. A normal bot holds a person's seat."""
+    return {
+        actor: (
+            word(match_pb2.Actor.DESCRIPTOR, actor),
+            (own_bot or "normal") if actor == match_pb2.ACTOR_BOT else None,
+        )
+        for actor in match_pb2.Actor.values()
+    }
+
+
+@lru_cache(maxsize=256)
+def _described(move: Move) -> Row:
+    card = card_name(move.value) if move.kind is MoveKind.CARD else None
+    bid = move.value if move.kind is MoveKind.BID else None
+    return str(move), move.kind.name.lower(), card, bid, move.runs, move.bella
+
+
+def _milliseconds(commit: stored.Commit) -> int:
+    at = commit.at
+    return at.seconds * 1000 + at.nanos // 1_000_000
+
+
+def _names(cards: Cards) -> str:
+    return " ".join(map(card_name, cards_in(cards)))
+
+
+def _name(card: Card | None) -> str | None:
+    return None if card is None else card_name(card)
