@@ -28,6 +28,11 @@ class Settings(BaseSettings):
             raise SettingError(str(problem["loc"][0]), message) from None
 
 
+def comma_separated(value: object) -> object:
+    """Reads a setting that is a list."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
 class HostSettings(Settings):
     listen: str = Field(
         "127.0.0.1:7420", pattern=r"^.+:\d{1,5}$", description="The host and port to serve gRPC on."
@@ -57,4 +62,5 @@ class PeerSettings(Settings):
     lobby_address: str | None = Field(None, description="The host and port of lobby.")
     ranking_address: str | None = Field(None, description="The host and port of ranking.")
     replay_address: str | None = Field(None, description="The host and port of replay.")
+    ai_address: str | None = Field(None, description="The host and port of ai.")
     voice_address: str | None = Field(None, description="The host and port of voice.")
