@@ -51,6 +51,7 @@ class Process:
     def __init__(self, system, services, settings):
         self.services = services
         self.address = f"127.0.0.1:{free_port()}"
+        self.web_address = f"127.0.0.1:{free_port()}"
         self.settings = settings
         self._system = system
         self._log = system.folder / f"{'+'.join(services)}-{self.address.split(':')[1]}.log"
@@ -69,7 +70,8 @@ class Process:
         return self._log.read_text()
 
     async def start(self):
-        environment = self._system.environment({"listen": self.address} | self.settings)
+        addresses = {"listen": self.address, "web_listen": self.web_address}
+        environment = self._system.environment(addresses | self.settings)
         with self._log.open("a") as log:
             starts = self.log.count('"serving"')
             command = [sys.executable, "-m", "trickhall", "serve", *self.services]
@@ -109,6 +111,11 @@ class System:
     @property
     def address(self):
         return self.processes[0].address
+
+    @property
+    def url(self):
+        """Where a browser finds the client."""
+        return next(f"http://{p.web_address}" for p in self.processes if "web" in p.services)
 
     def add(self, *services, **settings):
         """A process that is not started yet; of every service if none is named."""

@@ -4,7 +4,7 @@ import argparse
 
 import structlog
 
-from trickhall.runtime.host import installed_services, serve
+from trickhall.runtime.host import Host, installed_services, serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    def announce(address: str) -> None:
-        structlog.get_logger().info("serving", services=" ".join(args.services), address=address)
+    def announce(host: Host) -> None:
+        log = structlog.get_logger().bind(services=" ".join(args.services), address=host.address)
+        log.info("serving", **({"http": host.web_address} if host.web_address else {}))
 
     await serve(args.services, announce)

@@ -21,17 +21,22 @@ from trickhall.cli.local.postgres import Postgres
 from trickhall.cli.local.programs import require
 from trickhall.cli.local.server import PrivateServer
 from trickhall.errors import TrickhallError
-from trickhall.runtime.host import installed_services, serve
+from trickhall.runtime.addresses import LOOPBACK
+from trickhall.runtime.host import Host, installed_services, serve
 from trickhall.runtime.secrets import ensure_secrets
 
 DATABASE_URL = "TRICKHALL_DATABASE_URL"
 NATS_URL = "TRICKHALL_NATS_URL"
+TRUSTED_PROXIES = "TRICKHALL_TRUSTED_PROXIES"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Data is kept in TRICKHALL_DATA, by default your user data folder."
     parser.add_argument(
         "--port", type=_port, default=7420, metavar="N", help="default 7420; 0 picks a free one"
+    )
+    parser.add_argument(
+        "--web-port", type=_port, metavar="N", help="for browsers; default the one after --port"
     )
     parser.add_argument(
         "--host", default="127.0.0.1", help="default 127.0.0.1; 0.0.0.0 lets other machines in"
@@ -54,8 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> None:
     folder = DataFolder.default()
     host = args.host.strip().strip("[]")
+    next_port = args.port and (args.port + 1) % 65536
+    web_port = next_port if args.web_port is None else args.web_port
     with folder.lock():
-        _check_free(host, args.port)
+        own_address = _check_free(host, args.port, "--port")
+        _check_free(host, web_port, "--web-port")
         private: dict[str, PrivateServer] = {}
         if not args.database_url:
             private[DATABASE_URL] = Postgres(folder.postgres)
@@ -72,10 +80,14 @@ async def run(args: argparse.Namespace) -> None:
                     {DATABASE_URL: args.database_url, NATS_URL: args.nats_url}
                     | {variable: server.url for variable, server in private.items()},
                     TRICKHALL_LISTEN=_address(host, args.port),
+                    TRICKHALL_WEB_LISTEN=_address(host, web_port),
                     TRICKHALL_SECRETS=str(folder.secrets),
                 )
                 os.environ.setdefault("TRICKHALL_LOG_FORMAT", "console")
-                await serve(installed_services(), lambda bound: _announce(folder, bound))
+                # Web calls the other services from this machine, for browsers anywhere.
+                proxies = [*LOOPBACK, own_address, os.environ.get(TRUSTED_PROXIES, "")]
+                os.environ[TRUSTED_PROXIES] = ",".join(proxies)
+                await serve(installed_services(), lambda ready: _announce(folder, ready))
 
 
 @asynccontextmanager
@@ -117,7 +129,8 @@ def _address(host: str, port: int | str) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def _check_free(host: str, port: int) -> None:
+def _check_free(host: str, port: int, option: str) -> str:
+    """Returns the host's IP address."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if not host:
         raise TrickhallError("--host is empty; give an address such as 127.0.0.1")
@@ -125,23 +138,27 @@ def _check_free(host: str, port: int) -> None:
         with socket.socket(family) as probe:
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind((host, port))
+            return str(probe.getsockname()[0])
     except OSError as error:
         raise TrickhallError(
             f"cannot listen on {_address(host, port)}: {error.strerror}; "
-            "choose another --port or --host"
+            f"choose another {option} or --host"
         ) from error
 
 
-def _announce(folder: DataFolder, bound: str) -> None:
-    folder.record_address(_reachable(bound))
+def _announce(folder: DataFolder, host: Host) -> None:
+    assert host.web_address is not None
+    folder.record_address(_reachable(host.address))
     print(
         "trickhall is ready",
-        f"  gRPC        {bound}",
+        f"  gRPC        {host.address}",
         f"  PostgreSQL  {_without_credentials(os.environ[DATABASE_URL])}",
         f"  NATS        {_without_credentials(os.environ[NATS_URL])}",
         f"  Data        {folder.path}",
         "",
-        "Ctrl-C stops it. To play, run this in another terminal:",
+        f"Play in a browser at http://{_reachable(host.web_address)}/",
+        "",
+        "Ctrl-C stops it. To play in a terminal, run this in another one:",
         f"  {_play_command(folder)}",
         sep="\n",
         flush=True,

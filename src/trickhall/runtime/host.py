@@ -55,6 +55,7 @@ class Host:
         self.verifier = self.read_secret(PUBLIC_KEYS, Verifier)
         self._server = grpc.aio.server(options=SERVER_OPTIONS)
         self.address = self._bind(settings.listen)
+        self.web_address: str | None = None
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
         self._bus: Bus | None = None
@@ -84,13 +85,17 @@ class Host:
             connected.cancel()
         return self._bus
 
+    def address_of(self, service: str) -> str | None:
+        address: str | None = getattr(PeerSettings.load(), f"{service}_address")
+        return address or (self.address if service in self.services else None)
+
     def connect(self, service: str, role: Role) -> grpc.aio.Channel:
         """A channel for another service's stubs. Calls raise `Refusal`, after brief retries."""
-        address = getattr(PeerSettings.load(), f"{service}_address")
-        if address is None and service not in self.services:
+        address = self.address_of(service)
+        if address is None:
             raise SettingError(f"{service}_address", "it must be set")
         token = self.read_secret(token_name(role), Path.read_text)
-        connection = Connection(address or self.address, FixedToken(token.strip()), patience=2)
+        connection = Connection(address, FixedToken(token.strip()), patience=2)
         self.cleanup.push_async_callback(connection.close)
         return connection.channel
 
@@ -117,7 +122,7 @@ class Host:
         if not self._stopped.done():
             self._stopped.set_result(None)
 
-    async def serve(self, on_ready: Callable[[str], None]) -> None:
+    async def serve(self, on_ready: Callable[["Host"], None]) -> None:
         checks = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, self._server)
         names = [*self._rpc_services, health.SERVICE_NAME, reflection.SERVICE_NAME]
@@ -129,7 +134,7 @@ class Host:
         try:
             self._serving.set()
             if not self._stopped.done():
-                on_ready(self.address)
+                on_ready(self)
             await self._stopped
             await checks.enter_graceful_shutdown()
             for drain in self._drains:
@@ -164,7 +169,7 @@ def installed_services() -> list[str]:
     return sorted(metadata.entry_points(group="trickhall.services").names)
 
 
-async def serve(names: Sequence[str], on_ready: Callable[[str], None]) -> None:
+async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
     """Starts the named services, reports the address, and returns after SIGINT or SIGTERM."""
     installed = metadata.entry_points(group="trickhall.services")
     if unknown := [name for name in names if name not in installed.names]:

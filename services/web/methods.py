@@ -1,0 +1,62 @@
+"""The public RPCs, found in the descriptors, and their messages as JSON."""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from typing import Any
+
+from google.protobuf import json_format, message_factory
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+
+import trickhall.api
+from trickhall.wire.refusal import bad_request
+
+PRIVATE_SUFFIXES = ("InternalService", "AdminService")
+
+
+@dataclass(frozen=True)
+class Method:
+    descriptor: MethodDescriptor
+
+    @property
+    def path(self) -> str:
+        return f"/{self.descriptor.containing_service.full_name}/{self.descriptor.name}"
+
+    @property
+    def service(self) -> str:
+        """Who serves it, as in "lobby"."""
+        return self.path.split(".")[1]
+
+    def request_from_json(self, text: str | bytes) -> bytes:
+        request = message_factory.GetMessageClass(self.descriptor.input_type)()
+        try:
+            json_format.Parse(text.strip() or "{}", request)
+        except (json_format.ParseError, UnicodeError) as error:
+            name = request.DESCRIPTOR.name
+            raise bad_request(f"the request is not a {name} in JSON: {_printable(error)}") from None
+        return request.SerializeToString()
+
+    def response_as_json(self, data: bytes) -> dict[str, Any]:
+        kind: type[Message] = message_factory.GetMessageClass(self.descriptor.output_type)
+        # With zeros and empty lists spelled out, a script needs no knowledge of the defaults.
+        return json_format.MessageToDict(
+            kind.FromString(data), always_print_fields_with_no_presence=True
+        )
+
+
+def public_methods() -> dict[str, Method]:
+    modules = pkgutil.walk_packages(trickhall.api.__path__, "trickhall.api.")
+    files = [importlib.import_module(m.name).DESCRIPTOR for m in modules if m.name.endswith("_pb2")]
+    methods = [
+        Method(method)
+        for file in files
+        for service in file.services_by_name.values()
+        if not service.name.endswith(PRIVATE_SUFFIXES)
+        for method in service.methods
+    ]
+    return {method.path: method for method in methods}
+
+
+def _printable(error: Exception) -> str:
+    return str(error).encode(errors="replace").decode()

@@ -1,0 +1,26 @@
+"""Web's own settings."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic_settings import NoDecode
+
+from trickhall.runtime.settings import Settings, comma_separated
+
+Origin = Annotated[
+    str,
+    StringConstraints(pattern=r"^https?://[^/\s]+$"),
+    BeforeValidator(lambda text: text.lower().removesuffix("/")),
+]
+
+
+class WebSettings(Settings):
+    web_listen: str = Field(
+        "127.0.0.1:7421", pattern=r"^.+:\d{1,5}$", description="The host and port to serve HTTP on."
+    )
+    web_origins: Annotated[list[Origin], NoDecode, BeforeValidator(comma_separated)] = Field(
+        [], description="Sites besides the bridge's own whose pages may call it, with commas."
+    )
+    web_streams_per_address: int = Field(
+        500, ge=1, description="The most WebSockets that one client address may have open."
+    )
