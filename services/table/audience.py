@@ -4,10 +4,9 @@ import time
 from itertools import pairwise
 
 from trickhall.api.table.v1 import table_pb2 as pb
-from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
-from trickhall.wire.views import private_view, public_update, update_for
+from trickhall.wire.views import seats_told_more, update_for, write_private, write_public
 
 from . import refusals
 from .history import History
@@ -68,8 +67,10 @@ class Audience:
             steps = [*pairwise(history.states_from(after_version))] or [(now, now)]
         for before, after in steps:
             current = after.version == now.version
-            update = update_for(before, after, viewer.seat, current=current)
-            response = _response(update, time_left_ms if current else None)
+            response = pb.PlayResponse(
+                update=update_for(before, after, viewer.seat, current=current)
+            )
+            _add_deadline(response, time_left_ms if current else None)
             viewer.hear(response.SerializeToString(), after.version)
 
     def tell(
@@ -85,20 +86,22 @@ class Audience:
         if not self.viewers:
             return
         version = after.version
-        public = _response(public_update(before, after), time_left_ms)
+        public = pb.PlayResponse()
+        write_public(public.update, before, after)
+        _add_deadline(public, time_left_ms)
         shared = public.SerializeToString()
+        told_more = seats_told_more(before, after)
         for viewer in self.viewers:
-            private = None if viewer.seat is None else private_view(before, after, viewer.seat)
-            if private is None and viewer is not mover:
+            seat = viewer.seat
+            if seat is None or (seat not in told_more and viewer is not mover):
                 viewer.hear(shared, version)
                 continue
             own = pb.PlayResponse.FromString(shared)
-            if private is not None:
-                own.update.view.MergeFrom(private)
+            write_private(own.update.view, before, after, seat)
             if viewer is mover:
-                own.confirmation.command_id = command_id
-                own.confirmation.version = version
-            viewer.hear(own.SerializeToString(), version, own.confirmation.command_id)
+                confirmation = own.confirmation
+                confirmation.command_id, confirmation.version = command_id, version
+            viewer.hear(own.SerializeToString(), version, command_id if viewer is mover else "")
 
     def send_heartbeat(self, version: int) -> None:
         self.told_at = time.monotonic()
@@ -107,7 +110,6 @@ class Audience:
             viewer.hear(response)
 
 
-def _response(update: Update, time_left_ms: int | None) -> pb.PlayResponse:
+def _add_deadline(response: pb.PlayResponse, time_left_ms: int | None) -> None:
     if time_left_ms is not None:
-        update.view.turn.deadline_in_ms = time_left_ms
-    return pb.PlayResponse(update=update)
+        response.update.view.turn.deadline_in_ms = time_left_ms

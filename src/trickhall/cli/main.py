@@ -1,6 +1,7 @@
 """Finds the subcommand that was asked for, imports only that one, and runs it."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Coroutine, Sequence
@@ -10,6 +11,9 @@ from trickhall.cli.commands import Command
 from trickhall.errors import TrickhallError
 
 INTERRUPTED = 130
+# Python's 700 is fewer than the messages in flight under load hold, so it spent a tenth of the
+# CPU searching objects that were about to be freed anyway.
+YOUNG_OBJECTS = 20_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(status, Coroutine):
             import uvloop
 
+            gc.set_threshold(YOUNG_OBJECTS)
             status = uvloop.run(status)
         sys.stdout.flush()
     except TrickhallError as error:

@@ -18,6 +18,9 @@ from . import values
 FORMAT = 1
 """Rises when a release stores what an earlier one would misread."""
 
+COMMON_EVENTS = (game.CardPlayed, game.BidMade)
+"""Those that come most often, and in so few forms that their encodings are worth keeping."""
+
 Actor: TypeAlias = match_pb2.Actor.ValueType
 
 
@@ -67,13 +70,11 @@ def timestamp(at_ms: int) -> Timestamp:
 
 
 def encode_commit(commit: Commit) -> stored.Commit:
-    return stored.Commit(
-        version=commit.version,
-        at=timestamp(commit.at_ms),
-        actor=commit.actor,
-        command_digest=commit.command_digest,
-        events=[encode_event(event) for event in commit.events],
-    )
+    message = stored.Commit()
+    message.version, at_ms, events, message.actor, message.command_digest = commit
+    message.at.seconds, message.at.nanos = at_ms // 1000, at_ms % 1000 * 1_000_000
+    message.events.extend(map(encode_event, events))
+    return message
 
 
 def decode_commit(message: stored.Commit) -> Commit:
@@ -84,7 +85,7 @@ def decode_commit(message: stored.Commit) -> Commit:
 
 def encode_event(event: LogEvent) -> stored.Event:
     """The result may be shared: copy it before changing it."""
-    if isinstance(event, game.CardPlayed | game.BidMade):
+    if isinstance(event, COMMON_EVENTS):
         return _encode_common(event)
     return _encode(event)
 

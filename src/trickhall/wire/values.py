@@ -48,8 +48,12 @@ def decode_optional(card_or_suit: int) -> int | None:
     return card_or_suit - 1 if card_or_suit else None
 
 
+def card_numbers(cards: Cards) -> list[cards_pb2.Card.ValueType]:
+    return cast("list[cards_pb2.Card.ValueType]", cards_in(cards << 1))
+
+
 def encode_cards(cards: Cards) -> cards_pb2.CardSet:
-    return cards_pb2.CardSet(cards=[encode_card(card) for card in cards_in(cards)])
+    return cards_pb2.CardSet(cards=card_numbers(cards))
 
 
 def decode_cards(message: cards_pb2.CardSet) -> Cards:

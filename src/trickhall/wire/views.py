@@ -1,20 +1,21 @@
 """The one way from a stored match to what a seat or a spectator is sent.
 
-`public_update` sees only what the whole table knows. `private_view` adds one seat's hand and
+`write_public` writes only what the whole table knows. `write_private` adds one seat's hand and
 legal moves. Live play, resumed streams, spectators, bots and replays all go through these two.
 """
 
+from functools import cache, lru_cache
 from operator import attrgetter
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
-from trickhall.rules import Deal, Phase, SeatView, legal_moves
+from trickhall.rules import Deal, Move, Phase, SeatView, Trick, legal_moves, seat_to_move
 from trickhall.rules import events as game
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.rules.trick_call import barred_bid
 
 from . import values
-from .events import LogEvent, MatchOpened, MatchStopped, encode_event
+from .events import COMMON_EVENTS, LogEvent, MatchOpened, MatchStopped, encode_event
 from .match import MatchState
 
 _deal_part = attrgetter(*(set(Deal._fields) - {"turn", "trick", "leader", "tricks"}))
@@ -27,40 +28,52 @@ def update_for(
 
     Legal moves are listed only if the step is the `current` one.
     """
-    update = public_update(before, after)
-    if seat is not None and (private := private_view(before, after, seat, current=current)):
-        update.view.MergeFrom(private)
+    update = seen.Update()
+    write_public(update, before, after)
+    if seat is not None:
+        write_private(update.view, before, after, seat, current=current)
     return update
 
 
-def public_update(before: MatchState | None, after: MatchState) -> seen.Update:
+def write_public(update: seen.Update, before: MatchState | None, after: MatchState) -> None:
     """With `before` and `after` the same, it only restates the turn."""
-    update = seen.Update(version=after.version, snapshot=before is None)
-    if before is not None and before is not after:
-        events = after.last.events
-        update.events.extend(filter(None, map(_table_event, events)))
+    commit = after.last
+    update.version = commit.version
+    if before is None:
+        update.snapshot = True
+    elif before is not after:
+        update.MergeFromString(b"".join(map(_told_of, commit.events)))
         # That anyone kept the seven is as secret as who did.
-        if not isinstance(events[0], game.SevenKept):
-            update.actor = after.last.actor
+        if not isinstance(commit.events[0], game.SevenKept):
+            update.actor = commit.actor
     _fill_public_view(update.view, before, after)
-    return update
 
 
-def private_view(
-    before: MatchState | None, after: MatchState, seat: int, *, current: bool = True
-) -> seen.View | None:
-    """What one seat alone is told of a step, if anything."""
+def seats_told_more(before: MatchState, after: MatchState) -> set[int]:
+    """The seats for which `write_private` may add anything to a step."""
+    old, new = before.game.hands, after.game.hands
+    seats = {seat for seat, hand in enumerate(new) if hand != old[seat]}
+    mover = seat_to_move(after.game)
+    return seats if mover is None else seats | {mover}
+
+
+def write_private(
+    view: seen.View,
+    before: MatchState | None,
+    after: MatchState,
+    seat: int,
+    *,
+    current: bool = True,
+) -> None:
+    """Adds what one seat alone is told of a step."""
     hand = after.game.hands[seat]
-    legal = legal_moves(after.game, seat) if current and not after.ending else None
-    new_hand = before is None or before.game.hands[seat] != hand
-    if not legal and not new_hand:
-        return None
-    view = seen.View(hand=values.encode_cards(hand) if new_hand else None)
-    if legal:
-        view.turn.legal.extend(map(values.encode_move, legal))
+    if before is None or before.game.hands[seat] != hand:
+        view.hand.SetInParent()
+        view.hand.cards.extend(values.card_numbers(hand))
+    if current and not after.ending and (legal := legal_moves(after.game, seat)):
+        view.turn.MergeFromString(b"".join(map(_offer_of, legal)))
     if before is None:
         view.table.seat = seat
-    return view
 
 
 def decode_seat_view(view: seen.View) -> SeatView:
@@ -100,6 +113,33 @@ def decode_seat_view(view: seen.View) -> SeatView:
     )
 
 
+# Parsing ready-made bytes into a message is quicker than building it in Python, and
+# there are only so many different moves.
+
+
+@cache
+def _offer_of(move: Move) -> bytes:
+    return seen.Turn(legal=[values.encode_move(move)]).SerializeToString()
+
+
+@lru_cache(maxsize=20_000)
+def _taken(trick: Trick) -> bytes:
+    """Each trick is sent again with every later one of its deal."""
+    return seen.Taken(tricks=[values.encode_trick(*trick)]).SerializeToString()
+
+
+def _told_of(event: LogEvent) -> bytes:
+    return _common_event(event) if isinstance(event, COMMON_EVENTS) else _any_event(event)
+
+
+def _any_event(event: LogEvent) -> bytes:
+    told = _table_event(event)
+    return b"" if told is None else seen.Update(events=[told]).SerializeToString()
+
+
+_common_event = cache(_any_event)
+
+
 def _table_event(event: LogEvent) -> seen.TableEvent | None:
     match event:
         case game.DealStarted():
@@ -121,15 +161,18 @@ def _fill_public_view(view: seen.View, before: MatchState | None, after: MatchSt
     deal, sheet = after.game.deal, after.game.sheet
     old = None if before is None else before.game.deal
 
-    view.turn.id = after.turn_id
+    turn = view.turn
+    turn.id = after.turn_id
     if deal.turn is not None and not after.ending:
-        view.turn.seat = deal.turn
+        turn.seat = deal.turn
     view.totals.extend(after.game.totals)
     if old is None or old.trick != deal.trick or old.leader != deal.leader:
-        view.trick.CopyFrom(values.encode_trick(deal.leader, deal.trick))
+        trick = view.trick
+        trick.leader = deal.leader
+        trick.cards.extend(map(values.encode_card, deal.trick))
     if old is None or old.tricks != deal.tricks:
         view.taken.counts.extend(deal.tricks_won(after.game.rules.seats))
-        view.taken.tricks.extend([values.encode_trick(*trick) for trick in deal.tricks])
+        view.taken.MergeFromString(b"".join(map(_taken, deal.tricks)))
     if old is None or _deal_part(old) != _deal_part(deal):
         view.deal.CopyFrom(_encode_deal(deal))
     if before is None or before.game.sheet is not sheet:
