@@ -22,6 +22,8 @@ from trickhall.runtime.secrets import PLAYER_KEY, PLAYER_ROLES, ROOT_KEY, ensure
 from trickhall.runtime.tokens import Signer
 from trickhall.wire.ids import new_id
 
+ROOT = Path(__file__).parent.parent
+
 
 async def eventually(condition, seconds=30):
     """Waits until a function, plain or async, gives something true, and returns that."""
@@ -53,6 +55,8 @@ class Process:
         self.address = f"127.0.0.1:{free_port()}"
         self.web_address = f"127.0.0.1:{free_port()}"
         self.settings = settings
+        self.program = ["trickhall"]
+        """The module to run, and any arguments before `serve`."""
         self._system = system
         self._log = system.folder / f"{'+'.join(services)}-{self.address.split(':')[1]}.log"
         self._popen = None
@@ -74,8 +78,10 @@ class Process:
         environment = self._system.environment(addresses | self.settings)
         with self._log.open("a") as log:
             starts = self.log.count('"serving"')
-            command = [sys.executable, "-m", "trickhall", "serve", *self.services]
-            self._popen = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            command = [sys.executable, "-m", *self.program, "serve", *self.services]
+            self._popen = subprocess.Popen(
+                command, cwd=ROOT, env=environment, stdout=log, stderr=log
+            )
         await eventually(lambda: self.log.count('"serving"') > starts or not self.running, 90)
         assert self.running, self.log
         return self
