@@ -1,7 +1,32 @@
 """Wires ranking together."""
 
+from trickhall.api.ranking.v1 import admin_pb2, internal_pb2, ranking_pb2
+from trickhall.runtime.feeds import RESULTS_FEED
+from trickhall.runtime.following import follow_accounts, follow_matches
 from trickhall.runtime.host import Host
+from trickhall.runtime.tokens import Role
+
+from .accounts import Accounts
+from .admin import AdminServicer
+from .internal import InternalServicer
+from .lobby import Lobby
+from .results import Results
+from .servicer import RankingServicer
 
 
 async def start(host: Host) -> None:
-    await host.bus()
+    pool = await host.database("ranking")
+    accounts = await follow_accounts(host, Role.RANKING, Accounts(), pool)
+    results = await follow_matches(host, Role.RANKING, RESULTS_FEED, Results(), pool)
+    lobby = Lobby(host.connect("lobby", Role.RANKING))
+    host.add_rpc(
+        ranking_pb2.DESCRIPTOR.services_by_name["RankingService"],
+        RankingServicer(pool, lobby, results.wait_until_current),
+    )
+    host.add_rpc(
+        internal_pb2.DESCRIPTOR.services_by_name["RankingInternalService"], InternalServicer(pool)
+    )
+    host.add_rpc(
+        admin_pb2.DESCRIPTOR.services_by_name["RankingAdminService"],
+        AdminServicer(results, accounts),
+    )

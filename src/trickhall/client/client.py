@@ -21,6 +21,7 @@ from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
 from trickhall.api.lobby.v1.room_pb2 import Room
 from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
 from trickhall.api.lobby.v1.social_pb2_grpc import SocialServiceStub
+from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
@@ -64,6 +65,7 @@ class Client:
         self.matchmaking = MatchmakingServiceStub(channel)
         self.social = SocialServiceStub(channel)
         self.replay = ReplayServiceStub(channel)
+        self.ranking = RankingServiceStub(channel)
 
     async def __aenter__(self) -> Self:
         return self

@@ -90,6 +90,8 @@ class _UnratedEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Unrated.Value
     """An operator stopped it."""
     UNRATED_VOIDED: _Unrated.ValueType  # 6
     """An operator struck it out afterwards."""
+    UNRATED_STAGED: _Unrated.ValueType  # 7
+    """An operator chose its deals."""
 
 class Unrated(_Unrated, metaclass=_UnratedEnumTypeWrapper):
     """Why a match moved nobody's rating."""
@@ -106,6 +108,8 @@ UNRATED_ABORTED: Unrated.ValueType  # 5
 """An operator stopped it."""
 UNRATED_VOIDED: Unrated.ValueType  # 6
 """An operator struck it out afterwards."""
+UNRATED_STAGED: Unrated.ValueType  # 7
+"""An operator chose its deals."""
 Global___Unrated: _TypeAlias = Unrated  # noqa: Y015
 
 @_typing.final

@@ -95,11 +95,11 @@ class RankingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMatchReport(self, request, context):
-        """What one match changed for the caller. Ask as soon as the match ends: the call waits up to
-        three seconds for the result to be counted.
+        """What one match changed for the caller. Ask as soon as the match ends: the call waits for the
+        result to be counted.
 
-        NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, its result has not been counted yet, or
-        the caller did not play in it.
+        NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, or the caller did not play in it.
+        UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -54,11 +54,11 @@ class RankingServiceStub:
     NOT_FOUND, PLAYER_NOT_FOUND: the account was deleted.
     """
     GetMatchReport: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.GetMatchReportRequest, _ranking_pb2.GetMatchReportResponse]
-    """What one match changed for the caller. Ask as soon as the match ends: the call waits up to
-    three seconds for the result to be counted.
+    """What one match changed for the caller. Ask as soon as the match ends: the call waits for the
+    result to be counted.
 
-    NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, its result has not been counted yet, or
-    the caller did not play in it.
+    NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, or the caller did not play in it.
+    UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
     """
 
 @_typing.type_check_only
@@ -87,11 +87,11 @@ class RankingServiceAsyncStub(RankingServiceStub):
     NOT_FOUND, PLAYER_NOT_FOUND: the account was deleted.
     """
     GetMatchReport: _aio.UnaryUnaryMultiCallable[_ranking_pb2.GetMatchReportRequest, _ranking_pb2.GetMatchReportResponse]  # type: ignore[assignment]
-    """What one match changed for the caller. Ask as soon as the match ends: the call waits up to
-    three seconds for the result to be counted.
+    """What one match changed for the caller. Ask as soon as the match ends: the call waits for the
+    result to be counted.
 
-    NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, its result has not been counted yet, or
-    the caller did not play in it.
+    NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, or the caller did not play in it.
+    UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
     """
 
 class RankingServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -141,11 +141,11 @@ class RankingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ranking_pb2.GetMatchReportRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ranking_pb2.GetMatchReportResponse, _abc.Awaitable[_ranking_pb2.GetMatchReportResponse]]:
-        """What one match changed for the caller. Ask as soon as the match ends: the call waits up to
-        three seconds for the result to be counted.
+        """What one match changed for the caller. Ask as soon as the match ends: the call waits for the
+        result to be counted.
 
-        NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, its result has not been counted yet, or
-        the caller did not play in it.
+        NOT_FOUND, RESULT_NOT_FOUND: the match has not ended, or the caller did not play in it.
+        UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
         """
 
 def add_RankingServiceServicer_to_server(servicer: RankingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

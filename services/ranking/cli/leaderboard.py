@@ -1,0 +1,109 @@
+"""`trickhall leaderboard`: one line for each entry of a game's lists."""
+
+import argparse
+import json
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager
+
+from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.cli.login import add_login_arguments, signed_in
+from trickhall.cli.options import game_named, number
+from trickhall.cli.server import server_address, service_routes
+from trickhall.cli.text import printable
+from trickhall.client import Client
+from trickhall.rules.state import SEAT_COUNTS
+from trickhall.wire.values import GAMES
+
+PERIODS = {"all": pb.PERIOD_ALL_TIME, "season": pb.PERIOD_SEASON, "week": pb.PERIOD_WEEK}
+# The name comes last, so that no script or width of it can push the figures out of line.
+COLUMNS = "{:>5}  {:>7}  {:>7}  {:>7}  {:>6}  {}"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", type=game_named, required=True, help="trick_call or deberc")
+    parser.add_argument(
+        "--seats", type=int, choices=SEAT_COUNTS, help="one table size (default: each in turn)"
+    )
+    parser.add_argument(
+        "--period",
+        type=str.lower,
+        choices=PERIODS,
+        default="all",
+        help="list those with a rated match ever (the default), this season or this week",
+    )
+    view = parser.add_mutually_exclusive_group()
+    for flag, value, text in (
+        ("--around-me", pb.VIEW_AROUND_ME, "the players just above and below you"),
+        ("--friends", pb.VIEW_FRIENDS, "you and your friends"),
+    ):
+        view.add_argument(flag, dest="view", action="store_const", const=value, help=text)
+    parser.add_argument(
+        "--limit",
+        type=number(int, 1),
+        metavar="N",
+        help="the most entries of each list (default: 100, or 11 around you)",
+    )
+    parser.add_argument("--json", action="store_true", help="print a JSON object for each entry")
+    add_login_arguments(parser)
+
+
+async def run(args: argparse.Namespace) -> None:
+    printed = 0
+    async with _client(args) as client:
+        for seats in [args.seats] if args.seats else sorted(SEAT_COUNTS, reverse=True):
+            async for entry in _entries(client, args, seats):
+                if args.json:
+                    print(_as_json(entry, args, seats))
+                else:
+                    if not printed and sys.stdout.isatty():
+                        print(COLUMNS.format("Seats", "Rank", "Rating ", "Matches", "Wins", "Name"))
+                    print(_as_text(entry, seats))
+                printed += 1
+    if not printed:
+        who = "you are not" if args.view == pb.VIEW_AROUND_ME else "nobody is"
+        print(f"{who} on this list yet; `trickhall play --ranked` is the way on", file=sys.stderr)
+
+
+def _client(args: argparse.Namespace) -> AbstractAsyncContextManager[Client]:
+    return signed_in(args) if args.view else Client(server_address(args), routes=service_routes())
+
+
+async def _entries(
+    client: Client, args: argparse.Namespace, seats: int
+) -> AsyncIterator[pb.LeaderboardEntry]:
+    wanted = args.limit or (11 if args.view == pb.VIEW_AROUND_ME else 100)
+    request = pb.GetLeaderboardRequest(
+        ladder=pb.Ladder(game=GAMES[args.game], seats=seats),
+        period=PERIODS[args.period],
+        view=args.view,
+    )
+    while wanted:
+        request.page_size = min(wanted, 2**31)
+        page = await client.ranking.GetLeaderboard(request)
+        for entry in page.entries:
+            yield entry
+        wanted = wanted - len(page.entries) if page.next_page_token else 0
+        request.page_token = page.next_page_token
+
+
+def _as_text(entry: pb.LeaderboardEntry, seats: int) -> str:
+    rating = f"{entry.rating}{'?' if entry.provisional else ' '}"
+    name = printable(entry.display_name) or entry.player_id
+    return COLUMNS.format(seats, entry.rank, rating, entry.matches, entry.wins, name)
+
+
+def _as_json(entry: pb.LeaderboardEntry, args: argparse.Namespace, seats: int) -> str:
+    return json.dumps(
+        {
+            "game": args.game,
+            "seats": seats,
+            "rank": entry.rank,
+            "player_id": entry.player_id,
+            "name": entry.display_name,
+            "rating": entry.rating,
+            "provisional": entry.provisional,
+            "matches": entry.matches,
+            "wins": entry.wins,
+        }
+    )

@@ -1,0 +1,108 @@
+"""Careers and plays as the API tells them."""
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL, Game
+from trickhall.api.ranking.v1 import ranking_pb2 as pb
+
+from .achievements import ACHIEVEMENTS, Achievement
+from .careers import Career, experience_at, experience_for, level_at
+from .feats import Feat, Tally
+from .ladders import encode_ladder
+from .plays import Play
+from .skill import skill_after, skill_before
+
+UNRATED_REASONS = {
+    pb.UNRATED_NOT_MATCHMADE: "only tables made by matchmaking are rated",
+    pb.UNRATED_HOUSE_RULES: "house rules were in play",
+    pb.UNRATED_NO_HUMAN_OPPONENT: "only bots sat on the other side",
+    pb.UNRATED_ABANDONED: "everyone left",
+    pb.UNRATED_ABORTED: "an operator stopped the match",
+    pb.UNRATED_VOIDED: "an operator voided the match",
+    pb.UNRATED_STAGED: "an operator chose the deals",
+}
+
+_STATISTICS: tuple[Feat, ...] = (
+    *("matches", "wins", "matches_left", "deals", "tricks", "exact_bids"),
+    *("declared", "declared_won", "bides", "skis", "bellas"),
+)
+
+
+def encode_career(player_id: str, career: Career) -> pb.Career:
+    """All but the ratings."""
+    return pb.Career(
+        player_id=player_id,
+        level=_level(career.experience),
+        achievements=[
+            _achievement(each, career.count(each.feat), career.earned.get(each.id))
+            for each in ACHIEVEMENTS.values()
+        ],
+        statistics=[
+            _statistics(game, career.tallies.get(game, {}))
+            for game in (GAME_TRICK_CALL, GAME_DEBERC)
+        ],
+    )
+
+
+def encode_report(play: Play) -> pb.MatchReport:
+    level = _level(play.experience_after)
+    earned = [each for each in ACHIEVEMENTS.values() if each.id in play.achievements]
+    at = int(play.ended_at.timestamp())
+    return pb.MatchReport(
+        match_id=play.match_id,
+        ladder=encode_ladder(play.ladder),
+        place=play.place,
+        left=play.absent,
+        rating=None if play.unrated else _rating_change(play),
+        unrated=play.unrated,
+        unrated_reason=UNRATED_REASONS.get(play.unrated, ""),
+        experience_gained=play.experience_gained,
+        experience_capped=play.experience_gained < experience_for(play.tally),
+        level=level,
+        level_gained=play.experience_after - play.experience_gained < level.began_at,
+        achievements=[_achievement(each, each.goal, at) for each in earned],
+    )
+
+
+def encode_rated_match(play: Play) -> pb.RatedMatch:
+    return pb.RatedMatch(
+        match_id=play.match_id,
+        ended_at=Timestamp(seconds=int(play.ended_at.timestamp())),
+        place=play.place,
+        rating=_rating_change(play),
+    )
+
+
+def _rating_change(play: Play) -> pb.RatingChange:
+    return pb.RatingChange(before=skill_before(play).rating, after=skill_after(play).rating)
+
+
+def _level(experience: int) -> pb.Level:
+    number = level_at(experience)
+    return pb.Level(
+        number=number,
+        experience=experience,
+        began_at=experience_at(number),
+        next_at=experience_at(number + 1),
+    )
+
+
+def _achievement(achievement: Achievement, count: int, earned_at: int | None) -> pb.Achievement:
+    message = pb.Achievement(
+        id=achievement.id,
+        title=achievement.title,
+        description=achievement.description,
+        game=achievement.game,
+        progress=min(count, achievement.goal),
+        goal=achievement.goal,
+    )
+    if earned_at is not None:
+        message.earned_at.FromSeconds(earned_at)
+    return message
+
+
+def _statistics(game: Game.ValueType, tally: Tally) -> pb.Statistics:
+    statistics = pb.Statistics(game=game, **{feat: tally.get(feat, 0) for feat in _STATISTICS})
+    if statistics.deals:
+        statistics.bid_accuracy = statistics.exact_bids / statistics.deals
+    return statistics

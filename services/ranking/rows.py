@@ -1,0 +1,87 @@
+"""Plays, careers and standings as PostgreSQL holds them. Each write is one statement."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from operator import attrgetter
+
+from asyncpg import Record
+from pydantic import TypeAdapter
+from pydantic_core import from_json, to_json
+
+from trickhall.runtime.database import Connection
+
+from .careers import Career
+from .plays import Play
+from .standings import Standing
+
+_PLAY = [field.name for field in fields(Play)]
+_STANDING = [field.name for field in fields(Standing)]
+_TALLY = _PLAY.index("tally")
+_before_tally, _after_tally = attrgetter(*_PLAY[:_TALLY]), attrgetter(*_PLAY[_TALLY + 1 :])
+_standing_row = attrgetter(*_STANDING)
+_CAREER = TypeAdapter(Career)
+
+
+async def take_turn(connection: Connection) -> None:
+    """Makes the two feeds' transactions take turns, since both write the same tables.
+
+    It also pins index plans, which a plan made while the tables were small would not be.
+    """
+    await connection.execute(
+        """SELECT pg_advisory_xact_lock(hashtext('trickhall ranking')),
+                  set_config('enable_seqscan', 'off', true)"""
+    )
+
+
+def read_play(row: Record) -> Play:
+    play = Play(*row)
+    play.player_id, play.match_id = str(play.player_id), str(play.match_id)
+    play.tally = from_json(row["tally"])
+    return play
+
+
+def read_standing(row: Record) -> Standing:
+    standing = Standing(*row)
+    standing.player_id = str(standing.player_id)
+    return standing
+
+
+def read_career(stored: str | None) -> Career:
+    return _CAREER.validate_json(stored) if stored else Career()
+
+
+async def insert_plays(connection: Connection, plays: Iterable[Play]) -> None:
+    if rows := [_play_row(play) for play in plays]:
+        await connection.execute("INSERT INTO plays SELECT * FROM unnest($1::plays[])", rows)
+
+
+async def update_plays(connection: Connection, plays: Iterable[Play]) -> None:
+    await connection.execute(
+        f"""INSERT INTO plays SELECT * FROM unnest($1::plays[])
+            ON CONFLICT (sequence, seat) DO UPDATE SET ({", ".join(_PLAY)}) = ROW(excluded.*)""",
+        [_play_row(play) for play in plays],
+    )
+
+
+async def save_careers(connection: Connection, careers: Mapping[str, Career]) -> None:
+    if careers:
+        await connection.execute(
+            """INSERT INTO careers SELECT * FROM unnest($1::uuid[], $2::jsonb[])
+               ON CONFLICT (player_id) DO UPDATE SET career = excluded.career""",
+            list(careers),
+            [_CAREER.dump_json(career).decode() for career in careers.values()],
+        )
+
+
+async def save_standings(connection: Connection, standings: Iterable[Standing]) -> None:
+    if rows := [_standing_row(standing) for standing in standings]:
+        await connection.execute(
+            f"""INSERT INTO standings SELECT * FROM unnest($1::standings[])
+                ON CONFLICT (player_id, ladder)
+                DO UPDATE SET ({", ".join(_STANDING)}) = ROW(excluded.*)""",
+            rows,
+        )
+
+
+def _play_row(play: Play) -> tuple[object, ...]:
+    return (*_before_tally(play), to_json(play.tally).decode(), *_after_tally(play))

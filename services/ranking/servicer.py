@@ -1,0 +1,139 @@
+"""`RankingService`: what players and the public may read."""
+
+import re
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from uuid import UUID
+
+from grpc import StatusCode
+
+from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.runtime.database import Pool
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal, bad_request
+
+from .ladders import decode_ladder, encode_ladder
+from .lists import Leaderboard, Position
+from .lobby import Lobby
+from .messages import encode_career, encode_rated_match, encode_report
+from .rows import read_career, read_play
+from .skill import PROVISIONAL_MATCHES
+
+USUAL_PAGE = 25
+LARGEST_PAGE = 200
+_AFTER_ANY_SEQUENCE = 2**63 - 1
+
+
+class RankingServicer:
+    def __init__(self, pool: Pool, lobby: Lobby, catch_up: Callable[[], Awaitable[None]]) -> None:
+        self._pool = pool
+        self._lobby = lobby
+        self._catch_up = catch_up
+
+    @rpc(Role.PLAYER, anonymous=True)
+    async def get_leaderboard(
+        self, request: pb.GetLeaderboardRequest, call: Call
+    ) -> pb.GetLeaderboardResponse:
+        if call.caller is None and request.view in (pb.VIEW_AROUND_ME, pb.VIEW_FRIENDS):
+            raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", "sign in for this view")
+        today, size = datetime.now(UTC).date(), _page_size(request.page_size)
+        board = Leaderboard(self._pool, decode_ladder(request.ladder), request.period, today)
+        position = Position.from_token(request.page_token) if request.page_token else Position()
+        if request.view == pb.VIEW_FRIENDS:
+            friends = await self._lobby.friends_of(call.player_id)
+            page = await board.page_after(position, size, [str(call.player_id), *friends])
+        elif request.view == pb.VIEW_AROUND_ME and not request.page_token:
+            page = await board.page_around(call.player_id, size)
+        else:
+            page = await board.page_after(position, size)
+        await self._lobby.add_names(page.entries)
+        return page
+
+    @rpc(Role.PLAYER)
+    async def get_career(self, request: pb.GetCareerRequest, call: Call) -> pb.GetCareerResponse:
+        player_id = _whose(request.player_id, call)
+        rows = await self._pool.fetch(
+            """SELECT (SELECT deleted FROM hidden_players WHERE player_id = $1),
+                      (SELECT career FROM careers WHERE player_id = $1),
+                      ladder, rating, matches, wins,
+                      CASE WHEN listed THEN (
+                          SELECT 1 + coalesce(sum(players), 0) FROM rating_counts
+                          WHERE ladder = own.ladder AND period = $2 AND began = 'epoch'
+                            AND rating > own.rating
+                      ) END AS rank
+               FROM (SELECT) AS always LEFT JOIN standings AS own ON player_id = $1
+               ORDER BY ladder""",
+            player_id,
+            pb.PERIOD_ALL_TIME,
+        )
+        if rows[0]["deleted"]:
+            raise _player_not_found()
+        career = encode_career(str(player_id), read_career(rows[0]["career"]))
+        for *_, ladder, rating, matches, wins, rank in rows:
+            if ladder:
+                career.ratings.add(
+                    ladder=encode_ladder(ladder),
+                    rating=rating,
+                    provisional=matches < PROVISIONAL_MATCHES,
+                    rank=rank,
+                    matches=matches,
+                    wins=wins,
+                )
+        return pb.GetCareerResponse(career=career)
+
+    @rpc(Role.PLAYER)
+    async def get_rating_history(
+        self, request: pb.GetRatingHistoryRequest, call: Call
+    ) -> pb.GetRatingHistoryResponse:
+        player_id, size = _whose(request.player_id, call), _page_size(request.page_size)
+        if not re.fullmatch("[0-9]{0,18}", request.page_token):
+            raise bad_request("page_token must be the next_page_token of this history")
+        await self._refuse_if_deleted(player_id)
+        rows = await self._pool.fetch(
+            """SELECT * FROM plays
+               WHERE player_id = $1 AND sequence < $2 AND ladder = $3 AND unrated = 0
+               ORDER BY sequence DESC LIMIT $4""",
+            player_id,
+            int(request.page_token or _AFTER_ANY_SEQUENCE),
+            decode_ladder(request.ladder),
+            size + 1,
+        )
+        return pb.GetRatingHistoryResponse(
+            matches=[encode_rated_match(read_play(row)) for row in rows[:size]],
+            next_page_token=str(rows[size - 1]["sequence"]) if len(rows) > size else "",
+        )
+
+    @rpc(Role.PLAYER)
+    async def get_match_report(
+        self, request: pb.GetMatchReportRequest, call: Call
+    ) -> pb.GetMatchReportResponse:
+        query = """SELECT * FROM plays WHERE match_id = $1 AND player_id = $2
+                   AND NOT EXISTS (SELECT FROM hidden_players WHERE player_id = $2 AND deleted)"""
+        key = parse_id(request.match_id, "match_id"), call.player_id
+        row = await self._pool.fetchrow(query, *key)
+        if row is None:
+            await self._catch_up()
+            row = await self._pool.fetchrow(query, *key)
+        if row is None:
+            message = "you have played in no ended match with that id"
+            raise Refusal(StatusCode.NOT_FOUND, "RESULT_NOT_FOUND", message)
+        return pb.GetMatchReportResponse(report=encode_report(read_play(row)))
+
+    async def _refuse_if_deleted(self, player_id: UUID) -> None:
+        query = "SELECT deleted FROM hidden_players WHERE player_id = $1"
+        if await self._pool.fetchval(query, player_id):
+            raise _player_not_found()
+
+
+def _whose(player_id: str, call: Call) -> UUID:
+    return parse_id(player_id, "player_id") if player_id else call.player_id
+
+
+def _page_size(asked: int) -> int:
+    return min(asked or USUAL_PAGE, LARGEST_PAGE)
+
+
+def _player_not_found() -> Refusal:
+    return Refusal(StatusCode.NOT_FOUND, "PLAYER_NOT_FOUND", "that account was deleted")

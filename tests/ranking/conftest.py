@@ -1,0 +1,25 @@
+import asyncio
+
+import pytest
+
+from harness.system import empty_system
+from tests.ranking.support import Ranking
+
+
+@pytest.fixture(scope="package")
+async def ranking_system(postgres, tmp_path_factory):
+    """Two replicas of ranking, whose lists hold only what these tests put there."""
+    async with empty_system(tmp_path_factory.mktemp("ranking"), postgres) as system:
+        processes = [system.add("table", "ranking"), system.add("ranking"), system.add("lobby")]
+        await asyncio.gather(*(process.start() for process in processes))
+        yield system
+
+
+@pytest.fixture
+async def ranking(ranking_system):
+    """Starts each test from an empty log, as after a restore."""
+    await ranking_system.sql("table", "TRUNCATE entries")
+    await ranking_system.sql("table", "UPDATE log_head SET epoch = epoch + 1, sequence = 0")
+    ranking = Ranking(ranking_system)
+    await ranking.rebuild()
+    return ranking
