@@ -1,7 +1,111 @@
 """Wires the lobby together."""
 
+from trickhall.api.lobby.v1 import (
+    account_pb2,
+    accounts_feed_pb2,
+    admin_pb2,
+    internal_pb2,
+    matchmaking_pb2,
+    play_pb2,
+    profile_pb2,
+    room_pb2,
+    social_pb2,
+)
+from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
+from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
+from trickhall.runtime.feeds import RESULTS_FEED
+from trickhall.runtime.following import follow_matches
 from trickhall.runtime.host import Host
+from trickhall.runtime.secrets import PLAYER_KEY
+from trickhall.runtime.settings import DatabaseSettings, PeerSettings
+from trickhall.runtime.tokens import Role
+
+from .changes import Changes
+from .chores import every
+from .contacts import Contacts
+from .feed import AccountsFeed
+from .game_center import GameCenter
+from .invitations import Invitations
+from .limits import Limits
+from .lobby import Lobby
+from .matches import EndedMatches, Matches
+from .matchmaker import Matchmaker
+from .passwords import Passwords
+from .players import Players
+from .presence import Presence
+from .rooms import Rooms
+from .servicers.accounts import AccountServicer
+from .servicers.admin import AdminServicer
+from .servicers.internal import InternalServicer
+from .servicers.matchmaking import MatchmakingServicer
+from .servicers.play import PlayServicer
+from .servicers.profiles import ProfileServicer
+from .servicers.rooms import RoomServicer
+from .servicers.social import SocialServicer
+from .sessions import Sessions
+from .settings import LobbySettings
+from .signing import PlayerKey
+from .skills import Skills
+from .standing import Standing
+from .streams import Streams
+from .tickets import Tickets
 
 
 async def start(host: Host) -> None:
-    await host.bus()
+    settings = LobbySettings.load()
+    key = host.read_secret(PLAYER_KEY, PlayerKey)
+    pool = await host.database("lobby")
+    feed = AccountsFeed(pool, await host.bus())
+    results = await follow_matches(host, Role.LOBBY, RESULTS_FEED, EndedMatches(), pool)
+    changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
+    presence = Presence(pool)
+    passwords = Passwords()
+    limits = Limits(settings)
+    players = Players(pool, limits)
+    matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), key)
+    rooms = Rooms(pool, settings.room_idle_seconds)
+    tickets = Tickets(pool, matches, settings.queue_bots_seconds)
+    lobby = Lobby(
+        limits=limits,
+        players=players,
+        sessions=Sessions(pool, key, settings.access_token_seconds),
+        standing=Standing(feed, rooms, tickets),
+        contacts=Contacts(pool, feed),
+        invitations=Invitations(pool),
+        rooms=rooms,
+        tickets=tickets,
+        matches=matches,
+        streams=Streams(changes, presence, players),
+        hear_of_ended_matches=results.catch_up,
+    )
+
+    host.cleanup.callback(passwords.close)
+    host.cleanup.push_async_callback(presence.resign)
+    host.spawn(feed.publisher.run)
+    host.spawn(every(0.1, changes.listen))
+    host.spawn(every(0.25, presence.save))
+    host.spawn(every(0.25, Matchmaker(pool, matches, settings.queue_bots_seconds).seat_and_start))
+    host.spawn(every(1, matches.start_forgotten))
+    host.spawn(every(15, tickets.drop_unattended))
+    host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
+
+    for contract, servicer in (
+        (account_pb2, AccountServicer(lobby, passwords, GameCenter.configured(settings))),
+        (profile_pb2, ProfileServicer(players)),
+        (play_pb2, PlayServicer(lobby)),
+        (room_pb2, RoomServicer(lobby)),
+        (matchmaking_pb2, MatchmakingServicer(lobby, Skills(_ranking(host)))),
+        (social_pb2, SocialServicer(lobby)),
+        (admin_pb2, AdminServicer(lobby)),
+        (internal_pb2, InternalServicer(lobby)),
+        (accounts_feed_pb2, feed),
+    ):
+        (service,) = contract.DESCRIPTOR.services_by_name.values()
+        host.add_rpc(service, servicer)
+
+
+def _ranking(host: Host) -> RankingInternalServiceStub | None:
+    """A deployment may do without ranking."""
+    if "ranking" in host.services or PeerSettings.load().ranking_address:
+        return RankingInternalServiceStub(host.connect("ranking", Role.LOBBY))
+    return None

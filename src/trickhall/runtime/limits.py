@@ -23,3 +23,7 @@ class TokenBucket:
             return (1 - self._allowance) / self._per_second
         self._allowance -= 1
         return 0.0
+
+    def give_back(self) -> None:
+        """Undoes a `take` whose action turned out not to count."""
+        self._allowance = min(self._burst, self._allowance + 1)

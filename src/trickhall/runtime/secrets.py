@@ -20,6 +20,8 @@ PUBLIC_KEYS = "public-keys.json"
 PLAYER_KEY = "player.key"
 ROOT_KEY = "root.key"
 
+LONGEST_PLAYER_TOKEN = 12 * 3600
+
 PLAYER_ROLES = (Role.PLAYER, Role.SEAT)
 ROOT_ROLES = tuple(role for role in Role if role not in PLAYER_ROLES)
 

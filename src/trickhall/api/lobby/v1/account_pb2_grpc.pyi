@@ -80,7 +80,7 @@ class AccountServiceStub:
     by themselves. Safe to retry.
     """
     GetAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]
-    """Reads the caller's account. Safe to retry."""
+    """Reads the caller's account, banned or not. Safe to retry."""
     UpdateProfile: _grpc.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]
     """Changes the caller's name, avatar or both. Safe to retry.
 
@@ -156,7 +156,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     by themselves. Safe to retry.
     """
     GetAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]  # type: ignore[assignment]
-    """Reads the caller's account. Safe to retry."""
+    """Reads the caller's account, banned or not. Safe to retry."""
     UpdateProfile: _aio.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]  # type: ignore[assignment]
     """Changes the caller's name, avatar or both. Safe to retry.
 
@@ -265,7 +265,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.GetAccountRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.GetAccountResponse, _abc.Awaitable[_account_pb2.GetAccountResponse]]:
-        """Reads the caller's account. Safe to retry."""
+        """Reads the caller's account, banned or not. Safe to retry."""
 
     @_abc_1.abstractmethod
     def UpdateProfile(

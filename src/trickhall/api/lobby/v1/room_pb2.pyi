@@ -528,23 +528,20 @@ Global___LeaveRoomResponse: _TypeAlias = LeaveRoomResponse  # noqa: Y015
 class StartRoomRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     FILL_WITH_BOTS_FIELD_NUMBER: _builtins.int
-    request_id: _builtins.str
     room_id: _builtins.str
     fill_with_bots: _match_pb2.BotLevel.ValueType
     """Bots of this level take the empty seats. Left out, no seat may be empty."""
     def __init__(
         self,
         *,
-        request_id: _builtins.str = ...,
         room_id: _builtins.str = ...,
         fill_with_bots: _match_pb2.BotLevel.ValueType | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fill_with_bots", b"_fill_with_bots", "fill_with_bots", b"fill_with_bots"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fill_with_bots", b"_fill_with_bots", "fill_with_bots", b"fill_with_bots", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fill_with_bots", b"_fill_with_bots", "fill_with_bots", b"fill_with_bots", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fill_with_bots: _TypeAlias = _typing.Literal["fill_with_bots"]  # noqa: Y015
     _WhichOneofArgType__fill_with_bots: _TypeAlias = _typing.Literal["_fill_with_bots", b"_fill_with_bots"]  # noqa: Y015

@@ -198,8 +198,8 @@ class RoomServiceServicer:
     def StartRoom(self, request, context):
         """For the host: starts a match. The others get their assignments from `WatchRoom`.
 
-        Safe to retry with the same `request_id`, which gives the same match. After TRY_AGAIN the
-        lobby goes on trying by itself.
+        Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
+        the lobby goes on trying by itself.
 
         FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
         BLOCKED, if one member has blocked another since they sat down.

@@ -87,8 +87,8 @@ class RoomServiceStub:
     StartRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.StartRoomRequest, _room_pb2.StartRoomResponse]
     """For the host: starts a match. The others get their assignments from `WatchRoom`.
 
-    Safe to retry with the same `request_id`, which gives the same match. After TRY_AGAIN the
-    lobby goes on trying by itself.
+    Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
+    the lobby goes on trying by itself.
 
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
       BLOCKED, if one member has blocked another since they sat down.
@@ -162,8 +162,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     StartRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.StartRoomRequest, _room_pb2.StartRoomResponse]  # type: ignore[assignment]
     """For the host: starts a match. The others get their assignments from `WatchRoom`.
 
-    Safe to retry with the same `request_id`, which gives the same match. After TRY_AGAIN the
-    lobby goes on trying by itself.
+    Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
+    the lobby goes on trying by itself.
 
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
       BLOCKED, if one member has blocked another since they sat down.
@@ -294,8 +294,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_room_pb2.StartRoomResponse, _abc.Awaitable[_room_pb2.StartRoomResponse]]:
         """For the host: starts a match. The others get their assignments from `WatchRoom`.
 
-        Safe to retry with the same `request_id`, which gives the same match. After TRY_AGAIN the
-        lobby goes on trying by itself.
+        Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
+        the lobby goes on trying by itself.
 
         FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
           BLOCKED, if one member has blocked another since they sat down.

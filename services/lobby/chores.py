@@ -1,0 +1,26 @@
+"""Background work that is repeated for as long as the lobby runs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from trickhall.runtime.database import DATABASE_DOWN
+
+log = structlog.get_logger()
+
+
+def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> Callable[[], Awaitable[None]]:
+    async def repeat() -> None:
+        while True:
+            try:
+                await chore()
+            except DATABASE_DOWN as error:
+                log.warning("a chore must wait", chore=chore.__name__, cause=repr(error))
+                await asyncio.sleep(1)
+            except Exception:
+                log.exception("a chore failed", chore=chore.__name__)
+                await asyncio.sleep(1)
+            await asyncio.sleep(seconds)
+
+    return repeat

@@ -1,0 +1,110 @@
+"""Friends, requests and blocks."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from uuid import UUID
+
+from trickhall.api.lobby.v1 import social_pb2 as pb
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry, BlockChanged
+from trickhall.runtime.database import Connection, Pool
+from trickhall.wire.refusal import bad_request
+
+from .feed import AccountsFeed
+from .players import profile_of
+from .refusals import not_now, player_not_found
+
+MAX_CONTACTS = 500
+
+_UNFRIEND = """
+    DELETE FROM contacts WHERE (player_id, other_id) IN (($1, $2), ($2, $1)) AND NOT blocks"""
+
+
+class Contacts:
+    def __init__(self, pool: Pool, feed: AccountsFeed) -> None:
+        self._pool = pool
+        self._feed = feed
+
+    async def of(self, player_id: UUID) -> pb.Contacts:
+        rows = await self._pool.fetch(
+            """SELECT id, name, avatar, mine.blocks AS i_block, theirs.blocks AS they_block,
+                   EXISTS (SELECT FROM presence WHERE player_id = id) AS online
+               FROM (SELECT other_id AS id, blocks FROM contacts WHERE player_id = $1) mine
+               FULL JOIN (SELECT player_id AS id, blocks FROM contacts
+                          WHERE other_id = $1 AND NOT blocks) theirs USING (id)
+               JOIN players USING (id) ORDER BY name_key""",
+            player_id,
+        )
+        contacts = pb.Contacts()
+        for row in rows:
+            if row["i_block"]:
+                contacts.blocked.append(profile_of(row))
+            elif row["they_block"] is None:
+                contacts.requests_sent.append(profile_of(row))
+            elif row["i_block"] is not None:
+                contacts.friends.add(profile=profile_of(row), online=row["online"])
+            elif len(contacts.requests_received) < MAX_CONTACTS:
+                contacts.requests_received.append(profile_of(row))
+        return contacts
+
+    async def friend_ids(self, player_id: UUID) -> list[UUID]:
+        query = "SELECT other_id FROM friends WHERE player_id = $1"
+        return [row["other_id"] for row in await self._pool.fetch(query, player_id)]
+
+    async def are_friends(self, player_id: UUID, other_id: UUID) -> bool:
+        query = "SELECT true FROM friends WHERE player_id = $1 AND other_id = $2"
+        return bool(await self._pool.fetchval(query, player_id, other_id))
+
+    async def befriend(self, player_id: UUID, other_id: UUID) -> None:
+        async with self._between(player_id, other_id) as (connection, blocks):
+            if blocks:
+                raise not_now("BLOCKED", "you have blocked that player")
+            if blocks is None:
+                await _add(connection, player_id, other_id, blocks=False)
+
+    async def unfriend(self, player_id: UUID, other_id: UUID) -> None:
+        await self._pool.execute(_UNFRIEND, player_id, other_id)
+
+    async def set_blocked(self, player_id: UUID, other_id: UUID, blocked: bool) -> None:
+        async with self._between(player_id, other_id) as (connection, blocks):
+            if bool(blocks) == blocked:
+                return
+            # Lifting a block also drops any request that was made unseen meanwhile.
+            await connection.execute(_UNFRIEND, player_id, other_id)
+            if blocked:
+                await _add(connection, player_id, other_id, blocks=True)
+            else:
+                query = "DELETE FROM contacts WHERE player_id = $1 AND other_id = $2"
+                await connection.execute(query, player_id, other_id)
+            change = BlockChanged(other_player_id=str(other_id), blocked=blocked)
+            await self._feed.append(
+                connection, AccountEntry(player_id=str(player_id), block=change)
+            )
+
+    @asynccontextmanager
+    async def _between(
+        self, player_id: UUID, other_id: UUID
+    ) -> AsyncIterator[tuple[Connection, bool | None]]:
+        """Locks both players, and tells whether the first blocks the second, asks, or neither."""
+        if player_id == other_id:
+            raise bad_request("player_id must be someone else")
+        async with self._feed.transaction() as connection:
+            both = await connection.fetch(
+                "SELECT FROM players WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE",
+                *(player_id, other_id),
+            )
+            if len(both) < 2:
+                raise player_not_found()
+            query = "SELECT blocks FROM contacts WHERE player_id = $1 AND other_id = $2"
+            yield connection, await connection.fetchval(query, player_id, other_id)
+
+
+async def _add(connection: Connection, player_id: UUID, other_id: UUID, *, blocks: bool) -> None:
+    added = await connection.fetchval(
+        """INSERT INTO contacts SELECT $1, $2, $3
+           WHERE (SELECT count(*) FROM contacts WHERE player_id = $1 AND blocks = $3) < $4
+           RETURNING true""",
+        *(player_id, other_id, blocks, MAX_CONTACTS),
+    )
+    if not added:
+        kind = "blocks" if blocks else "friends and requests"
+        raise not_now("TOO_MANY_CONTACTS", f"a player may have {MAX_CONTACTS} {kind}")

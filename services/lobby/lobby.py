@@ -1,0 +1,31 @@
+"""The parts of the lobby that its servicers share."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from .contacts import Contacts
+from .invitations import Invitations
+from .limits import Limits
+from .matches import Matches
+from .players import Players
+from .rooms import Rooms
+from .sessions import Sessions
+from .standing import Standing
+from .streams import Streams
+from .tickets import Tickets
+
+
+@dataclass(frozen=True)
+class Lobby:
+    limits: Limits
+    players: Players
+    sessions: Sessions
+    standing: Standing
+    contacts: Contacts
+    invitations: Invitations
+    rooms: Rooms
+    tickets: Tickets
+    matches: Matches
+    streams: Streams
+    hear_of_ended_matches: Callable[[], Awaitable[None]]
+    """Players see their match end a moment before the feed tells us. This closes that gap."""

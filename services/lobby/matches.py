@@ -1,0 +1,149 @@
+"""Matches in progress: starting them at table exactly once, and forgetting them when they end.
+
+A match is stored first, in the transaction that takes its players, and table is asked after. If
+this process dies between the two, any replica finds the row and asks again.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from uuid import UUID
+
+import structlog
+from grpc import StatusCode
+
+from trickhall.api.events.v1.events_pb2 import LogEntry
+from trickhall.api.game.v1.match_pb2 import MatchSetup
+from trickhall.api.lobby.v1.play_pb2 import Assignment
+from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
+from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
+from trickhall.runtime.database import Connection, Pool
+from trickhall.wire.refusal import Refusal, try_again
+
+from .signing import PlayerKey
+
+MAX_LISTED = 100
+MAX_RETRIED = 200
+START_TIMEOUT = 10.0
+
+log = structlog.get_logger()
+
+
+class Match(NamedTuple):
+    setup: MatchSetup
+    room_id: UUID | None = None
+    started: bool = False
+
+    @classmethod
+    def stored(cls, setup: bytes, room_id: UUID | None, started: bool) -> "Match":
+        return cls(MatchSetup.FromString(setup), room_id, started)
+
+    @property
+    def id(self) -> UUID:
+        return UUID(self.setup.match_id)
+
+    @property
+    def people(self) -> list[UUID]:
+        return [UUID(seat.player_id) for seat in self.setup.seats if seat.player_id]
+
+
+class Matches:
+    def __init__(self, pool: Pool, table: TableInternalServiceStub, key: PlayerKey) -> None:
+        self._pool = pool
+        self._table = table
+        self._key = key
+
+    def assignment(self, match: Match, player_id: UUID) -> Assignment | None:
+        """None unless the match has started and the player sits in it."""
+        occupants = [seat.player_id for seat in match.setup.seats]
+        if not match.started or str(player_id) not in occupants:
+            return None
+        return Assignment(
+            match_id=match.setup.match_id,
+            seat=occupants.index(str(player_id)),
+            ticket=self._key.seat_ticket(player_id, match.id),
+            setup=match.setup,
+            room_id=str(match.room_id or ""),
+        )
+
+    async def in_progress(self, player_id: UUID) -> list[Assignment]:
+        rows = await self._pool.fetch(
+            """WITH mine AS MATERIALIZED (SELECT * FROM matches WHERE people @> ARRAY[$1::uuid])
+               SELECT setup, room_id, started FROM mine WHERE started ORDER BY id DESC LIMIT $2""",
+            *(player_id, MAX_LISTED),
+        )
+        return list(filter(None, (self.assignment(Match.stored(*row), player_id) for row in rows)))
+
+    async def store(self, match: Match, request_key: bytes | None) -> Match:
+        """Returns the match that this request stored before, if it did."""
+        (row,) = await self._pool.fetch(
+            """INSERT INTO matches (id, setup, people, request_key) VALUES ($1, $2, $3, $4)
+               ON CONFLICT (request_key) DO UPDATE SET request_key = $4
+               RETURNING setup, room_id, started""",
+            *(match.id, match.setup.SerializeToString(), match.people, request_key),
+        )
+        return Match.stored(*row)
+
+    async def start(self, match: Match) -> Match:
+        """Starts a stored match. If table says no, its players are back where they were."""
+        if match.started:
+            return match
+        try:
+            request = StartMatchRequest(setup=match.setup)
+            await self._table.StartMatch(request, timeout=START_TIMEOUT)
+        except Refusal as refusal:
+            if refusal.reason == "TABLE_FULL" or refusal.code is StatusCode.INVALID_ARGUMENT:
+                await self._withdraw(match)
+                raise
+            log.warning("table did not start a match", match=str(match.id), cause=str(refusal))
+            raise try_again("the table service is unavailable") from None
+        await self._pool.execute(
+            "UPDATE matches SET started = true WHERE id = $1 AND NOT started", match.id
+        )
+        return match._replace(started=True)
+
+    async def start_forgotten(self) -> None:
+        async def start(match: Match) -> None:
+            with suppress(Refusal):
+                await self.start(match)
+
+        rows = await self._pool.fetch(
+            """UPDATE matches SET retry_at = DEFAULT WHERE id = ANY(array(
+                   SELECT id FROM matches WHERE NOT started AND retry_at < now()
+                   ORDER BY retry_at LIMIT $1 FOR UPDATE SKIP LOCKED))
+               RETURNING setup, room_id, started""",
+            MAX_RETRIED,
+        )
+        await asyncio.gather(*(start(Match.stored(*row)) for row in rows))
+
+    async def _withdraw(self, match: Match) -> None:
+        async with self._pool.acquire() as connection, connection.transaction():
+            query = "SELECT true FROM matches WHERE id = $1 AND NOT started FOR UPDATE"
+            if not await connection.fetchval(query, match.id):
+                return
+            await connection.execute(
+                "UPDATE tickets SET match_id = NULL, met_full_server = true WHERE match_id = $1",
+                match.id,
+            )
+            await connection.execute(
+                """UPDATE rooms SET match_id = NULL, round = round - 1, version = version + 1,
+                       ready = array_remove(people, NULL)
+                   WHERE id = $1 AND match_id = $2""",
+                *(match.room_id, match.id),
+            )
+            await connection.execute("DELETE FROM matches WHERE id = $1", match.id)
+
+
+class EndedMatches:
+    """The lobby's projection of table's results. A match's tickets go with its row."""
+
+    async def apply(self, connection: Connection, entries: Sequence[LogEntry]) -> None:
+        await connection.execute(
+            """WITH ended AS (DELETE FROM matches WHERE id = ANY($1) RETURNING room_id)
+               UPDATE rooms SET touched_at = now() WHERE id = ANY(array(TABLE ended))""",
+            [entry.ended.setup.match_id for entry in entries if entry.HasField("ended")],
+        )
+
+    async def reset(self, connection: Connection) -> None:
+        """Applying only deletes, so there is nothing to undo."""

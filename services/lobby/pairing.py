@@ -1,0 +1,107 @@
+"""Decides who sits with whom in one queue. No I/O.
+
+The longest waiters choose first, and take the nearest ratings. Two parties may meet when their
+ratings differ by no more than the wider of their windows, and a window widens with the wait.
+"""
+
+import random
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
+
+FIRST_WINDOW = 100
+WINDOW_GROWTH_PER_SECOND = 25
+# These keep a pass short when thousands wait who cannot be matched.
+MAX_CANDIDATES = 24
+MAX_ATTEMPTS = 2000
+
+
+class Party(NamedTuple):
+    """One player, or two partners. Parties sort by rating."""
+
+    rating: int
+    players: tuple[str, ...]
+    waited: float
+    accepts_bots: bool
+
+    @property
+    def window(self) -> float:
+        return FIRST_WINDOW + WINDOW_GROWTH_PER_SECOND * self.waited
+
+
+Blocks: TypeAlias = Mapping[str, Set[str]]
+"""For each player, those whom they block or who block them."""
+
+
+def form_tables(
+    parties: Sequence[Party], seats: int, blocks: Blocks, bots_after: float
+) -> Iterator[list[Party]]:
+    """Groups that fill a table, or that have waited long enough for bots to fill the rest."""
+    by_rating = sorted(parties)
+    by_wait = sorted(parties, key=attrgetter("waited"), reverse=True)
+    seated: set[tuple[str, ...]] = set()
+    for first in islice((party for party in by_wait if party.players not in seated), MAX_ATTEMPTS):
+        near = list(islice(_nearest(by_rating, first), MAX_CANDIDATES))
+        group = _gather(first, near, seats, blocks)
+        if _size(group) < seats:
+            # Three single players leave no room for a pair that would have completed the table.
+            group = _gather(first, sorted(near, key=lambda p: -len(p.players)), seats, blocks)
+        if _size(group) < seats:
+            if not first.accepts_bots or first.waited < bots_after:
+                continue
+            group = _gather(first, [party for party in near if party.accepts_bots], seats, blocks)
+        for party in group:
+            seated.add(party.players)
+            del by_rating[bisect_left(by_rating, party)]
+        yield group
+
+
+def seat_players(group: Sequence[Party], seats: int, partnerships: bool) -> list[str | None]:
+    """Who sits where, with None for a bot."""
+    if not partnerships:
+        order: list[str | None] = [player for party in group for player in party.players]
+        order += [None] * (seats - len(order))
+        random.shuffle(order)
+        return order
+    sides: list[list[str | None]] = [list(p.players) for p in group if len(p.players) == 2]
+    singles: list[str | None] = [p.players[0] for p in sorted(group) if len(p.players) == 1]
+    singles += [None] * (seats - _size(group))
+    # The weakest partners the strongest, and two people among bots oppose each other.
+    sides += [[singles[index], singles[-1 - index]] for index in range(len(singles) // 2)]
+    return [sides[seat % 2][seat // 2] for seat in range(seats)]
+
+
+def _size(group: Sequence[Party]) -> int:
+    return sum(len(party.players) for party in group)
+
+
+def _nearest(by_rating: Sequence[Party], first: Party) -> Iterator[Party]:
+    place = bisect_left(by_rating, first)
+    below, above = place - 1, place + 1
+    while below >= 0 or above < len(by_rating):
+        if above == len(by_rating) or (
+            below >= 0
+            and first.rating - by_rating[below].rating <= by_rating[above].rating - first.rating
+        ):
+            yield by_rating[below]
+            below -= 1
+        else:
+            yield by_rating[above]
+            above += 1
+
+
+def _gather(first: Party, candidates: Sequence[Party], seats: int, blocks: Blocks) -> list[Party]:
+    group, free = [first], seats - len(first.players)
+    for party in candidates:
+        if len(party.players) <= free and all(may_meet(party, other, blocks) for other in group):
+            group.append(party)
+            free -= len(party.players)
+    return group
+
+
+def may_meet(one: Party, other: Party, blocks: Blocks) -> bool:
+    return abs(one.rating - other.rating) <= max(one.window, other.window) and not any(
+        player in blocks and not blocks[player].isdisjoint(other.players) for player in one.players
+    )

@@ -1,0 +1,31 @@
+"""`LobbyInternalService`."""
+
+from trickhall.api.lobby.v1 import internal_pb2 as pb
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+
+from ..lobby import Lobby
+
+
+class InternalServicer:
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+
+    @rpc(Role.RANKING, Role.OPERATOR)
+    async def get_friend_ids(
+        self, request: pb.GetFriendIdsRequest, _: Call
+    ) -> pb.GetFriendIdsResponse:
+        friends = await self._lobby.contacts.friend_ids(parse_id(request.player_id, "player_id"))
+        return pb.GetFriendIdsResponse(player_ids=map(str, friends))
+
+    @rpc(Role.VOICE, Role.OPERATOR)
+    async def get_room_members(
+        self, request: pb.GetRoomMembersRequest, _: Call
+    ) -> pb.GetRoomMembersResponse:
+        room = await self._lobby.rooms.get(parse_id(request.room_id, "room_id"))
+        return pb.GetRoomMembersResponse(
+            player_ids=map(str, room.members),
+            public=room.public,
+            match_id=room.match.setup.match_id if room.match else "",
+        )

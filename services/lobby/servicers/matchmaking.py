@@ -1,0 +1,88 @@
+"""`MatchmakingService`."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+
+from grpc import StatusCode
+
+from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, Rules
+from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.setup import checked_rules
+from trickhall.wire.values import decode_rules
+
+from ..lobby import Lobby
+from ..refusals import not_friends, not_now
+from ..requests import request_key
+from ..skills import Skills
+
+
+class MatchmakingServicer:
+    def __init__(self, lobby: Lobby, skills: Skills) -> None:
+        self._lobby = lobby
+        self._tickets = lobby.tickets
+        self._skills = skills
+
+    @rpc(Role.PLAYER)
+    async def join_queue(self, request: pb.JoinQueueRequest, call: Call) -> pb.JoinQueueResponse:
+        player = await self._lobby.players.caller(call)
+        rules = _rated(request.rules)
+        partner_id = parse_id(request.partner_id, "partner_id") if request.partner_id else None
+        if partner_id:
+            if decode_rules(rules).sides == rules.seats:
+                raise not_now("NO_PARTNERSHIPS", "only four-seat Deberc is played with a partner")
+            if not await self._lobby.contacts.are_friends(player.id, partner_id):
+                raise not_friends()
+            player.spend(self._lobby.limits.invitations)
+        player.spend(self._lobby.limits.tables)
+
+        key = request_key(player.id, request.request_id)
+        rating = await self._skills.estimate(player.id, rules)
+        put = partial(
+            self._tickets.put, player.id, key, rules, partner_id, rating, not request.decline_bots
+        )
+        if not await put():
+            await self._lobby.hear_of_ended_matches()
+            if not await put():
+                raise not_now("ALREADY_PLAYING", "your last rated match is still going on")
+        return pb.JoinQueueResponse(status=await self._tickets.status(player.id))
+
+    @rpc(Role.PLAYER)
+    async def leave_queue(self, _: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
+        player = await self._lobby.players.caller(call)
+        await self._tickets.cancel(player.id)
+        return pb.LeaveQueueResponse(status=await self._tickets.status(player.id))
+
+    @rpc(Role.PLAYER)
+    async def get_queue(self, _: pb.GetQueueRequest, call: Call) -> pb.GetQueueResponse:
+        player = await self._lobby.players.caller(call)
+        await self._tickets.attend(player.id)
+        return pb.GetQueueResponse(status=await self._tickets.status(player.id))
+
+    @rpc(Role.PLAYER)
+    async def watch_queue(
+        self, _: pb.WatchQueueRequest, call: Call
+    ) -> AsyncIterator[pb.WatchQueueResponse]:
+        player_id, told = call.player_id, None
+        with self._lobby.streams.open(
+            call, f"queue:{player_id}", f"matches:{player_id}"
+        ) as changes:
+            while await changes():
+                if (status := await self._tickets.status(player_id)) != told:
+                    told = status
+                    yield pb.WatchQueueResponse(status=status)
+
+
+def _rated(asked: Rules) -> Rules:
+    rules = checked_rules(asked)
+    seats = rules.seats if rules.game == GAME_DEBERC else 4
+    rated = checked_rules(Rules(game=rules.game, seats=seats, target=rules.target))
+    if seats < 4:
+        rules.partners = rated.partners
+    if rules != rated:
+        message = "rated tables use the default house rules, and Trick Call has four seats"
+        raise Refusal(StatusCode.INVALID_ARGUMENT, "NOT_RATED", message)
+    return rated

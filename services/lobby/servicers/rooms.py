@@ -1,0 +1,210 @@
+"""`RoomService`."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import partial
+from uuid import UUID
+
+from trickhall.api.lobby.v1 import room_pb2 as pb
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.setup import checked_rules, checked_settings
+
+from ..lobby import Lobby
+from ..refusals import not_host, not_now, room_not_found
+from ..requests import request_key
+from ..room import Room, read_code
+from ..rooms import NEWEST, PAGE_SIZE
+
+
+class RoomServicer:
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self._rooms = lobby.rooms
+
+    @rpc(Role.PLAYER)
+    async def open_room(self, request: pb.OpenRoomRequest, call: Call) -> pb.OpenRoomResponse:
+        player = await self._lobby.players.caller(call)
+        rules, settings = checked_rules(request.rules), checked_settings(request.settings)
+        player.spend(self._lobby.limits.tables)
+        room = await self._rooms.open(
+            Room.opened_by(player.id, rules, settings, request.public),
+            request_key(player.id, request.request_id),
+        )
+        return pb.OpenRoomResponse(room=self._seen_by(player.id, room))
+
+    @rpc(Role.PLAYER)
+    async def join_room(self, request: pb.JoinRoomRequest, call: Call) -> pb.JoinRoomResponse:
+        player, limits = await self._lobby.players.caller(call), self._lobby.limits
+        seat = request.seat if request.HasField("seat") else None
+        join = partial(self._rooms.join, read_code(request.code), player.id, seat)
+        if player.unlimited:
+            room = await join()
+        else:
+            with (
+                limits.wrong_codes.count_refusals(player.id, "ROOM_NOT_FOUND"),
+                limits.wrong_codes_by_address.count_refusals(
+                    limits.address_of(call), "ROOM_NOT_FOUND"
+                ),
+            ):
+                room = await join()
+        return pb.JoinRoomResponse(room=await self._after_filling_a_seat(player.id, room))
+
+    @rpc(Role.PLAYER)
+    async def get_room(self, request: pb.GetRoomRequest, call: Call) -> pb.GetRoomResponse:
+        player = await self._lobby.players.caller(call)
+        if request.room_id:
+            room = await self._rooms.get(parse_id(request.room_id, "room_id"))
+        elif rooms := await self._rooms.of(player.id):
+            room = rooms[0]
+        else:
+            raise room_not_found("you are not in a room")
+        return pb.GetRoomResponse(room=self._seen_by(player.id, room))
+
+    @rpc(Role.PLAYER)
+    async def watch_room(
+        self, request: pb.WatchRoomRequest, call: Call
+    ) -> AsyncIterator[pb.WatchRoomResponse]:
+        room_id, streams = parse_id(request.room_id, "room_id"), self._lobby.streams
+        topic, read, told = f"room:{room_id}", partial(self._rooms.get, room_id), None
+        with streams.open(call, topic) as next_changes:
+            while await next_changes():
+                # The first read must see the caller's own join, which a shared one may predate.
+                room = await (streams.changes.read_together(topic, read) if told else read())
+                if room != told:
+                    told = room
+                    yield pb.WatchRoomResponse(room=self._seen_by(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def take_seat(self, request: pb.TakeSeatRequest, call: Call) -> pb.TakeSeatResponse:
+        room = await self._change(
+            call, request.room_id, lambda room: room.sit(call.player_id, request.seat)
+        )
+        return pb.TakeSeatResponse(room=self._seen_by(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def update_room(self, request: pb.UpdateRoomRequest, call: Call) -> pb.UpdateRoomResponse:
+        def update(room: Room) -> None:
+            before = room.message()
+            if request.HasField("rules"):
+                room.change_rules(checked_rules(request.rules))
+            if request.HasField("settings"):
+                room.settings = checked_settings(request.settings)
+            if request.HasField("public"):
+                room.public = request.public
+            if request.host_id:
+                room.hand_over(parse_id(request.host_id, "host_id"))
+            # A hand-over that is being retried comes from the host no longer, and changes nothing.
+            if before.host_id != str(call.player_id) and room.message() != before:
+                raise not_host()
+
+        room = await self._change(call, request.room_id, update)
+        return pb.UpdateRoomResponse(room=self._seen_by(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def set_bot(self, request: pb.SetBotRequest, call: Call) -> pb.SetBotResponse:
+        def set_bot(room: Room) -> None:
+            room.require_host(call.player_id)
+            room.set_bot(request.seat, request.level if request.HasField("level") else None)
+
+        room = await self._change(call, request.room_id, set_bot)
+        return pb.SetBotResponse(room=await self._after_filling_a_seat(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def kick(self, request: pb.KickRequest, call: Call) -> pb.KickResponse:
+        def kick(room: Room) -> None:
+            room.require_host(call.player_id)
+            room.kick(parse_id(request.player_id, "player_id"))
+
+        room = await self._change(call, request.room_id, kick)
+        return pb.KickResponse(room=self._seen_by(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def leave_room(self, request: pb.LeaveRoomRequest, call: Call) -> pb.LeaveRoomResponse:
+        player = await self._lobby.players.caller(call)
+        await self._rooms.leave(parse_id(request.room_id, "room_id"), player.id)
+        return pb.LeaveRoomResponse()
+
+    @rpc(Role.PLAYER)
+    async def start_room(self, request: pb.StartRoomRequest, call: Call) -> pb.StartRoomResponse:
+        player = await self._lobby.players.caller(call)
+        room_id = parse_id(request.room_id, "room_id")
+        was_playing = False
+
+        def begin(room: Room) -> None:
+            nonlocal was_playing
+            room.require_host(player.id)
+            was_playing = room.match is not None and room.match.started
+            if room.match is None:
+                for seat in room.empty_seats if request.HasField("fill_with_bots") else ():
+                    room.set_bot(seat, request.fill_with_bots)
+                room.ready.add(player.id)
+                room.begin_match()
+
+        player.spend(self._lobby.limits.tables)
+        room = await self._rooms.change(room_id, begin)
+        if was_playing:
+            await self._lobby.hear_of_ended_matches()
+            room = await self._rooms.change(room_id, begin)
+        assert room.match is not None
+        match = await self._lobby.matches.start(room.match)
+        if (assignment := self._lobby.matches.assignment(match, player.id)) is None:
+            raise not_now("NOT_READY", "the others are still playing")
+        return pb.StartRoomResponse(assignment=assignment)
+
+    @rpc(Role.PLAYER)
+    async def rematch(self, request: pb.RematchRequest, call: Call) -> pb.RematchResponse:
+        player = await self._lobby.players.caller(call)
+        played = parse_id(request.match_id, "match_id")
+        player.spend(self._lobby.limits.tables)
+        room = await self._play_again(parse_id(request.room_id, "room_id"), player.id, played)
+        return pb.RematchResponse(room=self._seen_by(player.id, room))
+
+    @rpc(Role.PLAYER)
+    async def list_open_rooms(
+        self, request: pb.ListOpenRoomsRequest, call: Call
+    ) -> pb.ListOpenRoomsResponse:
+        player = await self._lobby.players.caller(call)
+        before = parse_id(request.page_token, "page_token") if request.page_token else NEWEST
+        rooms = await self._rooms.open_to(player.id, request.game, before)
+        return pb.ListOpenRoomsResponse(
+            rooms=[room.message() for room in rooms],
+            next_page_token=str(rooms[-1].id) if len(rooms) == PAGE_SIZE else "",
+        )
+
+    async def _change(self, call: Call, room_id: str, change: Callable[[Room], object]) -> Room:
+        def as_member(room: Room) -> None:
+            room.require_member(player.id)
+            change(room)
+
+        player = await self._lobby.players.caller(call)
+        return await self._rooms.change(parse_id(room_id, "room_id"), as_member)
+
+    async def _play_again(self, room_id: UUID, player_id: UUID, played: UUID | None) -> Room:
+        def vote(room: Room) -> None:
+            room.require_member(player_id)
+            if played and played == room.match_id:
+                room.ready.add(player_id)
+            if room.wants_rematch:
+                room.begin_match()
+
+        room = await self._rooms.change(room_id, vote)
+        if room.match:
+            room.match = await self._lobby.matches.start(room.match)
+        return room
+
+    async def _after_filling_a_seat(self, player_id: UUID, room: Room) -> pb.Room:
+        if room.wants_rematch:
+            # The seat is taken whether or not the match can start.
+            with suppress(Refusal):
+                room = await self._play_again(room.id, player_id, None)
+        return self._seen_by(player_id, room)
+
+    def _seen_by(self, player_id: UUID, room: Room) -> pb.Room:
+        room.require_member(player_id)
+        message = room.message()
+        if room.match and (assignment := self._lobby.matches.assignment(room.match, player_id)):
+            message.assignment.CopyFrom(assignment)
+        return message

@@ -1,0 +1,38 @@
+"""The lobby's own settings."""
+
+from ipaddress import IPv4Network, IPv6Network
+from typing import Annotated
+
+from pydantic import Field, FilePath, field_validator
+from pydantic_settings import NoDecode
+
+from trickhall.runtime.settings import Settings
+
+
+class LobbySettings(Settings):
+    access_token_seconds: int = Field(
+        900, ge=2, le=3600, description="How long an access token works."
+    )
+    room_idle_seconds: float = Field(
+        1800, gt=0, description="How long a room stays open with no change and no match."
+    )
+    queue_bots_seconds: float = Field(
+        20, ge=0, description="How long a queued player waits before bots may fill the table."
+    )
+    rate_limit_factor: float = Field(
+        1, gt=0, description="Multiplies the burst and the rate of each of the lobby's limits."
+    )
+    trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = Field(
+        (), description="Networks whose `x-forwarded-for` is believed; commas for several."
+    )
+    game_center_bundle_id: str | None = Field(
+        None, description="The app's bundle id. Game Center sign-in is off without it."
+    )
+    game_center_roots: FilePath | None = Field(
+        None, description="A PEM file of the roots that Apple's signing certificate may chain to."
+    )
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
