@@ -15,7 +15,7 @@ from trickhall.client import TableSettings
 from trickhall.errors import TrickhallError
 from trickhall.rules import Game, Rules
 from trickhall.rules.state import SEAT_COUNTS, TARGETS
-from trickhall.wire.setup import DURATIONS
+from trickhall.wire.setup import DURATIONS, checked_settings
 from trickhall.wire.values import encode_rules
 
 from .lines import LineTerminal
@@ -114,6 +114,10 @@ def _wishes(args: argparse.Namespace) -> Wishes:
         turn_clock=None if args.clock is None else duration(args.clock),
         allow_spectators=args.spectators,
     )
+    if way == "solo" and not args.spectators:
+        # Here the window is only a pause: a lone player who holds the seven has no deadline.
+        shortest, pace = DURATIONS["seven_window"][0], checked_settings(settings).bot_pace
+        settings.seven_window.FromMilliseconds(max(shortest, pace.ToMilliseconds()))
     return Wishes(
         way="resume" if way == "solo" and not given else way,
         place=" ".join(args.join) if args.join else args.watch or "",

@@ -108,6 +108,8 @@ class WaitingRoom:
         )
 
     def _status(self) -> str:
+        if any(seat.occupant.player_id and not seat.ready for seat in self._room.seats):
+            return "Waiting for the others to type again."
         if not self._is_host:
             return "Waiting for the host to start."
         if all(seat.HasField("occupant") for seat in self._room.seats):

@@ -22,6 +22,7 @@ from .terminal import Frame, Page, Quit, Terminal, first_of, log_line
 
 LOG_LENGTH = 500
 _INPUT_ROWS = 2
+_LEAST_LOG_ROWS = 2
 
 
 class Screen(Terminal):
@@ -40,7 +41,7 @@ class Screen(Terminal):
         rows = [
             Window(FormattedTextControl(self._picture)),
             Window(BufferControl(self._input, input_processors=[prompt]), height=1),
-            Window(FormattedTextControl(lambda: f" {self._frame.keys}"), height=1, style="#808080"),
+            Window(FormattedTextControl(self._hints), height=1, style="#808080"),
         ]
         self._app: Application[None] = Application(
             Layout(HSplit(rows)),
@@ -124,6 +125,11 @@ class Screen(Terminal):
     def _scroll(self, lines: int) -> None:
         self._scrolled_back = max(0, min(self._scrolled_back + lines, len(self._log) - 1))
 
+    def _hints(self) -> str:
+        return (
+            " Tab, Esc or typing goes back to the table" if self._pages else f" {self._frame.keys}"
+        )
+
     def _picture(self) -> StyleAndTextTuples:
         size = self._app.output.get_size()
         width, height = size.columns, max(1, size.rows - _INPUT_ROWS)
@@ -137,7 +143,8 @@ class Screen(Terminal):
         below = rows_of(frame.below)
         room = max(0, height - 1 - len(below))
         self._pages = [(page, until) for page, until in self._pages if until > time.monotonic()]
-        middle = rows_of(self._pages[0][0](width, room) if self._pages else frame.above)[:room]
+        top = max(1, room - _LEAST_LOG_ROWS)
+        middle = rows_of(self._pages[0][0](width, top) if self._pages else frame.above)[:top]
         log: list[list[Segment]] = []
         for line in list(reversed(self._log))[self._scrolled_back :]:
             if len(log) >= room - len(middle):

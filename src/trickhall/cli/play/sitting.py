@@ -29,8 +29,8 @@ from .typed import TypedCommands
 LAST_TRICK_SECONDS, SHEET_SECONDS = 1.5, 3.0
 HURRY_SECONDS = 5
 HOW_TO_MOVE = """\
-Type a move and press Enter: a card (qh, 10♥, ace of spades), a bid (2), take,
-pass, a suit, swap or keep, or the number of a choice. Runs and bella are called
+Type a move and press Enter: a card (qh, 10♥, ace of spades), a bid (2), take, \
+pass, a suit, swap or keep, or the number of a choice. Runs and bella are called \
 for you, unless you add “quiet”, “no runs” or “no bella” to the card.
 """
 
@@ -97,6 +97,10 @@ class Sitting:
 
     async def _follow(self) -> None:
         async for update in self.match:
+            # A stream that is open again always begins with an update.
+            if not self._connected:
+                self._connected = True
+                self.terminal.say("Connected again.", "green")
             self._take(update, time.monotonic())
 
     def _take(self, update: Update, received_at: float) -> None:
@@ -187,12 +191,9 @@ class Sitting:
     async def _watch_connection(self) -> None:
         while True:
             await asyncio.sleep(0.25)
-            if self.match.connected != self._connected and not self.position.is_over:
-                self._connected = self.match.connected
-                if self._connected:
-                    self.terminal.say("Connected again.", "green")
-                else:
-                    self.terminal.say("The connection is lost. Reconnecting…", "yellow")
+            if self._connected and not self.match.connected and not self.position.is_over:
+                self._connected = False
+                self.terminal.say("The connection is lost. Reconnecting…", "yellow")
 
     def _frame(self, width: int, typed: str) -> Frame:
         position, chosen = self.position, None
@@ -213,7 +214,7 @@ class Sitting:
         )
 
     def _status(self) -> Text:
-        if not self._connected:
+        if not self._connected and self.terminal.has_screen:
             return Text(
                 "Reconnecting… The match is safe, and goes on when the server is back.",
                 "bold yellow",
@@ -237,8 +238,7 @@ class Sitting:
         self.terminal.say(self._status())
 
     def sheet_page(self, width: int, height: int | None) -> RenderableType:
-        # Two rows are left to the log.
-        return Padding(board.sheet(self.position, height and height - 2), (0, 1), expand=False)
+        return Padding(board.sheet(self.position, height), (0, 1), expand=False)
 
     async def show_sheet(self, _: str = "") -> None:
         self.terminal.show(self.sheet_page)
