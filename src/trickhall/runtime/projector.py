@@ -114,9 +114,15 @@ class Projector(Generic[B]):
 
         async def read_all() -> AsyncGenerator[Sequence[Any], None]:
             nonlocal epoch, position
-            while (batch := await self._read(position)).entries:
-                position = batch.entries[-1].sequence
-                yield batch.entries
+            reading = asyncio.ensure_future(self._read(position))
+            try:
+                while (batch := await reading).entries:
+                    position = batch.entries[-1].sequence
+                    # The writer fetches the next batch while this one is applied.
+                    reading = asyncio.ensure_future(self._read(position))
+                    yield batch.entries
+            finally:
+                reading.cancel()
             epoch = batch.epoch
 
         async with self._pool.acquire() as connection, connection.transaction():
