@@ -19,6 +19,7 @@ class Ledger:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._unsaved: list[Play] = []
         self._careers: dict[str, Career] = {}
         self._standings: dict[tuple[str, Ladder], Standing] = {}
         self._hidden: set[str] = set()
@@ -56,8 +57,7 @@ class Ledger:
                 standing = rows.read_standing(row)
                 self._standings[standing.player_id, standing.ladder] = standing
 
-    def count(self, match: Sequence[Play]) -> list[Play]:
-        """Returns the plays to store. Of a deleted player, only what rated others is kept."""
+    def count(self, match: Sequence[Play]) -> None:
         if not match[0].unrated:
             standings = [self._standings[play.player_id, play.ladder] for play in match]
             for play, standing in zip(match, standings, strict=True):
@@ -66,19 +66,26 @@ class Ledger:
             for play, standing in zip(match, standings, strict=True):
                 standing.add(play)
         for play in match:
-            if play.player_id in self._deleted:
-                play.tally = {}
-            else:
+            if play.player_id not in self._deleted:
                 self._careers[play.player_id].add(play)
-        return [play for play in match if not (play.unrated and play.player_id in self._deleted)]
+                self._unsaved.append(play)
+            elif not play.unrated:
+                # Of a deleted player, only what rated the others is kept.
+                play.tally = {}
+                self._unsaved.append(play)
+
+    async def save_plays(self) -> None:
+        plays, self._unsaved = self._unsaved, []
+        if plays:
+            await rows.save(self._connection, plays)
 
     async def save(self) -> None:
-        """Writes the careers and standings, and forgets them."""
-        careers = [(player, career) for player, career in self._careers.items() if career.tallies]
-        standings = list(self._standings.values())
-        for start in range(0, max(len(careers), len(standings)), _ROWS_A_STATEMENT):
+        """Writes everything, and forgets it."""
+        careers, standings = list(self._careers.items()), list(self._standings.values())
+        longest = max(len(self._unsaved), len(careers), len(standings))
+        for start in range(0, longest, _ROWS_A_STATEMENT):
             part = slice(start, start + _ROWS_A_STATEMENT)
-            await rows.save_careers(self._connection, dict(careers[part]))
-            await rows.save_standings(self._connection, standings[part])
+            await rows.save(self._connection, self._unsaved[part], careers[part], standings[part])
+        self._unsaved.clear()
         self._careers.clear()
         self._standings.clear()

@@ -9,7 +9,7 @@ from trickhall.runtime.database import Connection
 
 from . import rows
 from .ledger import Ledger
-from .plays import Play, plays_of
+from .plays import plays_of
 from .voiding import void
 
 # A rebuild keeps this many careers and standings in memory, which takes about 100 MB.
@@ -43,7 +43,7 @@ class Results:
 async def _count(connection: Connection, ledger: Ledger, entries: Sequence[LogEntry]) -> None:
     for kind, run in groupby(entries, key=lambda entry: entry.WhichOneof("kind")):
         if kind == "ended":
-            await _count_matches(connection, ledger, list(run))
+            await _count_matches(ledger, list(run))
         elif kind == "voided":
             await ledger.save()
             for entry in run:
@@ -52,17 +52,20 @@ async def _count(connection: Connection, ledger: Ledger, entries: Sequence[LogEn
             raise ValueError(f"entry {next(run).sequence} is of a kind that this release lacks")
 
 
-async def _count_matches(connection: Connection, ledger: Ledger, entries: list[LogEntry]) -> None:
+async def _count_matches(ledger: Ledger, entries: list[LogEntry]) -> None:
+    # In a rebuild, PostgreSQL stores the last batch while this one's score sheets are read.
+    saving = asyncio.create_task(ledger.save_plays())
     matches = []
-    for entry in entries:
-        matches.append(plays_of(entry.sequence, entry.ended))
-        await _give_way(len(matches))
+    try:
+        for entry in entries:
+            matches.append(plays_of(entry.sequence, entry.ended))
+            await _give_way(len(matches))
+    finally:
+        await saving
     await ledger.load([play for match in matches for play in match])
-    counted: list[Play] = []
     for done, match in enumerate(matches, 1):
-        counted += ledger.count(match)
+        ledger.count(match)
         await _give_way(done)
-    await rows.insert_plays(connection, counted)
 
 
 async def _give_way(done: int) -> None:

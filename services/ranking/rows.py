@@ -1,6 +1,6 @@
-"""Plays, careers and standings as PostgreSQL holds them. Each write is one statement."""
+"""Plays, careers and standings as PostgreSQL holds them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
 
@@ -25,11 +25,12 @@ _CAREER = TypeAdapter(Career)
 async def take_turn(connection: Connection) -> None:
     """Makes the two feeds' transactions take turns, since both write the same tables.
 
-    It also pins index plans, which a plan made while the tables were small would not be.
+    It also has each statement planned once, and by index however small the tables are by then.
     """
     await connection.execute(
         """SELECT pg_advisory_xact_lock(hashtext('trickhall ranking')),
-                  set_config('enable_seqscan', 'off', true)"""
+                  set_config('enable_seqscan', 'off', true),
+                  set_config('plan_cache_mode', 'force_generic_plan', true)"""
     )
 
 
@@ -50,9 +51,26 @@ def read_career(stored: str | None) -> Career:
     return _CAREER.validate_json(stored) if stored else Career()
 
 
-async def insert_plays(connection: Connection, plays: Iterable[Play]) -> None:
-    if rows := [_play_row(play) for play in plays]:
-        await connection.execute("INSERT INTO plays SELECT * FROM unnest($1::plays[])", rows)
+async def save(
+    connection: Connection,
+    new_plays: Iterable[Play] = (),
+    careers: Sequence[tuple[str, Career]] = (),
+    standings: Iterable[Standing] = (),
+) -> None:
+    await connection.execute(
+        f"""WITH saved_plays AS (
+                INSERT INTO plays SELECT * FROM unnest($1::plays[])
+            ), saved_careers AS (
+                INSERT INTO careers SELECT * FROM unnest($2::careers[])
+                ON CONFLICT (player_id) DO UPDATE SET career = excluded.career
+            )
+            INSERT INTO standings SELECT * FROM unnest($3::standings[])
+            ON CONFLICT (player_id, ladder)
+            DO UPDATE SET ({", ".join(_STANDING)}) = ROW(excluded.*)""",
+        [_play_row(play) for play in new_plays],
+        [(player, _CAREER.dump_json(each).decode()) for player, each in careers if each.tallies],
+        [_standing_row(standing) for standing in standings if standing.matches],
+    )
 
 
 async def update_plays(connection: Connection, plays: Iterable[Play]) -> None:
@@ -61,26 +79,6 @@ async def update_plays(connection: Connection, plays: Iterable[Play]) -> None:
             ON CONFLICT (sequence, seat) DO UPDATE SET ({", ".join(_PLAY)}) = ROW(excluded.*)""",
         [_play_row(play) for play in plays],
     )
-
-
-async def save_careers(connection: Connection, careers: Mapping[str, Career]) -> None:
-    if careers:
-        await connection.execute(
-            """INSERT INTO careers SELECT * FROM unnest($1::uuid[], $2::jsonb[])
-               ON CONFLICT (player_id) DO UPDATE SET career = excluded.career""",
-            list(careers),
-            [_CAREER.dump_json(career).decode() for career in careers.values()],
-        )
-
-
-async def save_standings(connection: Connection, standings: Iterable[Standing]) -> None:
-    if rows := [_standing_row(standing) for standing in standings]:
-        await connection.execute(
-            f"""INSERT INTO standings SELECT * FROM unnest($1::standings[])
-                ON CONFLICT (player_id, ladder)
-                DO UPDATE SET ({", ".join(_STANDING)}) = ROW(excluded.*)""",
-            rows,
-        )
 
 
 def _play_row(play: Play) -> tuple[object, ...]:

@@ -99,7 +99,4 @@ async def _count_again(connection: Connection, player_id: str, ladder: Ladder) -
         if play != rows.read_play(row):
             changed.append(play)
     await rows.update_plays(connection, changed)
-    if career.tallies:
-        await rows.save_careers(connection, {player_id: career})
-    if standing.matches:
-        await rows.save_standings(connection, [standing])
+    await rows.save(connection, careers=[(player_id, career)], standings=[standing])
