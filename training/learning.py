@@ -1,0 +1,151 @@
+"""Actor-critic learning from one batch of deals.
+
+The critic values every move, from no more than the mover knows. Its Retrace returns take out the
+noise of the seat's own later choices, and the policy gradient covers all the moves of a decision,
+with the critic standing in for those not tried.
+"""
+
+import numpy as np
+
+from trickhall.bots import ledger as at
+from trickhall.bots.network import POINTS, PREFERENCE, STAKES, Floats, Network
+
+from .compiling import compiled
+from .self_play import Decisions, Ints
+from .stakes import win_chance
+from .world import DEBERC, deal, points_lead, settle
+
+TRACE = 0.85
+CRITIC_WEIGHT = 0.7
+ROW_RATE = 3.0
+"""How much faster than the rest the first layer learns, as each row is picked only now and then."""
+# How often a Deberc match is played to each target, and with each house rule.
+_TARGETS = (501, 501, 501, 501, 501, 501, 501, 501, 1001, 0)
+_HOUSE_RULE = 0.15
+
+
+@compiled
+def start_matches(worlds: Ints) -> None:
+    for index in range(len(worlds)):
+        world = worlds[index]
+        world[at.DEAL : at.PHASE] = 0
+        world[at.DEALER] = np.random.randint(0, world[at.SEATS])
+        world[DEBERC] = at.NONE
+        if world[at.IS_DEBERC]:
+            world[at.TARGET] = _TARGETS[np.random.randint(0, len(_TARGETS))]
+            world[at.OVERTRUMP] = np.random.random() < _HOUSE_RULE
+            world[at.FORCED_DEALER] = np.random.random() < _HOUSE_RULE
+        deal(world)
+
+
+@compiled
+def next_deals(worlds: Ints, point_unit: float, win_worth: float) -> Floats:
+    """Settles each world and deals again. Returns the rewards, by world, seat and output."""
+    rewards = np.zeros((len(worlds), 4, 3), np.float32)
+    for index in range(len(worlds)):
+        world = worlds[index]
+        seats, sides, earned = world[at.SEATS], world[at.SIDES], rewards[index]
+        for seat in range(seats):
+            earned[seat, STAKES] = -win_worth * win_chance(world, seat % sides, False)
+        ended = settle(world)
+        for seat in range(seats):
+            earned[seat, STAKES] += win_worth * win_chance(world, seat % sides, ended)
+            earned[seat, POINTS] = points_lead(world, seat % sides) / point_unit
+        if ended:
+            start_matches(worlds[index : index + 1])
+        else:
+            deal(world)
+    return rewards
+
+
+@compiled
+def output_gradients(made: Decisions, returns: Floats, entropy: float) -> Floats:
+    """Works back from the rewards, which it overwrites with each seat's returns."""
+    outputs, policy = made.outputs, made.policy
+    gradients = np.zeros((made.first_move[made.count[0]], 3), np.float32)
+    for decision in range(made.count[0] - 1, -1, -1):
+        first, end = made.first_move[decision], made.first_move[decision + 1]
+        chosen, likelihood = made.chosen[decision], made.likelihood[decision]
+        carried = returns[made.world[decision], made.seat[decision]]
+        surprise = 0.0
+        for output in (POINTS, STAKES):
+            error = carried[output] - outputs[chosen, output]
+            surprise += error
+            gradients[chosen, output] = -CRITIC_WEIGHT * error
+            carried[output] = TRACE * min(1.0, policy[chosen] / likelihood) * error
+            for move in range(first, end):
+                carried[output] += policy[move] * outputs[move, output]
+        mean = 0.0
+        for move in range(first, end):
+            worth = outputs[move, POINTS] + outputs[move, STAKES] - entropy * np.log(policy[move])
+            gradients[move, PREFERENCE] = worth + (surprise / likelihood if move == chosen else 0)
+            mean += policy[move] * gradients[move, PREFERENCE]
+        for move in range(first, end):
+            gradients[move, PREFERENCE] = policy[move] * (mean - gradients[move, PREFERENCE])
+    return gradients
+
+
+class Optimiser:
+    """Backpropagation and Adam."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.means = Network(*map(np.zeros_like, network))
+        self.squares = Network(*map(np.zeros_like, network))
+        self._row_gradients = np.zeros_like(network.rows)
+
+    def step(self, made: Decisions, at_outputs: Floats, rate: float) -> None:
+        network, moves = self.network, len(at_outputs)
+        first, second = made.first[:moves], made.second[:moves]
+        at_second = at_outputs @ network.heads.T
+        at_second *= second > 0
+        _spread_to_rows(made, at_second @ network.dense.T, self._row_gradients)
+        gradients = Network(
+            self._row_gradients, first.T @ at_second, at_second.sum(axis=0), second.T @ at_outputs
+        )
+        for arrays in zip(network, gradients, self.means, self.squares, strict=True):
+            pace = ROW_RATE if arrays[0] is network.rows else 1.0
+            _adam(*map(np.atleast_2d, arrays), rate * pace)
+
+
+@compiled
+def _spread_to_rows(made: Decisions, at_first: Floats, gradients: Floats) -> None:
+    width = gradients.shape[1]
+    position = np.empty(width, np.float32)
+    for decision in range(made.count[0]):
+        position[:] = 0
+        for move in range(made.first_move[decision], made.first_move[decision + 1]):
+            gradient, first = at_first[move], made.first[move]
+            for unit in range(width):
+                gradient[unit] *= np.float32(first[unit] > 0)
+                position[unit] += gradient[unit]
+            _add_to_rows(gradients, made.move_rows[move], gradient)
+        _add_to_rows(gradients, made.position_rows[decision], position)
+
+
+@compiled
+def _add_to_rows(gradients: Floats, rows: Ints, gradient: Floats) -> None:
+    for index in range(1, rows[0] + 1):
+        row = rows[index]
+        for unit in range(len(gradient)):
+            gradients[row, unit] += gradient[unit]
+
+
+@compiled
+def _adam(weights: Floats, gradients: Floats, means: Floats, squares: Floats, rate: float) -> None:
+    """Clears the gradients, and skips the rows that have none."""
+    single = np.float32
+    for row in range(len(weights)):
+        size = single(0)
+        for unit in range(weights.shape[1]):
+            size += abs(gradients[row, unit])
+        if size == 0:
+            continue
+        for unit in range(weights.shape[1]):
+            gradient = gradients[row, unit]
+            gradients[row, unit] = 0
+            mean = means[row, unit] = single(0.9) * means[row, unit] + single(0.1) * gradient
+            square = single(0.995) * squares[row, unit] + single(0.005) * gradient * gradient
+            squares[row, unit] = square
+            # The constant keeps the rows that are seldom picked from leaping on one deal's luck.
+            weights[row, unit] -= single(rate) * mean / (np.sqrt(square) + single(0.02))
