@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 
 from trickhall.api.replay.v1.replay_pb2 import ExportMatchesRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
+from trickhall.cli.login import connected, reads_as_staff
 from trickhall.cli.server import server_address
 from trickhall.client.connection import Attempts
 from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
 from ..formats.output import Progress
-from .options import add_filter_arguments, connected, match_filter, reads_as_staff
+from .options import add_filter_arguments, match_filter
 from .writing import Batch, add_output_arguments, write_matches
 
 

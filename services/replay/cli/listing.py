@@ -10,13 +10,14 @@ from datetime import UTC, datetime
 
 from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, ListMatchesResponse, MatchFilter
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
+from trickhall.cli.login import connected
 from trickhall.cli.options import number
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
 from trickhall.rules.records import MalformedRecord, judge_record
 
 from ..formats.records import Record, heading_of
-from .options import add_filter_arguments, connected, match_filter
+from .options import add_filter_arguments, match_filter
 from .sources import Found, read_file
 from .times import parse_time
 

@@ -1,16 +1,12 @@
 """Options that several of replay's commands share."""
 
 import argparse
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from datetime import datetime
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import MatchFilter
 from trickhall.cli.login import add_login_arguments, saved_client
 from trickhall.cli.options import game_named
-from trickhall.cli.server import staff_connection, staff_token
-from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.wire.ids import parse_id
 from trickhall.wire.values import GAMES
@@ -52,15 +48,3 @@ def match_filter(args: argparse.Namespace, now: datetime) -> MatchFilter:
     if until:
         wanted.until.FromDatetime(until)
     return wanted
-
-
-def reads_as_staff(args: argparse.Namespace) -> bool:
-    return not (args.player or getattr(args, "mine", False)) and staff_token(args) is not None
-
-
-@asynccontextmanager
-async def connected(args: argparse.Namespace) -> AsyncIterator[Connection]:
-    """As an analyst or operator if there is such a token and no player was asked for."""
-    staff = reads_as_staff(args)
-    async with staff_connection(args) if staff else saved_client(args).connection as connection:
-        yield connection

@@ -6,10 +6,8 @@ import time
 from collections.abc import AsyncGenerator
 
 from trickhall.bots import Level
-from trickhall.cli.options import game_named, number
+from trickhall.cli.options import add_rules_arguments, chosen_rules, number
 from trickhall.errors import TrickhallError
-from trickhall.rules import Game, Rules
-from trickhall.rules.state import SEAT_COUNTS, TARGETS
 
 from ..formats.output import Progress
 from ..simulation import simulated_match
@@ -20,10 +18,7 @@ BATCH_SECONDS = 0.2
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_arguments(parser)
-    parser.add_argument(
-        "--game", type=game_named, default=Game.TRICK_CALL, help="trick_call (default) or deberc"
-    )
-    parser.add_argument("--seats", type=int, choices=SEAT_COUNTS, default=4, help="(default: 4)")
+    add_rules_arguments(parser)
     parser.add_argument(
         "--matches", type=number(int, 1), default=100, metavar="N", help="(default: 100)"
     )
@@ -36,20 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[Level.NORMAL],
         help=f"{', '.join(Level)}; or one for each seat, with commas between (default: normal)",
     )
-    house = parser.add_argument_group("Deberc's house rules")
-    house.add_argument(
-        "--target", type=int, choices=TARGETS, default=501, help="0 is one deal (default: 501)"
-    )
-    house.add_argument("--no-partners", action="store_true", help="four seats are four sides")
-    house.add_argument("--forced-dealer", action="store_true", help="the dealer must name a trump")
-    house.add_argument("--always-overtrump", action="store_true", help="also on a plain lead")
 
 
 async def run(args: argparse.Namespace) -> None:
-    house = args.target, not args.no_partners, args.forced_dealer, args.always_overtrump
-    rules = Rules(args.game, args.seats, *house)
-    if rules.game is not Game.DEBERC and rules != Rules(rules.game, rules.seats):
-        raise TrickhallError("house rules are Deberc's: add --game deberc")
+    rules = chosen_rules(args)
     levels = args.level * rules.seats if len(args.level) == 1 else args.level
     if len(levels) != rules.seats:
         raise TrickhallError(f"--level takes one level, or one for each of {rules.seats} seats")

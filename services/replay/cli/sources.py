@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
-from uuid import UUID
 
 import uvloop
 
 from trickhall.api.events.v1.events_pb2 import MatchLog
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest, Match
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
-from trickhall.cli.login import add_login_arguments
+from trickhall.cli.login import add_login_arguments, connected
+from trickhall.cli.options import as_id
 from trickhall.cli.record_files import opened_records, unreadable_as
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
@@ -21,7 +21,6 @@ from trickhall.rules.records.reading import read_entries
 
 from ..formats import events
 from ..formats.records import Record, record_for
-from .options import connected
 
 
 class Found(NamedTuple):
@@ -48,13 +47,13 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def find_matches(args: argparse.Namespace) -> Iterator[Found]:
-    if (match_id := _as_id(args.source)) and not Path(args.source).exists():
+    if (match_id := as_id(args.source)) and not Path(args.source).exists():
         match = uvloop.run(_fetch(args, match_id))
         return iter([Found(record_for(match), log=match.log)])
     matches = read_file(args.source)
     if args.match is None:
         return matches
-    wanted = _as_id(args.match) or args.match
+    wanted = as_id(args.match) or args.match
     for found in matches:
         if str(found.record.get("id")) in (wanted, args.match):
             return iter([found])
@@ -94,10 +93,3 @@ def _read_text(stream: BinaryIO) -> Iterator[Found]:
         if not isinstance(value, dict):
             raise UnreadableFile(f"line {line}: {problem or 'a record must be an object'}")
         yield Found(value, f"line {line}")
-
-
-def _as_id(text: str) -> str | None:
-    try:
-        return str(UUID(text.strip()))
-    except ValueError:
-        return None

@@ -15,8 +15,15 @@ from google.protobuf import json_format
 
 from trickhall.api.lobby.v1.account_pb2 import GetAccountRequest
 from trickhall.cli.local.folder import DataFolder
-from trickhall.cli.server import add_address_argument, server_address, service_routes
+from trickhall.cli.server import (
+    add_address_argument,
+    server_address,
+    service_routes,
+    staff_connection,
+    staff_token,
+)
 from trickhall.client import Client, Login, LoginStore, Refusal
+from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.files import make_private_folder, write_private
 
@@ -122,3 +129,15 @@ async def _make_guest(args: argparse.Namespace, login_file: LoginFile) -> None:
                 raise
             account = await client.sign_in_as_guest()
             print(f"trickhall: {refusal}, so you are {account.profile.name}", file=sys.stderr)
+
+
+def reads_as_staff(args: argparse.Namespace) -> bool:
+    return not (args.player or getattr(args, "mine", False)) and staff_token(args) is not None
+
+
+@asynccontextmanager
+async def connected(args: argparse.Namespace) -> AsyncIterator[Connection]:
+    """As an analyst or operator if there is such a token and no player was asked for."""
+    staff = reads_as_staff(args)
+    async with staff_connection(args) if staff else saved_client(args).connection as connection:
+        yield connection

@@ -5,10 +5,13 @@ import math
 import re
 from collections.abc import Callable
 from typing import TypeVar
+from uuid import UUID
 
 from google.protobuf.duration_pb2 import Duration
 
-from trickhall.rules import Game
+from trickhall.errors import TrickhallError
+from trickhall.rules import Game, Rules
+from trickhall.rules.state import SEAT_COUNTS, TARGETS
 
 Number = TypeVar("Number", int, float)
 
@@ -44,3 +47,32 @@ def duration(seconds: float) -> Duration:
     message = Duration()
     message.FromMilliseconds(round(seconds * 1000))
     return message
+
+
+def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--game", type=game_named, default=Game.TRICK_CALL, help="trick_call (default) or deberc"
+    )
+    parser.add_argument("--seats", type=int, choices=SEAT_COUNTS, default=4, help="(default: 4)")
+    house = parser.add_argument_group("Deberc's house rules")
+    house.add_argument(
+        "--target", type=int, choices=TARGETS, default=501, help="0 is one deal (default: 501)"
+    )
+    house.add_argument("--no-partners", action="store_true", help="four seats are four sides")
+    house.add_argument("--forced-dealer", action="store_true", help="the dealer must name a trump")
+    house.add_argument("--always-overtrump", action="store_true", help="also on a plain lead")
+
+
+def chosen_rules(args: argparse.Namespace) -> Rules:
+    house = args.target, not args.no_partners, args.forced_dealer, args.always_overtrump
+    rules = Rules(args.game, args.seats, *house)
+    if rules.game is not Game.DEBERC and rules != Rules(rules.game, rules.seats):
+        raise TrickhallError("house rules are Deberc's: add --game deberc")
+    return rules
+
+
+def as_id(text: str) -> str | None:
+    try:
+        return str(UUID(text.strip()))
+    except ValueError:
+        return None
