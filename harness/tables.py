@@ -4,6 +4,7 @@ import asyncio
 import random
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache
 
 from trickhall.api.events.v1.events_pb2 import Commit
 from trickhall.api.game.v1 import match_pb2
@@ -55,6 +56,11 @@ def internal(system, role=Role.OPERATOR, **options):
     return TableInternalServiceStub(system.connect(system.token(role), **options).channel)
 
 
+@lru_cache(maxsize=2)
+def _starter(system, _replicas):
+    return internal(system)
+
+
 async def start_table(
     system,
     rules,
@@ -85,7 +91,7 @@ async def start_table(
             allow_spectators=spectators,
         ),
     )
-    await internal(system).StartMatch(
+    await _starter(system, len(system.processes)).StartMatch(
         StartMatchRequest(setup=setup, staged_deals=map(encode_dealt_cards, deals))
     )
     return Table(setup.match_id, people)

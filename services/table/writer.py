@@ -57,6 +57,7 @@ class Writer:
                 self._wanted.clear()
                 group, self._pending = self._pending, []
                 await self._write(group)
+                group.clear()  # Or the last matches would stay in memory while all is quiet.
         finally:
             for ending in self._endings:
                 ending.cancel()

@@ -75,6 +75,8 @@ async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
         min_size=1,
         max_size=settings.database_connections,
         timeout=5,
+        # Our statements are few and fixed, so none needs a timer to expire it.
+        max_cached_statement_lifetime=0,
         server_settings={
             "search_path": schema_of(service),
             "application_name": f"trickhall {service}",
