@@ -1,7 +1,6 @@
 """Runs the benchmarks named, or all of them. Run it on an otherwise idle machine."""
 
 import argparse
-import os
 import pkgutil
 import time
 from importlib import import_module
@@ -13,7 +12,6 @@ from .bench import Bench
 
 
 def main():
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
     found = {m.name: import_module(f"benchmarks.{m.name}") for m in modules if m.name != "__main__"}
     benchmarks = {name: module for name, module in found.items() if hasattr(module, "measure")}

@@ -18,8 +18,7 @@ YOUNG_OBJECTS = 20_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    # gRPC's core otherwise writes its own notices over the terminal.
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    prepare_for_grpc()
     args = _parser(words).parse_args(words)
     try:
         status = args.run(args)
@@ -39,6 +38,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return int(status or 0)
+
+
+def prepare_for_grpc() -> None:
+    """Sets what gRPC reads from the environment when it is imported."""
+    # Its core otherwise writes notices of its own over the terminal.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # We fork only to run other programs, and its fork handlers can abort the child first.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 
 def _installed_commands() -> list[Command]:

@@ -68,6 +68,8 @@ def _configure_logs(settings: HostSettings) -> None:
     )
     libraries = logging.StreamHandler()
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=steps))
+    # Its pool warns at every try during an outage, which we report once ourselves.
+    logging.getLogger("asyncpg").setLevel(logging.ERROR)
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
 
 
