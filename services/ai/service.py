@@ -12,6 +12,7 @@ from trickhall.wire.views import decode_seat_view
 
 async def start(host: Host) -> None:
     bus = await host.bus()
+    host.health.require("nats", bus.is_connected)
     await bus.subscribe(BOT_SUBJECT, _answer, queue="ai")
 
 

@@ -3,17 +3,21 @@
 import asyncio
 
 from google.protobuf.message import DecodeError
+from opentelemetry.trace import Span
 
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
 from trickhall.rules import Move, Phase, legal_moves, seat_view
+from trickhall.runtime import traces
 from trickhall.runtime.bus import BOT_SUBJECT, BUS_DOWN, Bus
 from trickhall.wire.events import Actor
 from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_move
 from trickhall.wire.views import update_for
+
+from .measures import FALLBACK_MOVES
 
 ASKS = 2
 ANSWER_SECONDS = 1.5
@@ -23,23 +27,26 @@ class BotSeats:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
 
-    async def choose(self, state: MatchState, seat: int) -> tuple[Move, Actor]:
+    async def choose(self, state: MatchState, seat: int, span: Span | None) -> tuple[Move, Actor]:
         """A legal move, at the table's pace, whether or not the ai service answers."""
         loop = asyncio.get_running_loop()
         due = loop.time() + _pace(state)
-        move = await self._ask(state, seat)
+        move = await self._ask(state, seat, traces.headers_for(span))
         await asyncio.sleep(max(0.0, due - loop.time()))
         if move is None:
+            FALLBACK_MOVES.inc()
             return plain_move(seat_view(state.game, seat)), match_pb2.ACTOR_FALLBACK
         return move, match_pb2.ACTOR_BOT
 
-    async def _ask(self, state: MatchState, seat: int) -> Move | None:
+    async def _ask(
+        self, state: MatchState, seat: int, headers: dict[str, str] | None
+    ) -> Move | None:
         level = state.opened.setup.seats[seat].bot or match_pb2.BOT_LEVEL_NORMAL
         request = BotRequest(view=update_for(None, state, seat).view, level=level)
         for _ in range(ASKS if self._bus.connected else 0):
             try:
                 reply = await self._bus.nats.request(
-                    BOT_SUBJECT, request.SerializeToString(), ANSWER_SECONDS
+                    BOT_SUBJECT, request.SerializeToString(), ANSWER_SECONDS, headers=headers
                 )
                 move = decode_move(BotReply.FromString(reply.data).move)
             except (*BUS_DOWN, DecodeError, Refusal):

@@ -13,11 +13,13 @@ from typing import NamedTuple
 from uuid import UUID
 
 import structlog
+from opentelemetry.trace import Span
 
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
 from trickhall.rules import Move, Phase, seat_to_move, seat_view
 from trickhall.rules.moves import KEEP, SWAP
+from trickhall.runtime import traces
 from trickhall.runtime.limits import TokenBucket
 from trickhall.wire.events import Actor, Commit, encode_commit
 from trickhall.wire.match import MatchState, apply_commit, summary_of
@@ -28,6 +30,7 @@ from .audience import Audience, Viewer
 from .bot_seats import BotSeats
 from .clock import Clock
 from .history import History
+from .measures import Watch
 from .referee import Decision
 from .writer import Write, Writer
 
@@ -73,6 +76,8 @@ class LiveMatch:
         self._busy = False
         self._dropped = False
         self._bot: asyncio.Task[None] | None = None
+        self._cause: Span | None = None
+        """The traced move that is being told, whose trace a bot's answer joins."""
         self._seven_timer: asyncio.TimerHandle | None = None
         self._begin_turn()
 
@@ -114,15 +119,28 @@ class LiveMatch:
     def submit_after_turn(self, job: Callable[[], None]) -> None:
         self._after_turn.append(job)
 
-    def commit(self, decision: Decision, mover: Viewer | None = None, command_id: str = "") -> None:
+    def commit(
+        self,
+        decision: Decision,
+        mover: Viewer | None = None,
+        command_id: str = "",
+        watch: Watch | None = None,
+    ) -> None:
         commit = Commit(self.state.version + 1, time.time_ns() // 1_000_000, *decision)
         after = apply_commit(self.state, commit)
         body = encode_commit(commit).SerializeToString()
-        done = partial(self._committed, after, body, mover, command_id)
+        if watch is not None:
+            if self.state.game.deal.phase is Phase.SEVEN:
+                watch = None  # Even a trace must not tell that somebody holds the seven.
+            else:
+                watch.committing(self.id, commit.version)
+        done = partial(self._committed, after, body, mover, command_id, watch)
         write = Write(self._epoch, self.id, commit.version, body, done)
         self._busy = True
         if after.ending:
-            self._around.writer.end_match(write, summary_of(after), self.history.log_with(body))
+            whole = self.history.log_with(body)
+            span = watch.span if watch else None
+            self._around.writer.end_match(write, summary_of(after), whole, span)
         else:
             self._around.writer.append(write)
 
@@ -161,14 +179,26 @@ class LiveMatch:
             self.drop(try_again("the match is being read back"))
 
     def _committed(
-        self, after: MatchState, body: bytes, mover: Viewer | None, command_id: str, stored: bool
+        self,
+        after: MatchState,
+        body: bytes,
+        mover: Viewer | None,
+        command_id: str,
+        watch: Watch | None,
+        stored: bool,
     ) -> None:
         if self._dropped:
             return
         if not stored:
             self.drop(try_again("the match is being read back"))
             return
+        if watch is not None:
+            watch.committed()
+            self._cause = watch.span
         self._guarded(partial(self._apply_and_tell, after, body, mover, command_id))
+        if watch is not None:
+            watch.told()
+            self._cause = None
         self._busy = False
         self._work()
         if after.ending:
@@ -225,26 +255,30 @@ class LiveMatch:
         if (self._bot_seats or self.state.absent) and not self.state.ending:
             seat = seat_to_move(self.state.game)
             if seat is not None and self._is_bot(seat):
-                self._bot = asyncio.create_task(self._await_bot(self.state, seat))
+                self._bot = asyncio.create_task(self._await_bot(self.state, seat, self._cause))
 
-    async def _await_bot(self, asked: MatchState, seat: int) -> None:
+    async def _await_bot(self, asked: MatchState, seat: int, cause: Span | None) -> None:
+        span = None if asked.game.deal.phase is Phase.SEVEN else traces.child("bot move", cause)
         try:
-            move, actor = await self._around.bots.choose(asked, seat)
+            move, actor = await self._around.bots.choose(asked, seat, span)
         except Exception:
             log.exception("a bot failed", match_id=self.id)
             self.drop(try_again("the match is being read back"))
         else:
             self._bot = None
-            self.submit(partial(self._play_for_bot, asked.turn_id, seat, move, actor))
+            watch = Watch(span) if span else None
+            self.submit(partial(self._play_for_bot, asked.turn_id, seat, move, actor, watch))
 
-    def _play_for_bot(self, turn_id: int, seat: int, move: Move, actor: Actor) -> None:
+    def _play_for_bot(
+        self, turn_id: int, seat: int, move: Move, actor: Actor, watch: Watch | None
+    ) -> None:
         if turn_id != self.state.turn_id or not self._is_bot(seat) or self.kept_seven:
             return
         decision = referee.make_move(self.state, seat, move, actor)
         if self.keeps_secret(move):
             self.kept_seven = decision
         else:
-            self.commit(decision)
+            self.commit(decision, watch=watch)
 
     def _run_out(self, deadline: float) -> None:
         state, waited_for = self.state, self.clock.waits_for

@@ -7,6 +7,7 @@ from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
 from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.rules import Move, seat_to_move
+from trickhall.runtime import metrics, traces
 from trickhall.wire.refusal import Refusal, rate_limited
 from trickhall.wire.values import decode_move
 
@@ -14,6 +15,7 @@ from . import referee, refusals
 from .audience import Viewer
 from .links import Listener
 from .live_match import LiveMatch, SeatLimits
+from .measures import Watch
 from .referee import Decision
 
 MAX_BACKLOG = 256
@@ -47,9 +49,13 @@ class MatchLink:
             wait = self._limits.commands.take()
             if wait or self._match.backlog >= MAX_BACKLOG:
                 raise rate_limited("commands are coming too fast", wait or 1.0)
-            self._match.submit(partial(self._act, command, decode_move(command.move)))
+            move = decode_move(command.move)
+            watch = (
+                Watch.of_person(command.traceparent) if metrics.enabled or traces.enabled else None
+            )
+            self._match.submit(partial(self._act, command, move, watch))
         except Refusal as refusal:
-            self._answer(refusals.in_stream(refusal, command.id), command)
+            self._refuse(refusal, command)
 
     def close(self, *, cut_off: bool = False) -> None:
         if self._viewer.open:
@@ -102,7 +108,7 @@ class MatchLink:
         if not self._is_stream:
             self._match.submit(self._finish)
 
-    def _act(self, command: pb.Command, move: Move) -> None:
+    def _act(self, command: pb.Command, move: Move, watch: Watch | None = None) -> None:
         match, state = self._match, self._match.state
         digest = referee.digest_of(command.id)
         try:
@@ -111,7 +117,7 @@ class MatchLink:
                 return
             decision = referee.make_move(state, self._seat, move, ACTOR_PERSON, digest)
         except Refusal as refusal:
-            self._answer(refusals.in_stream(refusal, command.id), command)
+            self._refuse(refusal, command)
             return
 
         ask_again = partial(self._act, command, move)
@@ -119,9 +125,9 @@ class MatchLink:
             match.kept_seven = match.kept_seven or decision
             match.submit_after_turn(ask_again)
         elif self._is_stream:
-            match.commit(decision, self._viewer, command.id)
+            match.commit(decision, self._viewer, command.id, watch)
         else:
-            match.commit(decision)
+            match.commit(decision, watch=watch)
             match.submit_after_turn(ask_again)
 
     def _confirm_again(self, command: pb.Command, move: Move, digest: int) -> None:
@@ -138,6 +144,11 @@ class MatchLink:
                 )
                 return
         raise refusals.match_over() if self._match.state.ending else refusals.stale_turn()
+
+    def _refuse(self, refusal: Refusal, command: pb.Command) -> None:
+        if self._is_stream:  # A call's refusal is counted as it leaves.
+            metrics.count_refusal(refusal)
+        self._answer(refusals.in_stream(refusal, command.id), command)
 
     def _answer(self, response: bytes, command: pb.Command) -> None:
         self._viewer.hear(response, answers=command.id)

@@ -46,6 +46,10 @@ class Owner:
         self._unwoken_shards: set[int] = set()
         self._wake_wanted = asyncio.Event()
 
+    @property
+    def shard_count(self) -> int:
+        return len(self._tenures)
+
     def owns(self, match_id: UUID) -> bool:
         return shard_of(match_id) in self._tenures
 

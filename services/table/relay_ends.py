@@ -100,7 +100,7 @@ class RemoteCaller:
         try:
             self._link = await attach_here(attach, self)
         except Exception as error:
-            self.closed(as_refusal(error, "relay"))
+            self.closed(as_refusal(error, "relay", attach.match_id))
         else:
             for command in self._early_commands:
                 self._link.send(command)

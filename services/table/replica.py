@@ -56,6 +56,10 @@ class Replica:
         """Whether players' moves are getting through, so that their clocks may run."""
         return time.monotonic() - self._healthy_at < STALL_SECONDS
 
+    async def can_reach_matches(self) -> bool:
+        """Without NATS a replica serves only its own shards, which it gives to any that has it."""
+        return self._bus.connected or self.owner.shard_count > 0
+
     def is_full(self) -> bool:
         """Whether a new match would slow those that are running. Shards spread them evenly."""
         settings = self._settings

@@ -7,6 +7,7 @@ from trickhall.runtime.feeds import LOG_FEED, RESULTS_FEED
 from trickhall.runtime.host import Host
 from trickhall.runtime.publisher import Publisher
 
+from . import measures
 from .admin import AdminServicer
 from .internal import InternalServicer
 from .replica import Replica
@@ -32,6 +33,10 @@ async def start(host: Host) -> None:
 
     writer = Writer(pool, wake_publishers)
     replica = Replica(pool, bus, store, writer, settings)
+    host.health.require("nats", replica.can_reach_matches)
+    measures.LIVE_MATCHES.set_function(lambda: len(replica.owner.matches))
+    measures.OWNED_SHARDS.set_function(lambda: replica.owner.shard_count)
+    measures.LOOP_LAG.set_function(lambda: max(0, replica.lag))
     host.on_drain(replica.hand_over)
     host.cleanup.push_async_callback(replica.resign)
     for work in (writer.run, replica.relay.run, replica.run, replica.owner.wake_matches):

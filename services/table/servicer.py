@@ -11,6 +11,7 @@ from trickhall.runtime.rpc import Call, ReadRequest, parse_request, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.tracing import current_traceparent
 
 from . import refusals
 from .replica import Replica
@@ -53,6 +54,8 @@ class TableServicer:
     @players
     async def act(self, request: pb.ActRequest, call: Call) -> pb.ActResponse:
         session = self._session(call, request.match_id, relay.PURPOSE_ACT)
+        if traceparent := current_traceparent():
+            request.command.traceparent = traceparent
         session.command(request.command)
         answer = pb.PlayResponse.FromString((await session.outcome())[0])
         if answer.HasField("refusal"):

@@ -13,7 +13,9 @@ from grpc import StatusCode
 from trickhall.api.table.v1.relay_pb2 import Attach
 from trickhall.api.table.v1.table_pb2 import Command
 from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.runtime.metrics import count_refusal
 from trickhall.wire.refusal import Refusal, bad_request, rate_limited, try_again
+from trickhall.wire.tracing import TRACEPARENT_LENGTH
 
 from . import refusals
 from .links import Link
@@ -45,6 +47,8 @@ class Session:
         """Passes a command on, now or once attached. Raises a `Refusal` if it cannot be taken."""
         if not 0 < len(command.id) <= MAX_COMMAND_ID:
             raise bad_request(f"command.id must have 1 to {MAX_COMMAND_ID} characters")
+        if len(command.traceparent) > TRACEPARENT_LENGTH:
+            command.ClearField("traceparent")
         if len(self._unanswered) >= MAX_UNANSWERED:
             raise rate_limited("too many commands are waiting for an answer", 0.1)
         command.DiscardUnknownFields()
@@ -53,6 +57,7 @@ class Session:
             self._link.send(command)
 
     def refuse(self, refusal: Refusal, command_id: str = "") -> None:
+        count_refusal(refusal)
         self._queue(refusals.in_stream(refusal, command_id[:MAX_COMMAND_ID]))
 
     def end(self, refusal: Refusal | None) -> None:

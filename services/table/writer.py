@@ -1,15 +1,21 @@
 """Group commit: all the matches' pending commits go to PostgreSQL in one statement."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import structlog
+from opentelemetry.trace import Span
 
 from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1.match_pb2 import Ending
+from trickhall.runtime import metrics
 from trickhall.runtime.database import DATABASE_DOWN, Pool
+from trickhall.wire.tracing import traceparent_of
 
+from .measures import COMMIT_SECONDS, COMMITS
 from .store import pack_log
 
 STATEMENT_TIMEOUT = 10.0
@@ -44,9 +50,12 @@ class Writer:
         self._pending.append(write)
         self._wanted.set()
 
-    def end_match(self, write: Write, summary: stored.MatchSummary, whole: stored.MatchLog) -> None:
+    def end_match(
+        self, write: Write, summary: stored.MatchSummary, whole: stored.MatchLog, span: Span | None
+    ) -> None:
         """Stores a match's last commit apart from the group, since it waits for a lock."""
-        task = asyncio.create_task(self._end(write, stored.LogEntry(ended=summary), whole))
+        entry = stored.LogEntry(ended=summary, traceparent=traceparent_of(span) if span else "")
+        task = asyncio.create_task(self._end(write, entry, whole))
         self._endings.add(task)
         task.add_done_callback(self._endings.discard)
 
@@ -68,7 +77,11 @@ class Writer:
         group = [write for write in group if write.epoch == epoch]
         _, match_ids, versions, bodies, _ = zip(*group, strict=True)
         query = "SELECT append_commits($1, $2, $3, $4)"
+        began = time.perf_counter()
         written = await self._persist(query, epoch, match_ids, versions, bodies)
+        if metrics.enabled and written:
+            COMMIT_SECONDS.observe(time.perf_counter() - began)
+            COMMITS.inc(len(written))
         if written is None and len(group) > 1:
             # One bad row must not fail the others.
             for write in group:
@@ -92,6 +105,10 @@ class Writer:
         )
         write.done(bool(ended))
         self._on_match_ended()
+        if ended:
+            trace = {"trace_id": entry.traceparent.split("-")[1]} if entry.traceparent else {}
+            ending = Ending.Name(entry.ended.ending)
+            log.info("a match ended", match_id=write.match_id, ending=ending, **trace)
 
     async def _persist(self, query: str, *arguments: object) -> Any:
         """Repeats a statement for as long as the database is away. None if it is refused."""

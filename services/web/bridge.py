@@ -7,7 +7,7 @@ from aiohttp import WSCloseCode, hdrs, web
 from grpc import StatusCode
 
 from trickhall.runtime.addresses import FORWARDED_FOR, ProxySettings
-from trickhall.runtime.host import MAX_REQUEST_BYTES
+from trickhall.runtime.listening import MAX_REQUEST_BYTES
 from trickhall.wire.refusal import Refusal, bad_request
 
 from .methods import Method

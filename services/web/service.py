@@ -5,7 +5,8 @@ import os
 from aiohttp import web
 
 from trickhall.runtime.addresses import ProxySettings
-from trickhall.runtime.host import MAX_REQUEST_BYTES, STOP_GRACE, Host
+from trickhall.runtime.host import STOP_GRACE, Host
+from trickhall.runtime.listening import MAX_REQUEST_BYTES
 from trickhall.runtime.settings import SettingError
 
 from .bridge import Bridge

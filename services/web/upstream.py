@@ -28,7 +28,7 @@ class Visitor(NamedTuple):
 class Upstream:
     def __init__(self, addresses: Mapping[str, str]) -> None:
         self._addresses = addresses
-        self._connection = Connection("", routes=addresses)
+        self._connection = Connection("", routes=addresses, spread=True)
 
     async def call(self, method: Method, request: bytes, visitor: Visitor) -> bytes:
         send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]

@@ -84,6 +84,7 @@ async def run(args: argparse.Namespace) -> None:
                     TRICKHALL_SECRETS=str(folder.secrets),
                 )
                 os.environ.setdefault("TRICKHALL_LOG_FORMAT", "console")
+                os.environ.setdefault("TRICKHALL_LOG_LEVEL", "warning")
                 # Web calls the other services from this machine, for browsers anywhere.
                 proxies = [*LOOPBACK, own_address, os.environ.get(TRUSTED_PROXIES, "")]
                 os.environ[TRUSTED_PROXIES] = ",".join(proxies)
@@ -148,7 +149,7 @@ def _check_free(host: str, port: int, option: str) -> str:
 
 def _announce(folder: DataFolder, host: Host) -> None:
     assert host.web_address is not None
-    folder.record_address(_reachable(host.address))
+    folder.record_address(_reachable(host.local_address))
     print(
         "trickhall is ready",
         f"  gRPC        {host.address}",

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from contextlib import aclosing, suppress
+from pathlib import Path
 from typing import Any, Self
 
 from grpc import StatusCode
@@ -51,8 +52,9 @@ class Client:
         *,
         patience: float = 60.0,
         routes: Mapping[str, str] | None = None,
+        ca_file: str | Path | None = None,
     ) -> None:
-        self.connection = Connection(address, patience=patience, routes=routes)
+        self.connection = Connection(address, patience=patience, routes=routes, ca_file=ca_file)
         self._signing_in = AccountServiceStub(self.connection.channel_as(FixedToken(None)))
         self._session = Session(self._signing_in, store or LoginStore())
         self.connection.credentials = self._session

@@ -2,17 +2,22 @@
 
 import asyncio
 import copy
+import os
 import random
+import re
 import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
 from typing import Any, Protocol, Self, cast
 
 import grpc
 from google.protobuf.message import Message
 from grpc import StatusCode
 
+from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
+from trickhall.wire.tracing import TRACEPARENT, current_traceparent
 
 CHANNEL_OPTIONS = (
     # Otherwise every client in a process would share one connection.
@@ -28,6 +33,8 @@ CHANNEL_OPTIONS = (
     ("grpc.enable_channelz", 0),
     ("grpc.http2.bdp_probe", 0),
 )
+TLS_SCHEME = "grpcs://"
+CA_VARIABLE = "TRICKHALL_TLS_CA"
 CALL_TIMEOUT = 40.0
 FIRST_CONTACT_PATIENCE = 2.0
 LONGEST_ASKED_WAIT = 5.0
@@ -39,6 +46,7 @@ _BROKEN = (
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 )
+_FAILED_HANDSHAKE = re.compile(r"(?:tls|ssl) handshake failed.*|.{0,30}verification.*", re.I)
 
 
 class Credentials(Protocol):
@@ -65,7 +73,11 @@ class Connection:
 
     A unary call is repeated for up to `patience` seconds while the server is away; an empty
     `request_id` is filled in first, so that the repeats are recognized. A stream is opened once.
-    `routes` sends a service, such as "table", to an address of its own.
+    `routes` sends a service, such as "table", to an address of its own. With `spread`, calls take
+    turns among all the servers that a name resolves to.
+
+    An address is `HOST:PORT`, or `grpcs://HOST[:PORT]` for TLS. The server's certificate must
+    come from an authority in `ca_file` or else TRICKHALL_TLS_CA; with neither, from a public one.
     """
 
     def __init__(
@@ -75,12 +87,17 @@ class Connection:
         *,
         patience: float = 60.0,
         routes: Mapping[str, str] | None = None,
+        spread: bool = False,
+        ca_file: str | Path | None = None,
     ) -> None:
         self.address = address
         self.credentials = credentials or FixedToken(None)
         self.patience = patience
         self.answered = asyncio.Event()
         self._routes = routes or {}
+        self._ca_file = ca_file or os.environ.get(CA_VARIABLE)
+        policy = "round_robin" if spread else "pick_first"
+        self._options = (*CHANNEL_OPTIONS, ("grpc.lb_policy_name", policy))
         self._channels: dict[str, grpc.aio.Channel] = {}
 
     @property
@@ -98,7 +115,7 @@ class Connection:
         """gRPC's own channel to a service, which adds no token and retries nothing."""
         address = self._routes.get(service, self.address)
         if address not in self._channels:
-            self._channels[address] = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+            self._channels[address] = self._open(address)
         return self._channels[address]
 
     async def __aenter__(self) -> Self:
@@ -138,6 +155,16 @@ class Connection:
     def stream_stream(self, path: str, **codecs: Any) -> None:
         """Two-way streams need their own resuming, as `MatchStream` gives `Play`."""
 
+    def _open(self, address: str) -> grpc.aio.Channel:
+        if not address.lower().startswith(TLS_SCHEME):
+            return grpc.aio.insecure_channel(address, self._options)
+        try:
+            authorities = Path(self._ca_file).read_bytes() if self._ca_file else None
+        except OSError as error:
+            raise TrickhallError(f"cannot read {self._ca_file}: {error.strerror}") from None
+        tls = grpc.ssl_channel_credentials(authorities)
+        return grpc.aio.secure_channel(address[len(TLS_SCHEME) :].rstrip("/"), tls, self._options)
+
     def _channel_for(self, path: str) -> grpc.aio.Channel:
         return self.plain_channel(service=path.split(".")[1])
 
@@ -168,6 +195,8 @@ class Attempts:
     async def begin(self) -> tuple[tuple[str, str], ...]:
         """The metadata for the next try."""
         self._token = await self._credentials.token()
+        if traceparent := current_traceparent():
+            return (*bearer(self._token), (TRACEPARENT, traceparent))
         return bearer(self._token)
 
     def succeeded(self) -> None:
@@ -194,6 +223,11 @@ class Attempts:
             wait = min(0.01 * 2 ** min(self._failures, 6), 0.5) * random.uniform(0.5, 1.0)
             if not refusal.reason:
                 message = f"no server answers at {self._connection.address}"
+                if handshake := _FAILED_HANDSHAKE.search(str(refusal)):
+                    message = (
+                        f"TLS failed with {self._connection.address}: {handshake[0]}. "
+                        f"A private authority's certificate goes in {CA_VARIABLE}"
+                    )
                 refusal = Refusal(refusal.code, "", message)
                 if not self._connection.answered.is_set():
                     patience = min(patience, FIRST_CONTACT_PATIENCE)

@@ -14,6 +14,7 @@ from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
 from trickhall.api.table.v1.view_pb2 import Update, View
 from trickhall.wire.refusal import Refusal, try_again
+from trickhall.wire.tracing import current_traceparent
 
 from .connection import Attempts, Connection, Credentials
 from .tracker import MatchTracker
@@ -110,6 +111,8 @@ class MatchStream:
         Raises `Refusal` if the move is illegal, or with STALE_TURN if the turn has passed.
         """
         command = pb.Command(id=secrets.token_urlsafe(6), turn_id=self.view.turn.id, move=move)
+        if traceparent := current_traceparent():
+            command.traceparent = traceparent
         if self._watch or self._reader.done():
             return await self._act_by_call(command)
         pending = self._pending[command.id] = _Pending(

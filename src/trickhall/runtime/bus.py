@@ -1,19 +1,29 @@
 """The connection to NATS. Nothing depends on it being up: it is made, and remade, in time."""
 
 import asyncio
+import ssl
 from collections.abc import Awaitable, Callable
 
 import nats.errors
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from prometheus_client import Gauge
 
 from .settings import BusSettings, SettingError
 
 BUS_DOWN = (nats.errors.Error, TimeoutError, OSError)
+_TLS_MISMATCH = (ssl.SSLCertVerificationError, nats.errors.SecureConnWantedError)
 BOT_SUBJECT = "trickhall.ai.move"
 
+CONNECTED = Gauge("trickhall_nats_connected", "Whether NATS is within reach.", ["process"])
+
 log = structlog.get_logger()
+
+
+def inbox_of(process_name: str) -> str:
+    """Each service has replies sent to a prefix of its own, which only it may subscribe to."""
+    return f"_INBOX.{process_name}"
 
 
 class Bus:
@@ -22,11 +32,15 @@ class Bus:
         self.reconnections = 0
         """Rises whenever messages may have been lost on this side."""
         self._process_name = process_name
-        self._urls = settings.nats_url.get_secret_value().split(",")
+        self._urls = [url.strip() for url in settings.nats_url.get_secret_value().split(",")]
+        self._tls = None
+        if any(url.startswith("tls://") for url in self._urls):
+            self._tls = ssl.create_default_context(cafile=settings.tls_ca)
         self._connected_once = asyncio.Event()
         self._refused: asyncio.Future[None] = asyncio.Future()
         self._wanted: list[tuple[str, str, Callable[[Msg], Awaitable[None]]]] = []
         self._last_error = ""
+        CONNECTED.labels(process_name).set_function(lambda: self.connected)
 
     @property
     def connected(self) -> bool:
@@ -36,6 +50,9 @@ class Bus:
     def subscriptions(self) -> int:
         # nats-py has no public count.
         return len(self.nats._subs)
+
+    async def is_connected(self) -> bool:
+        return self.connected
 
     async def wait_until_first_connected(self) -> None:
         await self._connected_once.wait()
@@ -66,9 +83,10 @@ class Bus:
     async def _connect(self) -> None:
         try:
             await self.nats.connect(
-                [url.strip() for url in self._urls],
+                self._urls,
+                tls=self._tls,
                 name=self._process_name,
-                inbox_prefix=f"_INBOX.{self._process_name}",
+                inbox_prefix=inbox_of(self._process_name),
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.25,  # type: ignore[arg-type]
                 ping_interval=5,
@@ -85,8 +103,13 @@ class Bus:
             await self.subscribe(subject, handler, queue)
 
     async def _on_error(self, error: Exception) -> None:
-        if "authorization violation" in str(error).lower() and not self._refused.done():
-            self._refused.set_exception(SettingError("nats_url", "NATS refused the credentials"))
+        text = str(error).lower()
+        if "authorization violation" in text:
+            self._give_up(SettingError("nats_url", "NATS refused the credentials"))
+        elif isinstance(error, _TLS_MISMATCH) and not self._connected_once.is_set():
+            self._give_up(SettingError("nats_url", f"TLS failed: {error}"))
+        elif "permissions violation" in text:
+            log.error("NATS refused a subject", cause=str(error))
         elif type(error).__name__ != self._last_error:
             self._last_error = type(error).__name__
             log.warning("trouble with NATS", cause=repr(error))
@@ -97,5 +120,8 @@ class Bus:
         log.info("NATS is back")
 
     async def _on_closed(self) -> None:
+        self._give_up(ConnectionError("NATS closed the connection for good"))
+
+    def _give_up(self, cause: Exception) -> None:
         if not self._refused.done():
-            self._refused.set_exception(ConnectionError("NATS closed the connection for good"))
+            self._refused.set_exception(cause)

@@ -1,6 +1,8 @@
 """A service's connections to its own PostgreSQL schema, and that schema's migrations."""
 
 import asyncio
+import ssl
+from collections.abc import Mapping
 from importlib import resources
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -27,8 +29,11 @@ DATABASE_DOWN = (
 )
 """Failures after which the same statement may succeed. It may also have succeeded already."""
 
+_LASTING = (ValueError, ssl.SSLError, FileNotFoundError, PermissionError)
+
 OLDEST_SERVER = 15
 STARTUP_PATIENCE = 30.0
+PING_TIMEOUT = 5.0
 
 log = structlog.get_logger()
 
@@ -36,17 +41,16 @@ _BOOKKEEPING = """
     CREATE TABLE IF NOT EXISTS migrations (
         name text PRIMARY KEY,
         applied_at timestamptz NOT NULL DEFAULT now()
-    );
-    CREATE TABLE IF NOT EXISTS feed_positions (
-        name text PRIMARY KEY,
-        epoch integer NOT NULL DEFAULT 1,
-        sequence bigint NOT NULL DEFAULT 0
     )
 """
 
 
 def schema_of(service: str) -> str:
     return f"trickhall_{service}"
+
+
+def has_schema(service: str) -> bool:
+    return (resources.files(f"trickhall.services.{service}") / "migrations").is_dir()
 
 
 async def open_database(service: str, settings: DatabaseSettings) -> Pool:
@@ -57,7 +61,7 @@ async def open_database(service: str, settings: DatabaseSettings) -> Pool:
             pool = await _create_pool(service, settings)
             break
         except (ValueError, asyncpg.PostgresError, OSError) as error:
-            passing = isinstance(error, DATABASE_DOWN) and not isinstance(error, ValueError)
+            passing = isinstance(error, DATABASE_DOWN) and not isinstance(error, _LASTING)
             if not passing or asyncio.get_running_loop().time() > give_up:
                 raise SettingError("database_url", f"cannot connect: {error}") from None
             log.warning("waiting for the database", cause=error)
@@ -65,8 +69,20 @@ async def open_database(service: str, settings: DatabaseSettings) -> Pool:
     async with pool.acquire() as connection:
         if connection.get_server_version().major < OLDEST_SERVER:
             raise SettingError("database_url", f"PostgreSQL {OLDEST_SERVER} or newer is needed")
-        await _migrate(connection, service)
+        try:
+            await migrate(connection, schema_of(service), _migrations_of(service))
+        except asyncpg.InsufficientPrivilegeError as error:
+            problem = f"its role must own the schema {schema_of(service)}: {error}"
+            raise SettingError("database_url", problem) from None
     return pool
+
+
+async def is_writable(pool: Pool) -> bool:
+    try:
+        async with asyncio.timeout(PING_TIMEOUT):
+            return not await pool.fetchval("SELECT pg_is_in_recovery()")
+    except (asyncpg.PostgresError, *DATABASE_DOWN):
+        return False
 
 
 async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
@@ -101,19 +117,40 @@ async def _keep_session(_connection: "asyncpg.Connection[asyncpg.Record]") -> No
     """We leave no session state behind, which saves a round trip on every release."""
 
 
-async def _migrate(connection: Connection, service: str) -> None:
-    schema = schema_of(service)
-    folder = resources.files(f"trickhall.services.{service}") / "migrations"
-    async with connection.transaction():
-        # Replicas that start together take turns.
-        await connection.execute("SELECT pg_advisory_xact_lock(hashtext($1))", schema)
-        # A role that was given its schema need not have the right to create one.
-        if await connection.fetchval("SELECT to_regnamespace($1) IS NULL", schema):
-            await connection.execute(f"CREATE SCHEMA {schema}")
-        await connection.execute(_BOOKKEEPING)
-        applied = {row["name"] for row in await connection.fetch("SELECT name FROM migrations")}
-        for script in sorted(folder.iterdir(), key=lambda script: script.name):
-            if script.name.endswith(".sql") and script.name not in applied:
-                await connection.execute(script.read_text())
-                await connection.execute("INSERT INTO migrations VALUES ($1)", script.name)
-                log.debug("migrated", service=service, migration=script.name)
+def _migrations_of(service: str) -> dict[str, str]:
+    return {
+        f"{package.rpartition('.')[2]}/{script.name}": script.read_text()
+        for package in ("trickhall.runtime", f"trickhall.services.{service}")
+        for script in sorted((resources.files(package) / "migrations").iterdir(), key=str)
+        if script.name.endswith(".sql")
+    }
+
+
+async def migrate(connection: Connection, schema: str, scripts: Mapping[str, str]) -> None:
+    """Applies the scripts that are new, all or none. A later release's are left alone."""
+    while True:
+        try:
+            async with connection.transaction():
+                return await _apply_new(connection, schema, scripts)
+        except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
+            log.warning("a migration is waiting for a quiet moment", schema=schema)
+            await asyncio.sleep(1)
+
+
+async def _apply_new(connection: Connection, schema: str, scripts: Mapping[str, str]) -> None:
+    # Replicas that start together take turns.
+    await connection.execute("SELECT pg_advisory_xact_lock(hashtext($1))", schema)
+    # The running release's statements queue behind a migration that waits for a lock.
+    await connection.execute("SET LOCAL lock_timeout = '250ms'")
+    # A role that was given its schema need not have the right to create one.
+    if await connection.fetchval("SELECT to_regnamespace($1) IS NULL", schema):
+        await connection.execute(f"CREATE SCHEMA {schema}")
+    elif not await connection.fetchval("SELECT has_schema_privilege($1, 'USAGE')", schema):
+        raise asyncpg.InsufficientPrivilegeError("it belongs to another")
+    await connection.execute(_BOOKKEEPING)
+    applied = {row["name"] for row in await connection.fetch("SELECT name FROM migrations")}
+    for name, script in scripts.items():
+        if name not in applied:
+            await connection.execute(script)
+            await connection.execute("INSERT INTO migrations VALUES ($1)", name)
+            log.debug("migrated", schema=schema, migration=name)

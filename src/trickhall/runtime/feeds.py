@@ -8,8 +8,11 @@ from collections.abc import Awaitable, Callable, MutableSequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 
+import grpc
+
 from trickhall.api.events.v1.events_pb2 import LogBatch
-from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, ReadAccountsRequest
+from trickhall.api.lobby.v1.accounts_feed_pb2_grpc import AccountsFeedInternalServiceStub
 
 NEXT_EPOCH = "greatest(epoch + 1, extract(epoch FROM now())::bigint - 1700000000)"
 """SQL for a feed's epoch after a restore. The time tells two restores of one backup apart."""
@@ -57,3 +60,12 @@ RESULTS_FEED = Feed("results", LogBatch)
 
 ACCOUNTS_FEED = Feed("accounts", AccountBatch)
 """The lobby's deletions, bans and blocks."""
+
+
+def accounts_reader(lobby: grpc.aio.Channel) -> ReadAfter[AccountBatch]:
+    stub = AccountsFeedInternalServiceStub(lobby)
+
+    async def read(after: int) -> AccountBatch:
+        return (await stub.ReadAccounts(ReadAccountsRequest(after_sequence=after))).batch
+
+    return read

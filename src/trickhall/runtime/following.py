@@ -1,13 +1,12 @@
 """Starts a service's projection of one of the feeds."""
 
 from trickhall.api.events.v1.events_pb2 import LogBatch
-from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, ReadAccountsRequest
-from trickhall.api.lobby.v1.accounts_feed_pb2_grpc import AccountsFeedInternalServiceStub
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
 from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 
 from .database import Pool
-from .feeds import ACCOUNTS_FEED, LOG_FEED, Feed
+from .feeds import ACCOUNTS_FEED, LOG_FEED, B, Feed, accounts_reader
 from .host import Host
 from .projector import Projection, Projector
 from .tokens import Role
@@ -23,20 +22,18 @@ async def follow_matches(
         request = ReadLogRequest(after_sequence=after, with_commits=feed is LOG_FEED)
         return (await table.ReadLog(request)).batch
 
-    projector = Projector(role, feed, read, projection, pool, await host.bus())
-    host.spawn(projector.run)
-    return projector
+    return _run(host, Projector(role, feed, read, projection, pool, await host.bus()))
 
 
 async def follow_accounts(
     host: Host, role: Role, projection: Projection, pool: Pool
 ) -> Projector[AccountBatch]:
     """The projection gets `AccountEntry` messages."""
-    lobby = AccountsFeedInternalServiceStub(host.connect("lobby", role))
+    read = accounts_reader(host.connect("lobby", role))
+    return _run(host, Projector(role, ACCOUNTS_FEED, read, projection, pool, await host.bus()))
 
-    async def read(after: int) -> AccountBatch:
-        return (await lobby.ReadAccounts(ReadAccountsRequest(after_sequence=after))).batch
 
-    projector = Projector(role, ACCOUNTS_FEED, read, projection, pool, await host.bus())
+def _run(host: Host, projector: Projector[B]) -> Projector[B]:
+    host.projectors.append(projector)
     host.spawn(projector.run)
     return projector

@@ -4,40 +4,34 @@ import asyncio
 import signal
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
-from trickhall.client.connection import Connection, FixedToken
+from trickhall.api.operations.v1 import admin_pb2 as operations_pb2
+from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 
+from .bans import BANS_FEED, Bans, Standings
 from .bus import Bus
-from .database import Pool, open_database
-from .rpc import handlers_for
-from .secrets import PUBLIC_KEYS, token_name
+from .database import Pool, is_writable, open_database
+from .feeds import accounts_reader
+from .health import Health
+from .listening import bind, new_server, server_tls
+from .operations import OperationsServicer
+from .projector import Projector
+from .rpc import Gate, handlers_for
+from .secrets import PUBLIC_KEYS, TokenFile, token_name
 from .settings import BusSettings, DatabaseSettings, HostSettings, PeerSettings, SettingError
 from .telemetry import telemetry
 from .tokens import Role, Verifier
 
-MAX_REQUEST_BYTES = 64 << 10
-SERVER_OPTIONS = (
-    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
-    # Otherwise two servers would silently share a port.
-    ("grpc.so_reuseport", 0),
-    ("grpc.keepalive_time_ms", 30_000),
-    ("grpc.keepalive_timeout_ms", 20_000),
-    ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-    # Messages are tiny, so probing for bandwidth only adds pings.
-    ("grpc.http2.bdp_probe", 0),
-    ("grpc.enable_channelz", 0),
-)
 BUS_PATIENCE = 3.0
 STOP_GRACE = 0.5
 
@@ -50,14 +44,22 @@ class Host:
     def __init__(self, services: Sequence[str], settings: HostSettings) -> None:
         self.services = services
         self.settings = settings
-        self.name = f"trickhall-{services[0]}" if len(services) == 1 else "trickhall"
+        self.name = process_name(services)
         self.cleanup = AsyncExitStack()
         self.verifier = self.read_secret(PUBLIC_KEYS, Verifier)
-        self._server = grpc.aio.server(options=SERVER_OPTIONS)
-        self.address = self._bind(settings.listen)
+        self.health = Health()
+        self.projectors: list[Projector[Any]] = []
+        self._server = new_server()
+        tls = server_tls(settings)
+        self.address = self.local_address = bind(self._server, "listen", settings.listen, tls)
+        if tls and len(services) > 1:
+            # The services of one process cannot know a name that the certificate is good for.
+            self.local_address = bind(self._server, "listen", "127.0.0.1:0")
         self.web_address: str | None = None
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
+        self._databases: dict[str, Pool] = {}
+        self._bans = Bans()
         self._bus: Bus | None = None
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._serving = asyncio.Event()
@@ -69,12 +71,15 @@ class Host:
             raise SettingError("secrets", f"cannot read {name}: {error}") from None
 
     async def database(self, service: str) -> Pool:
-        """Connections to the service's own schema, migrated."""
+        """Connections to the service's own schema, migrated. Readiness depends on them."""
         pool = await open_database(service, DatabaseSettings.load())
         self.cleanup.callback(pool.terminate)
+        self._databases[service] = pool
+        self.health.require("database", partial(is_writable, pool))
         return pool
 
     async def bus(self) -> Bus:
+        """A service that is of no use without NATS must say so, with `health.require`."""
         if self._bus is None:
             self._bus = Bus(self.name, BusSettings.load())
             connection = self._start_task(self._bus.run())
@@ -83,27 +88,33 @@ class Host:
                 [connection, connected], timeout=BUS_PATIENCE, return_when=asyncio.FIRST_COMPLETED
             )
             connected.cancel()
+            if connection.done():
+                self._stopped.result()
         return self._bus
 
     def address_of(self, service: str) -> str | None:
         address: str | None = getattr(PeerSettings.load(), f"{service}_address")
-        return address or (self.address if service in self.services else None)
+        return address or (self.local_address if service in self.services else None)
 
     def connect(self, service: str, role: Role) -> grpc.aio.Channel:
         """A channel for another service's stubs. Calls raise `Refusal`, after brief retries."""
         address = self.address_of(service)
         if address is None:
             raise SettingError(f"{service}_address", "it must be set")
-        token = self.read_secret(token_name(role), Path.read_text)
-        connection = Connection(address, FixedToken(token.strip()), patience=2)
+        token = self.read_secret(token_name(role), TokenFile)
+        connection = Connection(address, token, patience=2, spread=True)
         self.cleanup.push_async_callback(connection.close)
         return connection.channel
 
     def add_rpc(self, service: ServiceDescriptor, servicer: object) -> None:
-        handlers = handlers_for(service, servicer, self.verifier)
-        generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
-        self._server.add_generic_rpc_handlers([generic])
-        self._rpc_services.append(service.full_name)
+        """An `*AdminService` is audited, so its service must have opened a database."""
+        owner = service.full_name.split(".")[1]
+        # The lobby has the first word on bans, and lets a banned player take their data.
+        gate = Gate(self.verifier, Bans() if owner == "lobby" else self._bans)
+        if service.name.endswith("AdminService"):
+            pool = self._databases[owner]
+            gate = gate._replace(trail_for=lambda _: pool)
+        self._add_handlers(service, servicer, gate)
 
     def spawn(self, work: Callable[[], Awaitable[None]]) -> None:
         """Runs background work from when the server starts. If it fails, the process stops."""
@@ -122,33 +133,62 @@ class Host:
         if not self._stopped.done():
             self._stopped.set_result(None)
 
+    async def answer_probes(self) -> None:
+        """Begins before the services do, so that one that waits for its database is alive."""
+        await self.health.starting()
+        if self.settings.health_listen is not None:
+            server = new_server()
+            bind(server, "health_listen", self.settings.health_listen)
+            self.health.add_to(server)
+            await server.start()
+            self.cleanup.push_async_callback(server.stop, None)
+
     async def serve(self, on_ready: Callable[["Host"], None]) -> None:
-        checks = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(checks, self._server)
+        await self._follow_bans()
+        if self._databases:
+            self._add_operations()
+        self.health.add_to(self._server)
         names = [*self._rpc_services, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._server)
-        for name in self._rpc_services:
-            await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+        self.spawn(self.health.run)
 
         await self._server.start()
         try:
             self._serving.set()
+            await self.health.serving(self._rpc_services)
             if not self._stopped.done():
                 on_ready(self)
             await self._stopped
-            await checks.enter_graceful_shutdown()
+            await self.health.stopping()
             for drain in self._drains:
                 await drain()
         finally:
             await self._server.stop(STOP_GRACE)
 
-    def _bind(self, listen: str) -> str:
-        try:
-            port = self._server.add_insecure_port(listen)
-        except RuntimeError:
-            problem = f"cannot listen on {listen}: the port is in use, or the host is not this one"
-            raise SettingError("listen", problem) from None
-        return f"{listen.rpartition(':')[0]}:{port}"
+    async def _follow_bans(self) -> None:
+        """A service with no database only passes tokens on, to one that has."""
+        service = next((name for name in self._databases if name != "lobby"), None)
+        if service is None:
+            return
+        pool = self._databases[service]
+        await self._bans.load(pool)
+        if self.address_of("lobby") is not None:
+            read = accounts_reader(self.connect("lobby", Role(service)))
+            projector = Projector(service, BANS_FEED, read, Standings(), pool, await self.bus())
+            self.projectors.append(projector)
+            self.spawn(partial(self._bans.follow, projector, pool))
+
+    def _add_operations(self) -> None:
+        servicer = OperationsServicer(self._databases, self.projectors, self.health)
+        gate = Gate(self.verifier, self._bans, lambda asked: servicer.database_of(asked.service))
+        (service,) = operations_pb2.DESCRIPTOR.services_by_name.values()
+        self._add_handlers(service, servicer, gate)
+
+    def _add_handlers(self, service: ServiceDescriptor, servicer: object, gate: Gate) -> None:
+        handlers = handlers_for(service, servicer, gate)
+        generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
+        self._server.add_generic_rpc_handlers([generic])
+        self._rpc_services.append(service.full_name)
 
     def _start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         def report(task: asyncio.Task[None]) -> None:
@@ -165,6 +205,10 @@ class Host:
         return task
 
 
+def process_name(services: Sequence[str]) -> str:
+    return f"trickhall-{services[0]}" if len(services) == 1 else "trickhall"
+
+
 def installed_services() -> list[str]:
     return sorted(metadata.entry_points(group="trickhall.services").names)
 
@@ -179,6 +223,7 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
     host = Host(list(dict.fromkeys(names)), HostSettings.load())
     with telemetry(host.name, host.settings):
         async with host.cleanup:
+            await host.answer_probes()
             for name in host.services:
                 await installed[name].load()(host)
             for stop_signal in (signal.SIGINT, signal.SIGTERM):

@@ -3,21 +3,29 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import ExitStack, aclosing, suppress
 from typing import Any, Generic, Protocol, runtime_checkable
 
 import structlog
 from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig
+from prometheus_client import Gauge
 
 from trickhall.wire.refusal import Refusal, try_again
 
+from . import traces
 from .bus import BUS_DOWN, Bus
 from .database import DATABASE_DOWN, Connection, Pool
 from .feeds import B, Feed, ReadAfter
 
 IDLE_SECONDS = 2.0
 CALLERS_PATIENCE = 2.0
+
+LAG = Gauge(
+    "trickhall_projection_lag_seconds",
+    "How long ago a projection was last known to be complete.",
+    ["projection", "feed"],
+)
 
 log = structlog.get_logger()
 
@@ -53,8 +61,8 @@ class Projector(Generic[B]):
         pool: Pool,
         bus: Bus,
     ) -> None:
-        self._service = service
-        self._feed = feed
+        self.service = service
+        self.feed = feed
         self._read = read
         self._projection = projection
         self._pool = pool
@@ -62,6 +70,12 @@ class Projector(Generic[B]):
         self._subscription: JetStreamContext.PullSubscription | None = None
         self._catching_up = asyncio.Lock()
         self._current_at = 0.0
+        self._complete_at = self._heard_batch_at = time.time()
+        LAG.labels(service, feed.name).set_function(self.lag)
+
+    def lag(self) -> float:
+        """The seconds since the latest moment whose entries have all taken effect."""
+        return max(0.0, time.time() - self._complete_at)
 
     async def run(self) -> None:
         batch: B | None = None
@@ -69,25 +83,29 @@ class Projector(Generic[B]):
             try:
                 if batch is None or not await self._apply(batch):
                     await self.catch_up()
+                else:
+                    self._complete_at = max(self._complete_at, self._heard_batch_at)
             except (Refusal, *DATABASE_DOWN) as error:
-                log.warning("could not follow a feed", feed=self._feed.name, cause=repr(error))
+                log.warning("could not follow a feed", feed=self.feed.name, cause=repr(error))
             except Exception:
                 # Skipping the entry would make every later figure wrong, so it is tried again.
-                log.exception("a projection failed", service=self._service, feed=self._feed.name)
+                log.exception("a projection failed", service=self.service, feed=self.feed.name)
             batch = await self._hear()
 
     async def position(self) -> int:
         """The sequence number of the last entry that has taken effect."""
         query = "SELECT sequence FROM feed_positions WHERE name = $1"
-        return await self._pool.fetchval(query, self._feed.name) or 0
+        return await self._pool.fetchval(query, self.feed.name) or 0
 
     async def catch_up(self) -> None:
         """Applies everything that the writer has committed by now."""
         while True:
+            asked_at = time.time()
             batch = await self._read(await self.position())
             if not await self._apply(batch):
                 await self.rebuild()
             elif not batch.entries:
+                self._complete_at = asked_at
                 return
 
     async def wait_until_current(self) -> None:
@@ -103,7 +121,7 @@ class Projector(Generic[B]):
                     await self.catch_up()
                     self._current_at = began_at
         except (TimeoutError, Refusal):
-            raise try_again(f"{self._service} has not caught up yet") from None
+            raise try_again(f"{self.service} has not caught up yet") from None
 
     async def rebuild(self) -> int:
         """Starts again from the first entry, in one transaction, and returns the last sequence.
@@ -135,7 +153,7 @@ class Projector(Generic[B]):
                     async for entries in batches:
                         await self._projection.apply(connection, entries)
             await self._store_position(connection, epoch, position)
-        log.info("rebuilt", service=self._service, feed=self._feed.name, entries=position)
+        log.info("rebuilt", service=self.service, feed=self.feed.name, entries=position)
         return position
 
     async def _apply(self, batch: B) -> bool:
@@ -143,28 +161,35 @@ class Projector(Generic[B]):
         async with self._pool.acquire() as connection:
             if not batch.entries:
                 query = "SELECT epoch FROM feed_positions WHERE name = $1"
-                return await connection.fetchval(query, self._feed.name) in (None, batch.epoch)
-            async with connection.transaction():
-                epoch, position = await self._lock_position(connection)
-                if epoch != batch.epoch or batch.entries[0].sequence > position + 1:
-                    return False
-                if new := [entry for entry in batch.entries if entry.sequence > position]:
-                    await self._projection.apply(connection, new)
-                    await self._store_position(connection, epoch, new[-1].sequence)
-                return True
+                return await connection.fetchval(query, self.feed.name) in (None, batch.epoch)
+            with ExitStack() as spans:
+                async with connection.transaction():
+                    epoch, position = await self._lock_position(connection)
+                    if epoch != batch.epoch or batch.entries[0].sequence > position + 1:
+                        return False
+                    if new := [entry for entry in batch.entries if entry.sequence > position]:
+                        self._trace(new, spans)
+                        await self._projection.apply(connection, new)
+                        await self._store_position(connection, epoch, new[-1].sequence)
+                    return True
+
+    def _trace(self, entries: Sequence[Any], spans: ExitStack) -> None:
+        for entry in entries if traces.enabled else ():
+            if span := traces.resume(f"project {self.service}", getattr(entry, "traceparent", "")):
+                spans.callback(span.end)
 
     async def _lock_position(self, connection: Connection) -> tuple[int, int]:
         (row,) = await connection.fetch(
             """INSERT INTO feed_positions (name) VALUES ($1)
                ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING epoch, sequence""",
-            self._feed.name,
+            self.feed.name,
         )
         return row["epoch"], row["sequence"]
 
     async def _store_position(self, connection: Connection, epoch: int, sequence: int) -> None:
         await connection.execute(
             "UPDATE feed_positions SET epoch = $2, sequence = $3 WHERE name = $1",
-            self._feed.name,
+            self.feed.name,
             epoch,
             sequence,
         )
@@ -177,7 +202,8 @@ class Projector(Generic[B]):
                 (message,) = await self._subscription.fetch(1, IDLE_SECONDS)
                 # Our own position is what counts, so the message need never come again.
                 await message.ack()
-                return self._feed.batch_type.FromString(message.data)
+                self._heard_batch_at = message.metadata.timestamp.timestamp()
+                return self.feed.batch_type.FromString(message.data)
         except TimeoutError:
             # The consumer may be gone with NATS's storage, which looks just like silence.
             await self._unsubscribe()
@@ -189,7 +215,7 @@ class Projector(Generic[B]):
 
     async def _subscribe(self) -> JetStreamContext.PullSubscription:
         return await self._bus.nats.jetstream(timeout=IDLE_SECONDS).pull_subscribe(
-            self._feed.subject, self._service, self._feed.stream, ConsumerConfig(max_deliver=1)
+            self.feed.subject, self.service, self.feed.stream, ConsumerConfig(max_deliver=1)
         )
 
     async def _unsubscribe(self) -> None:

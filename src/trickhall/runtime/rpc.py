@@ -11,8 +11,9 @@ which would cost something on every message of a stream.
 """
 
 import re
+import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 from uuid import UUID
 
@@ -22,12 +23,16 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError, Message
 from grpc import StatusCode
-from opentelemetry import propagate, trace
+from opentelemetry import trace
+from prometheus_client import Gauge, Histogram
 
 from trickhall.wire.refusal import DETAILS_KEY, Refusal, bad_request, role_not_allowed, try_again
+from trickhall.wire.tracing import TRACEPARENT
 
-from .database import DATABASE_DOWN
-from .telemetry import tracer
+from . import metrics, traces
+from .audit import audited
+from .bans import Bans
+from .database import DATABASE_DOWN, Pool
 from .tokens import Caller, Role, Verifier
 
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
@@ -36,6 +41,11 @@ ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
 
 M = TypeVar("M", bound=Message)
 F = TypeVar("F", bound=Callable[..., Any])
+
+CALL_SECONDS = Histogram(
+    "trickhall_call_seconds", "How long unary calls take.", ["rpc"], buckets=metrics.LATENCY_BUCKETS
+)
+STREAMS = Gauge("trickhall_streams", "Open streams.", ["rpc"])
 
 log = structlog.get_logger()
 
@@ -59,6 +69,15 @@ class Access(NamedTuple):
     anonymous: bool
 
 
+class Gate(NamedTuple):
+    """What a service's calls pass through."""
+
+    verifier: Verifier
+    bans: Bans
+    trail_for: Callable[[Any], Pool] | None = None
+    """For an `*AdminService`: where a request is recorded."""
+
+
 def rpc(*roles: Role, anonymous: bool = False) -> Callable[[F], F]:
     """Says who may call. With `anonymous` and no roles, any token sent is ignored."""
 
@@ -70,11 +89,9 @@ def rpc(*roles: Role, anonymous: bool = False) -> Callable[[F], F]:
 
 
 def handlers_for(
-    service: ServiceDescriptor, servicer: object, verifier: Verifier
+    service: ServiceDescriptor, servicer: object, gate: Gate
 ) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
-    return {
-        method.name: _Endpoint(method, servicer, verifier).handler() for method in service.methods
-    }
+    return {method.name: _Endpoint(method, servicer, gate).handler() for method in service.methods}
 
 
 def parse_request(kind: type[M], data: bytes) -> M:
@@ -98,25 +115,27 @@ def check_values(message: Message, path: str = "") -> None:
                 raise bad_request(f"{name}: {item} is not a known {field.enum_type.name}")
 
 
-def as_refusal(error: Exception, doing: str) -> Refusal:
+def as_refusal(error: Exception, doing: str, match_id: str = "") -> Refusal:
     """What a caller is told of a failure. An unexpected one's text stays in our logs."""
     if isinstance(error, Refusal):
         return error
+    about = log.bind(rpc=doing, **({"match_id": match_id[:36]} if match_id else {}))
     if isinstance(error, DATABASE_DOWN):
-        log.warning("the database failed a call", rpc=doing, cause=repr(error))
+        about.warning("the database failed a call", cause=repr(error))
         return try_again("the database is unavailable")
-    log.error("a call failed", rpc=doing, exc_info=error)
+    about.error("a call failed", exc_info=error)
     return Refusal(StatusCode.INTERNAL, "INTERNAL", "the server failed; the cause is in its log")
 
 
 class _Endpoint:
-    def __init__(self, method: MethodDescriptor, servicer: object, verifier: Verifier) -> None:
+    def __init__(self, method: MethodDescriptor, servicer: object, gate: Gate) -> None:
         self._method = method
         self._name = f"{method.containing_service.full_name}/{method.name}"
         self._serve = getattr(servicer, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
         self._access: Access = self._serve.access
         self._request_type = message_factory.GetMessageClass(method.input_type)
-        self._verifier = verifier
+        self._gate = gate
+        self._is_internal = method.containing_service.name.endswith("InternalService")
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
         if self._method.client_streaming:
@@ -127,12 +146,21 @@ class _Endpoint:
 
     async def _unary(self, data: bytes, context: Context) -> bytes:
         metadata = dict(context.invocation_metadata() or ())
-        with self._span(metadata) as span:
+        began, request = time.perf_counter(), None
+        parent = str(metadata.get(TRACEPARENT, ""))
+        # The services poll each other, which is worth no trace of its own.
+        span = traces.begin(self._name, parent) if parent or not self._is_internal else None
+        with traces.within(span):
             try:
                 call = Call(self._authorize(metadata), metadata, context)
-                return _serialized(await self._serve(self._parse(data), call))
+                request = self._parse(data)
+                async with self._audited(call, request):
+                    return _serialized(await self._serve(request, call))
             except Exception as error:
-                await self._refuse(context, error, span)
+                await self._refuse(context, error, request, span)
+            finally:
+                if metrics.enabled:
+                    CALL_SECONDS.labels(self._name).observe(time.perf_counter() - began)
 
     async def _stream(self, data: bytes, context: Context) -> None:
         async def read() -> bytes | None:
@@ -140,26 +168,30 @@ class _Endpoint:
             return request if isinstance(request, bytes) else None
 
         metadata = dict(context.invocation_metadata() or ())
+        request = None
         try:
             call = Call(self._authorize(metadata), metadata, context)
-            request = read if self._method.client_streaming else self._parse(data)
-            async with aclosing(self._serve(request, call)) as responses:
-                async for response in responses:
-                    try:
-                        await context.write(_serialized(response))
-                    except grpc.aio.BaseError:
-                        return  # The client has gone.
+            request = self._parse(b"" if self._method.client_streaming else data)
+            responses = self._serve(read if self._method.client_streaming else request, call)
+            with STREAMS.labels(self._name).track_inprogress():
+                async with (
+                    self._audited(call, request),
+                    self._gate.bans.until_barred(call.caller.subject if call.caller else ""),
+                    aclosing(responses),
+                ):
+                    async for response in responses:
+                        try:
+                            await context.write(_serialized(response))
+                        except grpc.aio.BaseError:
+                            return  # The client has gone.
         except Exception as error:
-            await self._refuse(context, error, trace.INVALID_SPAN)
+            await self._refuse(context, error, request)
 
-    def _span(self, metadata: Mapping[str, str | bytes]) -> Any:
-        return tracer.start_as_current_span(
-            self._name,
-            propagate.extract(metadata) if "traceparent" in metadata else None,
-            trace.SpanKind.SERVER,
-            record_exception=False,
-            set_status_on_exception=False,
-        )
+    def _audited(self, call: Call, request: Message) -> AbstractAsyncContextManager[None]:
+        if self._gate.trail_for is None:
+            return nullcontext()
+        operator = call.caller.subject if call.caller else ""
+        return audited(self._gate.trail_for(request), operator, self._method.name, request)
 
     def _authorize(self, metadata: Mapping[str, str | bytes]) -> Caller | None:
         scheme, _, token = str(metadata.get("authorization", "")).strip().partition(" ")
@@ -168,8 +200,9 @@ class _Endpoint:
         if scheme.lower() != "bearer":
             message = "send a token as `authorization: Bearer TOKEN`"
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", message)
-        caller = self._verifier.verify(token.strip())
+        caller = self._gate.verifier.verify(token.strip())
         if caller.role in self._access.roles:
+            self._gate.bans.check(caller.subject)
             return caller
         if self._access.anonymous:
             return None
@@ -180,9 +213,13 @@ class _Endpoint:
         check_values(request)
         return request
 
-    async def _refuse(self, context: Context, error: Exception, span: trace.Span) -> NoReturn:
-        refusal = as_refusal(error, self._name)
-        span.set_status(trace.StatusCode.ERROR, refusal.reason)
+    async def _refuse(
+        self, context: Context, error: Exception, request: object, span: trace.Span | None = None
+    ) -> NoReturn:
+        refusal = as_refusal(error, self._name, getattr(request, "match_id", ""))
+        metrics.count_refusal(refusal)
+        if span is not None:
+            span.set_status(trace.StatusCode.ERROR, refusal.reason)
         await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
 
 

@@ -30,6 +30,21 @@ def token_name(role: Role) -> str:
     return f"{role}.token"
 
 
+class TokenFile:
+    """A service's credentials, which follow the file when its token is replaced."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._token = path.read_text().strip()
+
+    async def token(self) -> str:
+        return self._token
+
+    async def renew(self, refused: str) -> bool:
+        self._token = self._path.read_text().strip()
+        return self._token != refused
+
+
 def ensure_secrets(folder: Path) -> None:
     """Makes whatever is missing, and keeps whatever is there."""
     make_private_folder(folder)

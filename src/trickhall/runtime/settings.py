@@ -1,13 +1,16 @@
 """Settings, read from `TRICKHALL_*` environment variables. Each service adds a class of its own."""
 
+from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import DirectoryPath, Field, SecretStr, ValidationError
+from cryptography import x509
+from pydantic import DirectoryPath, Field, FilePath, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from trickhall.errors import TrickhallError
 
 PREFIX = "TRICKHALL_"
+HOST_AND_PORT = r"^.+:\d{1,5}$"
 
 
 class SettingError(TrickhallError):
@@ -35,8 +38,17 @@ def comma_separated(value: object) -> object:
 
 class HostSettings(Settings):
     listen: str = Field(
-        "127.0.0.1:7420", pattern=r"^.+:\d{1,5}$", description="The host and port to serve gRPC on."
+        "127.0.0.1:7420", pattern=HOST_AND_PORT, description="The host and port to serve gRPC on."
     )
+    health_listen: str | None = Field(
+        None,
+        pattern=HOST_AND_PORT,
+        description="A second host and port, which serves only health checks and never has TLS.",
+    )
+    tls_cert: FilePath | None = Field(
+        None, description="A PEM certificate chain, which turns TLS on for gRPC. It may be renewed."
+    )
+    tls_key: FilePath | None = Field(None, description="The certificate's PEM private key.")
     secrets: DirectoryPath = Field(description="The folder of keys and service tokens.")
     log_format: Literal["json", "console"] = Field("json", description="How logs are written.")
     log_level: Literal["debug", "info", "warning", "error"] = Field(
@@ -51,11 +63,26 @@ class DatabaseSettings(Settings):
     )
 
 
-class BusSettings(Settings):
+class TrustSettings(Settings):
+    tls_ca: FilePath | None = Field(
+        None,
+        description="The PEM authorities to trust, in place of the usual ones, when calling a "
+        "`grpcs://` or `tls://` address.",
+    )
+
+    @field_validator("tls_ca")
+    @classmethod
+    def _holds_certificates(cls, path: Path | None) -> Path | None:
+        if path is not None:
+            x509.load_pem_x509_certificates(path.read_bytes())
+        return path
+
+
+class BusSettings(TrustSettings):
     nats_url: SecretStr = Field(description="NATS 2.9 or newer with JetStream; commas for several.")
 
 
-class PeerSettings(Settings):
+class PeerSettings(TrustSettings):
     """Where the services that others call are. One that runs in this process needs no setting."""
 
     table_address: str | None = Field(None, description="The host and port of table.")

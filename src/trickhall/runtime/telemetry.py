@@ -1,4 +1,4 @@
-"""Structured logs and OpenTelemetry traces. Neither ever holds a hand, a seed or a token."""
+"""Sets up logs, metrics and traces. None of them ever holds a hand, a seed or a token."""
 
 import logging
 import os
@@ -9,14 +9,10 @@ from contextlib import contextmanager
 
 import structlog
 from opentelemetry import trace
-from opentelemetry.sdk.resources import SERVICE_NAME, Resource
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from structlog.typing import EventDict, Processor, WrappedLogger
 
+from . import metrics, traces
 from .settings import HostSettings
-
-tracer = trace.get_tracer("trickhall")
 
 # We never log secrets, but a library's exception may quote what it was given.
 _SECRETS = re.compile(
@@ -28,22 +24,13 @@ _SECRETS = re.compile(
 
 @contextmanager
 def telemetry(process_name: str, settings: HostSettings) -> Iterator[None]:
-    """Sets up logs, and traces too if the standard `OTEL_*` variables name a collector."""
+    """Metrics and traces stay off unless the standard `OTEL_*` variables ask for them."""
     _configure_logs(settings)
-    if not any(os.environ.get(f"OTEL_EXPORTER_OTLP_{part}ENDPOINT") for part in ("", "TRACES_")):
+    if os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
         yield
         return
-
-    from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
-
-    name = os.environ.get("OTEL_SERVICE_NAME", process_name)
-    provider = TracerProvider(resource=Resource.create({SERVICE_NAME: name}))
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-    trace.set_tracer_provider(provider)
-    try:
+    with metrics.exported(), traces.exported(process_name):
         yield
-    finally:
-        provider.shutdown()
 
 
 def _configure_logs(settings: HostSettings) -> None:

@@ -389,8 +389,11 @@ class LogEntry(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """Counts from 1 without gaps, in the order of commit."""
+    traceparent: _builtins.str
+    """W3C trace context, if the match's last move was sampled."""
     @_builtins.property
     def ended(self) -> Global___MatchSummary: ...
     @_builtins.property
@@ -406,10 +409,11 @@ class LogEntry(_message.Message):
         ended: Global___MatchSummary | None = ...,
         voided: Global___MatchVoided | None = ...,
         log: Global___MatchLog | None = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "kind", b"kind", "log", b"log", "voided", b"voided"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "kind", b"kind", "log", b"log", "sequence", b"sequence", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "kind", b"kind", "log", b"log", "sequence", b"sequence", "traceparent", b"traceparent", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["ended", "voided"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

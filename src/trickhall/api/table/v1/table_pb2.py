@@ -26,7 +26,7 @@ from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game
 from trickhall.api.table.v1 import view_pb2 as trickhall_dot_table_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/table/v1/table.proto\x12\x12trickhall.table.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/table/v1/view.proto\"M\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07turn_id\x18\x02 \x01(\r\x12%\n\x04move\x18\x03 \x01(\x0b\x32\x17.trickhall.game.v1.Move\"3\n\x0c\x43onfirmation\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\"d\n\x07Refusal\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x16\n\x0eretry_after_ms\x18\x05 \x01(\r\"\x1c\n\tHeartbeat\x12\x0f\n\x07version\x18\x01 \x01(\r\"/\n\x04Join\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"r\n\x0bPlayRequest\x12(\n\x04join\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.JoinH\x00\x12.\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.CommandH\x00\x42\t\n\x07request\"\xd2\x01\n\x0cPlayResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\x12\x36\n\x0c\x63onfirmation\x18\x03 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\x12,\n\x07refusal\x18\x04 \x01(\x0b\x32\x1b.trickhall.table.v1.Refusal\"L\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.Command\"E\n\x0b\x41\x63tResponse\x12\x36\n\x0c\x63onfirmation\x18\x01 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\"7\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"m\n\rWatchResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\" \n\x0cLeaveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x0f\n\rLeaveResponse\"\"\n\x0eReclaimRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x11\n\x0fReclaimResponse2\x97\x03\n\x0cTableService\x12M\n\x04Play\x12\x1f.trickhall.table.v1.PlayRequest\x1a .trickhall.table.v1.PlayResponse(\x01\x30\x01\x12\x46\n\x03\x41\x63t\x12\x1e.trickhall.table.v1.ActRequest\x1a\x1f.trickhall.table.v1.ActResponse\x12N\n\x05Watch\x12 .trickhall.table.v1.WatchRequest\x1a!.trickhall.table.v1.WatchResponse0\x01\x12L\n\x05Leave\x12 .trickhall.table.v1.LeaveRequest\x1a!.trickhall.table.v1.LeaveResponse\x12R\n\x07Reclaim\x12\".trickhall.table.v1.ReclaimRequest\x1a#.trickhall.table.v1.ReclaimResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/table/v1/table.proto\x12\x12trickhall.table.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/table/v1/view.proto\"b\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07turn_id\x18\x02 \x01(\r\x12%\n\x04move\x18\x03 \x01(\x0b\x32\x17.trickhall.game.v1.Move\x12\x13\n\x0btraceparent\x18\x04 \x01(\t\"3\n\x0c\x43onfirmation\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\"d\n\x07Refusal\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x16\n\x0eretry_after_ms\x18\x05 \x01(\r\"\x1c\n\tHeartbeat\x12\x0f\n\x07version\x18\x01 \x01(\r\"/\n\x04Join\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"r\n\x0bPlayRequest\x12(\n\x04join\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.JoinH\x00\x12.\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.CommandH\x00\x42\t\n\x07request\"\xd2\x01\n\x0cPlayResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\x12\x36\n\x0c\x63onfirmation\x18\x03 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\x12,\n\x07refusal\x18\x04 \x01(\x0b\x32\x1b.trickhall.table.v1.Refusal\"L\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.Command\"E\n\x0b\x41\x63tResponse\x12\x36\n\x0c\x63onfirmation\x18\x01 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\"7\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"m\n\rWatchResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\" \n\x0cLeaveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x0f\n\rLeaveResponse\"\"\n\x0eReclaimRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x11\n\x0fReclaimResponse2\x97\x03\n\x0cTableService\x12M\n\x04Play\x12\x1f.trickhall.table.v1.PlayRequest\x1a .trickhall.table.v1.PlayResponse(\x01\x30\x01\x12\x46\n\x03\x41\x63t\x12\x1e.trickhall.table.v1.ActRequest\x1a\x1f.trickhall.table.v1.ActResponse\x12N\n\x05Watch\x12 .trickhall.table.v1.WatchRequest\x1a!.trickhall.table.v1.WatchResponse0\x01\x12L\n\x05Leave\x12 .trickhall.table.v1.LeaveRequest\x1a!.trickhall.table.v1.LeaveResponse\x12R\n\x07Reclaim\x12\".trickhall.table.v1.ReclaimRequest\x1a#.trickhall.table.v1.ReclaimResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,35 +34,35 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.table.v1.tabl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_COMMAND']._serialized_start=115
-  _globals['_COMMAND']._serialized_end=192
-  _globals['_CONFIRMATION']._serialized_start=194
-  _globals['_CONFIRMATION']._serialized_end=245
-  _globals['_REFUSAL']._serialized_start=247
-  _globals['_REFUSAL']._serialized_end=347
-  _globals['_HEARTBEAT']._serialized_start=349
-  _globals['_HEARTBEAT']._serialized_end=377
-  _globals['_JOIN']._serialized_start=379
-  _globals['_JOIN']._serialized_end=426
-  _globals['_PLAYREQUEST']._serialized_start=428
-  _globals['_PLAYREQUEST']._serialized_end=542
-  _globals['_PLAYRESPONSE']._serialized_start=545
-  _globals['_PLAYRESPONSE']._serialized_end=755
-  _globals['_ACTREQUEST']._serialized_start=757
-  _globals['_ACTREQUEST']._serialized_end=833
-  _globals['_ACTRESPONSE']._serialized_start=835
-  _globals['_ACTRESPONSE']._serialized_end=904
-  _globals['_WATCHREQUEST']._serialized_start=906
-  _globals['_WATCHREQUEST']._serialized_end=961
-  _globals['_WATCHRESPONSE']._serialized_start=963
-  _globals['_WATCHRESPONSE']._serialized_end=1072
-  _globals['_LEAVEREQUEST']._serialized_start=1074
-  _globals['_LEAVEREQUEST']._serialized_end=1106
-  _globals['_LEAVERESPONSE']._serialized_start=1108
-  _globals['_LEAVERESPONSE']._serialized_end=1123
-  _globals['_RECLAIMREQUEST']._serialized_start=1125
-  _globals['_RECLAIMREQUEST']._serialized_end=1159
-  _globals['_RECLAIMRESPONSE']._serialized_start=1161
-  _globals['_RECLAIMRESPONSE']._serialized_end=1178
-  _globals['_TABLESERVICE']._serialized_start=1181
-  _globals['_TABLESERVICE']._serialized_end=1588
+  _globals['_COMMAND']._serialized_end=213
+  _globals['_CONFIRMATION']._serialized_start=215
+  _globals['_CONFIRMATION']._serialized_end=266
+  _globals['_REFUSAL']._serialized_start=268
+  _globals['_REFUSAL']._serialized_end=368
+  _globals['_HEARTBEAT']._serialized_start=370
+  _globals['_HEARTBEAT']._serialized_end=398
+  _globals['_JOIN']._serialized_start=400
+  _globals['_JOIN']._serialized_end=447
+  _globals['_PLAYREQUEST']._serialized_start=449
+  _globals['_PLAYREQUEST']._serialized_end=563
+  _globals['_PLAYRESPONSE']._serialized_start=566
+  _globals['_PLAYRESPONSE']._serialized_end=776
+  _globals['_ACTREQUEST']._serialized_start=778
+  _globals['_ACTREQUEST']._serialized_end=854
+  _globals['_ACTRESPONSE']._serialized_start=856
+  _globals['_ACTRESPONSE']._serialized_end=925
+  _globals['_WATCHREQUEST']._serialized_start=927
+  _globals['_WATCHREQUEST']._serialized_end=982
+  _globals['_WATCHRESPONSE']._serialized_start=984
+  _globals['_WATCHRESPONSE']._serialized_end=1093
+  _globals['_LEAVEREQUEST']._serialized_start=1095
+  _globals['_LEAVEREQUEST']._serialized_end=1127
+  _globals['_LEAVERESPONSE']._serialized_start=1129
+  _globals['_LEAVERESPONSE']._serialized_end=1144
+  _globals['_RECLAIMREQUEST']._serialized_start=1146
+  _globals['_RECLAIMREQUEST']._serialized_end=1180
+  _globals['_RECLAIMRESPONSE']._serialized_start=1182
+  _globals['_RECLAIMRESPONSE']._serialized_end=1199
+  _globals['_TABLESERVICE']._serialized_start=1202
+  _globals['_TABLESERVICE']._serialized_end=1609
 # @@protoc_insertion_point(module_scope)

@@ -27,12 +27,15 @@ class Command(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     TURN_ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Chosen by the client, new for each attempt at a move and kept for its retries. 1 to 64
     characters.
     """
     turn_id: _builtins.int
     """The `Turn.id` that it answers."""
+    traceparent: _builtins.str
+    """W3C trace context, for a client that has sampled this move. Otherwise leave it out."""
     @_builtins.property
     def move(self) -> _game_pb2.Move: ...
     def __init__(
@@ -41,10 +44,11 @@ class Command(_message.Message):
         id: _builtins.str = ...,
         turn_id: _builtins.int = ...,
         move: _game_pb2.Move | None = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "move", b"move", "turn_id", b"turn_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "move", b"move", "traceparent", b"traceparent", "turn_id", b"turn_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

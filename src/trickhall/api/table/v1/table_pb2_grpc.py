@@ -29,12 +29,12 @@ class TableServiceStub:
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-    PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -80,12 +80,12 @@ class TableServiceServicer:
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-    PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -202,12 +202,12 @@ class TableService:
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-    PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     NOT_FOUND           MATCH_NOT_FOUND
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`

@@ -30,12 +30,12 @@ class TableServiceStub:
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-      PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -102,12 +102,12 @@ class TableServiceAsyncStub(TableServiceStub):
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-      PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -170,12 +170,12 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays and shows matches. Any replica serves any match.
 
     Send `authorization: Bearer TOKEN`, with an access token or the match's seat ticket. A ticket
-    keeps working while the lobby is down.
+    keeps working while the lobby is down. A ban or a deletion ends open streams too.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
-      PERMISSION_DENIED   ROLE_NOT_ALLOWED; NOT_SEATED, also for another match's ticket
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED; NOT_SEATED, also for another match's ticket
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       NOT_FOUND           MATCH_NOT_FOUND
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
