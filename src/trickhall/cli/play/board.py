@@ -25,7 +25,7 @@ from .position import Position, describe_rules
 
 FELT, RIM = "grey93 on dark_green", "grey93 on grey19"
 QUIET, CALLED = "grey70", "plum1"
-FELT_WIDTH, FELT_HEIGHT = 44, 10
+FELT_WIDTH, FELT_HEIGHT = 43, 10
 _PLATE_WIDTH = (FELT_WIDTH - 3 * CARD_WIDTH - 5) // 2
 _SHEET_FRAME_ROWS = 4
 # Where the seats lie, clockwise from the viewer.
@@ -45,13 +45,13 @@ def headline(position: Position) -> Text:
 
 
 def table_and_scores(position: Position, width: int) -> RenderableType:
-    room = width - FELT_WIDTH - 1
+    room = width - FELT_WIDTH - 2
     grid = Table.grid(padding=(0, 0, 0, 1))
     grid.add_column(width=FELT_WIDTH, no_wrap=True)
     if room < 16:
         grid.add_row(_felt(position))
     else:
-        grid.add_column(width=room)
+        grid.add_column(width=room + 1)  # With its padding.
         grid.add_row(_felt(position), _scores(position, room))
     return Group(grid, _deal_notes(position))
 

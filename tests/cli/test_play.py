@@ -1,0 +1,144 @@
+"""`trickhall play` as a script or a screen reader meets it."""
+
+import re
+import signal
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import pytest
+
+from trickhall.api.ranking.v1.ranking_pb2 import MatchReport
+from trickhall.cli.load.groups import together
+from trickhall.cli.main import main
+from trickhall.cli.play.ranked import describe_report
+from trickhall.rules import parse_move
+
+
+def someone():
+    return "--as", f"p{uuid.uuid4().hex[:12]}"
+
+
+def last_hand(game):
+    return re.findall("Your hand: .*", game.transcript)[-1]
+
+
+@pytest.mark.parametrize("table", ["--game Trick-Call", "--game deberc --seats 3 --level easy"])
+async def test_a_whole_solo_match(system, launch, table):
+    game = await launch(system, "play", *table.split(), "--pace", 0, *someone())
+    await game.play_to_the_end()
+    totals = re.findall(r"Total((?: +-?\d+)+)", game.transcript)[-1].split()
+    changes = [re.findall(r" ([+-]\d+)", line) for line in game.lines if line.startswith("Scores:")]
+    assert [int(total) for total in totals] == [
+        sum(map(int, side)) for side in zip(*changes, strict=True)
+    ]
+    assert "Match over." in game.transcript
+    assert "\x1b" not in game.transcript
+
+
+async def test_a_refusal_is_explained_and_the_question_asked_again(system):
+    typed = "\ufeffbid 5\r\nnonsense\r\n\r\nqh\r\nhelp\r\nabandon\r\n"
+    played = await system.command("play", "--pace", 0, *someone(), stdin=typed)
+    assert (played.returncode, played.stderr) == (0, "")
+    assert "A bid runs from 0 to the hand size." in played.stdout
+    assert "“nonsense” is not a move." in played.stdout
+    assert "That kind of move cannot be made now." in played.stdout
+    assert "show the score sheet" in played.stdout
+    assert played.stdout.count("Your turn. Bid how many tricks?") == 4
+    assert "The match was abandoned." in played.stdout
+
+
+async def test_a_match_survives_quitting_and_kill_9(own_system, launch):
+    server = await own_system.start()
+    first = await launch(own_system, "play", "--game", "deberc", "--target", 0, "--pace", 0)
+    await first.expect("Your turn")
+    first.process.send_signal(signal.SIGINT)
+    assert await first.finish() == 0
+    assert "The match is put aside" in first.transcript
+
+    second = await launch(own_system, "play")
+    question = await second.expect("Your turn.*")
+    assert "Resuming your match." in second.transcript
+    assert last_hand(second) == last_hand(first)
+
+    await server.kill()
+    await second.expect("Reconnecting")
+    second.answer(question[0])
+    await server.start()
+    await second.expect("Your turn")
+    second.process.kill()
+
+    third = await launch(own_system, "play")
+    question = await third.expect("Your turn.*")
+    assert last_hand(third) == last_hand(second)
+    third.answer(question[0])
+    await third.play_to_the_end()
+    assert "Match over." in third.transcript
+
+
+async def test_friends_meet_by_code_and_a_spectator_sees_no_hand(system, launch):
+    ann, bob = someone(), someone()
+    table = ("--open", "--seats", 3, "--target", 0, "--pace", 0, "--clock", 120, "--spectators")
+    host = await launch(system, "play", *table, *ann)
+    code = (await host.expect(r"Table code: (\w+)"))[1]
+    guest = await launch(system, "play", "--join", code[:3].lower(), code[3:], *bob)
+    await host.expect(bob[1])
+    guest.type("start")
+    await guest.expect("[Oo]nly the host|not the host")
+    guest.type("")
+    host.type("start")
+    match_id = (await host.expect(r"--watch (\S+)"))[1]
+    watcher = await launch(system, "play", "--watch", match_id, *someone())
+    await watcher.expect("Deberc, one deal")
+
+    await together([host.play_to_the_end(), guest.play_to_the_end()])
+    assert await watcher.finish() == 0
+    assert f"{bob[1]} played" in host.transcript and f"{ann[1]} played" in guest.transcript
+    assert "Match over." in watcher.transcript and "Your hand" not in watcher.transcript
+
+
+async def test_a_ranked_match_ends_with_the_rating(system, launch):
+    table = ("--ranked", "--no-bots", "--seats", 2, "--target", 0)
+    games = [await launch(system, "play", *table, *someone()) for _ in range(2)]
+    await together(game.play_to_the_end() for game in games)
+    for game in games:
+        assert re.search(r"Rating: 1500 → \d+ \([+-]\d+\)\.\nExperience: \+\d+", game.transcript)
+
+
+def test_a_report_tells_all_that_was_earned():
+    report = MatchReport(
+        rating={"before": 1500, "after": 1488},
+        experience_gained=40,
+        level={"number": 2},
+        level_gained=True,
+        achievements=[{"title": "Bella", "description": "Call bella."}],
+    )
+    assert [line.plain for line in describe_report(report)] == [
+        "Rating: 1500 → 1488 (-12).",
+        "Experience: +40. You reached level 2!",
+        "Achievement: Bella. Call bella.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--game chess", "the games are trick_call and deberc"),
+        ("--game trick_call --target 1001", "--target is a rule of Deberc"),
+        ("--ranked --pace 0", "--pace does not go with --ranked"),
+        ("--pace nan", "needs a number from 0 to 10"),
+    ],
+)
+def test_bad_options_are_refused_by_name(words, cause, capsys):
+    with pytest.raises(SystemExit) as exit:
+        sys.exit(main(["play", *words.split()]))
+    assert exit.value.code and cause in capsys.readouterr().err
+
+
+def test_the_example_player_plays_a_match(system):
+    example = Path(__file__).parents[2] / "examples" / "player.py"
+    command = [sys.executable, example, system.address]
+    *moves, result = subprocess.check_output(command, text=True, timeout=120).splitlines()
+    assert len([parse_move(move) for move in moves]) >= 8
+    assert re.fullmatch(r"Place [12], totals \[-?\d+(, -?\d+){3}\]", result)
