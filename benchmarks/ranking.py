@@ -21,6 +21,7 @@ from trickhall.wire.ids import new_id
 from .bench import milliseconds, percentile
 
 RATED_PLAYERS = 1_000_000
+ONE_CALLER_IN = 50
 CALLS = 500
 RESULTS, THEIR_PLAYERS = 50_000, 10_000
 SHAPES = [Rules(game, seats) for game in Game for seats in (2, 3, 4)]
@@ -62,25 +63,43 @@ async def measure_rebuild(bench, system):
     bench.report(name, RESULTS / took * 1000, "results/s", at_least=5000)
 
 
-async def measure_reads(bench, system):
-    """The million are copies of one real player, with ratings spread as a bell curve."""
-    await system.sql(
-        "ranking",
-        """WITH seeded AS (
-               INSERT INTO standings
-               SELECT lpad(to_hex(number), 32, '0')::uuid, ladder, listed, mu, sigma,
-                      1700 + 500 * (random() + random() + random() - 1.5), matches, wins,
-                      season, season_matches, season_wins, week, week_matches, week_wins
-               FROM (SELECT * FROM standings WHERE ladder = 14 LIMIT 1) AS one,
-                    generate_series(1, $1) AS number
-               RETURNING player_id
-           )
-           INSERT INTO careers
-           SELECT player_id, (SELECT career FROM careers LIMIT 1) FROM seeded""",
-        RATED_PLAYERS,
+async def seed_a_million(system):
+    """Copies of one real player, with ratings on a bell curve. Those who call have careers."""
+    numbered = "lpad(to_hex(number), 32, '0')::uuid"
+    await asyncio.gather(
+        system.sql(
+            "ranking",
+            f"""INSERT INTO standings
+                SELECT {numbered}, ladder, listed, mu, sigma,
+                       1700 + 500 * (random() + random() + random() - 1.5), matches, wins,
+                       season, season_matches, season_wins, week, week_matches, week_wins
+                FROM (SELECT * FROM standings WHERE ladder = 14 LIMIT 1) AS one,
+                     generate_series(1, {RATED_PLAYERS}) AS number""",
+        ),
+        system.sql(
+            "ranking",
+            f"""INSERT INTO careers
+                SELECT {numbered}, CASE WHEN number % {ONE_CALLER_IN} = 0
+                                   THEN (SELECT career FROM careers LIMIT 1) ELSE '{{}}' END
+                FROM generate_series(1, {RATED_PLAYERS}) AS number""",
+        ),
+        system.sql(
+            "lobby",
+            f"""INSERT INTO players (id, name, name_key, avatar)
+                SELECT {numbered}, 'Player ' || number, 1000000 + number, 1 + number % 100
+                FROM generate_series(1, {RATED_PLAYERS}) AS number""",
+        ),
     )
-    await system.sql("ranking", "VACUUM ANALYZE standings, careers, rating_counts")
+    await asyncio.gather(
+        system.sql("ranking", "VACUUM ANALYZE standings, careers, rating_counts"),
+        system.sql("lobby", "VACUUM ANALYZE players"),
+    )
     await system.sql("ranking", "CHECKPOINT")
+
+
+async def measure_reads(bench, system):
+    """Pages of 25, with the lobby's names, one call at a time."""
+    await seed_a_million(system)
     chance = random.Random(2)
     anyone = RankingServiceStub(system.connect().channel)
     connection = system.connect()
@@ -92,7 +111,9 @@ async def measure_reads(bench, system):
             pb.GetLeaderboardRequest(ladder=LADDER, period=period, view=view)
         )
 
-    assert (await page(anyone, pb.VIEW_TOP)).total_players >= RATED_PLAYERS
+    top = await page(anyone, pb.VIEW_TOP)
+    assert top.total_players >= RATED_PLAYERS
+    assert any(entry.display_name for entry in top.entries)
     for name, call in {
         "top page": lambda: page(anyone, pb.VIEW_TOP),
         "around-me page": lambda: page(someone, pb.VIEW_AROUND_ME),
@@ -100,7 +121,7 @@ async def measure_reads(bench, system):
     }.items():
         times = []
         for _ in range(CALLS):
-            player_id = f"{chance.randint(1, RATED_PLAYERS):032x}"
+            player_id = f"{chance.randrange(ONE_CALLER_IN, RATED_PLAYERS, ONE_CALLER_IN):032x}"
             connection.credentials = FixedToken(system.token(Role.PLAYER, player_id))
             times.append(await milliseconds(call()))
         name = f"{name} among {RATED_PLAYERS:,} players"

@@ -77,7 +77,7 @@ class Ledger:
     async def save_plays(self) -> None:
         plays, self._unsaved = self._unsaved, []
         if plays:
-            await rows.save(self._connection, plays)
+            await rows.copy_plays(self._connection, plays)
 
     async def save(self) -> None:
         """Writes everything, and forgets it."""

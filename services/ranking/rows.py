@@ -73,6 +73,11 @@ async def save(
     )
 
 
+async def copy_plays(connection: Connection, new_plays: Iterable[Play]) -> None:
+    """Quicker than `save` for thousands, and slower for a few."""
+    await connection.copy_records_to_table("plays", records=map(_play_row, new_plays))
+
+
 async def update_plays(connection: Connection, plays: Iterable[Play]) -> None:
     await connection.execute(
         f"""INSERT INTO plays SELECT * FROM unnest($1::plays[])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from openskill.models import BradleyTerryFull
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from .ladders import PARTNERSHIPS
 from .plays import Play
@@ -11,6 +11,8 @@ from .plays import Play
 # Full pairing, because Plackett-Luce rewards third place like two winners who tie. Cards bring
 # much luck, so beta, the spread of one performance, is twice the library's default.
 _MODEL = BradleyTerryFull(beta=25 / 3, limit_sigma=True)
+# Making one draws a UUID, which is slow. The model copies its input, so one a seat is enough.
+_INPUTS = [_MODEL.rating() for _ in range(4)]
 
 FIRST_RATING = 1500
 POINTS_PER_MU = 30
@@ -62,9 +64,15 @@ def rate(plays: Sequence[Play]) -> None:
 
 
 def _rate(sides: list[list[Play]], places: list[float], moved: Sequence[Play]) -> None:
-    teams = [[_MODEL.rating(play.mu_before, play.sigma_before) for play in side] for side in sides]
+    inputs = iter(_INPUTS)
+    teams = [[_filled(next(inputs), play) for play in side] for side in sides]
     seats = [play.seat for play in moved]
     for side, team in zip(sides, _MODEL.rate(teams, places), strict=True):
         for play, rated in zip(side, team, strict=True):
             if play.seat in seats:
                 play.mu_after, play.sigma_after = rated.mu, rated.sigma
+
+
+def _filled(rating: BradleyTerryFullRating, play: Play) -> BradleyTerryFullRating:
+    rating.mu, rating.sigma = skill_before(play)
+    return rating
