@@ -94,14 +94,15 @@ def _count_deberc_deals(sheet: Sequence[game.ScoreLine], tallies: Sequence[Tally
         declarer = tallies[line.declarer % sides]
         declarer["declared"] += 1
         declarer["declared_won"] += outcome == game.OUTCOME_SCORED
-        skis = sum(cell.ski for cell in cells)
-        for tally, cell in zip(tallies, cells, strict=True):
-            tally["tricks"] += cell.tricks
+        tricks = [cell.tricks for cell in cells]
+        all_tricks = sum(tricks)
+        for tally, cell, taken in zip(tallies, cells, tricks, strict=True):
+            tally["tricks"] += taken
             if outcome == game.OUTCOME_BIDE:
                 tally["bides" if tally is declarer else "bides_given"] += 1
-            if cell.ski:
+            if taken == 0:
                 tally["skis"] += 1
-            elif skis == sides - 1:
+            elif taken == all_tricks:
                 tally["sweeps"] += 1
             if cell.bella:
                 tally["bellas"] += 1

@@ -12,7 +12,7 @@ from .ledger import Ledger
 from .plays import plays_of
 from .voiding import void
 
-# A rebuild keeps this many careers and standings in memory, which takes about 100 MB.
+# A rebuild writes its careers and standings out whenever it holds more than this many.
 LEDGER_LIMIT = 100_000
 # Calls are served between these, and so are moves when table shares the process.
 MATCHES_AT_A_STRETCH = 20
