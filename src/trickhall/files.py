@@ -1,6 +1,8 @@
-"""Files that only their owner may read."""
+"""Files that only their owner may read, and the limit on open ones."""
 
 import os
+import resource
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -17,3 +19,13 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def raise_open_file_limit() -> int:
+    """Every connection is a file, and a shell often allows only 1,024. Returns the new limit."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS calls its hard limit infinite, and refuses anything past an unstated figure.
+    for wanted in (10_240, 65_536, 1 << 20) if most == resource.RLIM_INFINITY else (most,):
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -17,6 +17,7 @@ from grpc_reflection.v1alpha import reflection
 from trickhall.api.operations.v1 import admin_pb2 as operations_pb2
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
+from trickhall.files import raise_open_file_limit
 
 from .bans import BANS_FEED, Bans, Standings
 from .bus import Bus
@@ -220,6 +221,7 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
         known = ", ".join(installed_services())
         raise TrickhallError(f"there is no service {unknown[0]!r}; there are {known}")
 
+    raise_open_file_limit()
     host = Host(list(dict.fromkeys(names)), HostSettings.load())
     with telemetry(host.name, host.settings):
         async with host.cleanup:

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import json
-import resource
 import signal
 import sys
 from contextlib import suppress
@@ -14,6 +13,7 @@ from trickhall.cli.options import game_named, number
 from trickhall.cli.server import add_address_argument, server_address, service_routes, staff_token
 from trickhall.client import Client
 from trickhall.errors import TrickhallError
+from trickhall.files import raise_open_file_limit
 from trickhall.rules import Rules
 from trickhall.rules.state import SEAT_COUNTS
 from trickhall.wire.values import encode_rules
@@ -76,15 +76,10 @@ async def run(args: argparse.Namespace) -> int:
 
 
 def _allow_files(needed: int) -> None:
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if allowed == resource.RLIM_INFINITY or allowed >= needed:
-        return
-    try:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, most))
-    except (OSError, OverflowError, ValueError):
+    if (allowed := raise_open_file_limit()) < needed:
         raise TrickhallError(
-            f"so many tables need {needed} open files, and the limit (ulimit -Hn) is {most}"
-        ) from None
+            f"so many tables need {needed} open files, and the limit (ulimit -Hn) is {allowed}"
+        )
 
 
 async def _report_progress(load: Run, *, as_json: bool) -> None:
