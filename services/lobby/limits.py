@@ -1,12 +1,13 @@
 """How often a player or an address may do things. Each replica counts by itself."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import ip_network
 from urllib.parse import unquote
 
 from cachetools import LRUCache
 
+from trickhall.runtime.addresses import FORWARDED_FOR, ProxySettings
 from trickhall.runtime.limits import TokenBucket
 from trickhall.runtime.rpc import Call
 from trickhall.wire.refusal import Refusal, rate_limited
@@ -47,7 +48,7 @@ class Limit:
 class Limits:
     """Those by address leave room for a school of a thousand behind one router."""
 
-    def __init__(self, settings: LobbySettings) -> None:
+    def __init__(self, settings: LobbySettings, proxies: ProxySettings) -> None:
         def limit(what: str, burst: float, per_second: float) -> Limit:
             factor = settings.rate_limit_factor
             return Limit(what, max(1, burst * factor), per_second * factor)
@@ -62,30 +63,14 @@ class Limits:
         self.account_changes = limit("changes to the account", 60, 1 / 10)
         self.tables = limit("new tables", 60, 2)
         self.calls = limit("calls", 600, 50)
-        self._proxies = settings.trusted_proxies
+        self._proxies = proxies
 
     def address_of(self, call: Call) -> str:
-        forwarded = str(call.metadata.get("x-forwarded-for", ""))
-        return client_address(call.context.peer(), forwarded, self._proxies)
+        return client_network(call.context.peer(), call.metadata.get(FORWARDED_FOR), self._proxies)
 
 
-def client_address(peer: str, forwarded: str, proxies: Sequence[IPv4Network | IPv6Network]) -> str:
-    """The nearest hop that is not a proxy of ours. An IPv6 household counts as one address."""
-    address = _parse_address(unquote(peer).partition(":")[2])
-    hops = forwarded.split(",")
-    while address and hops and any(address in network for network in proxies):
-        if (earlier := _parse_address(hops.pop().strip())) is None:
-            break
-        address = earlier
-    if isinstance(address, IPv6Address):
-        return str(ip_network((int(address) >> 64 << 64, 64)))
-    return str(address)
-
-
-def _parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    has_port = "]:" in text or text.count(":") == 1
-    try:
-        address = ip_address((text.rpartition(":")[0] if has_port else text).strip("[]"))
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
+def client_network(peer: str, forwarded_for: object, proxies: ProxySettings) -> str:
+    """An IPv6 household has a whole /64 to itself, which counts as one address."""
+    host = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
+    address = proxies.client_address(host, [str(forwarded_for or "")])
+    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address

@@ -7,7 +7,7 @@ this process dies between the two, any replica finds the row and asks again.
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
 import structlog
@@ -17,11 +17,13 @@ from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.api.game.v1.match_pb2 import MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
-from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal, try_again
 
 from .signing import PlayerKey
+
+if TYPE_CHECKING:
+    from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceAsyncStub
 
 MAX_LISTED = 100
 MAX_RETRIED = 200
@@ -49,7 +51,7 @@ class Match(NamedTuple):
 
 
 class Matches:
-    def __init__(self, pool: Pool, table: TableInternalServiceStub, key: PlayerKey) -> None:
+    def __init__(self, pool: Pool, table: "TableInternalServiceAsyncStub", key: PlayerKey) -> None:
         self._pool = pool
         self._table = table
         self._key = key

@@ -36,7 +36,7 @@ _WAITING = f"""
     WHERE one.player_id < two.player_id AND one.rules = two.rules
         AND one.match_id IS NULL AND two.match_id IS NULL
         AND {is_attended("one")} AND {is_attended("two")}
-        AND EXISTS (SELECT FROM friends WHERE player_id = one.player_id AND other_id = two.player_id)
+        AND (one.player_id, two.player_id) IN (TABLE friends)
 """
 _BLOCKS = """
     SELECT player_id::text, other_id::text FROM contacts

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 import asyncpg
+from google.protobuf.timestamp_pb2 import Timestamp
 from grpc import StatusCode
 
 from trickhall.api.lobby.v1.account_pb2 import Account
@@ -41,7 +42,7 @@ class Player(NamedTuple):
             profile=self.profile(),
             has_password=self.password_hash is not None,
             has_game_center=self.game_center_id is not None,
-            created_at=self.created_at,
+            created_at=Timestamp(seconds=int(self.created_at.timestamp())),
             banned=self.ban_reason is not None,
         )
 

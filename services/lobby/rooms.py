@@ -1,6 +1,6 @@
 """Stored rooms. Of two changes made to the same version, one wins and the other is made again."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
@@ -23,6 +23,9 @@ _SELECT = """
     FROM rooms LEFT JOIN matches ON matches.id = rooms.match_id"""
 _CHANGING = "host, game, rules, settings, public, people, bots, ready, kicked, round, match_id"
 _VALUES = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11"
+_UPDATE = f"""
+    UPDATE rooms SET ({_CHANGING}) = ({_VALUES}), version = version + 1, touched_at = now()
+    WHERE id = $12 AND version = $13"""
 
 
 class Rooms:
@@ -85,9 +88,7 @@ class Rooms:
             change(room)
             if _changing(room) == before:
                 return room
-            save: Callable[[Room], Awaitable[bool]] = self._replace
-            if room.match_id != last_match:
-                save = self._replace_and_seat
+            save = self._replace if room.match_id == last_match else self._replace_and_seat
             if await save(room):
                 return room
 
@@ -100,7 +101,8 @@ class Rooms:
 
     async def open_to(self, player_id: UUID, game: int, before: UUID) -> list[Room]:
         rows = await self._pool.fetch(
-            f"""{_SELECT} WHERE public AND rooms.id < $3 AND $2::integer IN (game, 0) AND matches.id IS NULL
+            f"""{_SELECT} WHERE public AND rooms.id < $3
+                AND $2::integer IN (game, 0) AND matches.id IS NULL
                 AND EXISTS (SELECT FROM unnest(rooms.people, bots) seat(person, bot)
                             WHERE person IS NULL AND bot = 0)
                 AND (touched_at > now() - interval '1 minute'
@@ -142,7 +144,8 @@ class Rooms:
         assert room.match is not None
         ((has_block, saved),) = await self._pool.fetch(
             f"""WITH block AS (
-                    SELECT FROM contacts WHERE player_id = ANY($14) AND other_id = ANY($14) AND blocks
+                    SELECT FROM contacts
+                    WHERE player_id = ANY($14) AND other_id = ANY($14) AND blocks
                 ), room AS (
                     {_UPDATE} AND NOT EXISTS (TABLE block) RETURNING id, match_id
                 ), match AS (
@@ -156,11 +159,6 @@ class Rooms:
         if has_block:
             raise not_now("BLOCKED", "two of the people here cannot sit at one table")
         return bool(saved)
-
-
-_UPDATE = f"""
-    UPDATE rooms SET ({_CHANGING}) = ({_VALUES}), version = version + 1, touched_at = now()
-    WHERE id = $12 AND version = $13"""
 
 
 def _changing(room: Room) -> tuple[object, ...]:

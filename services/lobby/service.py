@@ -13,6 +13,7 @@ from trickhall.api.lobby.v1 import (
 )
 from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
+from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.feeds import RESULTS_FEED
 from trickhall.runtime.following import follow_matches
 from trickhall.runtime.host import Host
@@ -60,11 +61,14 @@ async def start(host: Host) -> None:
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
     presence = Presence(pool)
     passwords = Passwords()
-    limits = Limits(settings)
+    limits = Limits(settings, ProxySettings.load())
     players = Players(pool, limits)
     matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), key)
     rooms = Rooms(pool, settings.room_idle_seconds)
     tickets = Tickets(pool, matches, settings.queue_bots_seconds)
+    ranking = None
+    if "ranking" in host.services or PeerSettings.load().ranking_address:
+        ranking = RankingInternalServiceStub(host.connect("ranking", Role.LOBBY))
     lobby = Lobby(
         limits=limits,
         players=players,
@@ -76,7 +80,7 @@ async def start(host: Host) -> None:
         tickets=tickets,
         matches=matches,
         streams=Streams(changes, presence, players),
-        hear_of_ended_matches=results.catch_up,
+        hear_of_ended_matches=results.wait_until_current,
     )
 
     host.cleanup.callback(passwords.close)
@@ -94,7 +98,7 @@ async def start(host: Host) -> None:
         (profile_pb2, ProfileServicer(players)),
         (play_pb2, PlayServicer(lobby)),
         (room_pb2, RoomServicer(lobby)),
-        (matchmaking_pb2, MatchmakingServicer(lobby, Skills(_ranking(host)))),
+        (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),
         (social_pb2, SocialServicer(lobby)),
         (admin_pb2, AdminServicer(lobby)),
         (internal_pb2, InternalServicer(lobby)),
@@ -102,10 +106,3 @@ async def start(host: Host) -> None:
     ):
         (service,) = contract.DESCRIPTOR.services_by_name.values()
         host.add_rpc(service, servicer)
-
-
-def _ranking(host: Host) -> RankingInternalServiceStub | None:
-    """A deployment may do without ranking."""
-    if "ranking" in host.services or PeerSettings.load().ranking_address:
-        return RankingInternalServiceStub(host.connect("ranking", Role.LOBBY))
-    return None

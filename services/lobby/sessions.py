@@ -6,10 +6,10 @@ copies of one call, in whatever order they arrive, all give the same successor.
 
 import hmac
 import secrets
-from datetime import timedelta
 from hashlib import sha256
 from uuid import UUID, uuid4
 
+from google.protobuf.duration_pb2 import Duration
 from grpc import StatusCode
 
 from trickhall.api.lobby.v1.account_pb2 import Login, SessionTimes
@@ -95,7 +95,7 @@ class Sessions:
         return Login(
             player_id=str(player_id),
             access_token=self._key.access_token(player_id, self._lifetime),
-            access_token_lifetime=timedelta(seconds=self._lifetime),
+            access_token_lifetime=Duration(seconds=self._lifetime),
             refresh_token=refresh_token,
         )
 

@@ -1,10 +1,6 @@
 """The lobby's own settings."""
 
-from ipaddress import IPv4Network, IPv6Network
-from typing import Annotated
-
-from pydantic import Field, FilePath, field_validator
-from pydantic_settings import NoDecode
+from pydantic import Field, FilePath
 
 from trickhall.runtime.settings import Settings
 
@@ -22,17 +18,9 @@ class LobbySettings(Settings):
     rate_limit_factor: float = Field(
         1, gt=0, description="Multiplies the burst and the rate of each of the lobby's limits."
     )
-    trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = Field(
-        (), description="Networks whose `x-forwarded-for` is believed; commas for several."
-    )
     game_center_bundle_id: str | None = Field(
         None, description="The app's bundle id. Game Center sign-in is off without it."
     )
-    game_center_roots: FilePath | None = Field(
-        None, description="A PEM file of the roots that Apple's signing certificate may chain to."
+    game_center_issuers: FilePath | None = Field(
+        None, description="A PEM file of the authorities trusted to issue Apple's certificate."
     )
-
-    @field_validator("trusted_proxies", mode="before")
-    @classmethod
-    def _split(cls, value: object) -> object:
-        return value.replace(",", " ").split() if isinstance(value, str) else value

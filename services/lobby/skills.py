@@ -2,15 +2,18 @@
 
 import asyncio
 import time
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 import structlog
 
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.ranking.v1.internal_pb2 import GetSkillsRequest
-from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
 from trickhall.api.ranking.v1.ranking_pb2 import Ladder
 from trickhall.wire.refusal import Refusal
+
+if TYPE_CHECKING:
+    from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceAsyncStub
 
 NEWCOMER = 1500
 PATIENCE = 1.5
@@ -20,7 +23,7 @@ log = structlog.get_logger()
 
 
 class Skills:
-    def __init__(self, ranking: RankingInternalServiceStub | None) -> None:
+    def __init__(self, ranking: "RankingInternalServiceAsyncStub | None") -> None:
         self._ranking = ranking
         self._away_until = 0.0
 

@@ -11,8 +11,8 @@ async def connect():
     clients = []
 
     def connect(system, address=None, store=None, **options):
-        routes = None if address else system.routes()
-        clients.append(Client(address or system.address, store, routes=routes, **options))
+        routes = system.routes() | ({"lobby": address} if address else {})
+        clients.append(Client(system.address, store, routes=routes, **options))
         return clients[-1]
 
     yield connect

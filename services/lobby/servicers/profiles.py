@@ -1,7 +1,5 @@
 """`ProfileService`."""
 
-import asyncio
-
 from trickhall.api.lobby.v1 import profile_pb2 as pb
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.wire.ids import parse_id
@@ -37,5 +35,4 @@ class ProfileServicer:
             raise bad_request(f"numbers lists at most {AVATAR_COUNT} avatars")
         numbers = list(map(checked_avatar, request.numbers)) or range(1, AVATAR_COUNT + 1)
         avatars = (pb.Avatar(number=number, svg=avatar_svg(number)) for number in numbers)
-        # The first drawing of each takes long enough to delay a move.
-        return await asyncio.to_thread(pb.GetAvatarsResponse, avatars=avatars)
+        return pb.GetAvatarsResponse(avatars=avatars)

@@ -106,7 +106,13 @@ class Client:
     async def sign_in_with_game_center(
         self, identity: account_pb2.SignInWithGameCenterRequest
     ) -> Account:
-        answer = await self.accounts.SignInWithGameCenter(identity)
+        """An identity that is new to the server is tied to whoever is signed in, if anyone is."""
+        try:
+            answer = await self.accounts.SignInWithGameCenter(identity)
+        except Refusal as refusal:
+            if refusal.reason != "SESSION_ENDED":
+                raise
+            answer = await self._signing_in.SignInWithGameCenter(identity)
         self._session.adopt(answer.login)
         return answer.account
 

@@ -4,9 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
-from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
+
+if TYPE_CHECKING:
+    from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceAsyncStub
 
 # The share of an access token's life after which it is replaced.
 REFRESH_AT = 0.8
@@ -43,7 +46,7 @@ class LoginStore:
 class Session:
     """The `Credentials` of a `Client`. `accounts` is a stub that sends no token."""
 
-    def __init__(self, accounts: AccountServiceStub, store: LoginStore) -> None:
+    def __init__(self, accounts: "AccountServiceAsyncStub", store: LoginStore) -> None:
         self.store = store
         self.login = store.load()
         self._accounts = accounts

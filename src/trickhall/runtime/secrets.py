@@ -1,12 +1,16 @@
 """The secrets folder: signing keys, their public halves, and a token for each service.
 
 A service needs only `public-keys.json` and its own token; the lobby also needs `player.key`.
-`root.key` signs for everything but players, and stays with the operator.
+`root.key` signs for everything but players, and stays with the operator. So does
+`next-player.key`, which is published one rotation ahead, so that every service knows a key before
+it signs anything.
 """
 
 import json
+import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
@@ -18,6 +22,7 @@ from .tokens import Role, Signer
 
 PUBLIC_KEYS = "public-keys.json"
 PLAYER_KEY = "player.key"
+NEXT_PLAYER_KEY = "next-player.key"
 ROOT_KEY = "root.key"
 
 LONGEST_PLAYER_TOKEN = 12 * 3600
@@ -49,10 +54,43 @@ def ensure_secrets(folder: Path) -> None:
     """Makes whatever is missing, and keeps whatever is there."""
     make_private_folder(folder)
     _ensure_key(folder, PLAYER_KEY, PLAYER_ROLES)
+    _ensure_key(folder, NEXT_PLAYER_KEY, PLAYER_ROLES)
     root = _ensure_key(folder, ROOT_KEY, ROOT_ROLES)
     for role in ROOT_ROLES:
         if role is not Role.ANALYST and not (folder / token_name(role)).exists():
             write_private(folder / token_name(role), root.sign(role, role, lifetime=None))
+
+
+def rotate_player_key(folder: Path, *, revoke: bool = False) -> str:
+    """Puts the next key to work, and returns its id.
+
+    The old key is honoured for as long as its tokens can live. `revoke` drops every earlier key
+    at once, the next one too.
+    """
+    Signer.from_file(folder / PLAYER_KEY)
+    if revoke:
+        (folder / NEXT_PLAYER_KEY).unlink(missing_ok=True)
+    current = _ensure_key(folder, NEXT_PLAYER_KEY, PLAYER_ROLES)
+    (folder / NEXT_PLAYER_KEY).replace(folder / PLAYER_KEY)
+    in_use = (current.key_id, _ensure_key(folder, NEXT_PLAYER_KEY, PLAYER_ROLES).key_id)
+
+    def is_still_needed(key: dict[str, Any]) -> bool:
+        if key["kid"] in in_use or Role.PLAYER not in key["roles"]:
+            return True
+        retired_at: int = key.setdefault("retired_at", int(time.time()))
+        return not revoke and time.time() < retired_at + 2 * LONGEST_PLAYER_TOKEN
+
+    _write_public_keys(folder, list(filter(is_still_needed, _public_keys(folder))))
+    return current.key_id
+
+
+def _public_keys(folder: Path) -> list[dict[str, Any]]:
+    key_file = folder / PUBLIC_KEYS
+    return json.loads(key_file.read_text())["keys"] if key_file.exists() else []
+
+
+def _write_public_keys(folder: Path, keys: Sequence[dict[str, Any]]) -> None:
+    write_private(folder / PUBLIC_KEYS, json.dumps({"keys": keys}, indent=2))
 
 
 def _ensure_key(folder: Path, name: str, roles: Sequence[Role]) -> Signer:
@@ -62,10 +100,9 @@ def _ensure_key(folder: Path, name: str, roles: Sequence[Role]) -> Signer:
         write_private(folder / name, pem.decode())
     signer = Signer.from_file(folder / name)
 
-    key_file = folder / PUBLIC_KEYS
-    keys = json.loads(key_file.read_text())["keys"] if key_file.exists() else []
+    keys = _public_keys(folder)
     if all(key["kid"] != signer.key_id for key in keys):
         public = OKPAlgorithm.to_jwk(signer.key.public_key(), as_dict=True)
         keys.append(public | {"kid": signer.key_id, "roles": list(roles)})
-        write_private(key_file, json.dumps({"keys": keys}, indent=2))
+        _write_public_keys(folder, keys)
     return signer

@@ -1,0 +1,104 @@
+"""Profiles among a million players, the matching pass, and what starting a table costs."""
+
+import asyncio
+import random
+import statistics
+from contextlib import AsyncExitStack
+from hashlib import md5
+from uuid import UUID
+
+import asyncpg
+import psutil
+
+from benchmarks.bench import milliseconds, percentile
+from trickhall.client import GAME_DEBERC, Client, Rules
+from trickhall.runtime.database import schema_of
+from trickhall.services.lobby.matchmaker import Matchmaker
+from trickhall.wire.setup import checked_rules
+
+PLAYERS = 1_000_000
+TICKETS = 10_000
+DEBERC = checked_rules(Rules(game=GAME_DEBERC))
+
+
+async def measure(bench):
+    async with bench.system() as system:
+        lobby, table = system.add("lobby"), system.add("table")
+        await asyncio.gather(lobby.start(), table.start())
+        await starting_tables(bench, system, lobby)
+        await system.sql(
+            "lobby",
+            """INSERT INTO players (id, name, name_key, avatar)
+               SELECT md5(n::text)::uuid, 'Player ' || n, 'player ' || n, 1 + n % 100
+               FROM generate_series(1, $1) n ORDER BY 1""",
+            PLAYERS,
+        )
+        await system.sql("lobby", "ANALYZE players")
+        await profiles(bench, system)
+        await lobby.stop()
+        await matching(bench, system)
+
+
+async def starting_tables(bench, system, lobby):
+    def cpu_milliseconds():
+        return sum(psutil.Process(lobby.pid).cpu_times()[:2]) * 1000
+
+    async def new_room(host, *others):
+        room = await host.open_room(DEBERC)
+        for other in others:
+            await other.join_room(room.code)
+        waiting = (other.wait_for_start(room.room_id) for other in others)
+        return await asyncio.gather(host.start_room(room.room_id), *waiting)
+
+    async with AsyncExitStack() as stack:
+        clients = [
+            await stack.enter_async_context(Client(system.address, routes=system.routes()))
+            for _ in range(40)
+        ]
+        await asyncio.gather(*(client.sign_in_as_guest() for client in clients))
+        tables = [clients[first : first + 4] for first in range(0, len(clients), 4)]
+        await asyncio.gather(*(new_room(*people) for people in tables))
+        began, rounds = cpu_milliseconds(), 10
+        for _ in range(rounds):
+            await asyncio.gather(*(new_room(*people) for people in tables))
+        cost = (cpu_milliseconds() - began) / (rounds * len(tables))
+    bench.report("lobby CPU to open, fill and start a table of four", cost, "ms")
+
+
+async def profiles(bench, system):
+    def anyone():
+        return str(UUID(md5(str(random.randint(1, PLAYERS)).encode()).hexdigest()))
+
+    async with Client(system.address) as client:
+        assert not any(each.deleted for each in (await client.get_profiles([anyone()])).values())
+        for count in (1, 50):
+            times = [
+                await milliseconds(client.get_profiles([anyone() for _ in range(count)]))
+                for _ in range(500)
+            ]
+            name = f"{count} of {PLAYERS:,} names and avatars, p99"
+            bench.report(name, percentile(times, 0.99), "ms", under=20)
+
+
+async def matching(bench, system):
+    """The lobby's own pass, called here so that the queue can be full each time."""
+    settings = {"search_path": schema_of("lobby"), "jit": "off"}
+    async with asyncpg.create_pool(
+        system.database_url, min_size=1, max_size=1, server_settings=settings
+    ) as pool:
+        matchmaker = Matchmaker(pool, matches=None, bots_after=20)
+        for case, spacing, seats_any in (("all matchable", 0.1, True), ("none", 10_000, False)):
+            times = []
+            for _ in range(7):
+                await pool.execute("TRUNCATE tickets")
+                await pool.execute(
+                    """INSERT INTO tickets (player_id, rules, rating, accepts_bots, queued_at)
+                       SELECT md5(n::text)::uuid, $1, 1000 + n * $3::float, false,
+                           now() - random() * interval '30 seconds'
+                       FROM generate_series(1, $2) n""",
+                    *(DEBERC.SerializeToString(), TICKETS, spacing),
+                )
+                times.append(await milliseconds(matchmaker.seat()))
+                assert bool(await pool.fetchval("SELECT count(match_id) FROM tickets")) == seats_any
+            name = f"a matching pass over {TICKETS:,} tickets, {case}, median"
+            bench.report(name, statistics.median(times), "ms", under=100)

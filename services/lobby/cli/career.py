@@ -1,0 +1,52 @@
+"""A player's level, ratings, statistics and achievements, as lines of text."""
+
+import asyncio
+from collections.abc import Iterator
+
+from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL
+from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.cli.text import printable
+from trickhall.client import Client, Refusal
+
+GAME_TITLES = {GAME_TRICK_CALL: "Trick Call", GAME_DEBERC: "Deberc"}
+PATIENCE = 5.0
+
+
+async def career_lines(client: Client, player_id: str, all_achievements: bool) -> list[str]:
+    try:
+        async with asyncio.timeout(PATIENCE):
+            answer = await client.ranking.GetCareer(pb.GetCareerRequest(player_id=player_id))
+    except (Refusal, TimeoutError):
+        return ["The level, ratings and achievements are unavailable just now."]
+    return [printable(line) for line in _lines(answer.career, all_achievements)]
+
+
+def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
+    level = career.level
+    yield f"Level {level.number}: {level.experience:,} experience, next at {level.next_at:,}"
+
+    yield ""
+    yield "Ratings" if career.ratings else "No rating yet: `trickhall play --ranked` earns one."
+    for rating in career.ratings:
+        ladder = f"{GAME_TITLES[rating.ladder.game]}, {rating.ladder.seats} seats"
+        standing = f"rank {rating.rank:,}, won {rating.wins} of {rating.matches}"
+        yield f"  {ladder:<20} {rating.rating:>5}  {standing}{', provisional' * rating.provisional}"
+
+    if played := [game for game in career.statistics if game.matches]:
+        yield from ("", "Statistics")
+        yield from (f"  {GAME_TITLES[game.game]:<20} {_figures(game)}" for game in played)
+
+    earned = sum(each.HasField("earned_at") for each in career.achievements)
+    yield from ("", f"Achievements: {earned} of {len(career.achievements)}")
+    for each in sorted(career.achievements, key=lambda each: not each.HasField("earned_at")):
+        if each.HasField("earned_at") or each.progress or all_achievements:
+            progress = "✓" if each.HasField("earned_at") else f"{each.progress}/{each.goal}"
+            yield f"  {progress:>7}  {each.title}: {each.description}"
+
+
+def _figures(game: pb.Statistics) -> str:
+    won = f"won {game.wins} of {game.matches}"
+    if game.game == GAME_TRICK_CALL:
+        return f"{won}; {game.bid_accuracy:.0%} of bids exact"
+    declared = f"made {game.declared_won} of {game.declared} as declarer"
+    return f"{won}; {declared}; bides {game.bides}, skis {game.skis}, bellas {game.bellas}"

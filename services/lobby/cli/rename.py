@@ -1,0 +1,19 @@
+"""`trickhall admin rename`."""
+
+import argparse
+
+from trickhall.api.lobby.v1.admin_pb2 import RenameRequest
+from trickhall.cli.text import printable
+
+from .operator import add_player_arguments, described, lobby_admin
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_player_arguments(parser)
+    parser.add_argument("name", type=printable, help="the new name")
+
+
+async def run(args: argparse.Namespace) -> None:
+    async with lobby_admin(args) as lobby:
+        answer = await lobby.Rename(RenameRequest(player=args.player, name=args.name))
+    print(f"renamed to {described(answer.profile)}")

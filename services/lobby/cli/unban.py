@@ -1,0 +1,15 @@
+"""`trickhall admin unban`."""
+
+import argparse
+
+from trickhall.api.lobby.v1.admin_pb2 import UnbanRequest
+
+from .operator import add_player_arguments, described, lobby_admin
+
+add_arguments = add_player_arguments
+
+
+async def run(args: argparse.Namespace) -> None:
+    async with lobby_admin(args) as lobby:
+        answer = await lobby.Unban(UnbanRequest(player=args.player))
+    print(f"unbanned {described(answer.profile)}")

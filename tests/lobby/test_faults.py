@@ -1,0 +1,99 @@
+import asyncio
+
+from harness.system import eventually
+from tests.lobby.support import TRICK_CALL, abandon, occupants, one_deal, refused, until
+from trickhall.api.lobby.v1 import matchmaking_pb2, room_pb2
+from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
+from trickhall.client import MatchStream, Refusal
+from trickhall.runtime.secrets import rotate_player_key
+from trickhall.runtime.tokens import Role
+
+
+async def test_a_lobby_killed_before_start_match_strands_nobody(own_system, guests_of):
+    lobby, table = own_system.add("lobby"), own_system.add("table")
+    await lobby.start()
+    solo, host, friend, *strangers = await guests_of(own_system, 5)
+    room = await host.open_room(one_deal(2))
+    await friend.join_room(room.code)
+    # With table not yet up, each match is stored and none can be started.
+    waiting = asyncio.gather(
+        solo.play_solo(TRICK_CALL),
+        friend.wait_for_start(room.room_id),
+        *(each.find_match(one_deal(2), decline_bots=True) for each in strangers),
+    )
+    starting = asyncio.create_task(host.start_room(room.room_id))
+
+    async def all_stored():
+        return len(await own_system.sql("lobby", "SELECT FROM matches WHERE NOT started")) == 3
+
+    await eventually(all_stored)
+    await lobby.kill()
+    starting.cancel()
+    await asyncio.gather(table.start(), lobby.start())
+
+    clients = [solo, friend, *strangers]
+    for client, assignment in zip(clients, await waiting, strict=True):
+        async with client.play(assignment) as match:
+            assert (await anext(match)).snapshot
+        assert len(await client.matches_in_progress()) == 1
+    assert len(await host.matches_in_progress()) == 1
+
+
+async def test_a_full_server_says_when_to_retry_and_holds_nobody(own_system, guests_of):
+    await own_system.start("lobby", "table", max_matches=1)
+    first, host, *strangers = await guests_of(own_system, 4, patience=1)
+    in_the_way = await first.play_solo(TRICK_CALL)
+
+    room = await host.open_room(TRICK_CALL)
+    for attempt in (host.play_solo(TRICK_CALL), host.start_room(room.room_id, 0)):
+        with refused("TABLE_FULL") as caught:
+            await attempt
+        assert caught.value.retry_after > 0
+    room = (await host.rooms.GetRoom(room_pb2.GetRoomRequest())).room
+    assert (room.state, room.round) == (room_pb2.ROOM_STATE_WAITING, 0)
+
+    reasons = set()
+    finding = asyncio.gather(
+        *(
+            each.find_match(
+                one_deal(2), decline_bots=True, on_status=lambda told: reasons.add(told.wait_reason)
+            )
+            for each in strangers
+        )
+    )
+    await eventually(lambda: matchmaking_pb2.WAIT_REASON_SERVER_FULL in reasons)
+    await abandon([first], [in_the_way])
+    seated = await finding
+    assert set(occupants(seated[0].setup)) == {each.player_id for each in strangers}
+    assert not await host.matches_in_progress()
+
+
+async def test_nobody_is_thrown_out_as_tokens_expire_and_keys_change(own_system, guests_of):
+    await own_system.start("lobby", "table", access_token_seconds=3, room_idle_seconds=1)
+    (ann,) = await guests_of(own_system, 1)
+    assignment = await ann.play_solo(TRICK_CALL)
+    first_token, news = ann.login.access_token, ann.notifications()
+    await anext(news)
+
+    rotated = await own_system.command("admin", "rotate-keys")
+    assert "now signed by key" in rotated.stdout, rotated.stderr
+    await until(news, lambda _: ann.login.access_token != first_token)
+    by_ticket = own_system.connect(assignment.ticket)
+    async with MatchStream(by_ticket, assignment.match_id) as match:
+        assert (await anext(match)).snapshot
+
+    leaked = own_system.token(Role.PLAYER, ann.player_id)
+    rotate_player_key(own_system.data.secrets, revoke=True)
+
+    async def leak_is_useless():
+        try:
+            await RoomServiceStub(own_system.connect(leaked).channel).ListOpenRooms(
+                room_pb2.ListOpenRoomsRequest()
+            )
+        except Refusal as refusal:
+            return refusal.reason == "TOKEN_INVALID"
+
+    await eventually(leak_is_useless)
+    room = await ann.open_room(TRICK_CALL)
+    with refused("ROOM_NOT_FOUND"):
+        await until(ann.watch_room(room.room_id), lambda _: False)
