@@ -13,9 +13,9 @@ from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.client.connection import Connection
 from trickhall.client.match_stream import MatchStream
 from trickhall.runtime.tokens import Role
-from trickhall.services.table.store import unpack_log
 from trickhall.wire.events import encode_dealt_cards
 from trickhall.wire.ids import new_id
+from trickhall.wire.packing import unpack_log
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import encode_rules
 

@@ -1,6 +1,5 @@
 """A match as a row of the archive, and back again."""
 
-import zlib
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID
@@ -11,6 +10,7 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.wire.events import FORMAT
+from trickhall.wire.packing import pack_log, unpack_log
 
 MODES = match_pb2.Mode.values()
 GAMES = game_pb2.Game.values()
@@ -37,9 +37,6 @@ def row_of(entry: stored.LogEntry, forgotten: Container[UUID | None]) -> Row:
     summary, log, setup = entry.ended, entry.log, entry.ended.setup
     players = [None if player in forgotten else player for player in people_in(summary)]
     _seat_people(summary, log, [None] * len(players))
-    for commit in log.commits:
-        # It served to recognize retries, and does not compress.
-        commit.command_digest = 0
     return Row(
         entry.sequence,
         summary.ended_at.ToMilliseconds(),
@@ -49,7 +46,7 @@ def row_of(entry: stored.LogEntry, forgotten: Container[UUID | None]) -> Row:
         _is_unreadable(summary, log),
         players,
         summary.SerializeToString(),
-        zlib.compress(log.SerializeToString()),
+        pack_log(log, with_digests=False),
     )
 
 
@@ -57,7 +54,7 @@ def fill_match(match: Match, row: Record) -> None:
     """`row` has the columns that `Archive` selects; its log may be null."""
     match.summary.MergeFromString(row["summary"])
     if row["log"] is not None:
-        match.log.MergeFromString(zlib.decompress(row["log"]))
+        unpack_log(row["log"], match.log)
     _seat_people(match.summary, match.log, row["players"])
     match.totals.extend(totals_in(match.summary))
     match.voided, match.unreadable = row["voided"], row["unreadable"]

@@ -1,25 +1,17 @@
 """The log in PostgreSQL: starting a match, loading it, and reading the ended ones in sequence."""
 
-import zlib
 from collections.abc import Collection
 from uuid import UUID
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.runtime.database import Pool
 from trickhall.runtime.feeds import NEXT_EPOCH
+from trickhall.wire.packing import unpack_log
 
 MAX_ENTRIES = 1000
 # Keeps a batch within one NATS message.
 MAX_BATCH_BYTES = 700_000
 MAX_ENTRIES_WITH_COMMITS = 120
-
-
-def pack_log(log: stored.MatchLog) -> bytes:
-    return zlib.compress(log.SerializeToString())
-
-
-def unpack_log(packed: bytes) -> stored.MatchLog:
-    return stored.MatchLog.FromString(zlib.decompress(packed))
 
 
 class Store:
@@ -118,5 +110,5 @@ class Store:
             entry = batch.entries.add(sequence=sequence)
             size += entry.MergeFromString(body)
             if packed is not None:
-                size += entry.log.MergeFromString(zlib.decompress(packed))
+                size += unpack_log(packed, entry.log).ByteSize()
         return batch

@@ -13,10 +13,10 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import Ending
 from trickhall.runtime import metrics
 from trickhall.runtime.database import DATABASE_DOWN, Pool
+from trickhall.wire.packing import pack_log
 from trickhall.wire.tracing import traceparent_of
 
 from .measures import COMMIT_SECONDS, COMMITS
-from .store import pack_log
 
 STATEMENT_TIMEOUT = 10.0
 RETRY_SECONDS = 0.1

@@ -6,8 +6,8 @@ from harness.tables import Person, Table
 from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.rules.records import judge_record, record_of
 from trickhall.runtime.tokens import Role
-from trickhall.services.table.store import unpack_log
 from trickhall.wire.match import states_of, summary_of
+from trickhall.wire.packing import unpack_log
 
 GOLDEN = Path(__file__).parent / "golden"
 RESULTS = {

@@ -1,5 +1,5 @@
 -- Every ended match, under its number in table's log. `summary` is a MatchSummary and `log` a
--- deflated MatchLog, both without player ids: those stand in `players`, by seat, so that
+-- deflated PackedLog, both without player ids: those stand in `players`, by seat, so that
 -- forgetting a person rewrites neither. A game or mode that this release does not know is 0.
 CREATE TABLE matches (
     sequence bigint PRIMARY KEY,

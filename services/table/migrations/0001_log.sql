@@ -50,7 +50,7 @@ CREATE TABLE commits (
 );
 
 -- What projections follow: a trickhall.events.v1.LogEntry without its sequence and log, and for
--- an ended match its whole MatchLog, deflated.
+-- an ended match its whole log, as a deflated PackedLog.
 CREATE TABLE entries (
     sequence bigint PRIMARY KEY,
     body bytea NOT NULL,

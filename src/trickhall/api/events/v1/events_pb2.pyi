@@ -305,6 +305,42 @@ class MatchLog(_message.Message):
 Global___MatchLog: _TypeAlias = MatchLog  # noqa: Y015
 
 @_typing.final
+class PackedLog(_message.Message):
+    """A `MatchLog` on disk, where it is deflated. With what never repeats taken out of the commits,
+    it comes to little more than half the size.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMITS_FIELD_NUMBER: _builtins.int
+    GAPS_MS_FIELD_NUMBER: _builtins.int
+    COMMAND_DIGESTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def commits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Commit]:
+        """Those that the lists below cover have no version, time or digest of their own."""
+
+    @_builtins.property
+    def gaps_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each commit's time since the one before; for the first, since 1970."""
+
+    @_builtins.property
+    def command_digests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        commits: _abc.Iterable[Global___Commit] | None = ...,
+        gaps_ms: _abc.Iterable[_builtins.int] | None = ...,
+        command_digests: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_digests", b"command_digests", "commits", b"commits", "gaps_ms", b"gaps_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedLog: _TypeAlias = PackedLog  # noqa: Y015
+
+@_typing.final
 class MatchSummary(_message.Message):
     """Who played an ended match and how it went. It holds no card."""
 
