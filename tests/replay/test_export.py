@@ -1,0 +1,110 @@
+"""The commands, as an analyst runs them against a server."""
+
+import asyncio
+import json
+import re
+import signal
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from harness.past_matches import NEW_YEAR_MS, past_match
+from harness.system import eventually
+from harness.tables import start_table
+from tests.replay.support import SHORT, archived
+from trickhall.rules import Game, Match, Rules
+from trickhall.wire.ids import new_id
+
+DOCS = Path(__file__).parents[2] / "docs"
+DAY_MS = 86_400_000
+
+
+@pytest.fixture
+def system(archive_system):
+    return archive_system
+
+
+async def test_an_analyst_can_follow_the_manual(system, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    day, rules = NEW_YEAR_MS + 40 * DAY_MS, Rules(Game.TRICK_CALL)
+    times = [day - 1, day, day + 5, day + DAY_MS - 1, day + DAY_MS]
+    await archived(system, [past_match(rules, ended_ms=t, number=t % 3) for t in times])
+
+    token = (await system.command("admin", "token", "--role", "analyst")).stdout
+    analyst = {"token": token, "data": tmp_path / "own", "address": system.address}
+    words = [
+        "--format",
+        "parquet",
+        "--out",
+        "day",
+        "--since",
+        "2026-02-10",
+        "--until",
+        "2026-02-11",
+    ]
+    done = await system.command("replay", "export", *words, **analyst)
+    assert done.stderr == "Wrote 3 matches to day.\n"
+
+    queries = re.findall(r"```sql\n(.*?)```", (DOCS / "analysis.md").read_text(), re.DOTALL)
+    answers = [duckdb.sql(query).fetchall() for query in queries]
+    assert [row[:2] for row in answers[0]] == [(position, 24) for position in range(4)]
+    assert all(answers)
+
+    denied = await system.command("admin", "rebuild", "replay", **analyst)
+    assert (denied.returncode, "may not" in denied.stderr) == (1, True)
+
+
+async def test_a_live_match_is_listed_shown_and_verified_by_its_id(system):
+    staged = Match(SHORT, bytes(32), dealer=1).state.dealt
+    fair, chosen = (
+        await start_table(system, SHORT),
+        await start_table(system, SHORT, deals=[staged]),
+    )
+    (view, _), _ = await asyncio.gather(fair.play_out(), chosen.play_out())
+    verified, forged, rigged, shown, listing = await asyncio.gather(
+        system.command("replay", "verify", fair.id, "--commitment", view.table.seed_commitment),
+        system.command("replay", "verify", fair.id, "--commitment", "ab" * 32),
+        system.command("replay", "verify", chosen.id),
+        system.command("replay", "show", fair.id.upper(), "--json"),
+        system.command("replay", "list", "--player", fair.people[0].id, "--since", "1h"),
+    )
+    assert [done.returncode for done in (verified, forged, rigged)] == [0, 1, 1]
+    assert "not the one that was committed" in forged.stdout
+    assert "not dealt from its seed: an operator chose its first deal" in rigged.stdout
+    assert json.loads(shown.stdout)["totals"] == view.totals
+    assert [line.split()[0] for line in listing.stdout.splitlines()] == ["Match", fair.id]
+
+
+async def test_a_killed_export_goes_on_with_no_gap_or_duplicate(system, tmp_path):
+    player, out = str(new_id()), tmp_path / "all.jsonl"
+    ids = await archived(system, [past_match(SHORT, [player]) for _ in range(200)])
+    words = ["replay", "export", "--player", player, "--out", str(out)]
+    # This one stalls in its second batch, so that it is sure to be caught part way.
+    stalling = """if True:
+        import sys, time
+        from trickhall.cli.main import main
+        from trickhall.services.replay.formats.output import Output
+        write = Output.write
+        def stall(self, *batch):
+            write(self, *batch)
+            time.sleep(600 * (self.progress.written > 100))
+        Output.write = stall
+        main(sys.argv[1:])"""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", stalling, *words, env=system.environment()
+    )
+    try:
+        await eventually((tmp_path / "all.jsonl.partial" / "progress.json").exists)
+        assert "another command is writing" in (await system.command(*words)).stderr
+    finally:
+        process.send_signal(signal.SIGKILL)
+        await process.wait()
+    assert not out.exists()
+
+    await archived(system, [past_match(SHORT, [player])])
+    done = await system.command(*words)
+    assert re.fullmatch(r"Resuming after \d+ matches.\nWrote 200 matches .*\n", done.stderr)
+    assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == ids
+    assert list(tmp_path.iterdir()) == [out]
