@@ -2,7 +2,7 @@
 BIN := .venv/bin
 COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header
 
-.PHONY: run play test lint proto bench wheel-check requirements runtime dev servers
+.PHONY: run play test lint proto bench chaos wheel-check requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -28,6 +28,9 @@ proto: dev
 
 bench: servers
 	$(BIN)/python -m benchmarks $(if $(PEERS),--peers "$(PEERS)") $(ARGS)
+
+chaos: servers
+	$(BIN)/python -m chaos $(ARGS)
 
 wheel-check: servers
 	$(BIN)/python scripts/check_wheel.py

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from trickhall.api.lobby.v1 import accounts_feed_pb2 as pb
 from trickhall.runtime.bus import Bus
 from trickhall.runtime.database import Connection, Pool
-from trickhall.runtime.feeds import ACCOUNTS_FEED
+from trickhall.runtime.feeds import ACCOUNTS_FEED, NEXT_EPOCH
 from trickhall.runtime.publisher import Publisher
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
@@ -35,6 +35,9 @@ class AccountsFeed:
         await connection.execute(
             "INSERT INTO accounts_feed VALUES ($1, $2)", entry.sequence, entry.SerializeToString()
         )
+
+    async def begin_epoch(self) -> None:
+        await self._pool.execute(f"UPDATE accounts_feed_head SET epoch = {NEXT_EPOCH}")
 
     @rpc(Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
     async def read_accounts(

@@ -100,7 +100,7 @@ async def start(host: Host) -> None:
         (room_pb2, RoomServicer(lobby)),
         (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),
         (social_pb2, SocialServicer(lobby)),
-        (admin_pb2, AdminServicer(lobby)),
+        (admin_pb2, AdminServicer(lobby, feed)),
         (internal_pb2, InternalServicer(lobby)),
         (accounts_feed_pb2, feed),
     ):

@@ -9,6 +9,7 @@ from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.refusal import bad_request
 
+from ..feed import AccountsFeed
 from ..lobby import Lobby
 from ..players import Player
 from ..refusals import player_not_found
@@ -19,7 +20,8 @@ log = structlog.get_logger()
 
 
 class AdminServicer:
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: Lobby, feed: AccountsFeed) -> None:
+        self._feed = feed
         self._lobby = lobby
 
     @rpc(Role.OPERATOR)
@@ -44,6 +46,11 @@ class AdminServicer:
         player = await self._lobby.players.update(player.id, request.name, None)
         _record("renamed", player, call)
         return pb.RenameResponse(profile=player.profile())
+
+    @rpc(Role.OPERATOR)
+    async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
+        await self._feed.begin_epoch()
+        return pb.BeginEpochResponse()
 
     async def _find(self, id_or_name: str) -> Player:
         try:

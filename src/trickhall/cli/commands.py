@@ -22,5 +22,6 @@ COMMANDS = (
     Command("load", "put a server under load with real players", "trickhall.cli.load.command"),
     Command("serve", "run the named services in one process", "trickhall.cli.serve"),
     Command("admin", "an operator's tools"),
+    Command("admin restore", "carry on from a restored backup", "trickhall.cli.restore"),
     Command("admin rebuild", "rebuild a projection from the log"),
 )

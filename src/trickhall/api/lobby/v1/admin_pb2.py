@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/lobby/v1/profile.proto\",\n\nBanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x1e\n\x0cUnbanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"-\n\rRenameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile2\xfa\x01\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/lobby/v1/profile.proto\",\n\nBanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x1e\n\x0cUnbanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"-\n\rRenameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\xd7\x02\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,6 +44,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RENAMEREQUEST']._serialized_end=335
   _globals['_RENAMERESPONSE']._serialized_start=337
   _globals['_RENAMERESPONSE']._serialized_end=399
-  _globals['_LOBBYADMINSERVICE']._serialized_start=402
-  _globals['_LOBBYADMINSERVICE']._serialized_end=652
+  _globals['_BEGINEPOCHREQUEST']._serialized_start=401
+  _globals['_BEGINEPOCHREQUEST']._serialized_end=420
+  _globals['_BEGINEPOCHRESPONSE']._serialized_start=422
+  _globals['_BEGINEPOCHRESPONSE']._serialized_end=442
+  _globals['_LOBBYADMINSERVICE']._serialized_start=445
+  _globals['_LOBBYADMINSERVICE']._serialized_end=788
 # @@protoc_insertion_point(module_scope)

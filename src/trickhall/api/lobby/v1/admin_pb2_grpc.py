@@ -52,6 +52,11 @@ class LobbyAdminServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
                 _registered_method=True)
+        self.BeginEpoch = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyAdminService/BeginEpoch',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyAdminServiceServicer:
@@ -84,6 +89,14 @@ class LobbyAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BeginEpoch(self, request, context):
+        """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
+        start again and trust nothing that NATS kept from before. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -101,6 +114,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.Rename,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.SerializeToString,
+            ),
+            'BeginEpoch': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginEpoch,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -187,6 +205,33 @@ class LobbyAdminService:
             '/trickhall.lobby.v1.LobbyAdminService/Rename',
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BeginEpoch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyAdminService/BeginEpoch',
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -47,6 +47,10 @@ class LobbyAdminServiceStub:
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
+    BeginEpoch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]
+    """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
+    start again and trust nothing that NATS kept from before. Safe to retry.
+    """
 
 @_typing.type_check_only
 class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
@@ -66,6 +70,10 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     """Gives a player another name. Safe to retry when `player` is an id.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    """
+    BeginEpoch: _aio.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]  # type: ignore[assignment]
+    """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
+    start again and trust nothing that NATS kept from before. Safe to retry.
     """
 
 class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -101,6 +109,16 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives a player another name. Safe to retry when `player` is an id.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        """
+
+    @_abc_1.abstractmethod
+    def BeginEpoch(
+        self,
+        request: _admin_pb2.BeginEpochRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.BeginEpochResponse, _abc.Awaitable[_admin_pb2.BeginEpochResponse]]:
+        """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
+        start again and trust nothing that NATS kept from before. Safe to retry.
         """
 
 def add_LobbyAdminServiceServicer_to_server(servicer: LobbyAdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,0 +1,234 @@
+"""People who play through the SDK, remember all that they are told, and sometimes misbehave."""
+
+import asyncio
+import random
+import time
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, TableSettings
+from trickhall.api.lobby.v1.matchmaking_pb2 import (
+    QUEUE_STATE_NOT_QUEUED,
+    LeaveQueueRequest,
+)
+from trickhall.api.table.v1.table_pb2 import ActRequest, WatchRequest
+from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
+from trickhall.client import Client, MatchStream, Refusal
+from trickhall.client.connection import Connection, FixedToken, bearer
+from trickhall.rules import Game, Rules
+from trickhall.runtime.tokens import Role
+from trickhall.wire.values import encode_rules
+
+PATIENCE = 240
+
+
+@dataclass
+class Testimony:
+    """What one stream of one seat was told of one match."""
+
+    match_id: str
+    seat: int
+    updates: list = field(default_factory=list)
+    """(when it came, serialized update)"""
+    confirmations: list = field(default_factory=list)
+    """(when it was sent, when it was confirmed, command, version)"""
+
+
+class Witness(MatchStream):
+    """The SDK's stream, noting each message before the SDK drops a repeat or mends a gap."""
+
+    def __init__(self, connection, assignment, testimonies):
+        super().__init__(connection, assignment.match_id, assignment.ticket)
+        self.testimony = Testimony(assignment.match_id, assignment.seat)
+        self.last_command = None
+        testimonies.append(self.testimony)
+
+    def _receive(self, response):
+        if response.HasField("update"):
+            self.testimony.updates.append((time.monotonic(), response.update.SerializeToString()))
+        super()._receive(response)
+
+    async def _send(self, request):
+        self.last_command = request.command
+        await super()._send(request)
+
+    async def move(self, move):
+        sent, self.last_command = time.monotonic(), None
+        try:
+            version = await self.act(move)
+        except Refusal as refusal:
+            # The checker will find the timeout, or the lost move, that is behind this.
+            if refusal.reason in ("STALE_TURN", "MATCH_OVER"):
+                return
+            raise
+        if self.last_command is not None:
+            self.testimony.confirmations.append(
+                (sent, time.monotonic(), self.last_command, version)
+            )
+
+    async def resend(self, connection):
+        """Sends the last confirmed move again, which must get the same answer."""
+        for *times, command, _ in self.testimony.confirmations[-1:]:
+            request = ActRequest(match_id=self.match_id, command=command)
+            try:
+                version = (
+                    await TableServiceStub(connection.channel).Act(request)
+                ).confirmation.version
+            except Refusal:
+                version = 0
+            self.testimony.confirmations.append((*times, command, version))
+
+    def hang_up(self):
+        """Drops the connection with no warning, as a phone in a tunnel does."""
+        with suppress(RuntimeError):
+            self._silenced.reschedule(0)
+
+
+class Crowd:
+    def __init__(self, system, seed, think, turn_clock, targets):
+        self.testimonies = []
+        self.clients = []
+        self.unruly = False
+        self.misdeeds = 0
+        self._system = system
+        self._chance = random.Random(f"crowd {seed}")
+        self._think = think
+        self._targets = targets
+        self._settings = TableSettings(
+            turn_clock=timedelta(seconds=turn_clock), bot_pace=timedelta(seconds=think / 2)
+        )
+        self._closing = asyncio.Event()
+
+    async def play(self, tables):
+        """Keeps that many matches going until `finish`, and then plays them out."""
+        async with asyncio.TaskGroup() as group:
+            for number in range(tables):
+                kind = (self._private, self._ranked, self._private, self._solo)[number // 2 % 4]
+                game = (Game.TRICK_CALL, Game.DEBERC)[number % 2]
+                await kind(group, game)
+
+    @property
+    def matches_begun(self):
+        return len({testimony.match_id for testimony in self.testimonies})
+
+    def finish(self):
+        self._think = 0
+        self._closing.set()
+
+    async def close(self):
+        await asyncio.gather(*(client.close() for client in self.clients))
+
+    def _rules(self, game, seats=None):
+        seats = seats or self._chance.choice([2, 3, 4])
+        return encode_rules(Rules(game, seats, self._chance.choice(self._targets)))
+
+    def _routes(self):
+        """Every replica of every service, in an order of this client's own."""
+        routes = {}
+        for service, target in self._system.routes().items():
+            addresses = target.removeprefix("ipv4:").split(",")
+            routes[service] = "ipv4:" + ",".join(self._chance.sample(addresses, len(addresses)))
+        return routes
+
+    async def _people(self, count):
+        token = self._system.token(Role.OPERATOR)
+        people = [
+            Client(self._system.address, patience=PATIENCE, routes=self._routes())
+            for _ in range(count)
+        ]
+        self.clients += people
+        await asyncio.gather(*(person.sign_in_as_guest(operator_token=token) for person in people))
+        return people
+
+    async def _solo(self, group, game):
+        (person,) = await self._people(1)
+
+        async def again_and_again():
+            while not self._closing.is_set():
+                assignment = await person.play_solo(self._rules(game), settings=self._settings)
+                await self._sit(person, assignment)
+
+        group.create_task(again_and_again())
+
+    async def _private(self, group, game):
+        rules = self._rules(game)
+        host, *guests = await self._people(self._chance.randint(2, rules.seats))
+
+        async def join(guest, room):
+            await self._sit(guest, await guest.wait_for_start(room.room_id))
+
+        async def again_and_again():
+            while not self._closing.is_set():
+                room = await host.open_room(rules, self._settings)
+                for guest in guests:
+                    await guest.join_room(room.code)
+                mine = await host.start_room(room.room_id, fill_with_bots=BOT_LEVEL_NORMAL)
+                await asyncio.gather(self._sit(host, mine), *(join(g, room) for g in guests))
+
+        group.create_task(again_and_again())
+
+    async def _ranked(self, group, game):
+        rules = self._rules(game, seats=4 if game is Game.TRICK_CALL else None)
+        for person in await self._people(rules.seats):
+            group.create_task(self._queue_again_and_again(person, rules))
+
+    async def _queue_again_and_again(self, person, rules):
+        closing = asyncio.create_task(self._closing.wait())
+        while not closing.done():
+            finding = asyncio.create_task(person.find_match(rules, decline_bots=True))
+            await asyncio.wait([finding, closing], return_when=asyncio.FIRST_COMPLETED)
+            if finding.done():
+                await self._sit(person, finding.result())
+                continue
+            finding.cancel()
+            await asyncio.wait([finding])
+            status = (await person.matchmaking.LeaveQueue(LeaveQueueRequest())).status
+            if status.state != QUEUE_STATE_NOT_QUEUED:
+                await self._sit(person, await person.wait_for_match())
+
+    async def _sit(self, person, assignment):
+        async with AsyncExitStack() as left_open:
+
+            async def stream_on(connection):
+                witness = Witness(connection, assignment, self.testimonies)
+                return await left_open.enter_async_context(witness)
+
+            async def elsewhere():
+                """Another connection, most likely to another replica."""
+                connection = Connection(
+                    self._system.address,
+                    FixedToken(assignment.ticket),
+                    patience=PATIENCE,
+                    routes=self._routes(),
+                )
+                return await left_open.enter_async_context(connection)
+
+            match = await stream_on(person.connection)
+            # Each of the last two once a match, to stay within a player's limit of streams.
+            misdeeds = ["drop", "resend", "stop reading", "move over"]
+            while await anext(match, None) is not None:
+                if not match.view.turn.legal:
+                    continue
+                await asyncio.sleep(self._think * self._chance.uniform(0.25, 1.75))
+                misdeed = self._chance.choice(misdeeds) if self.unruly else None
+                if misdeed == "drop":
+                    delay = self._chance.uniform(0, 0.003)
+                    asyncio.get_running_loop().call_later(delay, match.hang_up)
+                await match.move(self._chance.choice(match.view.turn.legal))
+                if misdeed == "resend":
+                    await match.resend(await elsewhere())
+                elif misdeed == "stop reading":
+                    left_open.callback(_never_read(await elsewhere(), assignment).cancel)
+                    misdeeds.remove(misdeed)
+                elif misdeed == "move over":
+                    match = await stream_on(await elsewhere())
+                    misdeeds.remove(misdeed)
+                self.misdeeds += bool(misdeed)
+
+
+def _never_read(connection, assignment):
+    table = TableServiceStub(connection.plain_channel("table"))
+    return table.Watch(
+        WatchRequest(match_id=assignment.match_id), metadata=bearer(assignment.ticket)
+    )

@@ -1,0 +1,56 @@
+"""`trickhall`, broken on purpose, to show that the checker notices: `sabotage NAMES ARGS...`."""
+
+import asyncio
+import sys
+import time
+
+from trickhall.cli.main import main
+
+
+def confirm_before_commit():
+    from trickhall.services.table.writer import Writer
+
+    append, end_match = Writer.append, Writer.end_match
+
+    def hasty_append(self, write):
+        loop = asyncio.get_running_loop()
+        loop.call_soon(write.done, True)
+        loop.call_later(0.3, append, self, write._replace(done=lambda stored: None))
+
+    def end_after_the_rest(*arguments):
+        asyncio.get_running_loop().call_later(0.4, end_match, *arguments)
+
+    Writer.append, Writer.end_match = hasty_append, end_after_the_rest
+
+
+def show_a_neighbours_hand():
+    from trickhall.services.table import audience
+    from trickhall.wire.values import encode_cards
+
+    write_private = audience.write_private
+
+    def write_too_much(view, before, after, seat):
+        write_private(view, before, after, seat)
+        view.hand.MergeFrom(encode_cards(after.game.hands[seat - 1]))
+
+    audience.write_private = write_too_much
+
+
+def run_clocks_in_an_outage():
+    from trickhall.services.table.owner import Owner
+    from trickhall.services.table.relay_ends import RemoteCaller
+
+    tick = Owner.tick
+    Owner.tick = lambda self, healthy_at: tick(self, time.monotonic())
+    RemoteCaller.reachable_since = lambda self, moment: True
+
+
+SABOTAGES = {
+    sabotage.__name__: sabotage
+    for sabotage in (confirm_before_commit, show_a_neighbours_hand, run_clocks_in_an_outage)
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1].split(","):
+        SABOTAGES[name]()
+    sys.exit(main(sys.argv[2:]))

@@ -1,0 +1,101 @@
+"""One run: start the replicas, fill the tables, inject the faults, play out, and check."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.system import empty_system, eventually
+from trickhall.cli.local.postgres import Postgres
+from trickhall.runtime.host import installed_services
+
+from .cutter import Cutter
+from .faults import Faults
+from .players import Crowd
+
+TABLE_REPLICAS = 3
+OTHER_REPLICAS = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 1
+    tables: int = 200
+    think: float = 0.5
+    turn_clock: float = 5
+    targets: tuple = (501, 0)
+    outage_seconds: float = 60
+    database_seconds: float = 5.5
+    """Longer than a turn, so that a clock that ran on would be caught."""
+    share_processes: bool = False
+    """Runs the services other than table together, which starts sooner."""
+    sabotage: tuple = ()
+
+
+@dataclass
+class Trial:
+    system: object
+    crowd: Crowd
+    faults: Faults
+    playing: asyncio.Task
+
+    async def inject(self, faults):
+        """Awaits the faults, unless a player fails first, and then plays every match out."""
+        injecting = asyncio.ensure_future(faults)
+        try:
+            await asyncio.wait([injecting, self.playing], return_when=asyncio.FIRST_COMPLETED)
+            if self.playing.done():
+                self.playing.result()
+            await injecting
+        finally:
+            injecting.cancel()
+        self.crowd.finish()
+        await asyncio.wait_for(self.playing, 300)
+
+
+@asynccontextmanager
+async def running(folder: Path, plan: Plan):
+    """A trial whose tables are all in play."""
+    postgres = Postgres(folder / "postgres")
+    await postgres.start()
+    try:
+        async with (
+            empty_system(folder, postgres) as system,
+            Cutter(system.database_url, random.Random(plan.seed)) as cutter,
+        ):
+            await _start_services(system, cutter, plan)
+            crowd = Crowd(system, plan.seed, plan.think, plan.turn_clock, plan.targets)
+            faults = Faults(
+                system,
+                crowd,
+                cutter,
+                plan.seed,
+                outage_seconds=plan.outage_seconds,
+                database_seconds=plan.database_seconds,
+            )
+            await faults.settled()
+            playing = asyncio.create_task(crowd.play(plan.tables))
+            try:
+                await eventually(
+                    lambda: playing.done() or crowd.matches_begun >= plan.tables * 0.9, 120
+                )
+                yield Trial(system, crowd, faults, playing)
+            finally:
+                playing.cancel()
+                await asyncio.wait([playing])
+                await crowd.close()
+    finally:
+        await postgres.stop()
+
+
+async def _start_services(system, cutter, plan):
+    for _ in range(TABLE_REPLICAS):
+        table = system.add("table", database_url=cutter.url)
+        if plan.sabotage:
+            table.program = ["chaos.sabotage", ",".join(plan.sabotage)]
+    others = [name for name in installed_services() if name != "table"]
+    for group in [others] if plan.share_processes else [[name] for name in others]:
+        for _ in range(OTHER_REPLICAS):
+            system.add(*group)
+    await asyncio.gather(*(process.start() for process in system.processes))

@@ -1,0 +1,74 @@
+import asyncio
+
+import pytest
+
+from chaos import checker
+from chaos.sabotage import SABOTAGES
+from chaos.trial import Plan, running
+from tests.table.test_golden_logs import GOLDEN
+from trickhall.api.game.v1.match_pb2 import MatchSetup, Occupant
+from trickhall.services.table.store import unpack_log
+from trickhall.wire.ids import new_id
+
+SHORT = {"think": 0.2, "targets": (0,), "share_processes": True, "outage_seconds": 2}
+
+
+@pytest.mark.timeout(480)
+async def test_every_promise_holds_through_every_kind_of_fault(tmp_path):
+    plan = Plan(seed=2, tables=16, turn_clock=4, database_seconds=4.2, **SHORT)
+
+    async with running(tmp_path, plan) as trial:
+        await trial.inject(trial.faults.inject(count=10, say=print))
+        entries, breaches = await checker.check(trial.system, trial.crowd)
+
+    assert breaches == []
+    assert len(trial.faults.counts) == 10
+    assert len(entries) >= plan.tables
+
+
+@pytest.mark.timeout(480)
+async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path):
+    plan = Plan(tables=12, turn_clock=1, sabotage=tuple(SABOTAGES), **SHORT)
+
+    async with running(tmp_path, plan) as trial:
+        system = trial.system
+
+        async def faults():
+            await trial.faults.without_nats(seconds=2.5)
+            await trial.faults.settled()
+            # The moves confirmed while the database is down die with the replicas.
+            await system.postgres.stop()
+            await asyncio.sleep(1)
+            await asyncio.gather(*(table.kill() for table in trial.faults.tables))
+            await system.postgres.start()
+            await asyncio.gather(*(table.start() for table in trial.faults.tables))
+
+        await trial.inject(faults())
+        # A result counted twice, and a seat never released.
+        await checker.wait_for_projections(system)
+        await system.sql("ranking", "UPDATE standings SET matches = matches + 1")
+        await strand(system, trial.crowd.clients[0].player_id)
+        _, breaches = await checker.check(system, trial.crowd, release_seconds=0)
+
+    expected = set(checker.PROMISES) - {checker.GAPLESS, checker.LEGAL}
+    assert {promise for promise, _ in breaches} >= expected
+
+
+async def strand(system, player_id):
+    setup = MatchSetup(match_id=str(new_id()), seats=[Occupant(player_id=player_id)])
+    await system.sql(
+        "lobby",
+        "INSERT INTO matches (id, setup, people, started) VALUES ($1, $2, $3, true)",
+        *(setup.match_id, setup.SerializeToString(), [player_id]),
+    )
+
+
+def test_the_checker_catches_a_gap_and_an_illegal_move_in_a_log():
+    commits = list(unpack_log((GOLDEN / "trick_call-1.log").read_bytes()).commits)
+    assert list(checker.check_match(commits, [])) == []
+
+    with_a_gap = commits[:5] + commits[6:]
+    next(c for c in commits if c.events[0].HasField("bid_made")).events[0].bid_made.bid = 5
+
+    assert [promise for promise, _ in checker.check_match(with_a_gap, [])] == [checker.GAPLESS]
+    assert [promise for promise, _ in checker.check_match(commits, [])] == [checker.LEGAL]
