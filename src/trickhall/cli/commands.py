@@ -15,6 +15,8 @@ class Command(NamedTuple):
     module: str | None = None
 
 
+_ADMIN = "trickhall.cli.admin"
+
 COMMANDS = (
     Command("up", "run the whole system on this machine", "trickhall.cli.up"),
     Command("play", "play in the terminal, against bots or friends", "trickhall.cli.play.command"),
@@ -23,5 +25,12 @@ COMMANDS = (
     Command("serve", "run the named services in one process", "trickhall.cli.serve"),
     Command("admin", "an operator's tools"),
     Command("admin restore", "carry on from a restored backup", "trickhall.cli.restore"),
+    Command("admin status", "show the services, replicas, shards and lag", f"{_ADMIN}.status"),
+    Command("admin matches", "list the matches in progress", f"{_ADMIN}.matches"),
+    Command("admin inspect", "show a match as a spectator would see it", f"{_ADMIN}.inspect"),
+    Command("admin abort", "end a match in progress, unrated", f"{_ADMIN}.abort"),
+    Command("admin void", "strike an ended match, and rate again without it", f"{_ADMIN}.void"),
+    Command("admin audit", "list what operators have done", f"{_ADMIN}.audit"),
+    Command("admin secrets", "print the Secrets for a Kubernetes overlay", f"{_ADMIN}.secrets"),
     Command("admin rebuild", "rebuild a projection from the log"),
 )

@@ -15,7 +15,8 @@ def add_address_argument(parser: argparse.ArgumentParser) -> None:
         "--address",
         metavar="HOST:PORT",
         default=os.environ.get("TRICKHALL_ADDRESS"),
-        help="the server (default: TRICKHALL_ADDRESS, or the one that `trickhall up` runs here)",
+        help="the server, after grpcs:// for TLS "
+        "(default: TRICKHALL_ADDRESS, or the one that `trickhall up` runs here)",
     )
 
 
@@ -49,8 +50,10 @@ def staff_token(args: argparse.Namespace) -> str | None:
     return None
 
 
-def staff_connection(args: argparse.Namespace) -> Connection:
+def staff_connection(args: argparse.Namespace, service: str = "") -> Connection:
+    """`service` says whose address to use for the RPCs that every service has."""
     token = staff_token(args)
     if token is None:
         raise TrickhallError("this needs an operator's credential: set TRICKHALL_TOKEN")
-    return Connection(server_address(args), FixedToken(token), routes=service_routes())
+    routes = service_routes()
+    return Connection(routes.get(service) or server_address(args), FixedToken(token), routes=routes)

@@ -1,0 +1,1 @@
+"""`trickhall admin`: an operator's tools."""

@@ -1,0 +1,41 @@
+"""`trickhall admin matches`."""
+
+import argparse
+import sys
+
+from trickhall.api.table.v1.admin_pb2 import ListOpenMatchesRequest, OpenMatch
+from trickhall.wire.ids import parse_id
+
+from . import common
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--player", metavar="ID", help="only those where this player has a seat")
+    common.add_report_arguments(parser)
+
+
+async def run(args: argparse.Namespace) -> None:
+    player = args.player and str(parse_id(args.player, "--player"))
+    request, rows = ListOpenMatchesRequest(), []
+    async with common.table_admin(args) as admin:
+        while page := (await admin.ListOpenMatches(request)).matches:
+            request.after_match_id = page[-1].setup.match_id
+            for match in page:
+                if player and all(seat.player_id != player for seat in match.setup.seats):
+                    continue
+                if args.json:
+                    common.print_json(common.as_dict(match))
+                else:
+                    rows.append(_row(match))
+    if rows:
+        heading = ("Match", "Game", "Mode", "People", "Started (UTC)", "Last change")
+        common.print_columns([heading, *rows])
+    elif not args.json:
+        print("No match is in progress.", file=sys.stderr)
+
+
+def _row(match: OpenMatch) -> tuple[str, ...]:
+    setup = match.setup
+    people = f"{sum(bool(seat.player_id) for seat in setup.seats)} of {len(setup.seats)}"
+    times = map(common.moment, (match.started_at, match.changed_at))
+    return (setup.match_id, *common.game_and_mode(setup), people, *times)
