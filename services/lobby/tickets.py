@@ -13,7 +13,7 @@ from .matches import Match, Matches
 def is_attended(ticket: str) -> str:
     """SQL for whether the player of the ticket with this alias is there to be seated."""
     return f"""({ticket}.asked_at > now() - interval '10 seconds'
-                OR {ticket}.player_id IN (SELECT player_id FROM presence))"""
+                OR EXISTS (SELECT FROM presence WHERE player_id = {ticket}.player_id))"""
 
 
 class Tickets:

@@ -1,0 +1,81 @@
+import asyncio
+
+import pytest
+from grpc import StatusCode
+
+from tests.lobby.support import TRICK_CALL, refused, unique
+from trickhall.api.lobby.v1 import account_pb2, social_pb2
+from trickhall.client import Refusal
+from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.tokens import Role
+from trickhall.services.lobby.limits import Limits, client_network
+from trickhall.services.lobby.settings import LobbySettings
+
+
+async def count_allowed(attempt, times):
+    """Makes the attempts all at once, and counts those that were not limited."""
+    outcomes = await asyncio.gather(*(attempt() for _ in range(times)), return_exceptions=True)
+    limited = [each for each in outcomes if getattr(each, "reason", "") == "RATE_LIMITED"]
+    for refusal in limited:
+        assert (refusal.code, refusal.retry_after > 0) == (StatusCode.RESOURCE_EXHAUSTED, True)
+    return times - len(limited)
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "client"),
+    [
+        ("ipv4:203.0.113.5:4000", "198.51.100.1", "203.0.113.5"),
+        ("ipv4:10.0.0.2:4000", "198.51.100.1, 203.0.113.5, 10.0.0.3", "203.0.113.5"),
+        ("ipv4:10.0.0.2:4000", "unknown", "10.0.0.2"),
+        ("ipv6:%5B::ffff:10.0.0.2%5D:4000", "203.0.113.5", "203.0.113.5"),
+        ("ipv6:%5B2001:db8::1:2%5D:4000", None, "2001:db8::/64"),
+    ],
+)
+def test_a_forwarded_address_is_believed_only_from_a_proxy(peer, forwarded, client):
+    assert client_network(peer, forwarded, ProxySettings(trusted_proxies="10.0.0.0/8")) == client
+
+
+def test_a_school_fits_and_a_flood_does_not():
+    limits = Limits(LobbySettings(), ProxySettings())
+    for limit in (limits.guests_by_address, limits.sign_ins_by_address):
+        for _pupil in range(1500):
+            limit.count("school")
+        with refused("RATE_LIMITED"):
+            for _ in range(1500):
+                limit.count("school")
+        limit.count("next door")
+
+
+async def test_wrong_codes_are_limited_and_right_ones_are_not(system, guests_of):
+    host, guesser = await guests_of(system, 2, patience=0)
+    room = await host.open_room(TRICK_CALL)
+    for _ in range(25):
+        await guesser.join_room(room.code)
+    assert 20 <= await count_allowed(lambda: guesser.join_room("AAAAAA"), 40) < 25
+
+
+async def test_wrong_passwords_and_invitations_are_limited(system, guests_of):
+    ann, bob = await guests_of(system, 2, patience=0)
+    name = unique("Ann")
+    await ann.accounts.UpdateProfile(account_pb2.UpdateProfileRequest(name=name))
+    await ann.set_password("long enough")
+    assert await count_allowed(lambda: bob.sign_in(name, "a guess"), 15) == 10
+    with refused("RATE_LIMITED"):
+        await bob.sign_in(name.upper(), "long enough")
+
+    request = social_pb2.AddFriendRequest(player_id=ann.player_id)
+    assert 40 <= await count_allowed(lambda: bob.social.AddFriend(request), 50) < 45
+
+
+async def test_an_operators_guests_are_not_limited(own_system, connect):
+    own_system.add("table")
+    lobby = await own_system.start("lobby", rate_limit_factor=0.002)
+    client = connect(own_system, lobby.address, patience=0)
+    assert await count_allowed(client.sign_in_as_guest, 10) == 4
+    with pytest.raises(Refusal):
+        await client.sign_in_as_guest(operator_token=client.login.access_token)
+
+    operator = own_system.token(Role.OPERATOR)
+    assert await count_allowed(lambda: client.sign_in_as_guest(operator_token=operator), 20) == 20
+    for _ in range(10):
+        await client.join_room((await client.open_room(TRICK_CALL)).code)
