@@ -7,7 +7,8 @@ ratings differ by no more than the wider of their windows, and a window widens w
 import random
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import islice
+from heapq import merge
+from itertools import islice, takewhile
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -15,7 +16,7 @@ FIRST_WINDOW = 100
 WINDOW_GROWTH_PER_SECOND = 25
 # These keep a pass short when thousands wait who cannot be matched.
 MAX_CANDIDATES = 24
-MAX_ATTEMPTS = 2000
+MAX_ATTEMPTS = 500
 
 
 class Party(NamedTuple):
@@ -43,7 +44,7 @@ def form_tables(
     by_wait = sorted(parties, key=attrgetter("waited"), reverse=True)
     seated: set[tuple[str, ...]] = set()
     for first in islice((party for party in by_wait if party.players not in seated), MAX_ATTEMPTS):
-        near = list(islice(_nearest(by_rating, first), MAX_CANDIDATES))
+        near = list(islice(_within_window(by_rating, first), MAX_CANDIDATES))
         group = _gather(first, near, seats, blocks)
         if _size(group) < seats:
             # Three single players leave no room for a pair that would have completed the table.
@@ -77,31 +78,29 @@ def _size(group: Sequence[Party]) -> int:
     return sum(len(party.players) for party in group)
 
 
-def _nearest(by_rating: Sequence[Party], first: Party) -> Iterator[Party]:
+def _within_window(by_rating: Sequence[Party], first: Party) -> Iterator[Party]:
+    """The parties that `first` would accept, nearest first."""
+
+    def distance(party: Party) -> int:
+        return abs(party.rating - first.rating)
+
     place = bisect_left(by_rating, first)
-    below, above = place - 1, place + 1
-    while below >= 0 or above < len(by_rating):
-        if above == len(by_rating) or (
-            below >= 0
-            and first.rating - by_rating[below].rating <= by_rating[above].rating - first.rating
-        ):
-            yield by_rating[below]
-            below -= 1
-        else:
-            yield by_rating[above]
-            above += 1
+    weaker = reversed(by_rating[max(0, place - MAX_CANDIDATES) : place])
+    stronger = by_rating[place + 1 : place + 1 + MAX_CANDIDATES]
+    nearest = merge(weaker, stronger, key=distance)
+    return takewhile(lambda party: distance(party) <= first.window, nearest)
 
 
 def _gather(first: Party, candidates: Sequence[Party], seats: int, blocks: Blocks) -> list[Party]:
     group, free = [first], seats - len(first.players)
     for party in candidates:
-        if len(party.players) <= free and all(may_meet(party, other, blocks) for other in group):
+        if len(party.players) <= free and all(_may_meet(party, other, blocks) for other in group):
             group.append(party)
             free -= len(party.players)
     return group
 
 
-def may_meet(one: Party, other: Party, blocks: Blocks) -> bool:
+def _may_meet(one: Party, other: Party, blocks: Blocks) -> bool:
     return abs(one.rating - other.rating) <= max(one.window, other.window) and not any(
         player in blocks and not blocks[player].isdisjoint(other.players) for player in one.players
     )
