@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 from pathlib import Path
+from uuid import UUID
 
 import duckdb
 import pytest
@@ -14,6 +15,10 @@ from harness.past_matches import NEW_YEAR_MS, past_match
 from harness.system import eventually
 from harness.tables import start_table
 from tests.replay.support import SHORT, archived
+from trickhall.api.game.v1.match_pb2 import MODE_SOLO
+from trickhall.cli.local.folder import DataFolder
+from trickhall.cli.login import LoginFile
+from trickhall.client import Client
 from trickhall.rules import Game, Match, Rules
 from trickhall.wire.ids import new_id
 
@@ -108,3 +113,52 @@ async def test_a_killed_export_goes_on_with_no_gap_or_duplicate(system, tmp_path
     assert re.fullmatch(r"Resuming after \d+ matches.\nWrote 200 matches .*\n", done.stderr)
     assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == ids
     assert list(tmp_path.iterdir()) == [out]
+
+
+async def test_a_player_reads_their_own_matches_with_their_saved_login(system, tmp_path):
+    home = DataFolder(tmp_path / "home")
+    home.path.mkdir()
+    home.record_address(system.address)
+    (home.path / "logins").mkdir()
+    async with Client(system.address, LoginFile(home.path / "logins" / "@local.json")) as client:
+        await client.sign_in_as_guest()
+    solo = [past_match(SHORT, people, mode=MODE_SOLO) for people in ([client.player_id], [])]
+    own, others = await archived(system, solo)
+    listing, exported, denied = await asyncio.gather(
+        system.command("replay", "list", "--mine", "--json", data=home.path),
+        system.command("replay", "export", "--out", "-", data=home.path),
+        system.command("replay", "show", others, data=home.path),
+    )
+    assert json.loads(listing.stdout)["id"] == json.loads(exported.stdout)["id"] == own
+    assert "open only to its players" in denied.stderr
+
+
+async def test_an_export_rides_out_the_death_of_its_server(system):
+    ids = await archived(system, [past_match(Rules(Game.TRICK_CALL))])
+    replica = await system.start("replay")
+    # Far more than gRPC and the pipe can buffer, so the stream is still open at the kill.
+    await system.sql(
+        "replay",
+        """INSERT INTO matches
+           SELECT -n, n, gen_random_uuid(), mode, game, false, false,
+                  ARRAY[lpad(to_hex(n), 32, '0')::uuid], summary, log
+           FROM matches, generate_series(1, 1500) AS n WHERE match_id = $1""",
+        ids[0],
+    )
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "trickhall", "replay", "export", "--until", "1971-01-01"),
+            *("--out", "-"),
+            env=system.environment({"replay_address": replica.address}),
+            stdout=asyncio.subprocess.PIPE,
+        )
+        first = await process.stdout.readline()
+        await replica.kill()
+        await replica.start()
+        rest, _ = await process.communicate()
+    finally:
+        await replica.kill()
+        system.processes.remove(replica)
+        await system.sql("replay", "DELETE FROM matches WHERE sequence < 0")
+    numbers = [UUID(json.loads(line)["players"][0]).int for line in (first + rest).splitlines()]
+    assert (process.returncode, numbers) == (0, list(range(1, 1501)))
