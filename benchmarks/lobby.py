@@ -18,6 +18,7 @@ from trickhall.wire.setup import checked_rules
 
 PLAYERS = 1_000_000
 TICKETS = 10_000
+ROUNDS = 10
 DEBERC = checked_rules(Rules(game=GAME_DEBERC))
 
 
@@ -50,6 +51,9 @@ async def starting_tables(bench, system, lobby):
         waiting = (other.wait_for_start(room.room_id) for other in others)
         return await asyncio.gather(host.start_room(room.room_id), *waiting)
 
+    async def rematch(people, played):
+        return await asyncio.gather(*map(Client.rematch, people, played))
+
     async with AsyncExitStack() as stack:
         clients = [
             await stack.enter_async_context(Client(system.address, routes=system.routes()))
@@ -57,12 +61,16 @@ async def starting_tables(bench, system, lobby):
         ]
         await asyncio.gather(*(client.sign_in_as_guest() for client in clients))
         tables = [clients[first : first + 4] for first in range(0, len(clients), 4)]
-        await asyncio.gather(*(new_room(*people) for people in tables))
-        began, rounds = cpu_milliseconds(), 10
-        for _ in range(rounds):
-            await asyncio.gather(*(new_room(*people) for people in tables))
-        cost = (cpu_milliseconds() - began) / (rounds * len(tables))
-    bench.report("lobby CPU to open, fill and start a table of four", cost, "ms")
+        played = await asyncio.gather(*(new_room(*people) for people in tables))
+        for name, start in (
+            ("open, fill and start a room of four", lambda people, _: new_room(*people)),
+            ("start a rematch of four", rematch),
+        ):
+            began = cpu_milliseconds()
+            for _ in range(ROUNDS):
+                played = await asyncio.gather(*map(start, tables, played))
+            cost = (cpu_milliseconds() - began) / (ROUNDS * len(tables))
+            bench.report(f"lobby CPU to {name}", cost, "ms")
 
 
 async def profiles(bench, system):

@@ -2,8 +2,6 @@
 
 from uuid import UUID
 
-import structlog
-
 from trickhall.api.lobby.v1 import admin_pb2 as pb
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
@@ -16,8 +14,6 @@ from ..refusals import player_not_found
 
 MAX_REASON = 200
 
-log = structlog.get_logger()
-
 
 class AdminServicer:
     def __init__(self, lobby: Lobby, feed: AccountsFeed) -> None:
@@ -25,26 +21,23 @@ class AdminServicer:
         self._lobby = lobby
 
     @rpc(Role.OPERATOR)
-    async def ban(self, request: pb.BanRequest, call: Call) -> pb.BanResponse:
+    async def ban(self, request: pb.BanRequest, _: Call) -> pb.BanResponse:
         if len(request.reason) > MAX_REASON:
             raise bad_request(f"reason has at most {MAX_REASON} characters")
         player = await self._find(request.player)
         await self._lobby.standing.set_ban(player.id, request.reason.strip())
-        _record("banned", player, call)
         return pb.BanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
-    async def unban(self, request: pb.UnbanRequest, call: Call) -> pb.UnbanResponse:
+    async def unban(self, request: pb.UnbanRequest, _: Call) -> pb.UnbanResponse:
         player = await self._find(request.player)
         await self._lobby.standing.set_ban(player.id, None)
-        _record("unbanned", player, call)
         return pb.UnbanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
-    async def rename(self, request: pb.RenameRequest, call: Call) -> pb.RenameResponse:
+    async def rename(self, request: pb.RenameRequest, _: Call) -> pb.RenameResponse:
         player = await self._find(request.player)
         player = await self._lobby.players.update(player.id, request.name, None)
-        _record("renamed", player, call)
         return pb.RenameResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
@@ -60,8 +53,3 @@ class AdminServicer:
         if (player := await finding) is None:
             raise player_not_found()
         return player
-
-
-def _record(action: str, player: Player, call: Call) -> None:
-    assert call.caller is not None
-    log.info(f"an operator {action} a player", player=str(player.id), operator=call.caller.subject)
