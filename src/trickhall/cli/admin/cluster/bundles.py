@@ -63,7 +63,9 @@ class Bundles:
         if has_schema(service):
             files |= self._database(service)
         if self._database_url:
-            files |= self._tls(service, [f"trickhall-{service}", f"trickhall-{service}-replicas"])
+            # The gateway knows them all by one name.
+            own = f"trickhall-{service}"
+            files |= self._tls(service, [own, f"{own}-replicas", "trickhall"])
         return files
 
     def _database(self, service: str) -> Files:
