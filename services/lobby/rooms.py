@@ -1,8 +1,10 @@
 """Stored rooms. Of two changes made to the same version, one wins and the other is made again."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 import asyncpg
 
@@ -32,6 +34,7 @@ class Rooms:
     def __init__(self, pool: Pool, idle_seconds: float) -> None:
         self._pool = pool
         self._idle_seconds = idle_seconds
+        self._turns = WeakValueDictionary[UUID, asyncio.Lock]()
 
     async def get(self, room_id: UUID) -> Room:
         if row := await self._pool.fetchrow(f"{_SELECT} WHERE rooms.id = $1", room_id):
@@ -82,15 +85,17 @@ class Rooms:
 
     async def change(self, room_id: UUID, change: Callable[[Room], object]) -> Room:
         """A match that the change begins is stored with it, and is the caller's to start."""
-        while True:
-            room = await self.get(room_id)
-            before, last_match = _changing(room), room.match_id
-            change(room)
-            if _changing(room) == before:
-                return room
-            save = self._replace if room.match_id == last_match else self._replace_and_seat
-            if await save(room):
-                return room
+        # Calls on one replica take turns, which costs less than losing the race and trying again.
+        async with self._turns.setdefault(room_id, asyncio.Lock()):
+            while True:
+                room = await self.get(room_id)
+                before, last_match = _changing(room), room.match_id
+                change(room)
+                if _changing(room) == before:
+                    return room
+                save = self._replace if room.match_id == last_match else self._replace_and_seat
+                if await save(room):
+                    return room
 
     async def leave(self, room_id: UUID, player_id: UUID) -> None:
         with suppress(Refusal):  # It has closed.
