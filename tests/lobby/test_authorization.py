@@ -33,6 +33,7 @@ STAFF = {
     "Ban": {Role.OPERATOR},
     "Unban": {Role.OPERATOR},
     "Rename": {Role.OPERATOR},
+    "BeginEpoch": {Role.OPERATOR},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
     "GetRoomMembers": {Role.OPERATOR, Role.VOICE},
     "ReadAccounts": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
@@ -47,12 +48,12 @@ FOR_THE_HOST = {"UpdateRoom", "SetBot", "Kick", "StartRoom"}
 DOORS = {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "ROLE_NOT_ALLOWED"}
 
 
-async def outcome(channel, name, **fields):
+async def outcome(channel, name, serializer=None, **fields):
     method = METHODS[name]
     request_type = GetMessageClass(method.input_type)
     request = request_type(**{k: v for k, v in fields.items() if hasattr(request_type(), k)})
     path = f"/{method.containing_service.full_name}/{name}"
-    codecs = {"request_serializer": request_type.SerializeToString}
+    codecs = {"request_serializer": serializer or request_type.SerializeToString}
     try:
         if method.server_streaming:
             stream = channel.unary_stream(path, **codecs)(request)
@@ -77,9 +78,13 @@ def callers(system):
 
 @pytest.mark.parametrize("name", METHODS)
 async def test_each_rpc_admits_only_its_own_roles(callers, name):
-    outcomes = {who: await outcome(channel, name) for who, channel in callers.items()}
+    # A request that cannot be read shows who gets past the door, and changes nothing.
+    outcomes = {
+        who: await outcome(channel, name, serializer=lambda _: b"\xff")
+        for who, channel in callers.items()
+    }
     admitted = {who for who, reason in outcomes.items() if reason not in DOORS}
-    assert not {"INTERNAL", ""} & set(outcomes.values())
+    assert {outcomes[who] for who in admitted} == {"BAD_REQUEST"}
     if name in ANYONE:
         assert admitted >= {"nobody", Role.PLAYER}
     else:
