@@ -95,7 +95,10 @@ async def matching(bench, system):
         system.database_url, min_size=1, max_size=1, server_settings=settings
     ) as pool:
         matchmaker = Matchmaker(pool, matches=None, bots_after=20)
-        for case, spacing, seats_any in (("all matchable", 0.1, True), ("none", 10_000, False)):
+        for case, spacing, seats_any in (
+            ("seating 50 tables", 0.1, True),
+            ("seating none", 10_000, False),
+        ):
             times = []
             for _ in range(7):
                 await pool.execute("TRUNCATE tickets")
