@@ -1,11 +1,11 @@
-"""Installs PostgreSQL and nats-server, which the tests start, if either is missing."""
+"""Installs PostgreSQL, nats-server and coturn, which the tests start, if any is missing."""
 
 import sys
 
-from trickhall.cli.local.programs import NATS, POSTGRES, MissingProgram, require
+from trickhall.cli.local.programs import COTURN, NATS, POSTGRES, MissingProgram, require
 
 if __name__ == "__main__":
     try:
-        require([POSTGRES, NATS], install=True)
+        require([POSTGRES, NATS, COTURN], install=True)
     except MissingProgram as problem:
         sys.exit(str(problem))

@@ -43,6 +43,7 @@ class Changes:
 
     @contextmanager
     def subscribe(self, *topics: str) -> Iterator[Subscription]:
+        """A topic with no id, such as `room`, stands for all of its kind."""
         subscription = Subscription(topics)
         for topic in topics:
             self._subscriptions.setdefault(topic, set()).add(subscription)
@@ -90,5 +91,6 @@ class Changes:
 
     def _tell(self, topic: str) -> None:
         self._reads.pop(topic, None)
-        for subscription in self._subscriptions.get(topic, ()):
-            subscription.tell(topic)
+        for wanted in {topic, topic.partition(":")[0]}:
+            for subscription in self._subscriptions.get(wanted, ()):
+                subscription.tell(topic)

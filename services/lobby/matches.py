@@ -119,6 +119,11 @@ class Matches:
         )
         await asyncio.gather(*(start(Match.stored(*row)) for row in rows))
 
+    async def forget_ended(self) -> None:
+        await self._pool.execute(
+            "DELETE FROM ended_matches WHERE ended_at < now() - interval '10 minutes'"
+        )
+
     async def _withdraw(self, match: Match) -> None:
         async with self._pool.acquire() as connection, connection.transaction():
             query = "SELECT true FROM matches WHERE id = $1 AND NOT started FOR UPDATE"
@@ -142,10 +147,13 @@ class EndedMatches:
 
     async def apply(self, connection: Connection, entries: Sequence[LogEntry]) -> None:
         await connection.execute(
-            """WITH ended AS (DELETE FROM matches WHERE id = ANY($1) RETURNING room_id)
-               UPDATE rooms SET touched_at = now() WHERE id = ANY(array(TABLE ended))""",
+            """WITH ended AS (
+                   DELETE FROM matches WHERE id = ANY($1) RETURNING id, people, room_id
+               ), kept AS (INSERT INTO ended_matches TABLE ended ON CONFLICT DO NOTHING)
+               UPDATE rooms SET touched_at = now()
+               WHERE id = ANY(array(SELECT room_id FROM ended))""",
             [entry.ended.setup.match_id for entry in entries if entry.HasField("ended")],
         )
 
     async def reset(self, connection: Connection) -> None:
-        """Applying only deletes, so there is nothing to undo."""
+        """A match that has ended stays so: there is nothing to undo."""

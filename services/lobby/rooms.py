@@ -26,7 +26,10 @@ _SELECT = """
 _CHANGING = "host, game, rules, settings, public, people, bots, ready, kicked, round, match_id"
 _VALUES = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11"
 _UPDATE = f"""
-    UPDATE rooms SET ({_CHANGING}) = ({_VALUES}), version = version + 1, touched_at = now()
+    UPDATE rooms SET ({_CHANGING}) = ({_VALUES}), version = version + 1, touched_at = now(),
+        was_public = was_public OR public,
+        arrivals = array(SELECT coalesce(arrivals[array_position(people, person)], now())
+                         FROM unnest($6::uuid[]) person)
     WHERE id = $12 AND version = $13"""
 
 

@@ -9,11 +9,13 @@ from trickhall.api.lobby.v1 import (
     play_pb2,
     profile_pb2,
     room_pb2,
+    seating_pb2,
     social_pb2,
 )
 from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.chores import every
 from trickhall.runtime.feeds import RESULTS_FEED
 from trickhall.runtime.following import follow_matches
 from trickhall.runtime.host import Host
@@ -22,7 +24,6 @@ from trickhall.runtime.settings import DatabaseSettings, PeerSettings
 from trickhall.runtime.tokens import Role
 
 from .changes import Changes
-from .chores import every
 from .contacts import Contacts
 from .feed import AccountsFeed
 from .game_center import GameCenter
@@ -42,6 +43,7 @@ from .servicers.matchmaking import MatchmakingServicer
 from .servicers.play import PlayServicer
 from .servicers.profiles import ProfileServicer
 from .servicers.rooms import RoomServicer
+from .servicers.seating import SeatingServicer
 from .servicers.social import SocialServicer
 from .sessions import Sessions
 from .settings import LobbySettings
@@ -90,6 +92,7 @@ async def start(host: Host) -> None:
     host.spawn(every(0.25, presence.save))
     host.spawn(every(0.25, Matchmaker(pool, matches, settings.queue_bots_seconds).seat_and_start))
     host.spawn(every(1, matches.start_forgotten))
+    host.spawn(every(15, matches.forget_ended))
     host.spawn(every(15, tickets.drop_unattended))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
 
@@ -102,6 +105,7 @@ async def start(host: Host) -> None:
         (social_pb2, SocialServicer(lobby)),
         (admin_pb2, AdminServicer(lobby, feed)),
         (internal_pb2, InternalServicer(lobby)),
+        (seating_pb2, SeatingServicer(pool, changes)),
         (accounts_feed_pb2, feed),
     ):
         (service,) = contract.DESCRIPTOR.services_by_name.values()

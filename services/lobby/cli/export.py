@@ -10,6 +10,7 @@ from grpc import StatusCode
 from trickhall.api.lobby.v1.account_pb2 import ExportAccountRequest
 from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest, GetRatingHistoryRequest
 from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, MatchFilter
+from trickhall.api.voice.v1.chat_pb2 import ExportChatRequest
 from trickhall.client import Client, Refusal
 
 PAGE_SIZE = 100
@@ -18,7 +19,8 @@ PAGE_SIZE = 100
 async def gather(client: Client) -> dict[str, object]:
     """All or nothing: only a service that the server does not run at all is left out."""
     export: dict[str, object] = {}
-    for service, read in (("lobby", _lobby), ("ranking", _ranking), ("replay", _replay)):
+    readers = {"lobby": _lobby, "ranking": _ranking, "replay": _replay, "voice": _voice}
+    for service, read in readers.items():
         try:
             export[service] = await read(client)
         except Refusal as refusal:
@@ -44,6 +46,10 @@ async def _ranking(client: Client) -> object:
 async def _replay(client: Client) -> object:
     request = ListMatchesRequest(filter=MatchFilter(player_id=client.player_id))
     return {"matches": await _all_matches(client.replay.ListMatches, request)}
+
+
+async def _voice(client: Client) -> object:
+    return _plain(await client.chats.ExportChat(ExportChatRequest()))
 
 
 async def _all_matches(

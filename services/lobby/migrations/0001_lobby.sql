@@ -47,6 +47,15 @@ CREATE TABLE matches (
 );
 CREATE INDEX ON matches USING gin (people) WITH (fastupdate = off);
 CREATE INDEX ON matches (retry_at) WHERE NOT started;
+CREATE INDEX ON matches (room_id) WHERE room_id IS NOT NULL;
+
+-- For a few minutes, so that its players can go on talking.
+CREATE TABLE ended_matches (
+    id uuid PRIMARY KEY,
+    people uuid[] NOT NULL,
+    room_id uuid,
+    ended_at timestamptz NOT NULL DEFAULT now()
+);
 
 -- A room is one row, replaced only if its version is still the one that was read.
 CREATE TABLE rooms (
@@ -61,9 +70,13 @@ CREATE TABLE rooms (
     rules bytea NOT NULL,
     settings bytea NOT NULL,
     public boolean NOT NULL,
+    -- Strangers may have come in then, and be here still.
+    was_public boolean NOT NULL DEFAULT false,
     -- By seat: a person or null, and a bot's level or 0.
     people uuid[] NOT NULL,
     bots smallint[] NOT NULL,
+    -- By seat: when its person came into the room.
+    arrivals timestamptz[] NOT NULL DEFAULT ARRAY[now()],
     ready uuid[] NOT NULL,
     kicked uuid[] NOT NULL,
     round integer NOT NULL,
@@ -149,7 +162,8 @@ BEGIN
         PERFORM announce('room', changed.id);
         PERFORM announce('invitations', player_id) FROM invitations WHERE room_id = changed.id;
     WHEN 'matches' THEN
-        PERFORM announce('room', changed.room_id), announce('matches', VARIADIC changed.people);
+        PERFORM announce('room', coalesce(changed.room_id, changed.id)),
+            announce('matches', VARIADIC changed.people);
     WHEN 'tickets' THEN
         PERFORM announce('queue', changed.player_id, NEW.partner_id, OLD.partner_id),
             announce('invitations', NEW.partner_id, OLD.partner_id);

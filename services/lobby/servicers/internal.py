@@ -18,14 +18,3 @@ class InternalServicer:
     ) -> pb.GetFriendIdsResponse:
         friends = await self._lobby.contacts.friend_ids(parse_id(request.player_id, "player_id"))
         return pb.GetFriendIdsResponse(player_ids=map(str, friends))
-
-    @rpc(Role.VOICE, Role.OPERATOR)
-    async def get_room_members(
-        self, request: pb.GetRoomMembersRequest, _: Call
-    ) -> pb.GetRoomMembersResponse:
-        room = await self._lobby.rooms.get(parse_id(request.room_id, "room_id"))
-        return pb.GetRoomMembersResponse(
-            player_ids=map(str, room.members),
-            public=room.public,
-            match_id=room.match.setup.match_id if room.match else "",
-        )

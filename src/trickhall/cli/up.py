@@ -15,6 +15,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from trickhall.cli.local.coturn import Coturn
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.local.nats import Nats
 from trickhall.cli.local.postgres import Postgres
@@ -27,6 +28,7 @@ from trickhall.runtime.secrets import ensure_secrets
 
 DATABASE_URL = "TRICKHALL_DATABASE_URL"
 NATS_URL = "TRICKHALL_NATS_URL"
+TURN_URLS = "TRICKHALL_TURN_URLS"
 TRUSTED_PROXIES = "TRICKHALL_TRUSTED_PROXIES"
 
 
@@ -42,7 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--host", default="127.0.0.1", help="default 127.0.0.1; 0.0.0.0 lets other machines in"
     )
     parser.add_argument(
-        "--install", action="store_true", help="install PostgreSQL and nats-server if missing"
+        "--turn",
+        nargs="?",
+        const="",
+        metavar="ADDRESS",
+        help="also run coturn, for voice at public tables; on this IPv4 address, or else --host's",
+    )
+    parser.add_argument(
+        "--install", action="store_true", help="install PostgreSQL, NATS and coturn if needed"
     )
     for option, variable, title in (
         ("--database-url", DATABASE_URL, "PostgreSQL"),
@@ -69,6 +78,10 @@ async def run(args: argparse.Namespace) -> None:
             private[DATABASE_URL] = Postgres(folder.postgres)
         if not args.nats_url:
             private[NATS_URL] = Nats(folder.nats)
+        if args.turn is not None:
+            relay_address = _relay_address(args.turn.strip() or own_address)
+            private[TURN_URLS] = coturn = Coturn(folder.coturn, relay_address)
+            os.environ["TRICKHALL_TURN_SECRET"] = coturn.secret
         with suppress(asyncio.CancelledError):
             main = asyncio.current_task()
             assert main is not None
@@ -147,6 +160,16 @@ def _check_free(host: str, port: int, option: str) -> str:
         ) from error
 
 
+def _relay_address(host: str) -> str:
+    address = ipaddress.ip_address(_check_free(host, 0, "--turn"))
+    if address.is_unspecified or address.version != 4:
+        raise TrickhallError(
+            f"coturn cannot relay on {address}; give --turn the IPv4 address at which players "
+            "reach this machine"
+        )
+    return str(address)
+
+
 def _announce(folder: DataFolder, host: Host) -> None:
     assert host.web_address is not None
     folder.record_address(_reachable(host.local_address))
@@ -155,6 +178,7 @@ def _announce(folder: DataFolder, host: Host) -> None:
         f"  gRPC        {host.address}",
         f"  PostgreSQL  {_without_credentials(os.environ[DATABASE_URL])}",
         f"  NATS        {_without_credentials(os.environ[NATS_URL])}",
+        *([f"  TURN        {os.environ[TURN_URLS]}"] if os.environ.get(TURN_URLS) else []),
         f"  Data        {folder.path}",
         "",
         f"Play in a browser at http://{_reachable(host.web_address)}/",

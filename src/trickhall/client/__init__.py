@@ -21,6 +21,8 @@ from trickhall.api.lobby.v1.room_pb2 import Room
 from trickhall.api.table.v1.view_pb2 import Update, View
 from trickhall.wire.refusal import Refusal
 
+from .call import Call
+from .chat import Chat, message_text
 from .client import Client
 from .match_stream import MatchStream
 from .notation import card_text, move_from_text, move_text
@@ -36,6 +38,8 @@ __all__ = [
     "TARGET_1001",
     "TARGET_SINGLE_DEAL",
     "Assignment",
+    "Call",
+    "Chat",
     "Client",
     "Login",
     "LoginStore",
@@ -48,6 +52,7 @@ __all__ = [
     "Update",
     "View",
     "card_text",
+    "message_text",
     "move_from_text",
     "move_text",
 ]

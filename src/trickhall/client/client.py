@@ -24,9 +24,13 @@ from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
 from trickhall.api.lobby.v1.social_pb2_grpc import SocialServiceStub
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
+from trickhall.api.voice.v1.call_pb2_grpc import CallServiceStub
+from trickhall.api.voice.v1.chat_pb2_grpc import ChatServiceStub
 from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
+from .call import Audio, Call
+from .chat import Chat, table_id_of
 from .connection import Connection, FixedToken
 from .match_stream import MatchStream
 from .reopening import reopening
@@ -68,6 +72,8 @@ class Client:
         self.social = SocialServiceStub(channel)
         self.replay = ReplayServiceStub(channel)
         self.ranking = RankingServiceStub(channel)
+        self.chats = ChatServiceStub(channel)
+        self.calls = CallServiceStub(channel)
 
     async def __aenter__(self) -> Self:
         return self
@@ -163,6 +169,13 @@ class Client:
 
     def watch(self, match_id: str) -> MatchStream:
         return MatchStream(self.connection, match_id, watch=True)
+
+    def chat(self, table: Room | Assignment | str) -> Chat:
+        return Chat(self.connection, table_id_of(table))
+
+    def call(self, table: Room | Assignment | str, audio: Audio) -> Call:
+        """Entering it, with `async with`, joins the table's voice call."""
+        return Call(self.connection, table_id_of(table), audio)
 
     async def open_room(
         self, rules: Rules, settings: TableSettings | None = None, *, public: bool = False

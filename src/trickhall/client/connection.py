@@ -175,6 +175,8 @@ class Attempts:
     def __init__(self, connection: Connection, credentials: Credentials | None = None) -> None:
         self._connection = connection
         self._credentials = credentials or connection.credentials
+        self.patience: float | None = None
+        """In place of the connection's."""
         self._token: str | None = None
         self._failures = 0
         self._failing_since = 0.0
@@ -214,7 +216,7 @@ class Attempts:
             self._failing_since = time.monotonic()
         self._failures += 1
 
-        patience = self._connection.patience
+        patience = self.patience or self._connection.patience
         if refusal.retry_after is not None and refusal.retry_after <= LONGEST_ASKED_WAIT:
             wait = refusal.retry_after * random.uniform(1.0, 1.2)
         elif refusal.code is StatusCode.UNAVAILABLE or (

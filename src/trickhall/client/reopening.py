@@ -1,5 +1,6 @@
 """Keeps a server's stream open through broken connections and expired tokens."""
 
+import math
 from collections.abc import AsyncGenerator, Callable
 from typing import Any
 
@@ -11,11 +12,12 @@ from .connection import Attempts, Connection
 
 
 async def reopening(
-    connection: Connection, open_stream: Callable[[tuple[tuple[str, str], ...]], Any]
+    connection: Connection, open_stream: Callable[[tuple[tuple[str, str], ...]], Any], *, for_ever: bool = False
 ) -> AsyncGenerator[Any, None]:
     """Yields messages until the server refuses for good, or stays away past our patience.
 
-    `open_stream` gets the call's metadata, and uses a stub on one of the plain channels.
+    `open_stream` gets the call's metadata, and uses a stub on one of the plain channels. With
+    `for_ever`, a stream that has once been open waits out any outage.
     """
     attempts = Attempts(connection)
     while True:
@@ -23,6 +25,8 @@ async def reopening(
         try:
             while (message := await stream.read()) is not grpc.aio.EOF:
                 attempts.succeeded()
+                if for_ever:
+                    attempts.patience = math.inf
                 yield message
             refusal = try_again("the server ended the stream")
         except grpc.aio.AioRpcError as error:

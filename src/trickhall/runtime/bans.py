@@ -33,6 +33,11 @@ _REFUSALS = {
 log = structlog.get_logger()
 
 
+def barred(standing: str) -> Refusal:
+    """What a player is told who is "banned" or "deleted"."""
+    return Refusal(*_REFUSALS[standing])
+
+
 class Standings:
     """The projection."""
 
@@ -65,7 +70,7 @@ class Bans:
 
     def check(self, player_id: str) -> None:
         if standing := self._barred.get(player_id):
-            raise Refusal(*_REFUSALS[standing])
+            raise barred(standing)
 
     @asynccontextmanager
     async def until_barred(self, player_id: str) -> AsyncIterator[None]:
@@ -78,7 +83,7 @@ class Bans:
         except TimeoutError:
             if not stream.expired():
                 raise
-            raise Refusal(*_REFUSALS[self._barred.get(player_id, "banned")]) from None
+            raise barred(self._barred.get(player_id, "banned")) from None
         finally:
             self._streams[player_id].remove(stream)
             if not self._streams[player_id]:

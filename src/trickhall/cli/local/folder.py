@@ -19,6 +19,7 @@ class DataFolder:
         self.secrets = self.path / "secrets"
         self.postgres = self.path / "postgres"
         self.nats = self.path / "nats"
+        self.coturn = self.path / "coturn"
 
     @classmethod
     def default(cls) -> Self:

@@ -1,4 +1,4 @@
-"""Finds the distribution's PostgreSQL and nats-server, and knows how to install them."""
+"""Finds the distribution's PostgreSQL, nats-server and coturn, and knows how to install them."""
 
 import os
 import re
@@ -40,6 +40,8 @@ class Program:
     #: The one major version that will do, and why no other will.
     major: int | None = None
     reason: str = ""
+    #: A system service that the package starts, and that would be unsafe to leave running.
+    unwanted_service: str = ""
 
     def find(self) -> Path:
         """The first usable build on PATH, or else in a package's usual folder."""
@@ -81,6 +83,16 @@ NATS = Program(
     brew_formula="nats-server",
     downloads="https://nats.io/download/",
 )
+COTURN = Program(
+    "coturn",
+    "turnserver",
+    oldest=(4, 6),
+    apt_package="coturn",
+    brew_formula="coturn",
+    downloads="https://github.com/coturn/coturn",
+    # As Debian configures it, it relays for anyone.
+    unwanted_service="coturn",
+)
 
 
 def require(programs: Sequence[Program], *, install: bool = False) -> None:
@@ -115,8 +127,14 @@ def _missing(programs: Sequence[Program]) -> dict[Program, MissingProgram]:
 
 def _install_commands(programs: Sequence[Program]) -> list[list[str]]:
     if shutil.which("apt-get"):
-        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        return [[*apt, "update"], [*apt, "install", "-y", *(p.apt_package for p in programs)]]
+        commands = [
+            ["apt-get", "update"],
+            ["apt-get", "install", "-y", *(program.apt_package for program in programs)],
+        ]
+        unwanted = [program.unwanted_service for program in programs if program.unwanted_service]
+        if unwanted and shutil.which("systemctl"):
+            commands.append(["systemctl", "disable", "--now", *unwanted])
+        return commands if os.geteuid() == 0 else [["sudo", *command] for command in commands]
     if shutil.which("brew"):
         return [["brew", "install", *(program.brew_formula for program in programs)]]
     return []

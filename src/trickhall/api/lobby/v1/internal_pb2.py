@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"(\n\x15GetRoomMembersRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"N\n\x16GetRoomMembersResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\x0e\n\x06public\x18\x02 \x01(\x08\x12\x10\n\x08match_id\x18\x03 \x01(\t2\xe2\x01\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponse\x12g\n\x0eGetRoomMembers\x12).trickhall.lobby.v1.GetRoomMembersRequest\x1a*.trickhall.lobby.v1.GetRoomMembersResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t2y\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +35,6 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETFRIENDIDSREQUEST']._serialized_end=97
   _globals['_GETFRIENDIDSRESPONSE']._serialized_start=99
   _globals['_GETFRIENDIDSRESPONSE']._serialized_end=141
-  _globals['_GETROOMMEMBERSREQUEST']._serialized_start=143
-  _globals['_GETROOMMEMBERSREQUEST']._serialized_end=183
-  _globals['_GETROOMMEMBERSRESPONSE']._serialized_start=185
-  _globals['_GETROOMMEMBERSRESPONSE']._serialized_end=263
-  _globals['_LOBBYINTERNALSERVICE']._serialized_start=266
-  _globals['_LOBBYINTERNALSERVICE']._serialized_end=492
+  _globals['_LOBBYINTERNALSERVICE']._serialized_start=143
+  _globals['_LOBBYINTERNALSERVICE']._serialized_end=264
 # @@protoc_insertion_point(module_scope)

@@ -40,11 +40,6 @@ class LobbyInternalServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
                 _registered_method=True)
-        self.GetRoomMembers = channel.unary_unary(
-                '/trickhall.lobby.v1.LobbyInternalService/GetRoomMembers',
-                request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersRequest.SerializeToString,
-                response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersResponse.FromString,
-                _registered_method=True)
 
 
 class LobbyInternalServiceServicer:
@@ -58,15 +53,6 @@ class LobbyInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def GetRoomMembers(self, request, context):
-        """Reads who is in a room. For voice. Safe to retry.
-
-        NOT_FOUND, ROOM_NOT_FOUND.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
 
 def add_LobbyInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -74,11 +60,6 @@ def add_LobbyInternalServiceServicer_to_server(servicer, server):
                     servicer.GetFriendIds,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.SerializeToString,
-            ),
-            'GetRoomMembers': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetRoomMembers,
-                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersRequest.FromString,
-                    response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -109,33 +90,6 @@ class LobbyInternalService:
             '/trickhall.lobby.v1.LobbyInternalService/GetFriendIds',
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def GetRoomMembers(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/trickhall.lobby.v1.LobbyInternalService/GetRoomMembers',
-            trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersRequest.SerializeToString,
-            trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetRoomMembersResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,11 +35,6 @@ class LobbyInternalServiceStub:
     def __new__(cls, channel: _aio.Channel) -> LobbyInternalServiceAsyncStub: ...
     GetFriendIds: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
-    GetRoomMembers: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetRoomMembersRequest, _internal_pb2.GetRoomMembersResponse]
-    """Reads who is in a room. For voice. Safe to retry.
-
-    NOT_FOUND, ROOM_NOT_FOUND.
-    """
 
 @_typing.type_check_only
 class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
@@ -48,11 +43,6 @@ class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetFriendIds: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]  # type: ignore[assignment]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
-    GetRoomMembers: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetRoomMembersRequest, _internal_pb2.GetRoomMembersResponse]  # type: ignore[assignment]
-    """Reads who is in a room. For voice. Safe to retry.
-
-    NOT_FOUND, ROOM_NOT_FOUND.
-    """
 
 class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the lobby does for the other services. It refuses players' tokens with ROLE_NOT_ALLOWED."""
@@ -64,16 +54,5 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.GetFriendIdsResponse, _abc.Awaitable[_internal_pb2.GetFriendIdsResponse]]:
         """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
-
-    @_abc_1.abstractmethod
-    def GetRoomMembers(
-        self,
-        request: _internal_pb2.GetRoomMembersRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_internal_pb2.GetRoomMembersResponse, _abc.Awaitable[_internal_pb2.GetRoomMembersResponse]]:
-        """Reads who is in a room. For voice. Safe to retry.
-
-        NOT_FOUND, ROOM_NOT_FOUND.
-        """
 
 def add_LobbyInternalServiceServicer_to_server(servicer: LobbyInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

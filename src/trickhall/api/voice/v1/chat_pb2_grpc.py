@@ -115,7 +115,7 @@ class ChatServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReportPlayer(self, request, context):
-        """Reports a player to the operators, with the table's latest 50 messages. The caller need not be
+        """Reports a player to the operators, with the table's latest messages. The caller need not be
         at the table any more. A player may make 10 reports in an hour.
 
         Safe to retry with the same `request_id`.

@@ -67,7 +67,7 @@ class ChatServiceStub:
     PERMISSION_DENIED, CHAT_BANNED: the message says why, and until when.
     """
     ReportPlayer: _grpc.UnaryUnaryMultiCallable[_chat_pb2.ReportPlayerRequest, _chat_pb2.ReportPlayerResponse]
-    """Reports a player to the operators, with the table's latest 50 messages. The caller need not be
+    """Reports a player to the operators, with the table's latest messages. The caller need not be
     at the table any more. A player may make 10 reports in an hour.
 
     Safe to retry with the same `request_id`.
@@ -116,7 +116,7 @@ class ChatServiceAsyncStub(ChatServiceStub):
     PERMISSION_DENIED, CHAT_BANNED: the message says why, and until when.
     """
     ReportPlayer: _aio.UnaryUnaryMultiCallable[_chat_pb2.ReportPlayerRequest, _chat_pb2.ReportPlayerResponse]  # type: ignore[assignment]
-    """Reports a player to the operators, with the table's latest 50 messages. The caller need not be
+    """Reports a player to the operators, with the table's latest messages. The caller need not be
     at the table any more. A player may make 10 reports in an hour.
 
     Safe to retry with the same `request_id`.
@@ -180,7 +180,7 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_pb2.ReportPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_pb2.ReportPlayerResponse, _abc.Awaitable[_chat_pb2.ReportPlayerResponse]]:
-        """Reports a player to the operators, with the table's latest 50 messages. The caller need not be
+        """Reports a player to the operators, with the table's latest messages. The caller need not be
         at the table any more. A player may make 10 reports in an hour.
 
         Safe to retry with the same `request_id`.

@@ -1,11 +1,13 @@
-"""Background work that is repeated for as long as the lobby runs."""
+"""Background work that is repeated for as long as a service runs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 
 import structlog
 
-from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.wire.refusal import Refusal
+
+from .database import DATABASE_DOWN
 
 log = structlog.get_logger()
 
@@ -15,7 +17,7 @@ def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> Callable[[]
         while True:
             try:
                 await chore()
-            except DATABASE_DOWN as error:
+            except (Refusal, *DATABASE_DOWN) as error:
                 log.warning("a chore must wait", chore=chore.__name__, cause=repr(error))
                 await asyncio.sleep(1)
             except Exception:

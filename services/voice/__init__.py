@@ -1,0 +1,1 @@
+"""Table talk: text chat, and signalling for voice calls."""

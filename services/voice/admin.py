@@ -1,0 +1,74 @@
+"""`VoiceAdminService`."""
+
+from trickhall.api.voice.v1 import admin_pb2 as pb
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import bad_request
+
+from .reports import Reports
+from .standings import Standings
+from .tables import Tables
+from .text import one_line
+from .words import checked_entry
+
+LONGEST_BAN_DAYS = 3650
+
+
+class AdminServicer:
+    def __init__(self, tables: Tables, standings: Standings, reports: Reports) -> None:
+        self._tables = tables
+        self._standings = standings
+        self._reports = reports
+
+    @rpc(Role.OPERATOR)
+    async def list_reports(self, request: pb.ListReportsRequest, _: Call) -> pb.ListReportsResponse:
+        page = await self._reports.page(request.after_number, include_closed=request.include_closed)
+        return pb.ListReportsResponse(reports=page)
+
+    @rpc(Role.OPERATOR)
+    async def close_reports(
+        self, request: pb.CloseReportsRequest, _: Call
+    ) -> pb.CloseReportsResponse:
+        await self._reports.close(list(request.numbers))
+        return pb.CloseReportsResponse()
+
+    @rpc(Role.OPERATOR)
+    async def ban_from_chat(
+        self, request: pb.BanFromChatRequest, _: Call
+    ) -> pb.BanFromChatResponse:
+        duration = None
+        if request.HasField("duration"):
+            if not 0 < request.duration.ToMilliseconds() <= LONGEST_BAN_DAYS * 86_400_000:
+                raise bad_request(f"duration must be above 0 and at most {LONGEST_BAN_DAYS} days")
+            duration = request.duration.ToTimedelta()
+        ban = await self._standings.set_chat_ban(
+            parse_id(request.player_id, "player_id"), one_line(request.reason, "reason"), duration
+        )
+        await self._tables.revise()
+        return pb.BanFromChatResponse(ban=ban)
+
+    @rpc(Role.OPERATOR)
+    async def lift_chat_ban(
+        self, request: pb.LiftChatBanRequest, _: Call
+    ) -> pb.LiftChatBanResponse:
+        await self._standings.set_chat_ban(parse_id(request.player_id, "player_id"), None)
+        return pb.LiftChatBanResponse()
+
+    @rpc(Role.OPERATOR)
+    async def list_chat_bans(
+        self, _request: pb.ListChatBansRequest, _: Call
+    ) -> pb.ListChatBansResponse:
+        return pb.ListChatBansResponse(bans=await self._standings.chat_bans())
+
+    @rpc(Role.OPERATOR)
+    async def change_words(self, request: pb.ChangeWordsRequest, _: Call) -> pb.ChangeWordsResponse:
+        count = await self._standings.change_words(
+            list(map(checked_entry, request.add)), list(map(checked_entry, request.remove))
+        )
+        await self._tables.revise()
+        return pb.ChangeWordsResponse(count=count)
+
+    @rpc(Role.OPERATOR)
+    async def list_words(self, _request: pb.ListWordsRequest, _: Call) -> pb.ListWordsResponse:
+        return pb.ListWordsResponse(words=await self._standings.words())
