@@ -12,6 +12,7 @@ from trickhall.runtime.database import Pool
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
+from trickhall.wire.values import decode_rules
 
 from ..changes import Changes
 
@@ -58,7 +59,7 @@ def _seating(row: Record) -> pb.Seating:
     seating = pb.Seating(
         table_id=str(row["table_id"]),
         strangers=row["listed"] is not False,
-        rated_partners=setup.mode == MODE_MATCHMADE and setup.rules.partners,
+        rated_partners=setup.mode == MODE_MATCHMADE and _has_partners(setup),
     )
     members = {
         person: arrival
@@ -77,3 +78,8 @@ def _seating(row: Record) -> pb.Seating:
                 # They have left the room, and a match's id begins with the time of its start.
                 sitter.since.FromMilliseconds(match_id.int >> 80)
     return seating
+
+
+def _has_partners(setup: MatchSetup) -> bool:
+    rules = decode_rules(setup.rules)
+    return rules.sides < rules.seats

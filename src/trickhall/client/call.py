@@ -140,7 +140,9 @@ class _Pair:
         self.signals: asyncio.Queue[pb.Signal] = asyncio.Queue()
         self._new_link = new_link
         self._send = send
-        self.task = asyncio.create_task(self._keep_offering() if we_offer else self._keep_answering())
+        self.task = asyncio.create_task(
+            self._keep_offering() if we_offer else self._keep_answering()
+        )
 
     async def _keep_offering(self) -> None:
         # After a block is lifted there is a new pair, and the old one's signals may yet come.

@@ -145,12 +145,7 @@ class Client:
 
     async def get_profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
         """Names and avatars by id. Empty ids, such as bots', are skipped."""
-        ids = list(dict.fromkeys(filter(None, player_ids)))
-        found: list[Profile] = []
-        for start in range(0, len(ids), PROFILES_PER_CALL):
-            request = GetProfilesRequest(player_ids=ids[start : start + PROFILES_PER_CALL])
-            found += (await self.profiles.GetProfiles(request)).profiles
-        return dict(zip(ids, found, strict=True))
+        return await get_profiles(self.connection, player_ids)
 
     async def play_solo(
         self,
@@ -261,3 +256,13 @@ class Client:
     ) -> AsyncGenerator[Any, None]:
         open_stream = getattr(stub(self.connection.plain_channel("lobby")), method)
         return reopening(self.connection, lambda metadata: open_stream(request, metadata=metadata))
+
+
+async def get_profiles(connection: Connection, player_ids: Iterable[str]) -> dict[str, Profile]:
+    profiles = ProfileServiceStub(connection.channel)
+    ids = list(dict.fromkeys(filter(None, player_ids)))
+    found: list[Profile] = []
+    for start in range(0, len(ids), PROFILES_PER_CALL):
+        request = GetProfilesRequest(player_ids=ids[start : start + PROFILES_PER_CALL])
+        found += (await profiles.GetProfiles(request)).profiles
+    return dict(zip(ids, found, strict=True))

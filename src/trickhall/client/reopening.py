@@ -12,7 +12,10 @@ from .connection import Attempts, Connection
 
 
 async def reopening(
-    connection: Connection, open_stream: Callable[[tuple[tuple[str, str], ...]], Any], *, for_ever: bool = False
+    connection: Connection,
+    open_stream: Callable[[tuple[tuple[str, str], ...]], Any],
+    *,
+    for_ever: bool = False,
 ) -> AsyncGenerator[Any, None]:
     """Yields messages until the server refuses for good, or stays away past our patience.
 
