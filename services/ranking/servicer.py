@@ -51,7 +51,7 @@ class RankingServicer:
         await self._lobby.add_names(page.entries)
         return page
 
-    @rpc(Role.PLAYER)
+    @rpc(Role.PLAYER, even_if_banned=True)
     async def get_career(self, request: pb.GetCareerRequest, call: Call) -> pb.GetCareerResponse:
         player_id = _whose(request.player_id, call)
         rows = await self._pool.fetch(
@@ -83,7 +83,7 @@ class RankingServicer:
                 )
         return pb.GetCareerResponse(career=career)
 
-    @rpc(Role.PLAYER)
+    @rpc(Role.PLAYER, even_if_banned=True)
     async def get_rating_history(
         self, request: pb.GetRatingHistoryRequest, call: Call
     ) -> pb.GetRatingHistoryResponse:

@@ -32,7 +32,7 @@ class ReplayServicer:
             lambda _subject: TokenBucket(COSTLY_CALLS_PER_SECOND, COSTLY_CALLS_AT_ONCE)
         )
 
-    @rpc(*READERS, anonymous=True)
+    @rpc(*READERS, anonymous=True, even_if_banned=True)
     async def list_matches(
         self, request: pb.ListMatchesRequest, call: Call
     ) -> pb.ListMatchesResponse:

@@ -76,7 +76,7 @@ class ChatServicer:
         )
         return pb.ReportPlayerResponse()
 
-    @rpc(Role.PLAYER)
+    @rpc(Role.PLAYER, even_if_banned=True)
     async def export_chat(self, _: pb.ExportChatRequest, call: Call) -> pb.ExportChatResponse:
         export = await self._reports.export(call.player_id)
         for ban in await self._standings.chat_bans(call.player_id):

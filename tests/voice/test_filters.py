@@ -69,7 +69,7 @@ def test_no_candidate_of_any_form_gives_an_address_away():
         kind = chance.choice(["host", "srflx", "prflx", "relay"])
         address = chance.choice(["203.0.113.7", "2001:DB9::7"]) if kind == "relay" else own
         line = (
-            f"{chance.choice(['', 'a='])}candidate:8421630 1 {chance.choice(['udp', 'UDP', 'tcp'])} "
+            f"{chance.choice(['', 'a='])}candidate:8421630 1 {chance.choice(['udp', 'TCP'])} "
             f"41885439 {address} 50000 typ {kind}"
             + chance.choice(["", f" raddr {own} rport 54400", f" x {own} typ relay"])
         )

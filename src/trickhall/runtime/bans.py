@@ -68,8 +68,9 @@ class Bans:
         self._streams: defaultdict[str, set[asyncio.Timeout]] = defaultdict(set)
         self._epoch = self._sequence = 0
 
-    def check(self, player_id: str) -> None:
-        if standing := self._barred.get(player_id):
+    def check(self, player_id: str, *, even_if_banned: bool = False) -> None:
+        standing = self._barred.get(player_id)
+        if standing and not (even_if_banned and standing == "banned"):
             raise barred(standing)
 
     @asynccontextmanager

@@ -67,6 +67,7 @@ class Call(NamedTuple):
 class Access(NamedTuple):
     roles: frozenset[Role]
     anonymous: bool
+    even_if_banned: bool
 
 
 class Gate(NamedTuple):
@@ -78,11 +79,14 @@ class Gate(NamedTuple):
     """For an `*AdminService`: where a request is recorded."""
 
 
-def rpc(*roles: Role, anonymous: bool = False) -> Callable[[F], F]:
-    """Says who may call. With `anonymous` and no roles, any token sent is ignored."""
+def rpc(*roles: Role, anonymous: bool = False, even_if_banned: bool = False) -> Callable[[F], F]:
+    """Says who may call. With `anonymous` and no roles, any token sent is ignored.
+
+    `even_if_banned` is for the unary calls by which a player takes their own data.
+    """
 
     def mark(method: F) -> F:
-        method.__dict__["access"] = Access(frozenset(roles), anonymous)
+        method.__dict__["access"] = Access(frozenset(roles), anonymous, even_if_banned)
         return method
 
     return mark
@@ -202,7 +206,7 @@ class _Endpoint:
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", message)
         caller = self._gate.verifier.verify(token.strip())
         if caller.role in self._access.roles:
-            self._gate.bans.check(caller.subject)
+            self._gate.bans.check(caller.subject, even_if_banned=self._access.even_if_banned)
             return caller
         if self._access.anonymous:
             return None
