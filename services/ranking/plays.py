@@ -57,7 +57,7 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
     for seat, player_id in people.items():
         left, place = seat in absent, places[seat]
         tally: Tally
-        if summary.ending == match_pb2.ENDING_ABORTED:
+        if summary.ending == match_pb2.ENDING_ABORTED or setup.staged_deals:
             tally = {}
         elif left or not finished:
             tally = {"matches": 1, "matches_left": 1}

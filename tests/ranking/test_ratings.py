@@ -120,11 +120,12 @@ def test_an_unrated_match_says_why(rules, seats, options, reason):
     assert {play.unrated for play in plays_of(1, ended(rules, seats, **options).ended)} == {reason}
 
 
-def test_staged_deals_are_unrated():
+def test_staged_deals_are_unrated_and_count_for_nothing():
     summary = ended(CALL_2, "ab").ended
     summary.setup.staged_deals = 1
 
     assert plays_of(1, summary)[0].unrated == pb.UNRATED_STAGED
+    assert [play.tally for play in plays_of(1, summary)] == [{}, {}]
 
 
 def test_every_reason_is_put_into_words():
