@@ -64,6 +64,11 @@ class Contacts:
     async def unfriend(self, player_id: UUID, other_id: UUID) -> None:
         await self._pool.execute(_UNFRIEND, player_id, other_id)
 
+    async def any_block_among(self, player_ids: list[UUID]) -> bool:
+        query = """SELECT true FROM contacts
+                   WHERE blocks AND player_id = ANY($1) AND other_id = ANY($1)"""
+        return bool(await self._pool.fetchval(query, player_ids))
+
     async def set_blocked(self, player_id: UUID, other_id: UUID, blocked: bool) -> None:
         async with self._between(player_id, other_id) as (connection, blocks):
             if bool(blocks) == blocked:

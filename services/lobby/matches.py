@@ -77,13 +77,17 @@ class Matches:
         )
         return list(filter(None, (self.assignment(Match.stored(*row), player_id) for row in rows)))
 
-    async def store(self, match: Match, request_key: bytes | None) -> Match:
+    async def store(
+        self, match: Match, request_key: bytes | None, staging: StartMatchRequest | None = None
+    ) -> Match:
         """Returns the match that this request stored before, if it did."""
         (row,) = await self._pool.fetch(
-            """INSERT INTO matches (id, setup, people, request_key) VALUES ($1, $2, $3, $4)
+            """INSERT INTO matches (id, setup, people, request_key, staging)
+               VALUES ($1, $2, $3, $4, $5)
                ON CONFLICT (request_key) DO UPDATE SET request_key = $4
                RETURNING setup, room_id, started""",
             *(match.id, match.setup.SerializeToString(), match.people, request_key),
+            staging and staging.SerializeToString(),
         )
         return Match.stored(*row)
 
@@ -91,8 +95,13 @@ class Matches:
         """Starts a stored match. If table says no, its players are back where they were."""
         if match.started:
             return match
+        request = StartMatchRequest(setup=match.setup)
+        if match.setup.staged_deals:
+            query = "SELECT staging FROM matches WHERE id = $1"
+            if (staging := await self._pool.fetchval(query, match.id)) is None:
+                raise try_again("the match was withdrawn meanwhile")
+            request.MergeFromString(staging)
         try:
-            request = StartMatchRequest(setup=match.setup)
             await self._table.StartMatch(request, timeout=START_TIMEOUT)
         except Refusal as refusal:
             if refusal.reason == "TABLE_FULL" or refusal.code is StatusCode.INVALID_ARGUMENT:

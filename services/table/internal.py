@@ -1,7 +1,6 @@
 """`TableInternalService`: what table does for the other services."""
 
 import secrets
-import time
 from uuid import UUID
 
 from trickhall.api.table.v1 import internal_pb2 as pb
@@ -9,12 +8,14 @@ from trickhall.api.table.v1.relay_pb2 import PURPOSE_WAKE, Attach
 from trickhall.rules.shuffle import SEED_BYTES
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
-from trickhall.wire.events import Commit, encode_commit
+from trickhall.wire.events import encode_commit
 from trickhall.wire.refusal import role_not_allowed
 from trickhall.wire.setup import checked_setup, checked_staged_deals
+from trickhall.wire.values import decode_move
 
-from . import referee, refusals
+from . import refusals
 from .clock import has_clock
+from .opening import first_commits
 from .replica import Replica
 from .session import Session
 from .store import MAX_ENTRIES, Store
@@ -36,9 +37,10 @@ class InternalServicer:
         if self._replica.is_full() and not await self._store.exists(match_id):
             raise refusals.table_full()
 
-        decision = referee.open_match(setup, secrets.token_bytes(SEED_BYTES), staged)
-        first = encode_commit(Commit(1, time.time_ns() // 1_000_000, *decision))
-        await self._store.start(match_id, first.SerializeToString(), has_clock=has_clock(setup))
+        moves = list(map(decode_move, request.staged_moves))
+        commits = first_commits(setup, secrets.token_bytes(SEED_BYTES), staged, moves)
+        bodies = [encode_commit(commit).SerializeToString() for commit in commits]
+        await self._store.start(match_id, bodies, has_clock=has_clock(setup))
         await Session(
             self._replica, Attach(match_id=setup.match_id, purpose=PURPOSE_WAKE)
         ).outcome()

@@ -18,17 +18,18 @@ class Store:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
 
-    async def start(self, match_id: UUID, first_commit: bytes, *, has_clock: bool) -> None:
+    async def start(self, match_id: UUID, commits: list[bytes], *, has_clock: bool) -> None:
         """Does nothing if the id is taken. It needs no lease, since nobody owns a match yet."""
         await self._pool.execute(
             """WITH started AS (
                    INSERT INTO matches (match_id, has_clock) VALUES ($1, $2)
                    ON CONFLICT DO NOTHING RETURNING match_id
                )
-               INSERT INTO commits SELECT match_id, 1, $3 FROM started""",
+               INSERT INTO commits SELECT match_id, version, body
+               FROM started, unnest($3::bytea[]) WITH ORDINALITY AS first (body, version)""",
             match_id,
             has_clock,
-            first_commit,
+            commits,
         )
 
     async def exists(self, match_id: UUID) -> bool:

@@ -33,6 +33,7 @@ STAFF = {
     "Ban": {Role.OPERATOR},
     "Unban": {Role.OPERATOR},
     "Rename": {Role.OPERATOR},
+    "StageMatch": {Role.OPERATOR},
     "BeginEpoch": {Role.OPERATOR},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
     "GetRoomMembers": {Role.OPERATOR, Role.VOICE},

@@ -41,6 +41,8 @@ CREATE TABLE matches (
     people uuid[] NOT NULL,
     room_id uuid,
     request_key bytea UNIQUE,
+    -- For a staged match, the rest of the `StartMatchRequest`.
+    staging bytea,
     started boolean NOT NULL DEFAULT false,
     -- Until it has started: when any replica may ask table again.
     retry_at timestamptz NOT NULL DEFAULT now() + interval '2 seconds'

@@ -2,17 +2,25 @@
 
 from uuid import UUID
 
+from trickhall.api.game.v1.match_pb2 import MODE_PRIVATE, MODE_SOLO, MatchSetup, Occupant
 from trickhall.api.lobby.v1 import admin_pb2 as pb
+from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
-from trickhall.wire.refusal import bad_request
+from trickhall.wire.ids import new_id
+from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.setup import checked_rules, checked_setup
 
 from ..feed import AccountsFeed
 from ..lobby import Lobby
+from ..matches import Match
 from ..players import Player
-from ..refusals import player_not_found
+from ..refusals import not_now, player_not_found
+from ..requests import request_key
 
 MAX_REASON = 200
+OPERATORS = UUID(int=0)
+"""Stands for the caller in the key of an operator's request."""
 
 
 class AdminServicer:
@@ -41,9 +49,46 @@ class AdminServicer:
         return pb.RenameResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
+    async def stage_match(self, request: pb.StageMatchRequest, _: Call) -> pb.StageMatchResponse:
+        rules, matches = checked_rules(request.rules), self._lobby.matches
+        if len(request.players) != rules.seats:
+            raise bad_request(f"players must list {rules.seats} seats")
+        if not request.staged_deals:
+            raise bad_request("staged_deals must hold at least one deal")
+        seats = [
+            await self._seated(player) if player else Occupant(bot=request.bot_level)
+            for player in request.players
+        ]
+        setup = checked_setup(
+            MatchSetup(
+                match_id=str(new_id()),
+                rules=rules,
+                settings=request.settings,
+                mode=MODE_PRIVATE if sum(map(bool, request.players)) > 1 else MODE_SOLO,
+                seats=seats,
+                first_dealer=request.first_dealer,
+            )
+        )
+        setup.staged_deals = len(request.staged_deals)
+        match = Match(setup)
+        if await self._lobby.contacts.any_block_among(match.people):
+            raise not_now("BLOCKED", "one of those players has blocked another")
+        staging = StartMatchRequest(
+            staged_deals=request.staged_deals, staged_moves=request.staged_moves
+        )
+        match = await matches.store(match, request_key(OPERATORS, request.request_id), staging)
+        return pb.StageMatchResponse(setup=(await matches.start(match)).setup)
+
+    @rpc(Role.OPERATOR)
     async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
         await self._feed.begin_epoch()
         return pb.BeginEpochResponse()
+
+    async def _seated(self, id_or_name: str) -> Occupant:
+        try:
+            return Occupant(player_id=str((await self._find(id_or_name)).in_good_standing().id))
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.reason, f"{id_or_name}: {refusal}") from None
 
     async def _find(self, id_or_name: str) -> Player:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trickhall.api.events.v1.events_pb2 import DealStarted
 from trickhall.api.game.v1 import game_pb2, match_pb2
-from trickhall.rules import DealtCards, Rules, RulesError, cards_in
+from trickhall.rules import Card, DealtCards, Rules, RulesError, cards_in
 from trickhall.rules.engine import GAMES
 
 from .events import decode_dealt_cards
@@ -81,15 +81,24 @@ def checked_staged_deals(
     return tuple(staged)
 
 
+def completed_deal(rules: Rules, number: int, dealer: int, cards: DealtCards) -> DealtCards:
+    """Fills in the draws and the bottom card, if they are missing, from the cards left over."""
+    return GAMES[rules.game].hand_out(rules, number, dealer, _stacked_deck(rules, cards))
+
+
 def _could_be_dealt(rules: Rules, number: int, dealer: int, cards: DealtCards) -> bool:
-    """Puts the cards back in a deck in the order of dealing, and deals them again."""
-    game = GAMES[rules.game]
+    is_whole = sorted(_stacked_deck(rules, cards)) == GAMES[rules.game].deck(rules)
+    return is_whole and completed_deal(rules, number, dealer, cards) == cards
+
+
+def _stacked_deck(rules: Rules, cards: DealtCards) -> list[Card]:
+    """Puts the cards back in a deck in the order of dealing."""
     upcard = [] if cards.upcard is None else [cards.upcard]
     top = [card for hand in cards.hands for card in cards_in(hand)] + upcard
     top += [card for draw in cards.draws for card in cards_in(draw) if card != cards.upcard]
     bottom = [] if cards.bottom is None else [cards.bottom]
-    deck = top + [card for card in game.deck(rules) if card not in top + bottom] + bottom
-    return sorted(deck) == game.deck(rules) and game.hand_out(rules, number, dealer, deck) == cards
+    unnamed = [card for card in GAMES[rules.game].deck(rules) if card not in top + bottom]
+    return top + unnamed + bottom
 
 
 def _checked_occupant(occupant: match_pb2.Occupant) -> match_pb2.Occupant:

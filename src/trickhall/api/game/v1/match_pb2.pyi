@@ -87,6 +87,8 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     """The table, because the person's time ran out."""
     ACTOR_FALLBACK: _Actor.ValueType  # 4
     """The table, because no bot answered."""
+    ACTOR_OPERATOR: _Actor.ValueType  # 5
+    """An operator, who staged the match to begin after this move."""
 
 class Actor(_Actor, metaclass=_ActorEnumTypeWrapper):
     """Who made a move."""
@@ -100,6 +102,8 @@ ACTOR_TIMEOUT: Actor.ValueType  # 3
 """The table, because the person's time ran out."""
 ACTOR_FALLBACK: Actor.ValueType  # 4
 """The table, because no bot answered."""
+ACTOR_OPERATOR: Actor.ValueType  # 5
+"""An operator, who staged the match to begin after this move."""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
 
 class _Ending:
@@ -214,7 +218,7 @@ class MatchSetup(_message.Message):
     """Left out, the first dealer is drawn from the seed."""
     staged_deals: _builtins.int
     """How many of the first deals an operator chose, to try out a client. The seed says nothing of
-    those, and such a match is never rated. Table fills this in.
+    those, and such a match earns nothing. Table fills this in.
     """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...

@@ -3,8 +3,13 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from trickhall.api.events.v1 import events_pb2 as _events_pb2
+from trickhall.api.game.v1 import game_pb2 as _game_pb2
+from trickhall.api.game.v1 import match_pb2 as _match_pb2
 from trickhall.api.lobby.v1 import profile_pb2 as _profile_pb2
 import builtins as _builtins
 import sys
@@ -140,6 +145,75 @@ class RenameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RenameResponse: _TypeAlias = RenameResponse  # noqa: Y015
+
+@_typing.final
+class StageMatchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    BOT_LEVEL_FIELD_NUMBER: _builtins.int
+    FIRST_DEALER_FIELD_NUMBER: _builtins.int
+    STAGED_DEALS_FIELD_NUMBER: _builtins.int
+    STAGED_MOVES_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    bot_level: _match_pb2.BotLevel.ValueType
+    first_dealer: _builtins.int
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules: ...
+    @_builtins.property
+    def settings(self) -> _match_pb2.TableSettings: ...
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """An id or a name for each seat, or nothing for a bot."""
+
+    @_builtins.property
+    def staged_deals(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.DealStarted]:
+        """At least one. These two are as in table's `StartMatchRequest`."""
+
+    @_builtins.property
+    def staged_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]: ...
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        rules: _game_pb2.Rules | None = ...,
+        settings: _match_pb2.TableSettings | None = ...,
+        players: _abc.Iterable[_builtins.str] | None = ...,
+        bot_level: _match_pb2.BotLevel.ValueType = ...,
+        first_dealer: _builtins.int = ...,
+        staged_deals: _abc.Iterable[_events_pb2.DealStarted] | None = ...,
+        staged_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "first_dealer", b"first_dealer", "players", b"players", "request_id", b"request_id", "rules", b"rules", "settings", b"settings", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StageMatchRequest: _TypeAlias = StageMatchRequest  # noqa: Y015
+
+@_typing.final
+class StageMatchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETUP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def setup(self) -> _match_pb2.MatchSetup: ...
+    def __init__(
+        self,
+        *,
+        setup: _match_pb2.MatchSetup | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StageMatchResponse: _TypeAlias = StageMatchResponse  # noqa: Y015
 
 @_typing.final
 class BeginEpochRequest(_message.Message):

@@ -52,6 +52,11 @@ class LobbyAdminServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
                 _registered_method=True)
+        self.StageMatch = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyAdminService/StageMatch',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.FromString,
+                _registered_method=True)
         self.BeginEpoch = channel.unary_unary(
                 '/trickhall.lobby.v1.LobbyAdminService/BeginEpoch',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochRequest.SerializeToString,
@@ -89,6 +94,20 @@ class LobbyAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StageMatch(self, request, context):
+        """Starts a match with chosen cards, for trying out a client. Its players find it through
+        `ListMatches` and `WatchNotifications`. It earns no rating, experience or achievement.
+
+        Safe to retry with the same `request_id`, which gives the same match.
+
+        INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
+        PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+        RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BeginEpoch(self, request, context):
         """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
         start again and trust nothing that NATS kept from before. Safe to retry.
@@ -114,6 +133,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.Rename,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.SerializeToString,
+            ),
+            'StageMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.StageMatch,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.SerializeToString,
             ),
             'BeginEpoch': grpc.unary_unary_rpc_method_handler(
                     servicer.BeginEpoch,
@@ -205,6 +229,33 @@ class LobbyAdminService:
             '/trickhall.lobby.v1.LobbyAdminService/Rename',
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StageMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyAdminService/StageMatch',
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

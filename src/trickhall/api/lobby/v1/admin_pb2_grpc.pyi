@@ -47,6 +47,16 @@ class LobbyAdminServiceStub:
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
+    StageMatch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.StageMatchRequest, _admin_pb2.StageMatchResponse]
+    """Starts a match with chosen cards, for trying out a client. Its players find it through
+    `ListMatches` and `WatchNotifications`. It earns no rating, experience or achievement.
+
+    Safe to retry with the same `request_id`, which gives the same match.
+
+    INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
+    PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+    RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
+    """
     BeginEpoch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
     start again and trust nothing that NATS kept from before. Safe to retry.
@@ -70,6 +80,16 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     """Gives a player another name. Safe to retry when `player` is an id.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    """
+    StageMatch: _aio.UnaryUnaryMultiCallable[_admin_pb2.StageMatchRequest, _admin_pb2.StageMatchResponse]  # type: ignore[assignment]
+    """Starts a match with chosen cards, for trying out a client. Its players find it through
+    `ListMatches` and `WatchNotifications`. It earns no rating, experience or achievement.
+
+    Safe to retry with the same `request_id`, which gives the same match.
+
+    INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
+    PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+    RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
     BeginEpoch: _aio.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]  # type: ignore[assignment]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
@@ -109,6 +129,22 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives a player another name. Safe to retry when `player` is an id.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        """
+
+    @_abc_1.abstractmethod
+    def StageMatch(
+        self,
+        request: _admin_pb2.StageMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.StageMatchResponse, _abc.Awaitable[_admin_pb2.StageMatchResponse]]:
+        """Starts a match with chosen cards, for trying out a client. Its players find it through
+        `ListMatches` and `WatchNotifications`. It earns no rating, experience or achievement.
+
+        Safe to retry with the same `request_id`, which gives the same match.
+
+        INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
+        PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+        RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
         """
 
     @_abc_1.abstractmethod

@@ -23,24 +23,25 @@ _sym_db = _symbol_database.Default()
 
 
 from trickhall.api.events.v1 import events_pb2 as trickhall_dot_events_dot_v1_dot_events__pb2
+from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1dtrickhall/game/v1/match.proto\"y\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\"\x14\n\x12StartMatchResponse\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\xc7\x01\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"\xa8\x01\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x03 \x03(\x0b\x32\x17.trickhall.game.v1.Move\"\x14\n\x12StartMatchResponse\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\xc7\x01\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.table.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STARTMATCHREQUEST']._serialized_start=122
-  _globals['_STARTMATCHREQUEST']._serialized_end=243
-  _globals['_STARTMATCHRESPONSE']._serialized_start=245
-  _globals['_STARTMATCHRESPONSE']._serialized_end=265
-  _globals['_READLOGREQUEST']._serialized_start=267
-  _globals['_READLOGREQUEST']._serialized_end=344
-  _globals['_READLOGRESPONSE']._serialized_start=346
-  _globals['_READLOGRESPONSE']._serialized_end=409
-  _globals['_TABLEINTERNALSERVICE']._serialized_start=412
-  _globals['_TABLEINTERNALSERVICE']._serialized_end=611
+  _globals['_STARTMATCHREQUEST']._serialized_start=153
+  _globals['_STARTMATCHREQUEST']._serialized_end=321
+  _globals['_STARTMATCHRESPONSE']._serialized_start=323
+  _globals['_STARTMATCHRESPONSE']._serialized_end=343
+  _globals['_READLOGREQUEST']._serialized_start=345
+  _globals['_READLOGREQUEST']._serialized_end=422
+  _globals['_READLOGRESPONSE']._serialized_start=424
+  _globals['_READLOGRESPONSE']._serialized_end=487
+  _globals['_TABLEINTERNALSERVICE']._serialized_start=490
+  _globals['_TABLEINTERNALSERVICE']._serialized_end=689
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from trickhall.api.events.v1 import events_pb2 as _events_pb2
+from trickhall.api.game.v1 import game_pb2 as _game_pb2
 from trickhall.api.game.v1 import match_pb2 as _match_pb2
 import builtins as _builtins
 import sys
@@ -26,6 +27,7 @@ class StartMatchRequest(_message.Message):
 
     SETUP_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
+    STAGED_MOVES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
     @_builtins.property
@@ -34,15 +36,22 @@ class StartMatchRequest(_message.Message):
         and never at a matchmade table. Only the cards of each are read, and they must be complete.
         """
 
+    @_builtins.property
+    def staged_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """Moves to make before anyone joins. They must be legal, lie within the staged deals, and leave
+        the match unfinished.
+        """
+
     def __init__(
         self,
         *,
         setup: _match_pb2.MatchSetup | None = ...,
         staged_deals: _abc.Iterable[_events_pb2.DealStarted] | None = ...,
+        staged_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "staged_deals", b"staged_deals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,38 @@
+"""The commits that a match starts with: its first deal, and any moves that an operator staged."""
+
+import time
+from collections.abc import Sequence
+
+from trickhall.api.game.v1.match_pb2 import ACTOR_OPERATOR, MatchSetup
+from trickhall.rules import DealtCards, Move, legal_moves, seat_to_move, seven_is_unheld
+from trickhall.wire.events import Commit
+from trickhall.wire.match import apply_commit
+from trickhall.wire.refusal import bad_request
+
+from . import referee
+
+
+def first_commits(
+    setup: MatchSetup, seed: bytes, deals: tuple[DealtCards, ...], moves: Sequence[Move]
+) -> list[Commit]:
+    now_ms = time.time_ns() // 1_000_000
+    commits = [Commit(1, now_ms, *referee.open_match(setup, seed, deals))]
+    state = apply_commit(None, commits[0])
+
+    def commit(decision: referee.Decision) -> None:
+        nonlocal state
+        commits.append(Commit(state.version + 1, now_ms, *decision))
+        state = apply_commit(state, commits[-1])
+
+    for number, move in enumerate(moves):
+        if seven_is_unheld(state.game):
+            commit(referee.close_seven(state))
+        if len(state.game.sheet) >= len(deals):
+            raise bad_request(f"staged_moves[{number}] lies beyond the staged deals")
+        seat = seat_to_move(state.game)
+        if seat is None or move not in legal_moves(state.game, seat):
+            raise bad_request(f"staged_moves[{number}], {move}, is illegal")
+        commit(referee.make_move(state, seat, move, ACTOR_OPERATOR))
+    if state.ending:
+        raise bad_request(f"the {len(moves)} staged moves end the match: leave some to be played")
+    return commits
