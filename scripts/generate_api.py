@@ -1,4 +1,4 @@
-"""Generates `trickhall.api` from proto/. With --check, only reports whether it is current."""
+"""Generates `trickhall.api` and docs/api.md from proto/. With --check, reports what is stale."""
 
 import argparse
 import re
@@ -8,9 +8,13 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+from api_reference import Reference
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+
 ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
 API = ROOT / "src" / "trickhall" / "api"
+REFERENCE = ROOT / "docs" / "api.md"
 HEADER = '"""Generated from proto/ by `make proto`. Do not edit."""\n'
 
 # protoc names modules after the proto paths; ours live one level down, in trickhall.api.
@@ -18,11 +22,14 @@ MODULE_PATH = re.compile(r"(?<=from )trickhall(?=\.)|trickhall(?=\.\w+\.v\d+\.\w
 
 
 def generate() -> dict[Path, str]:
-    """The text of each generated file, by its path below `trickhall/api`."""
+    """The text of each generated file, by its path."""
     protos = sorted(str(path.relative_to(PROTO)) for path in PROTO.rglob("*.proto"))
     with_services = [name for name in protos if "\nservice " in (PROTO / name).read_text()]
     with tempfile.TemporaryDirectory() as out:
-        run_protoc(out, "python", "mypy", protos)
+        described = Path(out, "descriptors")
+        describing = [f"--descriptor_set_out={described}", "--include_source_info"]
+        run_protoc(out, "python", "mypy", [*describing, *protos])
+        reference = Reference(FileDescriptorSet.FromString(described.read_bytes()).file)
         run_protoc(out, "grpc_python", "mypy_grpc", with_services)
         package = Path(out, "trickhall")
         files = {
@@ -30,13 +37,14 @@ def generate() -> dict[Path, str]:
             for path in package.rglob("*.py*")
         }
     folders = {folder for path in files for folder in path.parents}
-    return files | {folder / "__init__.py": HEADER for folder in folders}
+    files |= {folder / "__init__.py": HEADER for folder in folders}
+    return {API / path: text for path, text in files.items()} | {REFERENCE: reference.markdown()}
 
 
-def run_protoc(out: str, generator: str, stubs: str, protos: list[str]) -> None:
+def run_protoc(out: str, generator: str, stubs: str, arguments: list[str]) -> None:
     plugin = Path(sysconfig.get_path("scripts"), f"protoc-gen-{stubs}")
     options = [f"--plugin={plugin}", f"--{generator}_out={out}", f"--{stubs}_out=quiet:{out}"]
-    command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", *options, *protos]
+    command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", *options, *arguments]
     subprocess.run(command, cwd=PROTO, check=True)
 
 
@@ -46,22 +54,19 @@ def main() -> int:
     check = parser.parse_args().check
 
     wanted = generate()
-    found = {
-        path.relative_to(API): path.read_text()
-        for path in API.rglob("*")
-        if path.suffix in (".py", ".pyi")
-    }
+    paths = [path for path in API.rglob("*") if path.suffix in (".py", ".pyi")]
+    found = {path: path.read_text() for path in (*paths, REFERENCE) if path.exists()}
     stale = sorted(path for path in wanted | found if wanted.get(path) != found.get(path))
     if check:
         for path in stale:
-            print(f"{API.relative_to(ROOT) / path} is not current: run `make proto`")
+            print(f"{path.relative_to(ROOT)} is not current: run `make proto`")
         return 1 if stale else 0
     for path in stale:
         if path in wanted:
-            (API / path).parent.mkdir(parents=True, exist_ok=True)
-            (API / path).write_text(wanted[path])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(wanted[path])
         else:
-            (API / path).unlink()
+            path.unlink()
     return 0
 
 

@@ -151,7 +151,9 @@ class TableSettings(_message.Message):
 
     @_builtins.property
     def seven_window(self) -> _duration_pb2.Duration:
-        """How long Deberc's seven is on offer: 0.01 to 30 s, and 3 s by default."""
+        """How long Deberc's seven is on offer: 0.01 to 30 s, and 3 s by default. No answer means `swap`.
+        A lone person who holds it has no deadline, unless spectators are allowed.
+        """
 
     @_builtins.property
     def bot_pace(self) -> _duration_pb2.Duration:

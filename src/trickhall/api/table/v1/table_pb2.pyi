@@ -145,8 +145,9 @@ class Join(_message.Message):
     AFTER_VERSION_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     after_version: _builtins.int
-    """0 asks for a snapshot. Otherwise every later update is sent, and only the last of them has
-    legal moves and a deadline. If there is none, an update with no events restates the turn.
+    """0 asks for a snapshot, and a version that the match has not reached gets one too. Otherwise
+    every later update is sent, and only the last of them has legal moves and a deadline. If there
+    is none, an update with no events restates the turn.
     """
     def __init__(
         self,
@@ -190,7 +191,9 @@ Global___PlayRequest: _TypeAlias = PlayRequest  # noqa: Y015
 
 @_typing.final
 class PlayResponse(_message.Message):
-    """A move's confirmation usually comes with its update, in one message."""
+    """A move's confirmation usually comes with its update, in one message, so look at every field. That
+    of a resent command or of `keep` comes by itself, perhaps after later updates.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -97,9 +97,9 @@ class TableServiceServicer:
     def Play(self, request_iterator, context):
         """Plays a seat: the fastest way to send moves and get updates.
 
-        Send `join` first. If that is refused, the stream ends with one of the statuses above. From
-        then on a refusal arrives as a message and leaves the stream open. The stream ends with OK
-        after the update that holds the result.
+        Send `join` first, within 10 seconds. If that is refused, the stream ends with one of the
+        statuses above. From then on a command's refusal arrives as a message and leaves the stream
+        open. The stream ends with OK after the update that holds the result.
 
         Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
 

@@ -51,9 +51,9 @@ class TableServiceStub:
     Play: _grpc.StreamStreamMultiCallable[_table_pb2.PlayRequest, _table_pb2.PlayResponse]
     """Plays a seat: the fastest way to send moves and get updates.
 
-    Send `join` first. If that is refused, the stream ends with one of the statuses above. From
-    then on a refusal arrives as a message and leaves the stream open. The stream ends with OK
-    after the update that holds the result.
+    Send `join` first, within 10 seconds. If that is refused, the stream ends with one of the
+    statuses above. From then on a command's refusal arrives as a message and leaves the stream
+    open. The stream ends with OK after the update that holds the result.
 
     Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
 
@@ -120,9 +120,9 @@ class TableServiceAsyncStub(TableServiceStub):
     Play: _aio.StreamStreamMultiCallable[_table_pb2.PlayRequest, _table_pb2.PlayResponse]  # type: ignore[assignment]
     """Plays a seat: the fastest way to send moves and get updates.
 
-    Send `join` first. If that is refused, the stream ends with one of the statuses above. From
-    then on a refusal arrives as a message and leaves the stream open. The stream ends with OK
-    after the update that holds the result.
+    Send `join` first, within 10 seconds. If that is refused, the stream ends with one of the
+    statuses above. From then on a command's refusal arrives as a message and leaves the stream
+    open. The stream ends with OK after the update that holds the result.
 
     Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
 
@@ -192,9 +192,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_table_pb2.PlayResponse], _abc.AsyncIterator[_table_pb2.PlayResponse]]:
         """Plays a seat: the fastest way to send moves and get updates.
 
-        Send `join` first. If that is refused, the stream ends with one of the statuses above. From
-        then on a refusal arrives as a message and leaves the stream open. The stream ends with OK
-        after the update that holds the result.
+        Send `join` first, within 10 seconds. If that is refused, the stream ends with one of the
+        statuses above. From then on a command's refusal arrives as a message and leaves the stream
+        open. The stream ends with OK after the update that holds the result.
 
         Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
 

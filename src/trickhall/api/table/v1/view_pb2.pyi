@@ -71,7 +71,8 @@ class View(_message.Message):
     """All that one seat or a spectator may know.
 
     To keep a view current, replace each part that an update's view has and leave the others,
-    except for `sheet`, whose lines are appended. That takes no knowledge of the rules.
+    except for `sheet`, whose lines are appended. A part that is present but empty replaces the old
+    one too, so protobuf's own merge will not do. This takes no knowledge of the rules.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -154,11 +155,13 @@ class Turn(_message.Message):
     """The seat to move. Left out while the seven is on offer, for its holder too."""
     deadline_in_ms: _builtins.int
     """The time left when this was sent, which needs no agreement between clocks. Left out if the
-    turn has no deadline.
+    turn has no deadline. It exceeds the table's clock while a seat is given time to connect.
     """
     @_builtins.property
     def legal(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
-        """The viewer's legal moves. The viewer is to move exactly when there are any."""
+        """The viewer's legal moves. The viewer is to move exactly when there are any. A turn can be
+        stated again with the same `id`, even after the viewer has answered it: answer each id once.
+        """
 
     def __init__(
         self,
