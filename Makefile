@@ -11,6 +11,7 @@ play: runtime
 	@$(BIN)/trickhall play $(ARGS)
 
 test: servers
+	@$(BIN)/python scripts/install_node.py examples/node
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: dev
