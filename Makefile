@@ -2,7 +2,7 @@
 BIN := .venv/bin
 COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header
 
-.PHONY: run play test lint proto bench chaos wheel-check requirements runtime dev servers
+.PHONY: run play test lint proto bench chaos wheel-check deploy-check settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -22,6 +22,7 @@ lint: dev
 	$(BIN)/python scripts/check_imports.py
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/generate_api.py --check
+	$(BIN)/python scripts/generate_settings.py --check
 	$(BIN)/python scripts/check_breaking.py
 
 proto: dev
@@ -35,6 +36,13 @@ chaos: servers
 
 wheel-check: servers
 	$(BIN)/python scripts/check_wheel.py
+
+# The image's steps, both overlays and the alerts, as far as they go without a cluster.
+deploy-check: servers
+	$(BIN)/python -m pytest deploy/checks $(ARGS)
+
+settings-doc: dev
+	$(BIN)/python scripts/generate_settings.py
 
 # Pins what pyproject.toml asks for. Existing pins stay unless ARGS=--upgrade.
 requirements:

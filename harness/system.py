@@ -55,6 +55,8 @@ class Process:
         self.address = f"127.0.0.1:{free_port()}"
         self.web_address = f"127.0.0.1:{free_port()}"
         self.settings = settings
+        self.variables = {}
+        """Environment variables that are not settings, such as OpenTelemetry's."""
         self.program = ["trickhall"]
         """The module to run, and any arguments before `serve`."""
         self._system = system
@@ -75,7 +77,7 @@ class Process:
 
     async def start(self):
         addresses = {"listen": self.address, "web_listen": self.web_address}
-        environment = self._system.environment(addresses | self.settings)
+        environment = self._system.environment(addresses | self.settings) | self.variables
         with self._log.open("a") as log:
             starts = self.log.count('"serving"')
             command = [sys.executable, "-m", *self.program, "serve", *self.services]
@@ -194,16 +196,16 @@ class System:
 
 
 @asynccontextmanager
-async def empty_system(folder: Path, postgres):
+async def empty_system(folder: Path, postgres, kind=System, nats=None):
     """A new database in a running PostgreSQL, and a NATS of its own, with no service started."""
     name = f"system_{new_id().hex}"
     connection = await asyncpg.connect(postgres.url)
     await connection.execute(f"CREATE DATABASE {name}")
     await connection.close()
-    nats = Nats(folder / "nats")
+    nats = nats or Nats(folder / "nats")
     await nats.start()
     url = urlsplit(postgres.url)._replace(path=f"/{name}").geturl()
-    system = System(folder, postgres, url, nats)
+    system = kind(folder, postgres, url, nats)
     try:
         yield system
     finally:

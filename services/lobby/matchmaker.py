@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import asyncpg
+from prometheus_client import Histogram
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.runtime.database import Connection, Pool
@@ -20,6 +21,12 @@ from .tickets import is_attended
 
 MAX_TABLES_PER_QUEUE = 50
 RATED_SETTINGS = checked_settings(match_pb2.TableSettings())
+
+WAIT_SECONDS = Histogram(
+    "trickhall_matchmaking_wait_seconds",
+    "How long a player or a pair waited for a table.",
+    buckets=(0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300),
+)
 
 # A pair is listed once, and only while both want the same table and are still friends.
 _WAITING = f"""
@@ -75,7 +82,12 @@ class Matchmaker:
                 blocks[one].add(other)
                 blocks[other].add(one)
             proposed = list(self._propose(waiting, blocks))
-            return await _claim(connection, proposed, snapshot) if proposed else []
+            claimed = await _claim(connection, proposed, snapshot) if proposed else []
+        seated = {str(player) for match in claimed for player in match.people}
+        for _, _, player, _, waited, _ in waiting if seated else ():
+            if player in seated:
+                WAIT_SECONDS.observe(waited)
+        return claimed
 
     def _propose(self, waiting: Sequence[asyncpg.Record], blocks: Blocks) -> Iterator[Match]:
         queues = defaultdict(list)

@@ -33,6 +33,11 @@ CHANNEL_OPTIONS = (
     ("grpc.enable_channelz", 0),
     ("grpc.http2.bdp_probe", 0),
 )
+SPREAD_OPTIONS = (
+    ("grpc.lb_policy_name", "round_robin"),
+    # Replicas come and go, and gRPC would wait 30 seconds before it looked again.
+    ("grpc.dns_min_time_between_resolutions_ms", 1_000),
+)
 TLS_SCHEME = "grpcs://"
 CA_VARIABLE = "TRICKHALL_TLS_CA"
 CALL_TIMEOUT = 40.0
@@ -96,8 +101,7 @@ class Connection:
         self.answered = asyncio.Event()
         self._routes = routes or {}
         self._ca_file = ca_file or os.environ.get(CA_VARIABLE)
-        policy = "round_robin" if spread else "pick_first"
-        self._options = (*CHANNEL_OPTIONS, ("grpc.lb_policy_name", policy))
+        self._options = (*CHANNEL_OPTIONS, *(SPREAD_OPTIONS if spread else ()))
         self._channels: dict[str, grpc.aio.Channel] = {}
 
     @property

@@ -84,6 +84,21 @@ def rotate_player_key(folder: Path, *, revoke: bool = False) -> str:
     return current.key_id
 
 
+def rotate_root_key(folder: Path) -> str:
+    """Makes a new root key and new tokens, ends all that the old key signed, and returns its id."""
+    Signer.from_file(folder / ROOT_KEY)
+    (folder / ROOT_KEY).unlink()
+    root = _ensure_key(folder, ROOT_KEY, ROOT_ROLES)
+    for role in ROOT_ROLES:
+        if (folder / token_name(role)).exists():
+            write_private(folder / token_name(role), root.sign(role, role, lifetime=None))
+    keys = _public_keys(folder)
+    _write_public_keys(
+        folder, [key for key in keys if key["kid"] == root.key_id or Role.PLAYER in key["roles"]]
+    )
+    return root.key_id
+
+
 def _public_keys(folder: Path) -> list[dict[str, Any]]:
     key_file = folder / PUBLIC_KEYS
     return json.loads(key_file.read_text())["keys"] if key_file.exists() else []

@@ -1,0 +1,1 @@
+"""Checks of the image and the manifests, which `make deploy-check` runs."""

@@ -1,0 +1,181 @@
+"""Starts each overlay from the image's own install, and plays through it."""
+
+import asyncio
+import json
+import os
+import random
+import signal
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import aiohttp
+from cryptography import x509
+
+from harness.hardened import as_superuser, offer_tls, scrape
+from harness.system import ROOT, eventually
+from harness.tables import play_randomly
+from trickhall.api.game.v1.match_pb2 import ENDING_FINISHED, TableSettings
+from trickhall.cli.local.postgres import Postgres
+from trickhall.client import Client
+from trickhall.rules import Game, Rules
+from trickhall.runtime.host import installed_services
+from trickhall.wire.values import encode_rules
+
+from .manifests import Manifests, pod_of
+from .pods import Cluster
+from .tools import run
+
+DATABASE_HOST = "database.example.com"
+FORWARDING_KUBECTL = """#!/bin/sh
+# Stands in for `kubectl port-forward`, since the pods are on this machine already.
+for word; do case $word in service/*) port=$(cat "$(dirname "$0")/${word#service/}");; esac; done
+echo "Forwarding from 127.0.0.1:$port -> 7420"
+exec sleep 300
+"""
+
+
+@asynccontextmanager
+async def deployed(overlay, manifests, image, folder):
+    """Takes the steps of docs/kubernetes.md. A private PostgreSQL stands in for either kind."""
+    postgres = Postgres(folder / "database")
+    await postgres.start()
+    cluster = None
+    try:
+        options = ["--dev"]
+        if overlay == "production":
+            options = ["--database-url", f"postgresql://{DATABASE_HOST}:5432/trickhall"]
+            options += ["--database-ca", await offer_tls(postgres)]
+        command = ["admin", "secrets", "--secrets", folder / "secrets", *options]
+        secrets = json.loads(run(*image.entrypoint, *command, env=image.environment))["items"]
+        port = urlsplit(postgres.url).port
+        together = Manifests(manifests.objects + secrets)
+        cluster = Cluster(folder, together, image, {(DATABASE_HOST, 5432): port})
+
+        if overlay == "production":
+            await run_as_owner(postgres, (folder / "secrets" / "roles.sql").read_text())
+        for pod in cluster.pods_of("postgres"):
+            pod.ports[5432] = port
+            assert pod.variables()["POSTGRES_DB"] == "trickhall"
+            (script,) = (pod.mount() / "docker-entrypoint-initdb.d").iterdir()
+            await as_superuser(postgres.url, script.read_text())
+        pods = [pod for pod in cluster.pods if pod.component != "postgres"]
+        for pod in pods:
+            pod.start()
+        for pod in pods:
+            await pod.pass_probes()
+        yield cluster
+    finally:
+        if cluster is not None:
+            cluster.kill()
+        await postgres.stop()
+
+
+async def run_as_owner(postgres, script):
+    """A hosted PostgreSQL gives nobody a superuser."""
+    await as_superuser(
+        postgres.url,
+        "CREATE ROLE owner CREATEROLE; ALTER DATABASE trickhall OWNER TO owner",
+        "SET SESSION AUTHORIZATION owner",
+        script,
+        script,
+    )
+
+
+async def play_solo(cluster, authority):
+    """Returns the match's id and the player's token."""
+    scheme = "grpcs://" if authority else ""
+    routes = {
+        service: f"{scheme}localhost:{cluster.forward(f'trickhall-{service}', 7420)}"
+        for service in ("lobby", "table")
+    }
+    quick = TableSettings(bot_pace=timedelta(0), seven_window=timedelta(seconds=0.05))
+    async with Client(routes["lobby"], routes=routes, ca_file=authority) as client:
+        await client.sign_in_as_guest()
+        seat = await client.play_solo(encode_rules(Rules(Game.DEBERC, target=0)), settings=quick)
+        async with client.play(seat) as match:
+            await play_randomly(match, random.Random(1))
+        assert match.view.result.ending == ENDING_FINISHED
+        return seat.match_id, client.login.access_token
+
+
+async def look_back_in_a_browser(cluster, match_id, token):
+    url = f"http://127.0.0.1:{cluster.forward('trickhall-web', 7421)}"
+    calls = {
+        "replay.v1.ReplayService/GetMatch": {"matchId": match_id},
+        "ranking.v1.RankingService/GetMatchReport": {"matchId": match_id},
+        "lobby.v1.PlayService/ListMatches": {},
+        "ai.v1.AdviceService/Review": {"matchId": match_id},
+    }
+    async with aiohttp.ClientSession(url, headers={"authorization": f"Bearer {token}"}) as browser:
+        async with browser.get("/") as page:
+            assert "<title>" in await page.text()
+        for method, request in calls.items():
+            async with browser.post(f"/api/trickhall.{method}", json=request) as answer:
+                assert answer.status == 200, f"{method}: {await answer.text()}"
+
+
+async def admin(cluster, *words):
+    folder = cluster.folder / "bin"
+    folder.mkdir(exist_ok=True)
+    (folder / "kubectl").write_text(FORWARDING_KUBECTL)
+    (folder / "kubectl").chmod(0o755)
+    for name in (f"trickhall-{service}" for service in installed_services() if service != "web"):
+        (folder / name).write_text(str(cluster.forward(name, 7420)))
+    environment = {
+        "PATH": f"{folder}{os.pathsep}{cluster.image.environment['PATH']}",
+        "HOME": str(folder),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "TRICKHALL_SECRETS": str(cluster.folder / "secrets"),
+    }
+    return await asyncio.to_thread(run, ROOT / "deploy/admin", *words, env=environment)
+
+
+def check_certificates_have_the_names_called(cluster):
+    (policy,) = cluster.manifests.all("BackendTLSPolicy")
+    validation = policy["spec"]["validation"]
+    assert cluster.manifests.find("ConfigMap", validation["caCertificateRefs"][0]["name"])
+    for component, names in cluster.names_called.items():
+        pem = (cluster.folder / "secrets" / "tls" / f"{component}.crt").read_bytes()
+        extensions = x509.load_pem_x509_certificate(pem).extensions
+        listed = extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        by_gateway = set() if component == "nats" else {validation["hostname"]}
+        assert names | by_gateway <= set(listed.get_values_for_type(x509.DNSName))
+
+
+async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, tmp_path):
+    installed = image.files()
+    authority = tmp_path / "secrets/tls/ca.crt" if overlay == "production" else None
+
+    async with deployed(overlay, manifests, image, tmp_path) as cluster:
+        ours = [pod for pod in cluster.pods if pod.component in installed_services()]
+        match_id, token = await play_solo(cluster, authority)
+        await look_back_in_a_browser(cluster, match_id, token)
+        assert "Ratings now leave it out" in await admin(cluster, "void", match_id)
+        status = json.loads(await admin(cluster, "status", "--json"))
+        samples = []
+        for pod in ours:
+            annotations = pod.workload["spec"]["template"]["metadata"]["annotations"]
+            samples += await scrape(pod.port(int(annotations["prometheus.io/port"])))
+        logs = "".join(pod.log for pod in ours)
+
+        for pod in ours:
+            pod.process.send_signal(signal.SIGTERM)
+        for pod in ours:
+            grace = pod_of(pod.workload)["terminationGracePeriodSeconds"]
+            await eventually(lambda pod=pod: pod.process.poll() is not None, grace)
+            assert pod.process.returncode == 0, pod.log
+
+    def total(name):
+        return sum(sample.value for sample in samples if sample.name == name)
+
+    assert len(status["table"]["replicas"]) == 2
+    assert total("trickhall_bot_think_seconds_count") > 0
+    assert total("trickhall_fallback_moves_total") == 0
+    assert not [line for line in logs.splitlines() if json.loads(line)["level"] == "error"]
+    assert image.files() == installed
+    assert image.user == "{runAsUser}:{runAsGroup}".format(
+        **pod_of(ours[0].workload)["securityContext"]
+    )
+    if authority:
+        check_certificates_have_the_names_called(cluster)

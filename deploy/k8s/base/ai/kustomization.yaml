@@ -1,0 +1,19 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../template]
+nameSuffix: -ai
+labels:
+  - pairs: {app.kubernetes.io/component: ai}
+    includeSelectors: true
+transformers: [../naming]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - op: replace
+        path: /spec/template/spec/containers/0/resources
+        value:
+          requests: {cpu: 500m, memory: 384Mi}
+          limits: {cpu: "2", memory: 1Gi}
+  - target: {kind: HorizontalPodAutoscaler}
+    patch: |
+      - {op: replace, path: /spec/maxReplicas, value: 12}

@@ -1,0 +1,16 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../template]
+nameSuffix: -lobby
+labels:
+  - pairs: {app.kubernetes.io/component: lobby}
+    includeSelectors: true
+transformers: [../naming]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - op: replace
+        path: /spec/template/spec/containers/0/resources
+        value:
+          requests: {cpu: 250m, memory: 256Mi}
+          limits: {cpu: "2", memory: 768Mi}

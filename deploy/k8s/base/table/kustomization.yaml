@@ -1,0 +1,21 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../template]
+nameSuffix: -table
+labels:
+  - pairs: {app.kubernetes.io/component: table}
+    includeSelectors: true
+transformers: [../naming]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      # Longer than DNS is cached, so callers learn of a new replica before an old one goes.
+      - {op: add, path: /spec/minReadySeconds, value: 35}
+      - op: replace
+        path: /spec/template/spec/containers/0/resources
+        value:
+          requests: {cpu: 500m, memory: 384Mi}
+          limits: {cpu: "2", memory: 1Gi}
+  - target: {kind: HorizontalPodAutoscaler}
+    patch: |
+      - {op: replace, path: /spec/maxReplicas, value: 12}

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: trickhall
+spec:
+  ports:
+    - {name: grpc, port: 7420, targetPort: grpc, appProtocol: grpc}

@@ -1,0 +1,23 @@
+# Fits every pod to the restricted Pod Security profile, and takes away what none of them needs.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+  - target: {kind: Deployment|StatefulSet}
+    patch: |
+      - {op: add, path: /spec/template/spec/automountServiceAccountToken, value: false}
+      - {op: add, path: /spec/template/spec/enableServiceLinks, value: false}
+      - op: add
+        path: /spec/template/spec/securityContext
+        value:
+          runAsNonRoot: true
+          runAsUser: 10001
+          runAsGroup: 10001
+          fsGroup: 10001
+          fsGroupChangePolicy: OnRootMismatch
+          seccompProfile: {type: RuntimeDefault}
+      - op: add
+        path: /spec/template/spec/containers/0/securityContext
+        value:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}

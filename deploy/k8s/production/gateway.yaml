@@ -1,0 +1,98 @@
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata:
+  name: trickhall
+spec:
+  gatewayClassName: example
+  listeners:
+    - {name: http, port: 80, protocol: HTTP}
+    - name: web
+      hostname: play.example.com
+      port: 443
+      protocol: HTTPS
+      tls: {certificateRefs: [{name: trickhall-public}]}
+    - name: grpc
+      hostname: api.example.com
+      port: 443
+      protocol: HTTPS
+      tls: {certificateRefs: [{name: trickhall-public}]}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: to-https
+spec:
+  parentRefs: [{name: trickhall, sectionName: http}]
+  rules:
+    - filters: [{type: RequestRedirect, requestRedirect: {scheme: https, statusCode: 301}}]
+---
+# A stream lasts as long as a match, so no route has a time limit. Heartbeats and pings keep it
+# from ever being idle for long.
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: web
+spec:
+  parentRefs: [{name: trickhall, sectionName: web}]
+  rules:
+    - backendRefs: [{name: trickhall-web, port: 7421}]
+      timeouts: {request: 0s}
+      filters:
+        - type: ResponseHeaderModifier
+          responseHeaderModifier:
+            set: [{name: Strict-Transport-Security, value: max-age=31536000}]
+---
+# The public services, and no others. It is not a GRPCRoute, because those cannot set a timeout.
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: grpc
+spec:
+  parentRefs: [{name: trickhall, sectionName: grpc}]
+  rules:
+    - matches:
+        - path: {value: /trickhall.lobby.v1.AccountService}
+        - path: {value: /trickhall.lobby.v1.ProfileService}
+        - path: {value: /trickhall.lobby.v1.PlayService}
+        - path: {value: /trickhall.lobby.v1.RoomService}
+        - path: {value: /trickhall.lobby.v1.MatchmakingService}
+        - path: {value: /trickhall.lobby.v1.SocialService}
+      backendRefs: [{name: trickhall-lobby, port: 7420}]
+      timeouts: {request: 0s}
+    - matches:
+        - path: {value: /trickhall.table.v1.TableService}
+      backendRefs: [{name: trickhall-table, port: 7420}]
+      timeouts: {request: 0s}
+    - matches:
+        - path: {value: /trickhall.ranking.v1.RankingService}
+      backendRefs: [{name: trickhall-ranking, port: 7420}]
+      timeouts: {request: 0s}
+    - matches:
+        - path: {value: /trickhall.replay.v1.ReplayService}
+      backendRefs: [{name: trickhall-replay, port: 7420}]
+      timeouts: {request: 0s}
+    - matches:
+        - path: {value: /trickhall.ai.v1.AdviceService}
+      backendRefs: [{name: trickhall-ai, port: 7420}]
+      timeouts: {request: 0s}
+    - matches:
+        - path: {value: /trickhall.voice.v1.ChatService}
+        - path: {value: /trickhall.voice.v1.CallService}
+      backendRefs: [{name: trickhall-voice, port: 7420}]
+      timeouts: {request: 0s}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: BackendTLSPolicy
+metadata:
+  name: trickhall
+spec:
+  targetRefs:
+    - {group: "", kind: Service, name: trickhall-lobby}
+    - {group: "", kind: Service, name: trickhall-table}
+    - {group: "", kind: Service, name: trickhall-ranking}
+    - {group: "", kind: Service, name: trickhall-replay}
+    - {group: "", kind: Service, name: trickhall-ai}
+    - {group: "", kind: Service, name: trickhall-voice}
+  validation:
+    hostname: trickhall
+    caCertificateRefs: [{group: "", kind: ConfigMap, name: trickhall-ca}]
