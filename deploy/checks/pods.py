@@ -149,7 +149,8 @@ class Pod:
         def address(found):
             host, port = found[1], int(found[2])
             if host == "0.0.0.0":
-                return f"{LOOPBACK}:{self.ports[port]}"
+                # Nothing leads to a port that the container does not declare.
+                return f"{LOOPBACK}:{self.ports.get(port) or free_port()}"
             return f"localhost:{self._cluster.reach(self, host, port)}"
 
         text = ADDRESS.sub(address, text)

@@ -9,11 +9,13 @@ from trickhall.runtime.host import Host
 from trickhall.wire.values import encode_move
 from trickhall.wire.views import decode_seat_view
 
+from .measures import measured
+
 
 async def start(host: Host) -> None:
     bus = await host.bus()
     host.health.require("nats", bus.is_connected)
-    await bus.subscribe(BOT_SUBJECT, _answer, queue="ai")
+    await bus.subscribe(BOT_SUBJECT, measured(_answer), queue="ai")
 
 
 async def _answer(message: Msg) -> None:

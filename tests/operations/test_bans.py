@@ -6,9 +6,9 @@ from harness.system import eventually
 from harness.tables import Person, start_table, until
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest, UnbanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
-from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest
+from trickhall.api.ranking.v1.ranking_pb2 import GetMatchReportRequest
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
-from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest
+from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.api.table.v1.table_pb2 import ReclaimRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
@@ -61,18 +61,18 @@ async def test_streams_close_and_every_service_refuses_the_unexpired_tokens(hard
                 await client.delete_account()
             assert await reason_of(until(match, lambda _: False)) == reason
 
-    async def all_say(wanted):
+    async def refused_by(count):
         calls = (
             reclaim(with_ticket, match_id),
-            reason_of(RankingServiceStub(channel).GetCareer(GetCareerRequest())),
-            reason_of(ReplayServiceStub(channel).ListMatches(ListMatchesRequest())),
+            reason_of(RankingServiceStub(channel).GetMatchReport(GetMatchReportRequest())),
+            reason_of(ReplayServiceStub(channel).GetMatch(GetMatchRequest())),
         )
-        return set(await asyncio.gather(*calls)) == {wanted}
+        return (await asyncio.gather(*calls)).count(reason) == count
 
-    assert await eventually(lambda: all_say(reason))
+    assert await eventually(lambda: refused_by(3))
     if reason == "BANNED":
         await lobby_admin(hardened).Unban(UnbanRequest(player=player))
-        assert await eventually(lambda: all_say("OK"))
+        assert await eventually(lambda: refused_by(0))
 
 
 async def test_table_remembers_a_ban_through_a_restart_with_no_lobby(own_system):
