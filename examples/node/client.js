@@ -82,9 +82,12 @@ export class Client {
   /** Callers share one refresh, because showing a replaced refresh token ends the session. */
   refresh() {
     const request = { refreshToken: this.#login.refreshToken, requestId: randomUUID() };
-    return (this.#refreshing ??= retrying(() => send(this.accounts, "Refresh", request))
+    this.#refreshing ??= retrying(() => send(this.accounts, "Refresh", request))
       .then(({ login }) => this.#adopt(login))
-      .finally(() => (this.#refreshing = null)));
+      .finally(() => {
+        this.#refreshing = null;
+      });
+    return this.#refreshing;
   }
 
   // An app would also save the refresh token here: it is a guest's only way back in.

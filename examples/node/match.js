@@ -72,7 +72,8 @@ export class Match {
 
   #receive({ update, heartbeat, confirmation, refusal }) {
     if (update) {
-      if (!update.snapshot && update.version > this.#version + 1) throw tryAgain("missed an update");
+      if (!update.snapshot && update.version > this.#version + 1)
+        throw tryAgain("missed an update");
       // An update with no events restates the turn, at the version that we already have.
       if (update.snapshot || update.version > this.#version || !update.events.length) {
         this.view = merged(this.view, update);

@@ -14,6 +14,7 @@ from trickhall.api.lobby.v1.admin_pb2 import StageMatchRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.lobby.v1.social_pb2 import SetBlockedRequest
 from trickhall.api.ranking.v1 import ranking_pb2
+from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.client import Client, Refusal, card_text, move_from_text, move_text
 from trickhall.errors import TrickhallError
 from trickhall.rules import Game, Match, Rules
@@ -134,6 +135,20 @@ async def test_a_staged_match_earns_nothing_and_does_not_verify(system, lobby, r
     verified = await system.command("replay", "verify", match_id, token=system.token(Role.OPERATOR))
     assert verified.returncode == 1
     assert "an operator chose its first deal; the rest is right" in verified.stdout
+
+
+async def test_an_exported_match_can_be_staged_again(system, lobby, request_for, ann, tmp_path):
+    record = example("hanging-bide") | {"rules": {"target": 0}}
+    request = request_for(record, ann.name, "--moves", "all")
+    await lobby.StageMatch(request)
+    async with await join(ann) as match:
+        await play_randomly(match, random.Random(0))
+    await ann.replay.GetMatch(GetMatchRequest(match_id=match.match_id))
+
+    out, token = tmp_path / "export.jsonl", system.token(Role.OPERATOR)
+    await system.command("replay", "export", "--player", ann.player_id, "--out", out, token=token)
+    moves = str(len(request.staged_moves))
+    assert request_for(json.loads(out.read_text()), ann.name, "--moves", moves) == request
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
