@@ -47,7 +47,7 @@ class TypedCommands:
         try:
             await command.run(rest.strip())
         except TrickhallError as error:
-            self._terminal.say(f"{str(error)[:1].upper()}{str(error)[1:].rstrip('.')}.", "yellow")
+            self._terminal.say(as_sentence(error), "yellow")
         return True
 
     async def _help(self, _: str) -> None:
@@ -63,3 +63,7 @@ class TypedCommands:
         for command in commands[2:] + commands[:2]:
             table.add_row(Text(command.usage), Text(command.summary))
         return Padding(Group(Text(self._introduction), table), (0, 1, 1, 1), expand=False)
+
+
+def as_sentence(error: TrickhallError) -> str:
+    return f"{str(error)[:1].upper()}{str(error)[1:].rstrip('.')}."

@@ -12,13 +12,15 @@ from rich.text import Text
 from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_SOLO, BotLevel
 from trickhall.api.lobby.v1.room_pb2 import LeaveRoomRequest, RematchRequest
 from trickhall.client import Assignment, Client, MatchStream, Refusal, Room, Rules, TableSettings
+from trickhall.client.chat import table_id_of
 from trickhall.wire.ids import parse_id
 
 from . import board, ranked
 from .narration import verdict
 from .room import WaitingRoom
 from .sitting import LAST_TRICK_SECONDS, Sitting
-from .terminal import Frame, Quit, Terminal, log_line
+from .talk import Talk
+from .terminal import Frame, Quit, Terminal, first_of, log_line
 from .typed import TypedCommands
 
 COURTESY_PATIENCE = 2.0
@@ -47,8 +49,19 @@ class Visit:
         self._room_id = ""
         self._sitting: Sitting | None = None
         self._outcome: list[Text] = []
+        self._talk = Talk(client, terminal, self._names)
 
     async def play(self) -> None:
+        async def play_and_say_goodbye() -> None:
+            try:
+                await self._play()
+            except Quit:
+                await self._talk.finish(COURTESY_PATIENCE)
+                raise
+
+        await first_of(play_and_say_goodbye(), self._talk.run())
+
+    async def _play(self) -> None:
         if self._wishes.way == "watch":
             match_id = parse_id(self._wishes.place, "the id after --watch")
             await self._sit_through(self._client.watch(str(match_id)))
@@ -57,6 +70,8 @@ class Visit:
         assignment = await self._first_match()
         while True:
             self._room_id = assignment.room_id
+            is_alone = assignment.setup.mode == MODE_SOLO
+            self._talk.sit_at("" if is_alone else table_id_of(assignment))
             await self._sit_through(self._client.play(assignment))
             await self._linger(may_play_again=True)
             self._sitting = None
@@ -122,12 +137,16 @@ class Visit:
 
     async def _wait_in(self, room: Room, after: str = "") -> Assignment:
         self._room_id = room.room_id
-        return await WaitingRoom(self._client, self._terminal, room, self._wishes.level).wait(after)
+        waiting_room = WaitingRoom(self._client, self._terminal, room, self._wishes.level)
+        self._talk.sit_at(room.room_id)
+        self._talk.offer(waiting_room.commands)
+        return await waiting_room.wait(after)
 
     async def _sit_through(self, match: MatchStream) -> None:
         terminal = self._terminal
         async with match:
-            sitting = self._sitting = await Sitting.begin(terminal, match, self._names)
+            sitting = self._sitting = await Sitting.begin(terminal, match, self._talk.meet)
+            self._talk.offer(sitting.commands)
             if match.view.table.setup.settings.allow_spectators and self._wishes.way != "watch":
                 terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
             await sitting.play()
@@ -165,6 +184,7 @@ class Visit:
         )
         commands = TypedCommands(terminal, "leave")
         commands.add("sheet", "show the score sheet", sitting.show_sheet, "score", "scores")
+        self._talk.offer(commands)
         terminal.refresh()
         while line := await terminal.read():
             if may_play_again and line.casefold() in ("again", "rematch", "y", "yes"):
