@@ -26,7 +26,7 @@ def unpack_log(data: bytes, log: MatchLog | None = None) -> MatchLog:
     packed, at_ms = PackedLog.FromString(zlib.decompress(data)), 0
     log = MatchLog() if log is None else log
     log.commits.extend(packed.commits)
-    columns = zip(log.commits, packed.gaps_ms, packed.command_digests, strict=False)
+    columns = zip(log.commits, packed.gaps_ms, packed.command_digests, strict=True)
     for version, (commit, gap, digest) in enumerate(columns, 1):
         at_ms += gap
         at = commit.at
