@@ -9,6 +9,7 @@ from .under_load import under_load
 TRICK_CALL = ("--game", "trick_call")
 SATURATED = ("--tables", 64)
 PACED = ("--tables", 500, "--think-ms", 1000)
+MOVES_PER_MATCH = 176
 SECONDS = 20
 
 
@@ -29,7 +30,9 @@ async def measure(bench):
         {"bgio-postgres": 10, "bgio-memory": 1, "colyseus": None},
     )
 
-    paced = await _whole_system(bench, *TRICK_CALL, *PACED, "--spread", settles_at=550)
+    paced = await _whole_system(
+        bench, *TRICK_CALL, *PACED, "--stagger", MOVES_PER_MATCH, settles_at=550
+    )
     _report(bench, "Paced", paced, p99_under=30)
     await _compare(
         bench, "Paced", paced, PACED, {"bgio-postgres": 5, "bgio-memory": None, "colyseus": None}

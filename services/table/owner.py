@@ -77,6 +77,7 @@ class Owner:
 
     def tick(self, healthy_at: float | None) -> None:
         """Runs out clocks, sends heartbeats and unloads idle matches; a few times a second."""
+        self._around.writer.pace_for(len(self.matches))
         now = time.monotonic()
         quiet_since = now - self._settings.heartbeat_seconds
         idle_since = now - self._settings.idle_seconds

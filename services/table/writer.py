@@ -20,6 +20,10 @@ from .measures import COMMIT_SECONDS, COMMITS
 
 STATEMENT_TIMEOUT = 10.0
 RETRY_SECONDS = 0.1
+# A statement costs as much CPU as a move, so a busy replica spaces them out to fill them. A quiet
+# one has nothing to gain by it, and does not wait.
+WINDOW_PER_MATCH = 0.00005
+LONGEST_WINDOW = 0.008
 
 log = structlog.get_logger()
 
@@ -42,9 +46,13 @@ class Writer:
     def __init__(self, pool: Pool, on_match_ended: Callable[[], None]) -> None:
         self._pool = pool
         self._on_match_ended = on_match_ended
+        self._window = 0.0
         self._pending: list[Write] = []
         self._wanted = asyncio.Event()
         self._endings: set[asyncio.Task[None]] = set()
+
+    def pace_for(self, live_matches: int) -> None:
+        self._window = min(LONGEST_WINDOW, live_matches * WINDOW_PER_MATCH)
 
     def append(self, write: Write) -> None:
         self._pending.append(write)
@@ -65,8 +73,11 @@ class Writer:
                 await self._wanted.wait()
                 self._wanted.clear()
                 group, self._pending = self._pending, []
+                next_at = time.monotonic() + self._window
                 await self._write(group)
                 group.clear()  # Or the last matches would stay in memory while all is quiet.
+                if (wait := next_at - time.monotonic()) > 0.001:
+                    await asyncio.sleep(wait)
         finally:
             for ending in self._endings:
                 ending.cancel()

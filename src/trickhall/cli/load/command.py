@@ -39,6 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="M",
         help="wait this long before each move (default: 0)",
     )
+    add(
+        "--stagger",
+        type=number(int, 0),
+        default=0,
+        metavar="N",
+        help="begin private tables 0 to N moves in, so that their matches end at different times",
+    )
     add("--ranked", action="store_true", help="meet through matchmaking, at rated tables")
     add("--json", action="store_true", help="print a JSON line a second, and then the summary")
     add_address_argument(parser)
@@ -47,7 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> int:
     tables = min(args.tables, args.matches or args.tables)
     rules = encode_rules(Rules(args.game, args.seats))
-    plan = Plan(rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked)
+    plan = Plan(
+        rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked, args.stagger
+    )
     routes = service_routes()
     addresses = {routes.get(service) for service in ("lobby", "table")}
     _allow_files(tables * args.seats * len(addresses) + SPARE_FILES)

@@ -33,7 +33,7 @@ class Player:
             try:
                 if go:
                     await go.wait()
-                await self._make_moves(match)
+                await self._make_moves(match, go.head_start if go else 0)
                 finished = bool(match.view.result.places)
                 self.unfinished = None
             finally:
@@ -44,12 +44,12 @@ class Player:
             await self.unfinished.leave()
             self.unfinished = None
 
-    async def _make_moves(self, match: MatchStream) -> None:
+    async def _make_moves(self, match: MatchStream, head_start: int) -> None:
         view, think, record = match.view, self._think, self._tally.recent.add
         while True:
             if legal := view.turn.legal:
                 # The seven has no public turn, and its short window leaves no time to think.
-                if think and view.turn.HasField("seat"):
+                if think and view.turn.HasField("seat") and view.turn.id > head_start:
                     await asyncio.sleep(think)
                 sent_at = perf_counter()
                 try:
@@ -66,7 +66,9 @@ class Player:
 class StartingLine:
     """Holds a table's connected players until the run has begun and the table's delay is over."""
 
-    def __init__(self, begun: asyncio.Event, seats: int, delay: float) -> None:
+    def __init__(self, begun: asyncio.Event, seats: int, delay: float, head_start: int) -> None:
+        self.head_start = head_start
+        """How many of the table's first moves are made without thinking."""
         self.all_there = asyncio.Event()
         self._begun = begun
         self._missing = seats

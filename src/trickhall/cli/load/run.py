@@ -32,6 +32,7 @@ class Plan:
     seconds: float | None
     think: float
     ranked: bool
+    stagger: int
 
 
 class Run:
@@ -98,7 +99,8 @@ class Run:
 
     async def _seat(self, table: int) -> None:
         delay = self._plan.think * table / self._plan.tables
-        line = StartingLine(self._begun, self._plan.rules.seats, delay)
+        head_start = self._plan.stagger * table // self._plan.tables
+        line = StartingLine(self._begun, self._plan.rules.seats, delay, head_start)
         self._tasks.append(asyncio.create_task(self._keep_playing(self._groups[table], line)))
         await line.all_there.wait()
 
