@@ -20,6 +20,7 @@ lint: dev
 	$(BIN)/python -m mypy --strict src services
 	$(BIN)/python -m mypy --strict scripts
 	$(BIN)/python scripts/check_imports.py
+	$(BIN)/python scripts/check_client.py
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/generate_api.py --check
 	$(BIN)/python scripts/generate_settings.py --check

@@ -1,0 +1,106 @@
+"""The distribution's Chromium, and a person who uses the client in it."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from trickhall.cli.local.programs import Program
+
+CHROMIUM = Program(
+    "Chromium", "chromium", (125,), "chromium", "chromium", "https://www.chromium.org/"
+)
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+    "--allow-loopback-in-peer-connection",
+)
+OFFERS = ".offers button:enabled, .hand [aria-disabled=false]"
+QUICK = {"pace": "instant", "music": False}
+
+expect.set_options(timeout=30_000)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM.find(), args=FLAGS)
+        yield browser
+        await browser.close()
+
+
+class Visitor:
+    """Someone with a browser profile of their own. `errors` holds what their pages complained of."""
+
+    def __init__(self, url, context, page):
+        self.url = url
+        self.context = context
+        self.page = page
+        self.errors = []
+        context.on("weberror", lambda failure: self.errors.append(failure.error.stack))
+        context.on("console", self._note)
+
+    @classmethod
+    async def arrive(cls, browser, url, saved=QUICK, **options):
+        """`saved` is what the client finds in its storage, as if from an earlier visit."""
+        items = [{"name": f"trickhall.{k}", "value": json.dumps(v)} for k, v in saved.items()]
+        storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
+        defaults = DESKTOP | {"reduced_motion": "reduce", "locale": "en-GB"}
+        context = await browser.new_context(storage_state=storage, **defaults | options)
+        return cls(url, context, await context.new_page())
+
+    async def open(self, path=""):
+        await self.page.goto(f"{self.url}/#/{path}")
+        await self.page.locator("main:not([aria-busy]) > *").wait_for()
+
+    async def login(self):
+        return await self.page.evaluate("JSON.parse(localStorage['trickhall.login'])")
+
+    async def call(self, name, request=None):
+        """Sets something up through the API, as this person."""
+        script = "async (call) => (await import('./js/api/calls.js')).call(...call)"
+        return await self.page.evaluate(script, [name, request or {}])
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def game(self, name):
+        """A game's card on the home screen."""
+        return self.page.get_by_role("region", name=name)
+
+    async def turn(self):
+        """Waits for a move to be on offer. False if the match ends instead."""
+        script = """(offers) => document.querySelector('.results') ? 'over'
+            : document.querySelector(offers) && 'turn'"""
+        found = await self.page.wait_for_function(script, arg=OFFERS)
+        return await found.json_value() == "turn"
+
+    async def move(self):
+        """Clicks the first move on offer, on the strip of a card that its neighbour leaves free."""
+        await self.page.locator(OFFERS).first.click(position={"x": 16, "y": 22}, force=True)
+
+    async def play_out(self):
+        while await self.turn():
+            await self.move()
+
+    async def cards(self, where):
+        return await self.page.locator(f"{where} img.card").evaluate_all("a => a.map(c => c.alt)")
+
+    def _note(self, message):
+        # A refusal, or a server that is away, is logged as a failed request.
+        expected = ("Failed to load resource", "WebSocket connection to")
+        if message.type == "error" and not message.text.startswith(expected):
+            self.errors.append(message.text)
+
+
+async def play_together(*visitors):
+    await asyncio.gather(*(visitor.play_out() for visitor in visitors))

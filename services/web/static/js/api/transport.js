@@ -1,0 +1,109 @@
+/** The bridge's two ways in: one try at a call, and one opening of a stream. */
+
+export class Refusal extends Error {
+  /** @param {{code: string, reason?: string, message?: string, retryAfterMs?: number}} status */
+  constructor({ code, reason = "", message = "", retryAfterMs = 0 }) {
+    super(message);
+    this.code = code;
+    this.reason = reason;
+    this.retryAfterMs = retryAfterMs;
+  }
+
+  /** The server or the way to it failed, and the same call may work in a moment. */
+  get passing() {
+    return this.code === "UNAVAILABLE" || (!this.reason && this.code !== "UNIMPLEMENTED");
+  }
+}
+
+export const disconnected = () => new Refusal({ code: "UNAVAILABLE" });
+
+/**
+ * For `catch`: turns the named refusals, or any if none is named, into `undefined`.
+ * @param {string[]} reasons
+ */
+export function ignoring(...reasons) {
+  return (/** @type {unknown} */ error) => {
+    if (error instanceof Refusal && (!reasons.length || reasons.includes(error.reason))) {
+      return undefined;
+    }
+    throw error;
+  };
+}
+
+export function newId() {
+  return crypto.getRandomValues(new BigUint64Array(2)).join("-");
+}
+
+/** @param {string} name Such as "lobby.PlayService/PlaySolo". */
+function urlOf(name) {
+  return new URL(`api/trickhall.${name.replace(".", ".v1.")}`, document.baseURI);
+}
+
+/**
+ * @template {keyof Api.Calls} Name
+ * @param {Name} name
+ * @param {Api.Calls[Name]["request"]} request
+ * @param {string} [token]
+ * @returns {Promise<Api.Calls[Name]["response"]>}
+ */
+export async function post(name, request, token) {
+  const [response, answer] = await fetch(urlOf(name), {
+    method: "POST",
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+    body: JSON.stringify(request),
+    signal: AbortSignal.timeout(45_000),
+  })
+    .then(async (response) => [response, await response.json()])
+    .catch(() => Promise.reject(disconnected()));
+  if (!response.ok) throw new Refusal(answer);
+  return answer;
+}
+
+/**
+ * @template {keyof Api.Streams} Name
+ */
+export class Stream {
+  #socket;
+  /** @type {PromiseWithResolvers<void>} */
+  #end = Promise.withResolvers();
+  /** @type {object[]} */
+  #unsent;
+
+  /**
+   * @param {Name} name
+   * @param {string} token
+   * @param {(message: Api.Streams[Name]["response"]) => void} receive
+   */
+  constructor(name, token, receive) {
+    this.#unsent = [{ token }];
+    this.#socket = new WebSocket(urlOf(name).href.replace("http", "ws"));
+    this.#socket.onopen = () => this.#flush();
+    this.#socket.onclose = () => this.#end.reject(disconnected());
+    this.#socket.onmessage = ({ data }) => {
+      const { message, end } = JSON.parse(data);
+      if (message) receive(message);
+      else if (end.code === "OK") this.#end.resolve();
+      else this.#end.reject(new Refusal(end));
+    };
+    /** Fails with a `Refusal` unless the server ends the stream with OK. */
+    this.ended = this.#end.promise;
+  }
+
+  /** @param {Api.Streams[Name]["request"]} request */
+  send(request) {
+    this.#unsent.push(request);
+    this.#flush();
+  }
+
+  /** Ends the stream at once, as if its connection had broken. */
+  drop() {
+    this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#end.reject(disconnected());
+  }
+
+  #flush() {
+    if (this.#socket.readyState !== WebSocket.OPEN) return;
+    for (const frame of this.#unsent.splice(0)) this.#socket.send(JSON.stringify(frame));
+  }
+}

@@ -1,0 +1,78 @@
+import { watchNotifications } from "./api/notifications.js";
+import { ensureSignedIn } from "./api/session.js";
+import { Refusal } from "./api/transport.js";
+import { startMusic } from "./audio/music.js";
+import { locale, t } from "./i18n.js";
+import { watchForSummons } from "./lobby/summons.js";
+import { showAgain, startRouting } from "./router.js";
+import { home } from "./screens/home.js";
+import { button, notice } from "./ui/controls.js";
+import { fill, h } from "./ui/dom.js";
+import { explain } from "./ui/refusals.js";
+import { navigation } from "./ui/shell.js";
+import { toast } from "./ui/toast.js";
+
+/** @type {Record<string, () => Promise<import("./router.js").Screen>>} */
+const SCREENS = {
+  friends: async () => (await import("./screens/friends.js")).friends,
+  history: async () => (await import("./screens/history.js")).history,
+  join: async () => (await import("./screens/room.js")).join,
+  match: async () => (await import("./screens/match.js")).match,
+  profile: async () => (await import("./screens/profile.js")).profile,
+  queue: async () => (await import("./screens/queue.js")).queue,
+  rankings: async () => (await import("./screens/rankings.js")).rankings,
+  replay: async () => (await import("./screens/replay.js")).replay,
+  room: async () => (await import("./screens/room.js")).room,
+  rules: async () => (await import("./screens/rules.js")).rules,
+};
+
+const main = h("main", { tabindex: -1 });
+
+/**
+ * @param {string} name
+ * @param {string} id
+ * @param {AbortSignal} left
+ */
+async function show(name, id, left) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  main.ariaBusy = "true";
+  const content = await build(name, id, left).catch((error) => {
+    if (!(error instanceof Refusal)) reportError(error);
+    const ways = [button(t("Try again"), showAgain), h("a.button", { href: "#/" }, t("Home"))];
+    return h("div.page.narrow", notice("alert", explain(error), h("div.actions", ways)));
+  });
+  if (left.aborted) return;
+  main.ariaBusy = null;
+  fill(main, content);
+  const heading = main.querySelector("h1")?.textContent;
+  document.title = heading ? `${heading} · trickhall` : "trickhall";
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+/**
+ * @param {string} name
+ * @param {string} id
+ * @param {AbortSignal} left
+ */
+async function build(name, id, left) {
+  const loading = Object.hasOwn(SCREENS, name) ? SCREENS[name]() : home;
+  const [screen] = await Promise.all([loading, ensureSignedIn()]);
+  return screen(id, left);
+}
+
+// Any action may simply throw the server's refusal.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(explain(event.reason));
+});
+
+document.documentElement.lang = locale;
+fill(document.body, navigation(), main);
+startRouting(show);
+watchNotifications();
+watchForSummons();
+startMusic();
+// So that the first deal need not wait for the network.
+setTimeout(SCREENS.match, 300);

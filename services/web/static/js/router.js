@@ -1,0 +1,41 @@
+/** Shows the screen that the address's fragment names, as in `#/match/ID`. */
+
+/**
+ * A screen gives its content, and stops whatever it started when `left` fires.
+ * @typedef {(id: string, left: AbortSignal) => Node | Promise<Node>} Screen
+ */
+
+export function currentRoute() {
+  const [, name = "", id = ""] = location.hash.split("/");
+  return { name, id };
+}
+
+/** @param {string} path */
+export function go(path) {
+  location.hash = `/${path}`;
+}
+
+/**
+ * Goes on from a screen that the Back button should not return to.
+ * @param {string} path
+ */
+export function redirect(path) {
+  location.replace(`#/${path}`);
+}
+
+/** @param {(name: string, id: string, left: AbortSignal) => void} show */
+export function startRouting(show) {
+  let visit = new AbortController();
+  const route = () => {
+    visit.abort();
+    visit = new AbortController();
+    const { name, id } = currentRoute();
+    show(name, id, visit.signal);
+  };
+  addEventListener("hashchange", route);
+  route();
+}
+
+export function showAgain() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}

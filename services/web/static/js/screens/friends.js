@@ -1,0 +1,62 @@
+import { call } from "../api/calls.js";
+import { contacts } from "../api/notifications.js";
+import { t } from "../i18n.js";
+import { button, form, iconButton, panel } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { personRow } from "../ui/person.js";
+
+/** @param {string} playerId */
+const add = (playerId) => call("lobby.SocialService/AddFriend", { playerId });
+/** @type {(playerId: string, label: string) => HTMLElement} */
+const removal = (playerId, label) =>
+  iconButton("close", label, () => call("lobby.SocialService/RemoveFriend", { playerId }));
+
+/** @type {import("../router.js").Screen} */
+export function friends(_, left) {
+  const label = t("A player's name");
+  const name = h("input", { required: true, placeholder: label, "aria-label": label });
+  async function addByName() {
+    const { profile } = await call("lobby.ProfileService/FindProfile", { name: name.value });
+    await add(profile.playerId);
+    name.value = "";
+  }
+  const lists = h("div.stack");
+  contacts.watch((all) => fill(lists, sections(all)), left);
+  const adding = panel(t("Add a friend"), form(name, t("Add"), addByName, "inline"));
+  return h("div.page.narrow", h("h1", t("Friends")), adding, lists);
+}
+
+/** @param {Api.lobby.Contacts} all */
+function sections({ friends, requestsReceived, requestsSent, blocked }) {
+  const small = { class: "small primary" };
+  const received = requestsReceived.map(({ playerId }) =>
+    personRow(
+      playerId,
+      null,
+      button(t("Accept"), () => add(playerId), small),
+      removal(playerId, t("Decline")),
+    ),
+  );
+  const made = friends.map(({ profile: { playerId }, online }) =>
+    personRow(
+      playerId,
+      online ? h("span.online", t("Online")) : t("Offline"),
+      removal(playerId, t("Remove")),
+    ),
+  );
+  const sent = requestsSent.map(({ playerId }) =>
+    personRow(playerId, t("Request sent"), removal(playerId, t("Cancel"))),
+  );
+  const barred = blocked.map(({ playerId }) => {
+    const unblock = () => call("lobby.SocialService/SetBlocked", { playerId, blocked: false });
+    return personRow(playerId, null, button(t("Unblock"), unblock, { class: "small" }));
+  });
+  return [
+    received.length > 0 && panel(t("Requests"), h("ul.rows", received)),
+    panel(
+      t("Your friends"),
+      h("ul.rows", { "data-empty": t("You have no friends here yet.") }, made, sent),
+    ),
+    barred.length > 0 && panel(t("Blocked"), h("ul.rows", barred)),
+  ];
+}

@@ -1,0 +1,52 @@
+import { call } from "../api/calls.js";
+import { myId } from "../api/session.js";
+import { dateAndTime, figure, t } from "../i18n.js";
+import { notice, pagedList } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { avatarOf } from "../ui/person.js";
+import { GAMES, MODES } from "../ui/words.js";
+
+/** @type {import("../router.js").Screen} */
+export async function history(id) {
+  const playerId = id || myId();
+  const list = await pagedList(
+    async (pageToken) => {
+      const page = await call("replay.ReplayService/ListMatches", {
+        filter: { playerId },
+        pageToken,
+      });
+      return { ...page, rows: page.matches.map((match) => matchRow(match, playerId)) };
+    },
+    {
+      empty: notice("clock", t("Finished matches will be here, ready to replay.")),
+      more: t("Show more"),
+    },
+  );
+  return h("div.page.narrow", h("h1", t("History")), h("section.panel", list));
+}
+
+/**
+ * @param {Api.replay.Match} match
+ * @param {string} playerId
+ */
+function matchRow({ summary: { setup, places, endedAt }, totals }, playerId) {
+  const seat = setup.seats.findIndex((occupant) => occupant.playerId === playerId);
+  const place = places[seat];
+  const title = place ? t("Place {n}", { n: place }) : t("The match was stopped");
+  const others = setup.seats.map((occupant, index) => index !== seat && avatarOf(occupant, index));
+  const link = h(
+    "a.row",
+    { href: `#/replay/${setup.matchId}` },
+    h("span.place", { "data-place": place, role: "img", title }, place ?? "–"),
+    h(
+      "div.grow",
+      h("b", GAMES[setup.rules.game]),
+      h("small", `${MODES[setup.mode]} · ${dateAndTime(endedAt)}`),
+    ),
+    h("span.faces.wide-only", others),
+    h("b.change", figure(totals[seat])),
+    icon("next"),
+  );
+  return h("li", link);
+}

@@ -1,0 +1,177 @@
+import { call } from "../api/calls.js";
+import { contacts, invitations, matches, queueStatus } from "../api/notifications.js";
+import { ignoring } from "../api/transport.js";
+import { cardImage } from "../art/cards.js";
+import { t } from "../i18n.js";
+import { botLevel, chooseRanked, chooseSolo, openRoom, rulesFor } from "../lobby/options.js";
+import { isLive, playSolo, remember } from "../lobby/seats.js";
+import { accept, decline } from "../lobby/summons.js";
+import { go } from "../router.js";
+import { button, form, iconButton, panel } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { personRow } from "../ui/person.js";
+import { BOT_LEVELS, describeRules, GAMES, labelOf, MODES } from "../ui/words.js";
+
+const OPEN_TABLES_EVERY_MS = 5000;
+const MATCHES_SHOWN = 4;
+
+/** @type {import("../router.js").Screen} */
+export function home(_, left) {
+  return h(
+    "div.page.home",
+    h(
+      "div.welcome",
+      h("h1", t("Pull up a chair")),
+      h("p", t("Two classic trick-taking games. No sign-up needed.")),
+    ),
+    waitingForYou(left),
+    h(
+      "div.games",
+      gameCard(
+        "GAME_TRICK_CALL",
+        t("Say how many tricks you will take. Then take exactly that many."),
+        ["CARD_TS", "CARD_QD", "CARD_AH"],
+      ),
+      gameCard("GAME_DEBERC", t("Choose trump, call your runs and bella, and race to 501."), [
+        "CARD_JC",
+        "CARD_QH",
+        "CARD_KS",
+      ]),
+    ),
+    h("div.columns", openTables(left), friendsOnline(left)),
+  );
+}
+
+/**
+ * @param {Api.game.Game} game
+ * @param {string} pitch
+ * @param {Api.game.Card[]} cards
+ */
+function gameCard(game, pitch, cards) {
+  const rules = rulesFor(game);
+  const solo = h(
+    "span",
+    t("Play the bots"),
+    h("small", `${describeRules(rules)} · ${labelOf(BOT_LEVELS, botLevel.value)}`),
+  );
+  const art = cards.map((card, index) => cardImage(card, { alt: "", "--index": index }));
+  return h(
+    "section.game",
+    { "data-game": game, "aria-label": GAMES[game] },
+    h("div.pitch", h("div", h("h2", GAMES[game]), h("p", pitch)), h("div.art", art)),
+    h(
+      "div.ways",
+      button([icon("play"), solo], () => playSolo(rules, botLevel.value), { class: "primary big" }),
+      iconButton("sliders", t("Options"), () => chooseSolo(game), "big"),
+    ),
+    h(
+      "div.ways",
+      button([icon("trophy"), t("Ranked")], () => chooseRanked(game)),
+      button([icon("people"), t("With friends")], () => openRoom(game)),
+    ),
+  );
+}
+
+/**
+ * Invitations, matches in progress, and a place in a room or in the queue.
+ * @param {AbortSignal} left
+ */
+function waitingForYou(left) {
+  const list = h("ul.rows.waiting");
+  /** @type {Api.lobby.Room | undefined} */
+  let room;
+  /** @type {(rules: Api.game.Rules, detail: string, path: () => string) => HTMLElement} */
+  const resumable = (rules, detail, path) =>
+    h(
+      "li.row",
+      h("span.tile", { "data-game": rules.game }, icon("cards")),
+      h("div.grow", h("b", GAMES[rules.game]), h("small", `${detail} · ${describeRules(rules)}`)),
+      button(t("Continue"), () => go(path()), { class: "small primary" }),
+    );
+  const draw = () => {
+    const queue = queueStatus.value;
+    fill(
+      list,
+      invitations.value.map(invitationRow),
+      (matches.value ?? [])
+        .filter(isLive)
+        .slice(0, MATCHES_SHOWN)
+        .map((seat) => resumable(seat.setup.rules, MODES[seat.setup.mode], () => remember(seat))),
+      room?.state === "ROOM_STATE_WAITING" &&
+        resumable(room.rules, t("Table {code}", { code: room.code }), () => `room/${room?.roomId}`),
+      queue?.state === "QUEUE_STATE_WAITING" &&
+        resumable(queue.rules, t("Finding a match"), () => "queue"),
+    );
+  };
+  for (const store of [invitations, matches, queueStatus]) store.watch(draw, left);
+  call("lobby.RoomService/GetRoom").then((answer) => {
+    room = answer.room;
+    draw();
+  }, ignoring());
+  return list;
+}
+
+/** @param {Api.lobby.Invitation} invitation */
+function invitationRow(invitation) {
+  const { sender, rules, roomId } = invitation;
+  return personRow(
+    sender.playerId,
+    `${t("Invitation")}: ${GAMES[rules.game]} · ${describeRules(rules)}`,
+    button(t("Join"), () => accept(invitation), { class: "small primary" }),
+    roomId && iconButton("close", t("Decline"), () => decline(invitation)),
+  );
+}
+
+/** @param {AbortSignal} left */
+function openTables(left) {
+  const list = h("ul.rows", { "data-empty": t("No table is open just now.") });
+  let shown = "";
+  async function refresh() {
+    if (document.hidden) return;
+    const answer = await call("lobby.RoomService/ListOpenRooms").catch(ignoring());
+    if (!answer || JSON.stringify(answer) === shown) return;
+    shown = JSON.stringify(answer);
+    fill(list, answer.rooms.map(openTableRow));
+  }
+  refresh();
+  const timer = setInterval(refresh, OPEN_TABLES_EVERY_MS);
+  left.addEventListener("abort", () => clearInterval(timer));
+
+  const label = t("Table code");
+  const code = h("input", {
+    name: "code",
+    required: true,
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "characters",
+  });
+  // A whole link may be pasted in place of its code.
+  const join = () => go(`join/${encodeURIComponent(code.value.trim().split("/").at(-1) ?? "")}`);
+  return panel(t("Open tables"), list, form(code, t("Join"), join, "inline"));
+}
+
+/** @param {Api.lobby.Room} room */
+function openTableRow({ hostId, rules, seats, code }) {
+  const taken = seats.filter((seat) => seat.occupant).length;
+  return personRow(
+    hostId,
+    `${GAMES[rules.game]} · ${describeRules(rules)}`,
+    h("span.chip", icon("people"), `${taken}/${seats.length}`),
+    h("a.button.small", { href: `#/join/${code}` }, t("Join")),
+  );
+}
+
+/** @param {AbortSignal} left */
+function friendsOnline(left) {
+  const list = h("ul.rows", { "data-empty": t("None of your friends is here just now.") });
+  contacts.watch(({ friends }) => {
+    const online = friends.filter((friend) => friend.online);
+    const row = (/** @type {Api.lobby.Friend} */ { profile }) =>
+      personRow(profile.playerId, h("span.online", t("Online")));
+    fill(list, online.map(row));
+  }, left);
+  const add = h("a.button", { href: "#/friends" }, icon("plus"), t("Add a friend"));
+  return panel(t("Friends"), list, add);
+}

@@ -1,0 +1,82 @@
+import { call } from "../api/calls.js";
+import { myId } from "../api/session.js";
+import { t } from "../i18n.js";
+import { choice, notice, pagedList } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { personRow } from "../ui/person.js";
+import { GAMES, isDeberc } from "../ui/words.js";
+
+/** @type {[Api.ranking.Period, string][]} */
+const PERIODS = [
+  ["PERIOD_ALL_TIME", t("All time")],
+  ["PERIOD_SEASON", t("Season")],
+  ["PERIOD_WEEK", t("Week")],
+];
+/** @type {[Api.ranking.View, string][]} */
+const VIEWS = [
+  ["VIEW_TOP", t("Top")],
+  ["VIEW_AROUND_ME", t("Around me")],
+  ["VIEW_FRIENDS", t("Friends")],
+];
+const GAME_CHOICES = /** @type {[Api.game.Game, string][]} */ (Object.entries(GAMES));
+/** @type {[number, string][]} */
+const SEATS = [
+  [2, "2"],
+  [3, "3"],
+  [4, t("2 against 2")],
+];
+
+/** @type {import("../router.js").Screen} */
+export async function rankings() {
+  const wish = { game: GAME_CHOICES[0][0], seats: 4, period: PERIODS[0][0], view: VIEWS[0][0] };
+  const list = h("section.panel");
+  const seats = choice(t("Players"), SEATS, wish.seats, (seats) => show({ seats }));
+  let latest = 0;
+
+  /** @param {Partial<typeof wish>} change */
+  async function show(change) {
+    const { game, period, view } = Object.assign(wish, change);
+    const ladder = { game, seats: isDeberc(wish) ? wish.seats : 4 };
+    seats.hidden = !isDeberc(wish);
+    const asked = ++latest;
+    const content = await pagedList(
+      async (pageToken) => {
+        const page = await call("ranking.RankingService/GetLeaderboard", {
+          ladder,
+          period,
+          view,
+          pageToken,
+        });
+        return { ...page, rows: page.entries.map(entryRow) };
+      },
+      {
+        empty: notice("trophy", t("Nobody is on this list yet. Play a ranked match!")),
+        more: t("Show more"),
+      },
+    );
+    if (asked === latest) fill(list, content);
+  }
+
+  await show({});
+  const filters = h(
+    "div.filters",
+    choice(t("Game"), GAME_CHOICES, wish.game, (game) => show({ game })),
+    seats,
+    choice(t("Period"), PERIODS, wish.period, (period) => show({ period })),
+    choice(t("Show"), VIEWS, wish.view, (view) => show({ view })),
+  );
+  return h("div.page.narrow", h("h1", t("Rankings")), filters, list);
+}
+
+/** @param {Api.ranking.LeaderboardEntry} entry */
+function entryRow({ rank, playerId, rating, provisional, matches, wins }) {
+  const title = provisional && t("Provisional: fewer than ten ranked matches");
+  const row = personRow(
+    playerId,
+    t("Matches: {matches} · Wins: {wins}", { matches, wins }),
+    h("b.change", { title }, rating, provisional && "?"),
+  );
+  row.prepend(h("span.place", { "data-place": rank }, rank));
+  row.classList.toggle("mine", playerId === myId());
+  return row;
+}

@@ -1,0 +1,183 @@
+import { call, follow } from "../api/calls.js";
+import { contacts } from "../api/notifications.js";
+import { myId } from "../api/session.js";
+import { t } from "../i18n.js";
+import { botLevel, changeRoom } from "../lobby/options.js";
+import { isLive, remember } from "../lobby/seats.js";
+import { go, redirect } from "../router.js";
+import { talkPanel } from "../talk/panel.js";
+import { button, iconButton, panel } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { avatarOf, nameOf, personRow } from "../ui/person.js";
+import { toast } from "../ui/toast.js";
+import { BOT_LEVELS, describeRules, GAMES, hasPartners, labelOf, MODES } from "../ui/words.js";
+
+/** Where a shared link leads. @type {import("../router.js").Screen} */
+export async function join(code) {
+  const answer = await call("lobby.RoomService/JoinRoom", { code: decodeURIComponent(code) });
+  redirect(`room/${answer.room.roomId}`);
+  return h("div");
+}
+
+/** @type {import("../router.js").Screen} */
+export async function room(roomId, left) {
+  const table = h("section.game.room");
+  let shown = "";
+  /** @param {{room: Api.lobby.Room}} news */
+  function receive({ room }) {
+    if (isLive(room.assignment)) redirect(remember(room.assignment));
+    if (JSON.stringify(room) === shown) return;
+    shown = JSON.stringify(room);
+    table.dataset.game = room.rules.game;
+    fill(
+      table,
+      heading(room),
+      h(
+        "ul.chairs",
+        room.seats.map((_, seat) => chair(room, seat)),
+      ),
+      actions(room),
+    );
+  }
+  const first = await call("lobby.RoomService/GetRoom", { roomId });
+  receive(first);
+  follow(
+    "lobby.RoomService/WatchRoom",
+    { open: (stream) => stream.send({ roomId }), receive },
+    left,
+  ).catch((refusal) => {
+    redirect("");
+    if (!table.dataset.leaving) throw refusal;
+  });
+  const leave = async () => {
+    table.dataset.leaving = "true";
+    await call("lobby.RoomService/LeaveRoom", { roomId });
+    go("");
+  };
+  return h(
+    "div.page.gathering",
+    h(
+      "div.stack",
+      table,
+      sharing(first.room),
+      h("div.actions", button(t("Leave the table"), leave)),
+    ),
+    panel(t("Chat"), talkPanel(roomId, left)),
+  );
+}
+
+/** @param {Api.lobby.Room} room */
+const isHost = (room) => room.hostId === myId();
+
+/** @param {Api.lobby.Room} room */
+function heading(room) {
+  const clock = t("{n} s", { n: Number.parseFloat(room.settings.turnClock) });
+  const facts = [
+    MODES[room.public ? "MODE_PUBLIC" : "MODE_PRIVATE"],
+    describeRules(room.rules),
+    clock,
+  ];
+  return h(
+    "header",
+    h("div.grow", h("h1", GAMES[room.rules.game]), h("p", facts.join(" · "))),
+    isHost(room) && iconButton("sliders", t("Table options"), () => changeRoom(room)),
+  );
+}
+
+/**
+ * @param {Api.lobby.Room} room
+ * @param {number} seat
+ */
+function chair(room, seat) {
+  const { roomId } = room;
+  const { occupant, ready } = room.seats[seat];
+  const side = { "data-side": hasPartners(room.rules) && seat % 2 };
+  const small = { class: "small" };
+  if (!occupant) {
+    const addBot = () => call("lobby.RoomService/SetBot", { roomId, seat, level: botLevel.value });
+    return h(
+      "li.chair.empty",
+      side,
+      h("span.avatar", icon("plus")),
+      button(t("Sit here"), () => call("lobby.RoomService/TakeSeat", { roomId, seat }), small),
+      isHost(room) && button(t("Add a bot"), addBot, small),
+    );
+  }
+  const { playerId, bot } = occupant;
+  const remove = () =>
+    bot
+      ? call("lobby.RoomService/SetBot", { roomId, seat })
+      : call("lobby.RoomService/Kick", { roomId, playerId });
+  const standing = playerId === room.hostId ? t("Host") : t("Ready");
+  return h(
+    "li.chair",
+    { ...side, "data-player": playerId },
+    h("div.portrait", avatarOf(occupant, seat)),
+    nameOf(occupant, seat),
+    h(
+      "small",
+      bot ? `${t("bot")} · ${labelOf(BOT_LEVELS, bot)}` : ready ? standing : t("Not ready"),
+    ),
+    isHost(room) && playerId !== myId() && iconButton("close", t("Remove"), remove, "small"),
+  );
+}
+
+/** @param {Api.lobby.Room} room */
+function actions({ roomId, seats, state, hostId }) {
+  const primary = { class: "primary big" };
+  if (state !== "ROOM_STATE_WAITING") return h("p.pill", t("A match is under way…"));
+  if (!seats.find((seat) => seat.occupant?.playerId === myId())?.ready) {
+    return button(t("I'm ready"), () => call("lobby.RoomService/Rematch", { roomId }), primary);
+  }
+  if (seats.some((seat) => seat.occupant && !seat.ready))
+    return h("p.pill", t("Waiting for the others…"));
+  if (hostId !== myId()) return h("p.pill", t("Waiting for the host to start…"));
+  const start = () =>
+    call("lobby.RoomService/StartRoom", {
+      roomId,
+      fillWithBots: botLevel.value,
+    });
+  const full = seats.every((seat) => seat.occupant);
+  return button([icon("play"), full ? t("Start") : t("Start with bots")], start, primary);
+}
+
+/** @param {Api.lobby.Room} room */
+function sharing({ roomId, code }) {
+  const url = new URL(`#/join/${code}`, location.href).href;
+  const link = h("input", { readonly: true, value: url, "aria-label": t("Link to this table") });
+  async function copy() {
+    link.select();
+    // Over plain HTTP there is no clipboard, and the selected link is there to be copied by hand.
+    if (!isSecureContext) return;
+    await navigator.clipboard.writeText(url);
+    toast(t("The link is copied."));
+  }
+  return h(
+    "section.panel",
+    h("header", h("h2.grow", t("Invite people")), h("b.code", { title: t("Table code") }, code)),
+    h(
+      "div.inline",
+      link,
+      button([icon("link"), t("Copy")], copy),
+      iconButton("people", t("Invite a friend"), () => inviteFriends(roomId)),
+    ),
+  );
+}
+
+/** @param {string} roomId */
+function inviteFriends(roomId) {
+  const rows = contacts.value.friends.map(({ profile: { playerId }, online }) => {
+    const send = async () => {
+      await call("lobby.SocialService/Invite", { roomId, playerId });
+      invite.replaceWith(h("span.chip.good", icon("check"), t("Invited")));
+    };
+    const invite = button(t("Invite"), send, { class: "small primary" });
+    return personRow(playerId, online && h("span.online", t("Online")), invite);
+  });
+  openDialog(
+    t("Invite a friend"),
+    h("ul.rows", { "data-empty": t("You have no friends here yet.") }, rows),
+  );
+}

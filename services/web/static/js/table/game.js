@@ -1,0 +1,134 @@
+/** A seat's live match: shows each update, and sends the moves that the player picks. */
+
+import { call } from "../api/calls.js";
+import { cardImage } from "../art/cards.js";
+import { playSound } from "../audio/effects.js";
+import { t } from "../i18n.js";
+import { note } from "../lobby/seats.js";
+import { Store } from "../store.js";
+import { button } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { nameOf } from "../ui/person.js";
+import { clock } from "./clock.js";
+import { Director } from "./director.js";
+import { focusFirstOffer, listenForKeys } from "./keys.js";
+import { Prompt } from "./prompt.js";
+import { results } from "./results.js";
+import { atRest, withCardPlayed } from "./seating.js";
+import { Stage } from "./stage.js";
+
+export class Game {
+  #link;
+  #prompt = new Prompt((move) => this.#act(move));
+  #away = h("div.away-note");
+  /** The viewer's latest move, which is shown before the table has confirmed it. */
+  #made = /** @type {{turnId: number, move: Api.game.Move} | null} */ (null);
+  #deadline = /** @type {number | undefined} */ (undefined);
+  #askedTurn = 0;
+
+  /**
+   * @param {Api.table.View} first
+   * @param {import("../api/match-link.js").MatchLink} link
+   * @param {AbortSignal} left
+   */
+  constructor(first, link, left) {
+    this.#link = link;
+    this.view = new Store(first);
+    this.stage = new Stage(first, (card) => this.#prompt.play(card));
+    this.director = new Director(
+      this.stage,
+      (view, deadline) => this.#settle(view, deadline),
+      left,
+    );
+    this.stage.hand.element.before(this.#prompt.element);
+    this.stage.element.append(this.#away, this.director.log);
+    if (!first.result) note(first.table.setup.matchId, { commitment: first.table.seedCommitment });
+    listenForKeys(this.stage.element, left);
+  }
+
+  showLastTrick() {
+    const { taken, table } = this.stage.view;
+    const { leader = 0, cards = [], winner } = taken.tricks.at(-1) ?? {};
+    const played = cards.map((card, index) => {
+      const seat = (leader + index) % cards.length;
+      const image = cardImage(card, { class: seat === winner && "winning" });
+      return h("figure", image, h("figcaption", nameOf(table.setup.seats[seat], seat)));
+    });
+    openDialog(t("Last trick"), h("div.last-trick", played));
+  }
+
+  /**
+   * @param {Api.table.View} view
+   * @param {number | undefined} deadline
+   */
+  #settle(view, deadline) {
+    const justEnded = view.result && !this.stage.element.querySelector(".results");
+    this.#deadline = deadline;
+    this.view.set(view);
+    this.#draw();
+    if (!justEnded) return;
+    note(view.table.setup.matchId, { ended: true });
+    const shown = results(view);
+    this.stage.element.append(shown);
+    shown.querySelector("section")?.focus();
+  }
+
+  #draw() {
+    const view = this.#withMoveMade(this.view.value);
+    this.stage.show(view);
+    const question = this.#prompt.show(view);
+    this.#showClock(view);
+    this.#showAbsence(view);
+    if (question) focusFirstOffer(this.stage.element);
+    if (question && this.#askedTurn !== view.turn.id) {
+      this.#askedTurn = view.turn.id;
+      this.director.announce(question);
+      playSound("turn");
+    }
+  }
+
+  /** @param {Api.table.View} view */
+  #withMoveMade(view) {
+    if (this.#made?.turnId !== view.turn.id) return view;
+    const { kind, card } = this.#made.move;
+    return kind === "MOVE_KIND_CARD"
+      ? withCardPlayed(view, view.table.seat ?? 0, card)
+      : atRest(view);
+  }
+
+  /** @param {Api.table.View} view */
+  #showClock({ turn, table }) {
+    this.stage.element.querySelector(".clock")?.remove();
+    const seat = turn.legal.length ? table.seat : turn.seat;
+    if (this.#deadline === undefined || seat === undefined) return;
+    const { turnClock, sevenWindow } = table.setup.settings;
+    const whole = turn.seat === undefined ? sevenWindow : turnClock;
+    this.stage.seats[seat].portrait.append(clock(this.#deadline, whole));
+  }
+
+  /** @param {Api.table.View} view */
+  #showAbsence({ absent, table, result }) {
+    const away = !result && absent.seats.includes(table.seat ?? 0);
+    if (away === this.#away.hasChildNodes()) return;
+    const reclaim = () => call("table.TableService/Reclaim", { matchId: table.setup.matchId });
+    const back = button(t("I'm back"), reclaim, { class: "primary" });
+    fill(this.#away, away && [h("p", t("A bot is playing for you.")), back]);
+  }
+
+  /** @param {Api.game.Move} move */
+  async #act(move) {
+    const made = { turnId: this.view.value.turn.id, move };
+    const confirmed = this.#link.act(made.turnId, move);
+    this.#made = made;
+    if (!this.director.busy) this.#draw();
+    if (move.kind === "MOVE_KIND_CARD") playSound("card");
+    try {
+      await confirmed;
+    } catch (refusal) {
+      if (this.#made === made) this.#made = null;
+      if (!this.director.busy) this.#draw();
+      throw refusal;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** Playing by keyboard: the focus goes to the moves on offer, and the arrows step through them. */
+
+const OFFERS = ".prompt .offers button:enabled, .hand button[aria-disabled=false]";
+/** @type {Record<string, number>} */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** @param {HTMLElement} board */
+const offersOn = (board) => /** @type {HTMLElement[]} */ ([...board.querySelectorAll(OFFERS)]);
+
+/** Someone who is typing, or reading a dialog, keeps their place. */
+const isOccupied = () => Boolean(document.activeElement?.closest("aside, dialog"));
+
+/** @param {HTMLElement} board */
+export function focusFirstOffer(board) {
+  if (!isOccupied()) offersOn(board)[0]?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {HTMLElement} board
+ * @param {AbortSignal} signal
+ */
+export function listenForKeys(board, signal) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (isOccupied() || event.altKey || event.ctrlKey || event.metaKey) return;
+    const offers = offersOn(board);
+    const at = offers.findIndex((offer) => offer.matches(":focus"));
+    if (event.key in STEPS) offers.at((at + STEPS[event.key]) % offers.length)?.focus();
+    else offers.find((offer) => offer.textContent === event.key)?.click();
+  }
+  addEventListener("keydown", onKey, { signal });
+}

@@ -1,0 +1,87 @@
+/** Events in words: short for a speech bubble, and in full for screen readers and replays. */
+
+import { cardName } from "../art/cards.js";
+import { suitSign } from "../art/suits.js";
+import { signed, t } from "../i18n.js";
+import { h } from "../ui/dom.js";
+import { nameText } from "../ui/person.js";
+import { RANKS, SUITS } from "../ui/words.js";
+
+/** @param {Api.game.RunCall} call */
+export const describeRun = ({ kind }) =>
+  kind === "RUN_KIND_TIERCE" ? t("Tierce") : t("Poltinnik");
+
+/** @param {Api.game.CardPlayed} played */
+function callsWith({ runCall, bella }) {
+  const run = runCall && `${describeRun(runCall)}, ${RANKS[runCall.topRank]}`;
+  return [run, bella && t("Bella")].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {Api.game.Move} move
+ */
+export function describeMove({ kind, bid, suit, card }) {
+  if (kind === "MOVE_KIND_BID") return t("Bid {bid}", { bid });
+  if (kind === "MOVE_KIND_TRUMP") return SUITS[suit];
+  if (kind === "MOVE_KIND_CARD") return cardName(card);
+  if (kind === "MOVE_KIND_TAKE") return t("Take");
+  if (kind === "MOVE_KIND_SWAP") return t("Swap");
+  return kind === "MOVE_KIND_KEEP" ? t("Keep") : t("Pass");
+}
+
+/**
+ * @param {Api.table.TableEvent} event
+ * @returns {[seat: number, words: import("../ui/dom.js").Child] | undefined}
+ */
+export function spokenWith({ bidMade, passed, trumpChosen, sevenSwapped, cardPlayed }) {
+  if (bidMade) return [bidMade.seat, t("Bid {bid}", { bid: bidMade.bid })];
+  if (passed) return [passed.seat, t("Pass")];
+  if (trumpChosen)
+    return [trumpChosen.seat, h("span", t("Trump"), " ", suitSign(trumpChosen.suit))];
+  if (sevenSwapped) return [sevenSwapped.seat, t("I swap the seven")];
+  if (cardPlayed && callsWith(cardPlayed)) return [cardPlayed.seat, callsWith(cardPlayed)];
+}
+
+/** @param {Api.game.ScoreLine} line */
+export function describeOutcome({ outcome, number }) {
+  if (outcome === "OUTCOME_VOID") return t("Everyone passes");
+  if (outcome === "OUTCOME_BIDE") return t("Bide!");
+  if (outcome === "OUTCOME_HANGING") return t("Hanging bide");
+  return outcome === "OUTCOME_DEBERC" ? t("Deberc!") : t("Deal {n}", { n: number + 1 });
+}
+
+/**
+ * @param {Api.table.TableEvent} event
+ * @param {Api.game.MatchSetup} setup
+ */
+export function narrate(event, setup) {
+  /** @param {{seat: number}} fact */
+  const who = ({ seat }) => ({ name: nameText(setup.seats[seat], seat) });
+  const { cardPlayed, trickWon, bidMade, trumpChosen, runsShown, dealScored, cardsDealt } = event;
+  if (cardPlayed) {
+    const played = t("{name} plays: {card}.", {
+      ...who(cardPlayed),
+      card: cardName(cardPlayed.card),
+    });
+    return `${played} ${callsWith(cardPlayed)}`.trim();
+  }
+  if (trickWon) return t("{name} takes the trick.", who({ seat: trickWon.winner ?? 0 }));
+  if (bidMade) return t("{name} bids {bid}.", { ...who(bidMade), bid: bidMade.bid });
+  if (event.passed) return t("{name} passes.", who(event.passed));
+  if (trumpChosen) {
+    return t("{name} chooses {suit}.", { ...who(trumpChosen), suit: SUITS[trumpChosen.suit] });
+  }
+  if (event.sevenSwapped) return t("{name} swaps the seven.", who(event.sevenSwapped));
+  if (runsShown) return t("{name} shows runs for {n}.", { ...who(runsShown), n: runsShown.points });
+  if (event.debercShown) return t("{name} shows seven trumps in a row.", who(event.debercShown));
+  if (event.seatVacated) return t("A bot plays for {name}.", who(event.seatVacated));
+  if (event.seatReclaimed) return t("{name} is back.", who(event.seatReclaimed));
+  if (cardsDealt) return t("{name} deals.", who({ seat: cardsDealt.dealer }));
+  if (dealScored) {
+    const changes = dealScored.seats.map(
+      ({ change }, seat) => `${who({ seat }).name} ${signed(change)}`,
+    );
+    return `${describeOutcome(dealScored)}: ${changes.join(", ")}.`;
+  }
+  return event.matchOver ? t("The match is over.") : "";
+}

@@ -1,0 +1,115 @@
+/** Offers the viewer's legal moves, exactly as the table listed them. */
+
+import { suitOf } from "../art/cards.js";
+import { suitSign } from "../art/suits.js";
+import { t } from "../i18n.js";
+import { button, toggle } from "../ui/controls.js";
+import { fill, h, range } from "../ui/dom.js";
+import { describeMove } from "./narration.js";
+
+/** @type {Record<string, string>} */
+const QUESTIONS = {
+  PHASE_BIDDING: t("How many tricks will you take?"),
+  PHASE_FIRST_ROUND: t("Take the upcard's suit as trump?"),
+  PHASE_SECOND_ROUND: t("Name another suit as trump?"),
+  PHASE_SEVEN: t("Swap your trump seven for the upcard?"),
+  PHASE_PLAY: t("Your turn"),
+};
+
+/** @param {Api.game.Move} move */
+export const moveKey = ({ kind, bid, suit }) => `${kind}-${bid}-${suit}`;
+
+export class Prompt {
+  element = h("div.prompt");
+  #act;
+  /** @type {Api.game.Move[]} */
+  #legal = [];
+  #calls = { runs: true, bella: true };
+  #turnId = 0;
+
+  /** @param {(move: Api.game.Move) => void} act */
+  constructor(act) {
+    this.#act = act;
+  }
+
+  /**
+   * Plays a card with whichever of the wanted calls it allows.
+   * @param {Api.game.Card} card
+   */
+  play(card) {
+    const { runs, bella } = this.#calls;
+    const [move] = this.#legal
+      .filter((move) => move.card === card && (runs || !move.runs) && (bella || !move.bella))
+      .sort((a, b) => Number(b.runs) + Number(b.bella) - Number(a.runs) - Number(a.bella));
+    this.#act(move);
+  }
+
+  /**
+   * @param {Api.table.View} view
+   * @returns {string} The question that is put, if any.
+   */
+  show({ turn, deal }) {
+    this.#legal = turn.legal;
+    if (turn.id !== this.#turnId) this.#calls = { runs: true, bella: true };
+    this.#turnId = turn.id;
+    if (!turn.legal.length) {
+      const waiting = deal.phase === "PHASE_SEVEN" && t("The trump seven may be swapped…");
+      fill(this.element, waiting && h("p.pill", waiting));
+      return "";
+    }
+    const question = QUESTIONS[deal.phase];
+    if (deal.phase === "PHASE_PLAY") {
+      fill(this.element, h("p.pill.gold", question), this.#callSwitches());
+    } else {
+      const offers = deal.phase === "PHASE_BIDDING" ? this.#bids(deal) : this.#choices(deal);
+      const group = { role: "group", "aria-label": question };
+      fill(this.element, h("div.question", group, h("p", question), offers));
+    }
+    return question;
+  }
+
+  #callSwitches() {
+    const labels = { runs: t("Call runs"), bella: t("Call bella") };
+    return /** @type {const} */ (["runs", "bella"])
+      .filter((call) => this.#legal.some((move) => move[call]))
+      .map((call) => toggle(labels[call], this.#calls[call], (on) => (this.#calls[call] = on)));
+  }
+
+  /** @param {Api.table.Deal} deal */
+  #bids({ handSize, barredBid }) {
+    const buttons = range(handSize + 1).map((bid) => {
+      const move = this.#legal.find((move) => move.bid === bid);
+      if (move) return this.#offer(move, bid, "bid");
+      return h("button.button.bid.barred", { disabled: true, "aria-describedby": "barred" }, bid);
+    });
+    const why =
+      barredBid !== undefined &&
+      t("As dealer you may not bid {bid}: the bids must not add up to {n}.", {
+        bid: barredBid,
+        n: handSize,
+      });
+    return [h("div.offers", buttons), why && h("small", { id: "barred" }, why)];
+  }
+
+  /** @param {Api.table.Deal} deal */
+  #choices({ upcard }) {
+    const buttons = this.#legal.map((move) => {
+      const label = describeMove(move);
+      if (move.kind === "MOVE_KIND_TRUMP") return this.#offer(move, suitSign(move.suit), "light");
+      if (move.kind === "MOVE_KIND_TAKE") {
+        return this.#offer(move, [label, suitSign(suitOf(upcard))], "light");
+      }
+      return this.#offer(move, label, move.kind === "MOVE_KIND_SWAP" ? "primary" : "");
+    });
+    return h("div.offers", buttons);
+  }
+
+  /**
+   * @param {Api.game.Move} move
+   * @param {import("../ui/dom.js").Child} label
+   * @param {string} classes
+   */
+  #offer(move, label, classes) {
+    return button(label, () => this.#act(move), { class: classes, "data-move": moveKey(move) });
+  }
+}

@@ -1,0 +1,128 @@
+/** One player at the table: face, name, score, and what they have said in this deal. */
+
+import { cardBack, cardImage } from "../art/cards.js";
+import { suitSign } from "../art/suits.js";
+import { figure, t } from "../i18n.js";
+import { fill, h, range, set } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { avatarOf, nameOf } from "../ui/person.js";
+import { hasPartners, isDeberc } from "../ui/words.js";
+import { describeRun } from "./narration.js";
+import { cardsHeld, speakingOrder } from "./seating.js";
+
+const BUBBLE_MS = 2400;
+
+export class Seat {
+  #seat;
+  #total = h("b.total");
+  #chips = h("div.chips");
+  #fan = h("div.fan");
+  #bubble = h("div.bubble", { "aria-hidden": true });
+  #dealer = h("span.dealer", { role: "img", title: t("Dealer") }, t("D"));
+  #bubbleTimer = 0;
+
+  /**
+   * @param {Api.game.MatchSetup} setup
+   * @param {number} seat
+   * @param {string} place
+   */
+  constructor(setup, seat, place) {
+    const occupant = setup.seats[seat];
+    this.#seat = seat;
+    this.portrait = h("div.portrait", avatarOf(occupant, seat), this.#dealer);
+    const tag = occupant.bot && h("small", t("bot"));
+    this.element = h(
+      "div.seat",
+      { role: "group", "data-place": place, "data-player": occupant.playerId },
+      this.#fan,
+      this.portrait,
+      h("div.plate", h("span", nameOf(occupant, seat), tag), this.#total),
+      this.#chips,
+      this.#bubble,
+    );
+    if (hasPartners(setup.rules)) set(this.element, { "data-side": seat % 2 });
+  }
+
+  /**
+   * @param {Api.table.View} view
+   * @param {Api.game.Card[]} [openHand]
+   */
+  show(view, openHand) {
+    const seat = this.#seat;
+    this.element.classList.toggle("active", view.turn.seat === seat);
+    this.element.classList.toggle("away", view.absent.seats.includes(seat));
+    this.#dealer.hidden = view.deal.dealer !== seat;
+    this.#total.textContent = figure(view.totals[seat]);
+    fill(this.#chips, chips(view, seat));
+
+    const count = view.table.seat === seat ? 0 : cardsHeld(view, seat);
+    set(this.#fan, { "--count": count });
+    this.#fan.classList.toggle("open", Boolean(openHand));
+    /** @param {number} index */
+    const card = (index) =>
+      openHand?.[index] ? cardImage(openHand[index]) : cardBack({ "--index": index });
+    fill(this.#fan, range(count).map(card));
+  }
+
+  /** @param {import("../ui/dom.js").Child} words */
+  say(words) {
+    fill(this.#bubble, h("span", words));
+    clearTimeout(this.#bubbleTimer);
+    this.#bubbleTimer = setTimeout(() => this.hush(), BUBBLE_MS);
+  }
+
+  hush() {
+    fill(this.#bubble);
+  }
+}
+
+/**
+ * @param {Api.table.View} view
+ * @param {number} seat
+ */
+function chips(view, seat) {
+  const own = isDeberc(view.table.setup.rules) ? debercChips(view, seat) : bidChip(view, seat);
+  return [own, view.absent.seats.includes(seat) && h("span.chip", t("Away"))];
+}
+
+/**
+ * @param {Api.table.View} view
+ * @param {number} seat
+ */
+function bidChip(view, seat) {
+  const bid = view.deal.bids[speakingOrder(view, seat)];
+  if (bid === undefined) return null;
+  if (view.deal.phase === "PHASE_BIDDING") return h("span.chip", t("Bid {bid}", { bid }));
+  const taken = view.taken.counts[seat];
+  const standing = taken === bid ? "good" : taken > bid && "bad";
+  const title = t("Tricks taken: {taken}. Bid: {bid}.", { taken, bid });
+  return h(
+    "span.chip",
+    { class: standing, role: "img", title },
+    t("{taken} of {bid}", { taken, bid }),
+  );
+}
+
+/**
+ * @param {Api.table.View} view
+ * @param {number} seat
+ */
+function debercChips(view, seat) {
+  const { deal, taken, totals } = view;
+  const passed =
+    deal.declarer === undefined && speakingOrder(view, seat) < deal.passes % totals.length;
+  const call = deal.runCalls.find((run) => run.seat === seat);
+  const runs = deal.shownRuns
+    ? deal.shownRuns.seat === seat && `+${deal.shownRuns.points}`
+    : call && describeRun(call);
+  const tricks = taken.counts[seat];
+  const title = t("Tricks: {n}", { n: tricks });
+  return [
+    passed && h("span.chip", t("Pass")),
+    deal.declarer === seat &&
+      h("span.chip.light", { title: t("Chose trump") }, suitSign(deal.trump)),
+    tricks > 0 && h("span.chip", { role: "img", title }, icon("cards"), tricks),
+    runs && h("span.chip.gold", runs),
+    deal.bella === seat && h("span.chip.gold", t("Bella")),
+  ];
+}

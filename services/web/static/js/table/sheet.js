@@ -1,0 +1,64 @@
+/** The score sheet as it is kept on paper: running totals, with B for a bide, skis and the pot. */
+
+import { suitSign } from "../art/suits.js";
+import { figure, signed, t } from "../i18n.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { isDeberc } from "../ui/words.js";
+import { sidesOf } from "./seating.js";
+import { details, sideFaces, sideNames } from "./summary.js";
+
+/** @param {Api.table.View} view */
+export function scoreSheet({ table: { setup }, sheet, totals }) {
+  const sides = sidesOf(setup.rules);
+  const deberc = isDeberc(setup.rules);
+  const pot = sheet.at(-1)?.pot ?? 0;
+  const heads = sides.map((side) =>
+    h("th", { scope: "col" }, sideFaces(setup, side), sideNames(setup, side)),
+  );
+  const rows = sheet.map((line) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, line.number + 1, deberc && trumpOf(line)),
+      sides.map((side) => cell(line, side, setup.rules)),
+    ),
+  );
+  const sums = sides.map(([seat]) => h("td", figure(totals[seat])));
+  return h(
+    "div.paper",
+    h(
+      "table",
+      h("caption.unseen", t("Score sheet")),
+      h("thead", h("tr", h("td"), heads)),
+      h("tbody", rows),
+      h("tfoot", h("tr", h("th", { scope: "row", "aria-label": t("Total") }, "Σ"), sums)),
+    ),
+    pot > 0 && h("p.pot", icon("eggs"), `${t("Pot")}: ${pot}`),
+  );
+}
+
+/** @param {Api.game.ScoreLine} line */
+const trumpOf = ({ trump }) => trump !== "SUIT_UNSPECIFIED" && suitSign(trump);
+
+/**
+ * @param {Api.game.ScoreLine} line
+ * @param {number[]} side
+ * @param {Api.game.Rules} rules
+ */
+function cell({ seats, outcome, declarer }, side, rules) {
+  if (outcome === "OUTCOME_VOID") return h("td", { title: t("Everyone passes") }, "—");
+  const score = seats[side[0]];
+  const declared = declarer !== undefined && side.includes(declarer);
+  /** @type {(title: string, ...sign: import("../ui/dom.js").Child[]) => HTMLElement} */
+  const mark = (title, ...sign) => h("span.mark", { role: "img", title }, ...sign);
+  const note = isDeberc(rules) ? signed(score.change) : `${score.tricks}/${score.bid}`;
+  return h(
+    "td",
+    { title: details(score, rules), class: declared && "declared" },
+    h("b", figure(score.total)),
+    declared && outcome === "OUTCOME_BIDE" && mark(t("Bide!"), t("B"), h("sub", score.bides)),
+    declared && outcome === "OUTCOME_HANGING" && mark(t("Hanging bide"), icon("eggs")),
+    score.ski && mark(t("Ski"), icon("skis")),
+    h("small", { class: score.change > 0 ? "up" : score.change < 0 && "down" }, note),
+  );
+}

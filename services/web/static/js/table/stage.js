@@ -1,0 +1,98 @@
+/** Draws a view of a match on the felt. Live play and replays share it. */
+
+import { cardBack, cardImage } from "../art/cards.js";
+import { suitSign } from "../art/suits.js";
+import { t } from "../i18n.js";
+import { fill, h } from "../ui/dom.js";
+import { flyFrom } from "../ui/motion.js";
+import { isDeberc } from "../ui/words.js";
+import { Hand } from "./hand.js";
+import { Seat } from "./seat.js";
+import { placeOf } from "./seating.js";
+import { Trick } from "./trick.js";
+
+export class Stage {
+  trick = new Trick();
+  #facts = h("div.facts");
+  #stock = h("div.stock");
+
+  /**
+   * @param {Api.table.View} view
+   * @param {(card: Api.game.Card) => void} play
+   */
+  constructor(view, play = () => {}) {
+    const { setup, seat: viewer = 0 } = view.table;
+    const count = setup.seats.length;
+    this.view = view;
+    this.hand = new Hand(play);
+    this.seats = setup.seats.map((_, seat) => new Seat(setup, seat, placeOf(seat, viewer, count)));
+    this.element = h(
+      "div.board",
+      { "data-game": setup.rules.game, "data-seats": count },
+      h("div.felt"),
+      this.#facts,
+      this.seats.map((seat) => seat.element),
+      this.#stock,
+      this.trick.element,
+      this.hand.element,
+    );
+  }
+
+  /**
+   * @param {Api.table.View} view
+   * @param {Api.game.CardSet[]} [openHands]
+   */
+  show(view, openHands) {
+    this.view = view;
+    // The trick goes first, since a card flies from where it still is in the hand.
+    this.trick.show(view, (seat, card) => this.hand.placeOf(card) ?? this.placeOf(seat));
+    this.hand.show(view, () => this.#deck());
+    for (const [index, seat] of this.seats.entries()) seat.show(view, openHands?.[index]?.cards);
+    fill(this.#facts, facts(view));
+    fill(this.#stock, stock(view.deal));
+  }
+
+  /** @param {number} seat */
+  placeOf(seat) {
+    return this.seats[seat].portrait.getBoundingClientRect();
+  }
+
+  dealToOthers() {
+    const deck = this.#deck();
+    for (const { element } of this.seats) {
+      for (const [index, card] of element.querySelectorAll(".fan .card").entries()) {
+        flyFrom(card, deck, 1 + index * 60);
+      }
+    }
+  }
+
+  #deck() {
+    return this.trick.element.getBoundingClientRect();
+  }
+}
+
+/** @param {Api.table.View} view */
+function facts({ deal, table, sheet }) {
+  const pot = sheet.at(-1)?.pot;
+  const bids = deal.bids.reduce((sum, bid) => sum + bid, 0);
+  const showsBids = !isDeberc(table.setup.rules) && deal.bids.length > 0;
+  /** @type {(label: string, value: import("../ui/dom.js").Child) => HTMLElement} */
+  const fact = (label, value) => h("div.fact", h("small", label), h("b", value));
+  return [
+    deal.trump !== "SUIT_UNSPECIFIED" && fact(t("Trump"), h("span.coin", suitSign(deal.trump))),
+    showsBids && fact(t("Bids"), `${bids}/${deal.handSize}`),
+    deal.bottom !== "CARD_UNSPECIFIED" && fact(t("Bottom"), cardImage(deal.bottom)),
+    pot ? fact(t("Pot"), pot) : null,
+  ];
+}
+
+/** @param {Api.table.Deal} deal */
+function stock({ phase, upcard }) {
+  if (!["PHASE_FIRST_ROUND", "PHASE_SECOND_ROUND", "PHASE_SEVEN"].includes(phase)) return null;
+  const refused = phase === "PHASE_SECOND_ROUND" && "refused";
+  return h(
+    "figure",
+    h("div", cardBack(), cardImage(upcard, { class: refused })),
+    h("figcaption", t("Upcard")),
+  );
+}

@@ -1,0 +1,82 @@
+/** A seat's occupant, person or bot, as a name and a picture. */
+
+import { avatarSvg, nameIn, profileOf } from "../api/people.js";
+import { BOT_FACES } from "../art/bots.js";
+import { t } from "../i18n.js";
+import { h, svgUrl } from "./dom.js";
+
+const BOT_NAMES = [t("Cat"), t("Fox"), t("Owl"), t("Bear")];
+const BLANK = svgUrl('<svg xmlns="http://www.w3.org/2000/svg"/>');
+
+/**
+ * @param {Api.game.Occupant} occupant
+ * @param {number} seat Gives a bot its character.
+ */
+export function nameText({ bot, playerId }, seat = 0) {
+  if (bot) return BOT_NAMES[seat];
+  return playerId ? nameIn(profileOf(playerId).value) : t("Former player");
+}
+
+/**
+ * A name that fills itself in. `<bdi>` keeps a right-to-left one from reordering its neighbours.
+ * @param {Api.game.Occupant} occupant
+ * @param {number} seat
+ */
+export function nameOf(occupant, seat = 0) {
+  const element = h("bdi.name", nameText(occupant, seat));
+  if (occupant.playerId) {
+    once(profileOf(occupant.playerId), (profile) => element.replaceChildren(nameIn(profile)));
+  }
+  return element;
+}
+
+/**
+ * @param {Api.game.Occupant} occupant
+ * @param {number} seat
+ */
+export function avatarOf({ bot, playerId }, seat = 0) {
+  const image = h("img.avatar", { alt: "", src: bot ? BOT_FACES[seat] : BLANK });
+  if (playerId) once(profileOf(playerId), ({ avatar }) => draw(image, avatar));
+  return image;
+}
+
+/** @param {number} number */
+export function avatarNumbered(number) {
+  const image = h("img.avatar", { alt: "", src: BLANK });
+  draw(image, number);
+  return image;
+}
+
+/**
+ * @param {HTMLImageElement} image
+ * @param {number} number
+ */
+function draw(image, number) {
+  if (number) once(avatarSvg(number), (source) => image.setAttribute("src", svgUrl(source)));
+}
+
+/**
+ * @template T
+ * @param {import("../store.js").Store<T>} store
+ * @param {(value: NonNullable<T>) => void} use
+ */
+function once(store, use) {
+  const used = new AbortController();
+  store.watch((value) => {
+    if (!value) return;
+    used.abort();
+    use(value);
+  }, used.signal);
+}
+
+/**
+ * A line of a list about one player, which leads to their profile.
+ * @param {string} playerId
+ * @param {import("./dom.js").Child} detail
+ * @param {import("./dom.js").Child[]} actions
+ */
+export function personRow(playerId, detail, ...actions) {
+  const link = h("a", { href: `#/profile/${playerId}` }, nameOf({ playerId }));
+  const text = h("div.grow", link, detail && h("small", detail));
+  return h("li.row", avatarOf({ playerId }), text, ...actions);
+}

@@ -1,0 +1,24 @@
+import { LANGUAGES, locale, t } from "../i18n.js";
+import { language, music, pace, sound } from "../preferences.js";
+import { choice, toggle } from "./controls.js";
+import { openDialog } from "./dialog.js";
+
+export function openSettings() {
+  /** @type {[typeof pace.value, string][]} */
+  const paces = [
+    ["relaxed", t("Relaxed")],
+    ["normal", t("Normal")],
+    ["fast", t("Fast")],
+    ["instant", t("Instant")],
+  ];
+  openDialog(
+    t("Settings"),
+    toggle(t("Sound effects"), sound.value, (on) => sound.set(on)),
+    toggle(t("Music"), music.value, (on) => music.set(on)),
+    choice(t("Pace"), paces, pace.value, (value) => pace.set(value)),
+    choice(t("Language"), Object.entries(LANGUAGES), locale, (code) => {
+      language.set(code);
+      location.reload();
+    }),
+  );
+}
