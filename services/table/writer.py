@@ -49,12 +49,18 @@ class Writer:
         self._window = 0.0
         self._pending: list[Write] = []
         self._wanted = asyncio.Event()
-        self._endings: set[asyncio.Task[None]] = set()
+        self._endings: dict[asyncio.Task[None], UUID] = {}
 
     def pace_for(self, live_matches: int) -> None:
         self._window = min(LONGEST_WINDOW, live_matches * WINDOW_PER_MATCH)
 
     def append(self, write: Write) -> None:
+        for ending, match_id in self._endings.items():
+            if match_id == write.match_id:
+                # The match was dropped as it ended, and read back too soon. An ending deletes its
+                # own row, so the key would not stop a commit that ran beside it.
+                ending.add_done_callback(lambda _: self.append(write))
+                return
         self._pending.append(write)
         self._wanted.set()
 
@@ -64,8 +70,8 @@ class Writer:
         """Stores a match's last commit apart from the group, since it waits for a lock."""
         entry = stored.LogEntry(ended=summary, traceparent=traceparent_of(span) if span else "")
         task = asyncio.create_task(self._end(write, entry, whole))
-        self._endings.add(task)
-        task.add_done_callback(self._endings.discard)
+        self._endings[task] = write.match_id
+        task.add_done_callback(self._endings.pop)
 
     async def run(self) -> None:
         try:

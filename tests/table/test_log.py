@@ -141,3 +141,25 @@ async def test_past_its_capacity_table_refuses_new_matches_and_plays_on(own_syst
 
     assert (caught.value.reason, caught.value.retry_after) == ("TABLE_FULL", 2)
     assert await eventually(lambda: stored_commits(own_system, setup.match_id))
+
+
+async def test_an_ending_repeated_while_its_first_try_still_runs_is_entered_once(own_system):
+    server = await own_system.start("table")
+    table = await start_table(own_system, SHORT)
+    await server.kill()
+    ((epoch,),) = await own_system.sql("table", "SELECT epoch FROM leases")
+
+    async def both_wait():
+        query = "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query = $1"
+        return len(await own_system.sql("table", query, end)) == 2
+
+    end = "SELECT end_match($1, $2, 2, '', '')"
+    slow = await asyncpg.connect(own_system.database_url)
+    async with slow.transaction():
+        await slow.execute("SELECT FROM trickhall_table.log_head FOR UPDATE")
+        tries = asyncio.gather(*(own_system.sql("table", end, epoch, table.id) for _ in range(2)))
+        await eventually(both_wait)
+    await slow.close()
+
+    assert sorted(rows[0][0] for rows in await tries) == [False, True]
+    assert len(await own_system.sql("table", "SELECT FROM entries")) == 1

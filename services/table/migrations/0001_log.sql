@@ -112,6 +112,9 @@ CREATE FUNCTION end_match(writer bigint, id uuid, last_version integer, body byt
 DECLARE
     entry bigint;
 BEGIN
+    -- A retry must wait here for a first try that is still running. Waiting on the commit's key
+    -- would not do: the first try deletes that row, so the retry would go in too.
+    PERFORM FROM matches WHERE match_id = id FOR UPDATE;
     IF append_commits(writer, ARRAY[id], ARRAY[last_version], ARRAY[''::bytea]) = '{}' THEN
         RETURN false;
     END IF;
