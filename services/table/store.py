@@ -8,6 +8,8 @@ from trickhall.runtime.database import Pool
 from trickhall.runtime.feeds import NEXT_EPOCH
 from trickhall.wire.packing import unpack_log
 
+LOAD_TIMEOUT = 10.0
+"""Everyone who wants a match shares one load of it, which therefore must not hang."""
 MAX_ENTRIES = 1000
 # Keeps a batch within one NATS message.
 MAX_BATCH_BYTES = 700_000
@@ -43,6 +45,7 @@ class Store:
             """SELECT (SELECT log FROM matches JOIN entries USING (sequence) WHERE match_id = $1),
                       ARRAY(SELECT body FROM commits WHERE match_id = $1 ORDER BY version)""",
             match_id,
+            timeout=LOAD_TIMEOUT,
         )
         packed, bodies = row
         if packed is None:
@@ -54,6 +57,7 @@ class Store:
             """SELECT match_id FROM matches
                WHERE shard_of(match_id) = ANY($1) AND sequence IS NULL AND has_clock""",
             list(shards),
+            timeout=LOAD_TIMEOUT,
         )
         return [row["match_id"] for row in rows]
 

@@ -34,6 +34,7 @@ _LASTING = (ValueError, ssl.SSLError, FileNotFoundError, PermissionError)
 OLDEST_SERVER = 15
 STARTUP_PATIENCE = 30.0
 PING_TIMEOUT = 5.0
+CANCEL_TIMEOUT = 2.0
 
 log = structlog.get_logger()
 
@@ -85,9 +86,25 @@ async def is_writable(pool: Pool) -> bool:
         return False
 
 
+class _ImpatientPool(Pool):
+    """Gives up on a connection that ignores a cancellation.
+
+    asyncpg would wait for it without end, and so would a statement that has timed out.
+    """
+
+    async def release(self, connection: Connection, *, timeout: float | None = None) -> None:
+        await super().release(connection, timeout=timeout or CANCEL_TIMEOUT)
+
+
 async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
-    return await asyncpg.create_pool(
+    return await _ImpatientPool(
         settings.database_url.get_secret_value(),
+        loop=None,
+        connection_class=asyncpg.Connection,
+        record_class=asyncpg.Record,
+        max_queries=50_000,
+        max_inactive_connection_lifetime=300,
+        init_size=1,
         min_size=1,
         max_size=settings.database_connections,
         timeout=5,
