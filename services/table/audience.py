@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.wire.match import MatchState
-from trickhall.wire.refusal import Refusal
 from trickhall.wire.views import seats_told_more, update_for, write_private, write_public
 
 from . import refusals
@@ -31,23 +30,18 @@ class Viewer:
         if self.open:
             self.listener.hear(response, version, answers)
 
-    def dismiss(self, refusal: Refusal | None = None) -> None:
-        if self.open:
-            self.open = False
-            self.listener.closed(refusal)
-
 
 class Audience:
     def __init__(self) -> None:
         self.viewers: list[Viewer] = []
         self.told_at = time.monotonic()
 
-    def admit(self, viewer: Viewer) -> None:
-        # The oldest gives way, as it is most likely a connection that died unnoticed.
+    def replaced_by(self, viewer: Viewer) -> Viewer | None:
+        """A player's oldest stream gives way, as it most likely died unnoticed."""
         own = [other for other in self.viewers if other.player_id == viewer.player_id]
-        if len(own) >= STREAMS_PER_PLAYER:
-            self.remove(own[0])
-            own[0].dismiss(refusals.stream_replaced())
+        return own[0] if len(own) >= STREAMS_PER_PLAYER else None
+
+    def admit(self, viewer: Viewer) -> None:
         spectators = sum(other.seat is None for other in self.viewers)
         if viewer.seat is None and spectators >= MAX_SPECTATORS:
             raise refusals.too_many_spectators()

@@ -111,6 +111,11 @@ class LiveMatch:
             if seat in self.clock.waits_for:
                 self.restart_clock()
 
+    def dismiss(self, viewer: Viewer, refusal: Refusal | None = None) -> None:
+        if viewer.open:
+            self.exit(viewer)
+            viewer.listener.closed(refusal)
+
     def submit(self, job: Callable[[], None]) -> None:
         """Runs a job, which may call `commit` once, as soon as no commit is in flight."""
         self._jobs.append(job)
@@ -165,7 +170,7 @@ class LiveMatch:
         self._after_turn.clear()
         self._around.forget(self)
         for viewer in list(self._callers):
-            viewer.dismiss(refusal)
+            self.dismiss(viewer, refusal)
 
     def _work(self) -> None:
         while self._jobs and not self._busy and not self._dropped:
@@ -214,10 +219,11 @@ class LiveMatch:
             self._jobs.extendleft(reversed(self._after_turn))
             self._after_turn.clear()
             self._begin_turn()
-        elif after.game.deal.phase is Phase.SEVEN:
+        elif seat_to_move(after.game) in before.absent ^ after.absent:
+            # A running clock runs on, or leaving and returning would hold up the match for ever.
+            if self.clock.deadline is None:
+                self._start_clock()
             self._ask_bot()
-        elif after.game.deal.turn in before.absent ^ after.absent:
-            self._begin_turn()
         self.audience.tell(before, after, self.clock.time_left_ms(), mover, command_id)
 
     def _begin_turn(self) -> None:
@@ -296,5 +302,8 @@ class LiveMatch:
             self.commit(self.kept_seven or referee.make_move(state, seat, SWAP, actor))
         else:
             move = plain_move(seat_view(state.game, seat))
-            again = seat in self.history.just_timed_out
-            self.commit(referee.time_out(state, seat, move, second_in_a_row=again))
+            if self._is_bot(seat):
+                self.commit(referee.make_move(state, seat, move, match_pb2.ACTOR_FALLBACK))
+            else:
+                again = seat in self.history.just_timed_out
+                self.commit(referee.time_out(state, seat, move, second_in_a_row=again))

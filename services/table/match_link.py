@@ -73,6 +73,8 @@ class MatchLink:
     def _begin(self, attach: relay.Attach) -> None:
         match = self._match
         if self._is_stream:
+            if oldest := match.audience.replaced_by(self._viewer):
+                match.dismiss(oldest, refusals.stream_replaced())
             match.audience.admit(self._viewer)
             time_left_ms = match.clock.time_left_ms()
             match.audience.catch_up(self._viewer, match.history, attach.after_version, time_left_ms)
@@ -156,6 +158,4 @@ class MatchLink:
             self._finish()
 
     def _finish(self) -> None:
-        if self._viewer.open:
-            self._viewer.dismiss()
-            self._match.exit(self._viewer)
+        self._match.dismiss(self._viewer)

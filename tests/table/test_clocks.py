@@ -131,6 +131,13 @@ async def test_a_solo_match_has_no_clock_leaves_memory_and_resumes(own_system):
         await match.act(match.view.turn.legal[0])
         await until(match, lambda view: view.turn.id > 1 and view.turn.legal)
     assert not match.view.turn.HasField("deadline_in_ms")
+    # The fifth replaces the first, which must not keep the match in memory either.
+    streams = []
+    for _ in range(5):
+        streams.append(RawStream(table.people[0], table.id, watch=True))
+        await streams[-1].read()
+    for stream in streams:
+        stream.call.cancel()
 
     async def unloaded():
         return (await admin.GetStatus(GetStatusRequest())).answering.matches == 0
@@ -152,3 +159,18 @@ async def test_coming_and_going_without_end_is_limited(system):
             await restless.reclaim()
 
     assert caught.value.reason == "RATE_LIMITED"
+
+
+async def test_leaving_and_returning_buys_no_time(system):
+    table = await start_table(system, PAIR, turn_clock=2, bot_pace=10)
+    async with RawStream(table.people[0], table.id) as stream:
+        await stream.read()
+        await table.stream(0).leave()
+        await table.stream(0).reclaim()
+        await table.stream(0).leave()
+
+        update = (await stream.read_until(lambda response: response.update.actor)).update
+
+    # The clock ran on, and ended the turn before the slow bot could.
+    assert update.actor in (match_pb2.ACTOR_FALLBACK, match_pb2.ACTOR_TIMEOUT)
+    assert not update.view.HasField("result")
