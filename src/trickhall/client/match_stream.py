@@ -155,8 +155,7 @@ class MatchStream:
         """A request that cannot be sent now goes out when the stream is open again."""
         async with self._writing:
             if self._call is not None:
-                with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
-                    await self._call.write(request)
+                await _write(self._call, request)
 
     async def _stay_connected(self) -> None:
         try:
@@ -195,6 +194,10 @@ class MatchStream:
             raise Refusal.from_rpc_error(error) from None
         except TimeoutError:
             raise try_again("the server went silent") from None
+        except asyncio.CancelledError:
+            if _is_this_task_cancelled():
+                raise
+            raise try_again("the stream was cancelled") from None
         finally:
             self._call = None
             self.connected = False
@@ -204,10 +207,8 @@ class MatchStream:
         async with self._writing:
             self._call = call
             unanswered = [pending.request for pending in self._pending.values()]
-            # If a write fails, the read that follows tells why.
-            with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
-                for request in (pb.PlayRequest(join=join), *unanswered):
-                    await call.write(request)
+            for request in (pb.PlayRequest(join=join), *unanswered):
+                await _write(call, request)
 
     def _receive(self, response: pb.PlayResponse | pb.WatchResponse) -> None:
         self._heard_at = time.monotonic()
@@ -242,6 +243,23 @@ class MatchStream:
             with suppress(RuntimeError):  # No stream is open just now.
                 self._silenced.reschedule(loop.time())
         self._watchdog = loop.call_later(SILENCE_LIMIT / 3, self._check_silence)
+
+
+async def _write(call: Any, request: pb.PlayRequest) -> None:
+    """If a write fails, the stream's reader learns why."""
+    try:
+        await call.write(request)
+    except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
+        pass
+    except asyncio.CancelledError:
+        if _is_this_task_cancelled():
+            raise
+
+
+def _is_this_task_cancelled() -> bool:
+    """gRPC raises `CancelledError` in every task that uses a call, when any one is cancelled."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
 
 
 class _StreamEnded(Exception):

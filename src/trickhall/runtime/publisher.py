@@ -52,7 +52,8 @@ class Publisher(Generic[B]):
                 log.warning("could not publish", feed=self._feed.name, cause=repr(error))
             await asyncio.sleep(GATHER_SECONDS)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._news.wait(), IDLE_SECONDS)
+                async with asyncio.timeout(IDLE_SECONDS):
+                    await self._news.wait()
 
     async def _create_stream(self) -> bool:
         await self._bus.nats.jetstream().add_stream(
