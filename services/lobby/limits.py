@@ -1,48 +1,13 @@
 """How often a player or an address may do things. Each replica counts by itself."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
 from ipaddress import ip_network
 from urllib.parse import unquote
 
-from cachetools import LRUCache
-
 from trickhall.runtime.addresses import FORWARDED_FOR, ProxySettings
-from trickhall.runtime.limits import TokenBucket
+from trickhall.runtime.limits import Limit
 from trickhall.runtime.rpc import Call
-from trickhall.wire.refusal import Refusal, rate_limited
 
 from .settings import LobbySettings
-
-REMEMBERED_KEYS = 50_000
-
-
-class Limit:
-    def __init__(self, what: str, burst: float, per_second: float) -> None:
-        self._what = what
-        self._burst = burst
-        self._per_second = per_second
-        self._buckets = LRUCache[Hashable, TokenBucket](REMEMBERED_KEYS)
-
-    def count(self, key: Hashable) -> TokenBucket:
-        if (bucket := self._buckets.get(key)) is None:
-            bucket = self._buckets[key] = TokenBucket(self._per_second, self._burst)
-        if wait := bucket.take():
-            raise rate_limited(f"too many {self._what}; try again in {wait + 0.5:.0f} s", wait)
-        return bucket
-
-    @contextmanager
-    def count_refusals(self, key: Hashable, reason: str) -> Iterator[None]:
-        """Counts first and gives back after, so that guesses made at once all count."""
-        bucket, guessed_wrong = self.count(key), False
-        try:
-            yield
-        except Refusal as refusal:
-            guessed_wrong = refusal.reason == reason
-            raise
-        finally:
-            if not guessed_wrong:
-                bucket.give_back()
 
 
 class Limits:

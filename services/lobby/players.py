@@ -14,13 +14,14 @@ from grpc import StatusCode
 from trickhall.api.lobby.v1.account_pb2 import Account
 from trickhall.api.lobby.v1.profile_pb2 import Profile
 from trickhall.runtime.database import Pool
+from trickhall.runtime.limits import Limit
 from trickhall.runtime.rpc import Call
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
 
 from . import refusals
 from .avatars import AVATAR_COUNT
-from .limits import Limit, Limits
+from .limits import Limits
 from .names import checked_name, guest_name, name_key
 
 

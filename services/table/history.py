@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from uuid import UUID
 
 import structlog
@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT
 from trickhall.rules.events import BidMade, CardPlayed, Passed, TrumpChosen
-from trickhall.wire.events import Commit, SeatReclaimed, UnreadableLog
+from trickhall.wire.events import Commit, SeatReclaimed, UnreadableLog, decode_commit
 from trickhall.wire.match import MatchState, states_of
 
 from . import refusals
@@ -39,22 +39,19 @@ class History:
     def log_with(self, last_body: bytes) -> stored.MatchLog:
         return stored.MatchLog(commits=map(stored.Commit.FromString, (*self._bodies, last_body)))
 
-    def states_from(self, version: int) -> list[MatchState]:
-        """The state at that version, and each one since."""
-        oldest = self._recent[0].version
-        if version >= oldest:
-            return list(islice(self._recent, version - oldest, None))
-        return list(islice(self._replay(), version - 1, None))
+    def remembers(self, version: int) -> bool:
+        """Whether the state at that version is at hand. Any other costs a replay."""
+        return self._recent[0].version <= version <= self.state.version
 
-    def answer_to(self, turn_id: int) -> tuple[MatchState, Commit] | None:
-        """For a past turn that ended in a move: the state before that move, and its commit."""
-        if 0 < turn_id < self.state.version:
-            for before, after in pairwise(self.states_from(turn_id)):
-                if before.turn_id != turn_id:
-                    break
-                if after.last.actor:
-                    return before, after.last
-        return None
+    def states_from(self, version: int) -> Iterator[MatchState]:
+        """The state at that version, and each one since."""
+        if self.remembers(version):
+            return iter(list(self._recent)[version - self._recent[0].version :])
+        return islice(self._replay(), version - 1, None)
+
+    def first_move_after(self, version: int) -> Commit | None:
+        commits = map(stored.Commit.FromString, islice(self._bodies, version, None))
+        return next((decode_commit(commit) for commit in commits if commit.actor), None)
 
     def _replay(self) -> Iterator[MatchState]:
         return states_of(map(stored.Commit.FromString, self._bodies))

@@ -20,7 +20,7 @@ from trickhall.bots import plain_move
 from trickhall.rules import Move, Phase, seat_to_move, seat_view
 from trickhall.rules.moves import KEEP, SWAP
 from trickhall.runtime import traces
-from trickhall.runtime.limits import TokenBucket
+from trickhall.runtime.limits import Limit, TokenBucket
 from trickhall.wire.events import Actor, Commit, encode_commit
 from trickhall.wire.match import MatchState, apply_commit, summary_of
 from trickhall.wire.refusal import Refusal, try_again
@@ -42,6 +42,7 @@ class Surroundings(NamedTuple):
 
     writer: Writer
     bots: BotSeats
+    rereads: Limit
     reconnect_grace: float
     is_healthy: Callable[[], bool]
     forget: Callable[["LiveMatch"], None]
@@ -62,6 +63,7 @@ class LiveMatch:
         self.history = history
         self.people = referee.people_in(setup)
         self.limits = {seat: SeatLimits() for seat in self.people.values()}
+        self.rereads = around.rereads
         self.audience = Audience()
         self.clock = Clock(setup, around.reconnect_grace)
         self.used_at = time.monotonic()

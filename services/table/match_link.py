@@ -134,10 +134,13 @@ class MatchLink:
 
     def _confirm_again(self, command: pb.Command, move: Move, digest: int) -> None:
         """Gives a repeated command its first answer, and refuses any other that is late."""
-        if answered := self._match.history.answer_to(command.turn_id):
-            before, commit = answered
-            ours = commit.actor == ACTOR_PERSON and seat_to_move(before.game) == self._seat
-            if ours and commit.command_digest == digest:
+        match, history = self._match, self._match.history
+        commit = history.first_move_after(command.turn_id)
+        if commit and commit.actor == ACTOR_PERSON and commit.command_digest == digest:
+            if not history.remembers(commit.version - 1):
+                match.rereads.count(self._viewer.player_id)
+            before = next(history.states_from(commit.version - 1))
+            if before.turn_id == command.turn_id and seat_to_move(before.game) == self._seat:
                 if not referee.would_give(before, self._seat, move, commit.events[0]):
                     raise refusals.command_id_reused()
                 confirmation = pb.Confirmation(command_id=command.id, version=commit.version)
@@ -145,7 +148,7 @@ class MatchLink:
                     pb.PlayResponse(confirmation=confirmation).SerializeToString(), command
                 )
                 return
-        raise refusals.match_over() if self._match.state.ending else refusals.stale_turn()
+        raise refusals.match_over() if match.state.ending else refusals.stale_turn()
 
     def _refuse(self, refusal: Refusal, command: pb.Command) -> None:
         if self._is_stream:  # A call's refusal is counted as it leaves.

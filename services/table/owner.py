@@ -2,11 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from uuid import UUID
+
+from grpc import StatusCode
 
 from trickhall.api.table.v1.relay_pb2 import Attach
 from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.runtime.limits import Limit
 from trickhall.wire.refusal import Refusal, try_again
 
 from .bot_seats import BotSeats
@@ -24,6 +28,10 @@ def shard_of(match_id: UUID) -> int:
     return match_id.int & 0xFF
 
 
+def _is_passing(error: Exception) -> bool:
+    return not isinstance(error, Refusal) or error.code is StatusCode.UNAVAILABLE
+
+
 class Owner:
     def __init__(
         self,
@@ -36,8 +44,10 @@ class Owner:
         self.matches: dict[UUID, LiveMatch] = {}
         self._store = store
         self._settings = settings
+        # Reading a log or replaying it costs as much as a hundred moves.
+        self._rereads = Limit("requests for a match's past", burst=60, per_second=1)
         self._around = Surroundings(
-            writer, bots, settings.reconnect_grace, is_healthy, self._forget
+            writer, bots, self._rereads, settings.reconnect_grace, is_healthy, self._forget
         )
         self._epoch = 0
         self._tenures: dict[int, object] = {}
@@ -66,13 +76,11 @@ class Owner:
         self._wake(self._tenures.keys() - kept.keys())
 
     async def attach(self, attach: Attach, listener: Listener) -> Link:
-        match_id = UUID(attach.match_id)
-        match = await self._match(match_id)
-        # A caller ahead of us has seen a commit that landed after we read the match.
-        if attach.after_version > match.state.version and not match.state.ending:
-            if len(await self._store.load(match_id)) > match.state.version:
-                match.drop(try_again("the match is being read back"))
-            match = await self._match(match_id)
+        match_id, after_version = UUID(attach.match_id), attach.after_version
+        match = self.matches.get(match_id)
+        if match is None or (after_version and not match.history.remembers(after_version)):
+            with self._charged(attach.player_id):
+                match = await self._match_reaching(match_id, after_version)
         return MatchLink(match, attach, listener)
 
     def tick(self, healthy_at: float | None) -> None:
@@ -103,8 +111,10 @@ class Owner:
                 for match_id in await self._store.matches_on_the_clock(shards):
                     try:
                         await self._match(match_id)
-                    except Refusal:
-                        continue  # It has moved on, or is in quarantine.
+                    except Refusal as refusal:
+                        # We may have joined a load that began before the shard left and came back.
+                        if _is_passing(refusal) and self.owns(match_id):
+                            self._wake([shard_of(match_id)])
             except DATABASE_DOWN:
                 self._wake(shards)
             await asyncio.sleep(0.25)
@@ -113,6 +123,26 @@ class Owner:
         if shards:
             self._unwoken_shards.update(shards)
             self._wake_wanted.set()
+
+    @contextmanager
+    def _charged(self, player_id: str) -> Iterator[None]:
+        """Counts a reread against a player, unless an outage makes them ask again."""
+        bucket = self._rereads.count(player_id) if player_id else None
+        try:
+            yield
+        except (Refusal, *DATABASE_DOWN) as error:
+            if bucket and _is_passing(error):
+                bucket.give_back()
+            raise
+
+    async def _match_reaching(self, match_id: UUID, version: int) -> LiveMatch:
+        match = await self._match(match_id)
+        # A caller ahead of us has seen a commit that landed after we read the match.
+        if version > match.state.version and not match.state.ending:
+            if len(await self._store.load(match_id)) > match.state.version:
+                match.drop(try_again("the match is being read back"))
+            match = await self._match(match_id)
+        return match
 
     async def _match(self, match_id: UUID) -> LiveMatch:
         while (match := self.matches.get(match_id)) is None:

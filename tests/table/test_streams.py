@@ -1,9 +1,11 @@
+import asyncio
+
 import grpc
 import pytest
 from grpc import StatusCode
 
 from harness.tables import start_table, stored_commits
-from tests.table.wire_level import PLAY, RawStream, act, command
+from tests.table.wire_level import PLAY, RawStream, act, command, stub
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.api.table.v1.view_pb2 import View
 from trickhall.client.connection import bearer
@@ -117,3 +119,19 @@ async def test_a_reader_that_has_stalled_delays_nobody(system):
         views = await table.play_out()
 
     assert all(view.result.places for view in views)
+
+
+async def test_asking_again_and_again_for_the_distant_past_is_limited_for_that_player(system):
+    table = await start_table(system, Rules(Game.DEBERC, 2, target=0))
+    await table.play_out()
+    greedy, other = table.people
+    greedy.connection.patience = 0
+
+    answers = await asyncio.gather(
+        *(stub(greedy).Leave(pb.LeaveRequest(match_id=table.id)) for _ in range(150)),
+        return_exceptions=True,
+    )
+
+    assert {answer.reason for answer in answers if isinstance(answer, Refusal)} == {"RATE_LIMITED"}
+    async with RawStream(other, table.id, after_version=1) as stream:
+        assert (await stream.read()).update.version == 2

@@ -1,6 +1,14 @@
 """Rate limits kept in one process's memory."""
 
 import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from cachetools import LRUCache
+
+from trickhall.wire.refusal import Refusal, rate_limited
+
+REMEMBERED_KEYS = 50_000
 
 
 class TokenBucket:
@@ -27,3 +35,33 @@ class TokenBucket:
     def give_back(self) -> None:
         """Undoes a `take` whose action turned out not to count."""
         self._allowance = min(self._burst, self._allowance + 1)
+
+
+class Limit:
+    """A bucket for each player or address."""
+
+    def __init__(self, what: str, burst: float, per_second: float) -> None:
+        self._what = what
+        self._burst = burst
+        self._per_second = per_second
+        self._buckets = LRUCache[Hashable, TokenBucket](REMEMBERED_KEYS)
+
+    def count(self, key: Hashable) -> TokenBucket:
+        if (bucket := self._buckets.get(key)) is None:
+            bucket = self._buckets[key] = TokenBucket(self._per_second, self._burst)
+        if wait := bucket.take():
+            raise rate_limited(f"too many {self._what}; try again in {wait + 0.5:.0f} s", wait)
+        return bucket
+
+    @contextmanager
+    def count_refusals(self, key: Hashable, reason: str) -> Iterator[None]:
+        """Counts first and gives back after, so that guesses made at once all count."""
+        bucket, guessed_wrong = self.count(key), False
+        try:
+            yield
+        except Refusal as refusal:
+            guessed_wrong = refusal.reason == reason
+            raise
+        finally:
+            if not guessed_wrong:
+                bucket.give_back()
