@@ -96,7 +96,9 @@ def states_of(commits: Iterable[stored.Commit]) -> Iterator[MatchState]:
     for commit in commits:
         try:
             state = apply_commit(state, decode_commit(commit))
-        except (LookupError, ValueError, AssertionError) as error:
+        except UnreadableLog:
+            raise
+        except Exception as error:  # `evolve` does not judge, so nonsense fails in any way.
             raise UnreadableLog(f"version {commit.version} makes no sense") from error
         yield state
 
