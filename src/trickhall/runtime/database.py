@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import resources
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -93,7 +94,9 @@ class _ImpatientPool(Pool):
     """
 
     async def release(self, connection: Connection, *, timeout: float | None = None) -> None:
-        await super().release(connection, timeout=timeout or CANCEL_TIMEOUT)
+        # The connection is closed by then, and the caller must see its own error or cancellation.
+        with suppress(TimeoutError):
+            await super().release(connection, timeout=timeout or CANCEL_TIMEOUT)
 
 
 async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
