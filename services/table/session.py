@@ -33,7 +33,7 @@ class Session:
         self._attach = attach
         self._version = attach.after_version
         self._link: Link | None = None
-        self._unanswered: dict[str, Command] = {}
+        self._unanswered: list[Command] = []
         self._unsent: deque[bytes] = deque()
         self._unsent_bytes = 0
         self._wakeup: asyncio.Future[None] | None = None
@@ -52,7 +52,7 @@ class Session:
         if len(self._unanswered) >= MAX_UNANSWERED:
             raise rate_limited("too many commands are waiting for an answer", 0.1)
         command.DiscardUnknownFields()
-        self._unanswered[command.id] = command
+        self._unanswered.append(command)
         if self._link is not None:
             self._link.send(command)
 
@@ -97,7 +97,10 @@ class Session:
         if version:
             self._version = version
         if answers:
-            self._unanswered.pop(answers, None)
+            for index, command in enumerate(self._unanswered):
+                if command.id == answers:
+                    del self._unanswered[index]
+                    break
         self._queue(response)
 
     def closed(self, refusal: Refusal | None) -> None:
@@ -119,8 +122,8 @@ class Session:
     async def _reattach(self) -> None:
         if self._failures:
             await asyncio.sleep(min(0.02 * self._failures, 0.1))
-        sent = dict(self._unanswered)
-        attach = Attach(commands=sent.values())
+        sent = list(self._unanswered)
+        attach = Attach(commands=sent)
         attach.MergeFrom(self._attach)
         attach.after_version = self._version
         self._attached = True
@@ -135,8 +138,8 @@ class Session:
                 link.close()
             elif self._attached:
                 self._link = link
-                for command in list(self._unanswered.values()):
-                    if sent.get(command.id) is not command:
+                for command in list(self._unanswered):
+                    if all(command is not earlier for earlier in sent):
                         link.send(command)
 
     def _queue(self, response: bytes) -> None:
