@@ -101,7 +101,8 @@ class TableServiceServicer:
         statuses above. From then on a command's refusal arrives as a message and leaves the stream
         open. The stream ends with OK after the update that holds the result.
 
-        Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
+        Joining with no `after_version` also tries to take the seat back from a bot. If the view
+        still lists the seat as absent, call `Reclaim` or make a move.
 
         If the stream breaks, or is silent for three heartbeats, join again after the last version
         received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -117,7 +118,7 @@ class TableServiceServicer:
 
     def Act(self, request, context):
         """Makes a move for the caller's seat, and returns once it is committed. A move by an absent
-        person also takes the seat back.
+        person also takes the seat back, unless it answers the seven.
 
         Safe to retry with the same command: a move that was made gets its first answer again, even
         after a restart or the end of the match. `keep` is answered when the seven's window closes.
@@ -146,6 +147,8 @@ class TableServiceServicer:
     def Leave(self, request, context):
         """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
         put a solo match aside for later, just disconnect.
+
+        A turn's clock that is running goes on running.
 
         Safe to retry: it does nothing if the caller is already away or the match is over.
         """

@@ -55,7 +55,8 @@ class TableServiceStub:
     statuses above. From then on a command's refusal arrives as a message and leaves the stream
     open. The stream ends with OK after the update that holds the result.
 
-    Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
+    Joining with no `after_version` also tries to take the seat back from a bot. If the view
+    still lists the seat as absent, call `Reclaim` or make a move.
 
     If the stream breaks, or is silent for three heartbeats, join again after the last version
     received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -67,7 +68,7 @@ class TableServiceStub:
     """
     Act: _grpc.UnaryUnaryMultiCallable[_table_pb2.ActRequest, _table_pb2.ActResponse]
     """Makes a move for the caller's seat, and returns once it is committed. A move by an absent
-    person also takes the seat back.
+    person also takes the seat back, unless it answers the seven.
 
     Safe to retry with the same command: a move that was made gets its first answer again, even
     after a restart or the end of the match. `keep` is answered when the seven's window closes.
@@ -88,6 +89,8 @@ class TableServiceStub:
     Leave: _grpc.UnaryUnaryMultiCallable[_table_pb2.LeaveRequest, _table_pb2.LeaveResponse]
     """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
     put a solo match aside for later, just disconnect.
+
+    A turn's clock that is running goes on running.
 
     Safe to retry: it does nothing if the caller is already away or the match is over.
     """
@@ -124,7 +127,8 @@ class TableServiceAsyncStub(TableServiceStub):
     statuses above. From then on a command's refusal arrives as a message and leaves the stream
     open. The stream ends with OK after the update that holds the result.
 
-    Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
+    Joining with no `after_version` also tries to take the seat back from a bot. If the view
+    still lists the seat as absent, call `Reclaim` or make a move.
 
     If the stream breaks, or is silent for three heartbeats, join again after the last version
     received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -136,7 +140,7 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     Act: _aio.UnaryUnaryMultiCallable[_table_pb2.ActRequest, _table_pb2.ActResponse]  # type: ignore[assignment]
     """Makes a move for the caller's seat, and returns once it is committed. A move by an absent
-    person also takes the seat back.
+    person also takes the seat back, unless it answers the seven.
 
     Safe to retry with the same command: a move that was made gets its first answer again, even
     after a restart or the end of the match. `keep` is answered when the seven's window closes.
@@ -157,6 +161,8 @@ class TableServiceAsyncStub(TableServiceStub):
     Leave: _aio.UnaryUnaryMultiCallable[_table_pb2.LeaveRequest, _table_pb2.LeaveResponse]  # type: ignore[assignment]
     """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
     put a solo match aside for later, just disconnect.
+
+    A turn's clock that is running goes on running.
 
     Safe to retry: it does nothing if the caller is already away or the match is over.
     """
@@ -196,7 +202,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         statuses above. From then on a command's refusal arrives as a message and leaves the stream
         open. The stream ends with OK after the update that holds the result.
 
-        Joining with no `after_version` also takes the seat back from a bot, as `Reclaim` does.
+        Joining with no `after_version` also tries to take the seat back from a bot. If the view
+        still lists the seat as absent, call `Reclaim` or make a move.
 
         If the stream breaks, or is silent for three heartbeats, join again after the last version
         received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -214,7 +221,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.ActResponse, _abc.Awaitable[_table_pb2.ActResponse]]:
         """Makes a move for the caller's seat, and returns once it is committed. A move by an absent
-        person also takes the seat back.
+        person also takes the seat back, unless it answers the seven.
 
         Safe to retry with the same command: a move that was made gets its first answer again, even
         after a restart or the end of the match. `keep` is answered when the seven's window closes.
@@ -247,6 +254,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_table_pb2.LeaveResponse, _abc.Awaitable[_table_pb2.LeaveResponse]]:
         """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
         put a solo match aside for later, just disconnect.
+
+        A turn's clock that is running goes on running.
 
         Safe to retry: it does nothing if the caller is already away or the match is over.
         """
