@@ -11,16 +11,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from install_node import install_packages
 
-from trickhall.cli.local.programs import MissingProgram, Program, require
+from trickhall.cli.local.programs import MissingProgram
 from trickhall.services.web.files import FOLDER
 from trickhall.services.web.methods import public_methods
 
 ROOT = Path(__file__).parent.parent
 TYPES = ROOT / "build/web/api.d.ts"
 TOOLS = ROOT / "node_modules/.bin"
-NODE = Program("Node.js", "node", (18,), "nodejs", "node", "https://nodejs.org/")
-NPM = Program("npm", "npm", (8,), "npm", "node", "https://nodejs.org/")
 
 # As the bridge's JSON has them. Every other scalar is a number.
 SCALARS = {
@@ -83,17 +82,8 @@ def translation_problems() -> Iterator[str]:
                 yield f"{path.name} fills in other values than: {english}"
 
 
-def install_tools() -> None:
-    require([NODE, NPM], install=True)
-    pins, installed = ROOT / "package.json", ROOT / "node_modules/.installed.json"
-    if not installed.exists() or installed.read_text() != pins.read_text():
-        options = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
-        subprocess.run(["npm", "install", *options], cwd=ROOT, check=True)
-        installed.write_text(pins.read_text())
-
-
 def main() -> int:
-    install_tools()
+    install_packages(ROOT)
     write_types()
     fix = ["--write"] if "--fix" in sys.argv else []
     commands = [[f"{TOOLS}/biome", "check", "--error-on-warnings", *fix], [f"{TOOLS}/tsc"]]
