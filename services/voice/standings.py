@@ -36,9 +36,11 @@ class Standings:
         if of_words != self._words_revision:
             self.word_filter, self._words_revision = WordFilter(await self.words()), of_words
         changed = []
-        if self._revision not in (None, latest):
+        if self._revision is not None and self._revision != latest:
+            # The count goes back only when the database is restored.
+            seen = self._revision if self._revision < latest else 0
             query = "SELECT player_id FROM standings WHERE revision > $1"
-            changed = await self._pool.fetch(query, self._revision)
+            changed = await self._pool.fetch(query, seen)
         self._revision = latest
         return {player_id for (player_id,) in changed}
 

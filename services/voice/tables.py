@@ -6,14 +6,19 @@ regular checks find.
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing, suppress
+from typing import TYPE_CHECKING, cast
 from uuid import UUID
 
 from nats.aio.msg import Msg
 
-from trickhall.api.lobby.v1.seating_pb2 import GetSeatingsRequest, Seating, WatchSeatingsRequest
-from trickhall.api.lobby.v1.seating_pb2_grpc import SeatingInternalServiceStub
+from trickhall.api.lobby.v1.seating_pb2 import (
+    GetSeatingsRequest,
+    Seating,
+    WatchSeatingsRequest,
+    WatchSeatingsResponse,
+)
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
 from trickhall.api.voice.v1.news_pb2 import News
 from trickhall.runtime.bus import BUS_DOWN, Bus
@@ -21,12 +26,17 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, try_again
 
 from .backlog import Backlog
+from .refusals import not_seated
 from .standings import Standings
 from .store import Facts, Store
 from .table import Table
 
+if TYPE_CHECKING:
+    from trickhall.api.lobby.v1.seating_pb2_grpc import SeatingInternalServiceAsyncStub
+
 NEWS_SUBJECT = "trickhall.voice.table"
 IDLE_SECONDS = 30.0
+IDLE_SECONDS_IF_EMPTY = 1.0
 RECHECK_SECONDS = 30.0
 LOBBY_TIMEOUT = 3.0
 BATCH = 50
@@ -49,7 +59,7 @@ class Tables:
         self,
         store: Store,
         standings: Standings,
-        lobby: SeatingInternalServiceStub,
+        lobby: "SeatingInternalServiceAsyncStub",
         bus: Bus,
         *,
         can_relay: bool,
@@ -80,6 +90,8 @@ class Tables:
                 return kept.table
         if kept.seating_at < asked_at:
             await self._read_seatings([kept])
+        if not kept.seating.sitters:
+            raise not_seated()
         await self.read(kept.table)
         require(kept.table, player_id)
         return kept.table
@@ -149,7 +161,8 @@ class Tables:
         for table_id, kept in list(self._kept.items()):
             if kept.table.inboxes:
                 kept.used_at = now
-            if now > kept.used_at + IDLE_SECONDS:
+            is_empty = kept.seating_at and not kept.seating.sitters
+            if now > kept.used_at + (IDLE_SECONDS_IF_EMPTY if is_empty else IDLE_SECONDS):
                 del self._kept[table_id]
             elif kept.facts_at and now > kept.seating_at + RECHECK_SECONDS:
                 self._stale_seatings.add([table_id])
@@ -164,7 +177,8 @@ class Tables:
     async def follow_lobby(self) -> None:
         """Listens only while a table is in use, so that silent matches cost nothing."""
         await self._in_use.wait()
-        async with aclosing(self._lobby.WatchSeatings(WatchSeatingsRequest())) as notices:
+        stream = self._lobby.WatchSeatings(WatchSeatingsRequest())
+        async with aclosing(cast(AsyncGenerator[WatchSeatingsResponse, None], stream)) as notices:
             async for notice in notices:
                 ids = self._kept if notice.all_tables else map(UUID, notice.table_ids)
                 self._stale_seatings.add(filter(self._kept.__contains__, ids))

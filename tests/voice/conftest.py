@@ -9,13 +9,13 @@ from trickhall.cli.local.coturn import Coturn
 from trickhall.client import Client
 
 
-@pytest.fixture(scope="package", autouse=True)
+@pytest.fixture(autouse=True)
 def loopback_only():
     with on_loopback():
         yield
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 async def coturn(tmp_path_factory):
     server = Coturn(tmp_path_factory.mktemp("coturn"))
     await server.start()
@@ -23,7 +23,7 @@ async def coturn(tmp_path_factory):
     await server.stop()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 async def _replicated(postgres, coturn, tmp_path_factory):
     async with empty_system(tmp_path_factory.mktemp("voice"), postgres) as system:
         system.add("lobby", "table", "ai")

@@ -86,9 +86,8 @@ class Chat:
         emote: pb.Emote.ValueType | None = None,
     ) -> pb.ChatMessage:
         """Sends one of the three."""
-        request = pb.SendMessageRequest(
-            table_id=self.table_id, text=text, phrase=phrase, emote=emote
-        )
+        content: dict[str, Any] = {"text": text, "phrase": phrase, "emote": emote}
+        request = pb.SendMessageRequest(table_id=self.table_id, **content)
         return (await self._service.SendMessage(request)).message
 
     async def report(
