@@ -1,7 +1,8 @@
 """When the current turn runs out, allowing for players whom an outage has cut off."""
 
+import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from trickhall.api.game.v1.match_pb2 import MatchSetup
 from trickhall.rules import Phase, seat_to_move
@@ -26,23 +27,34 @@ class Clock:
         self._seven_seconds = setup.settings.seven_window.ToMilliseconds() / 1000
         self._has_onlookers = self.runs or setup.settings.allow_spectators
         self._grace = grace
+        self._window: asyncio.TimerHandle | None = None
         self._expected_by: dict[int, float] = {}
         # Whoever was connected to an earlier owner, or to none yet, needs time to arrive.
         for seat in self._people:
             self.expect(seat)
 
-    def start(self, state: MatchState) -> None:
+    def start(self, state: MatchState, on_window_closed: Callable[[float], None]) -> None:
         """Starts the current turn's time afresh."""
-        seat = seat_to_move(state.game)
-        self.deadline, self.waits_for = None, ()
+        self.stop()
         if state.ending:
             return
+        seat = seat_to_move(state.game)
         if state.game.deal.phase is Phase.SEVEN:
             # Nothing that others can observe may depend on who holds the seven.
             if self._has_onlookers or seat not in self._people:
-                self._allow(self._seven_seconds, self._people - state.absent)
+                deadline = self._allow(self._seven_seconds, self._people - state.absent)
+                # Everyone waits out this window, so it closes on time and not at the next check.
+                self._window = asyncio.get_running_loop().call_later(
+                    deadline - time.monotonic(), on_window_closed, deadline
+                )
         elif self.runs and seat in self._people and seat not in state.absent:
             self._allow(self._turn_seconds, (seat,))
+
+    def stop(self) -> None:
+        self.deadline, self.waits_for = None, ()
+        if self._window is not None:
+            self._window.cancel()
+            self._window = None
 
     def expect(self, seat: int) -> None:
         """The seat's time will not begin until it arrives, or the grace is over."""
@@ -57,8 +69,9 @@ class Clock:
             return None
         return max(0, round((self.deadline - time.monotonic()) * 1000))
 
-    def _allow(self, seconds: float, seats: Collection[int]) -> None:
+    def _allow(self, seconds: float, seats: Collection[int]) -> float:
         begins = time.monotonic()
         for seat in seats if self._expected_by else ():
             begins = max(begins, self._expected_by.get(seat, 0))
         self.deadline, self.waits_for = begins + seconds, seats
+        return self.deadline

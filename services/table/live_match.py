@@ -4,7 +4,6 @@ Only one commit is in flight at a time, and whatever arrives meanwhile waits its
 here awaits, so a caller that hangs up cannot interrupt a step half done.
 """
 
-import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,21 +12,18 @@ from typing import NamedTuple
 from uuid import UUID
 
 import structlog
-from opentelemetry.trace import Span
 
-from trickhall.api.game.v1 import match_pb2
-from trickhall.bots import plain_move
-from trickhall.rules import Move, Phase, seat_to_move, seat_view
-from trickhall.rules.moves import KEEP, SWAP
-from trickhall.runtime import traces
+from trickhall.rules import Move, Phase, seat_to_move
+from trickhall.rules.moves import KEEP
 from trickhall.runtime.limits import Limit, TokenBucket
-from trickhall.wire.events import Actor, Commit, encode_commit
+from trickhall.wire.events import Commit, encode_commit
 from trickhall.wire.match import MatchState, apply_commit, summary_of
 from trickhall.wire.refusal import Refusal, try_again
 
 from . import referee
 from .audience import Audience, Viewer
 from .bot_seats import BotSeats
+from .bot_turn import BotMove, BotTurn
 from .clock import Clock
 from .history import History
 from .measures import Watch
@@ -71,17 +67,14 @@ class LiveMatch:
         """A `keep`, which is stored only when the window closes, so that its time tells nothing."""
         self._epoch = epoch
         self._around = around
-        self._bot_seats = {seat for seat, who in enumerate(setup.seats) if not who.player_id}
+        self._bot = BotTurn(setup, around.bots)
         self._callers: set[Viewer] = set()
         self._jobs: deque[Callable[[], None]] = deque()
         self._after_turn: list[Callable[[], None]] = []
         self._busy = False
         self._dropped = False
-        self._bot: asyncio.Task[None] | None = None
-        self._cause: Span | None = None
-        """The traced move that is being told, whose trace a bot's answer joins."""
-        self._seven_timer: asyncio.TimerHandle | None = None
-        self._begin_turn()
+        self.clock.start(self.state, self._close_window)
+        self._bot.ask(self.state, self._hear_bot)
 
     @property
     def state(self) -> MatchState:
@@ -94,7 +87,7 @@ class LiveMatch:
     @property
     def is_resting(self) -> bool:
         """Whether nothing will happen here until a person connects."""
-        waiting = self._callers or self._busy or self._bot or self.clock.deadline
+        waiting = self._callers or self._busy or self._bot.is_open or self.clock.deadline
         return not waiting and not self.clock.runs
 
     def enter(self, viewer: Viewer) -> None:
@@ -141,7 +134,8 @@ class LiveMatch:
                 watch = None  # Even a trace must not tell that somebody holds the seven.
             else:
                 watch.committing(self.id, commit.version)
-        done = partial(self._committed, after, body, mover, command_id, watch)
+        tell = partial(self._apply_and_tell, after, body, mover, command_id, watch)
+        done = partial(self._committed, after, tell)
         write = Write(self._epoch, self.id, commit.version, body, done)
         self._busy = True
         if after.ending:
@@ -155,8 +149,8 @@ class LiveMatch:
         return move == KEEP and self.clock.deadline is not None
 
     def restart_clock(self) -> None:
-        if self.clock.deadline is not None and not self._dropped:
-            self._start_clock()
+        if self.clock.deadline is not None:
+            self.clock.start(self.state, self._close_window)
             self.audience.tell(self.state, self.state, self.clock.time_left_ms())
 
     def check_clock(self, healthy_at: float) -> None:
@@ -167,7 +161,8 @@ class LiveMatch:
     def drop(self, refusal: Refusal | None) -> None:
         """Leaves memory. The log is the truth, so callers lose nothing by attaching again."""
         self._dropped = True
-        self._stop_turn()
+        self.clock.stop()
+        self._bot.cancel()
         self._jobs.clear()
         self._after_turn.clear()
         self._around.forget(self)
@@ -183,129 +178,77 @@ class LiveMatch:
             step()
         except Exception:
             log.exception("a match failed and will be read back", match_id=self.id)
-            self.drop(try_again("the match is being read back"))
+            self._read_back()
 
-    def _committed(
-        self,
-        after: MatchState,
-        body: bytes,
-        mover: Viewer | None,
-        command_id: str,
-        watch: Watch | None,
-        stored: bool,
-    ) -> None:
+    def _read_back(self) -> None:
+        self.drop(try_again("the match is being read back"))
+
+    def _committed(self, after: MatchState, tell: Callable[[], None], stored: bool) -> None:
         if self._dropped:
             return
         if not stored:
-            self.drop(try_again("the match is being read back"))
+            self._read_back()
             return
-        if watch is not None:
-            watch.committed()
-            self._cause = watch.span
-        self._guarded(partial(self._apply_and_tell, after, body, mover, command_id))
-        if watch is not None:
-            watch.told()
-            self._cause = None
+        self._guarded(tell)
         self._busy = False
         self._work()
         if after.ending:
             self.drop(None)
 
     def _apply_and_tell(
-        self, after: MatchState, body: bytes, mover: Viewer | None, command_id: str
+        self,
+        after: MatchState,
+        body: bytes,
+        mover: Viewer | None,
+        command_id: str,
+        watch: Watch | None,
     ) -> None:
-        before = self.state
+        before, cause = self.state, None
+        if watch is not None:
+            watch.committed()
+            cause = watch.span
         self.history.append(body, after)
         if after.turn_id != before.turn_id:
             self.kept_seven = None
             self._jobs.extendleft(reversed(self._after_turn))
             self._after_turn.clear()
-            self._begin_turn()
+            self.clock.start(after, self._close_window)
+            self._bot.ask(after, self._hear_bot, cause)
         elif seat_to_move(after.game) in before.absent ^ after.absent:
             # A running clock runs on, or leaving and returning would hold up the match for ever.
             if self.clock.deadline is None:
-                self._start_clock()
-            self._ask_bot()
+                self.clock.start(after, self._close_window)
+            self._bot.ask(after, self._hear_bot)
         self.audience.tell(before, after, self.clock.time_left_ms(), mover, command_id)
+        if watch is not None:
+            watch.told()
 
-    def _begin_turn(self) -> None:
-        self._start_clock()
-        self._ask_bot()
-
-    def _stop_turn(self) -> None:
-        for pending in (self._bot, self._seven_timer):
-            if pending is not None:
-                pending.cancel()
-        self._bot = self._seven_timer = None
-
-    def _start_clock(self) -> None:
-        self.clock.start(self.state)
-        if self._seven_timer is not None:
-            self._seven_timer.cancel()
-            self._seven_timer = None
-        if self.state.game.deal.phase is Phase.SEVEN and self.clock.deadline is not None:
-            # Everyone waits out this window, so it closes on time rather than at the next check.
-            self._seven_timer = asyncio.get_running_loop().call_later(
-                self.clock.deadline - time.monotonic(), self._close_window, self.clock.deadline
-            )
-
-    def _close_window(self, deadline: float) -> None:
-        if self._around.is_healthy():
-            self.check_clock(deadline)
-
-    def _is_bot(self, seat: int | None) -> bool:
-        return seat in self._bot_seats or seat in self.state.absent
-
-    def _ask_bot(self) -> None:
-        if self._bot is not None:
-            self._bot.cancel()
-            self._bot = None
-        if (self._bot_seats or self.state.absent) and not self.state.ending:
-            seat = seat_to_move(self.state.game)
-            if seat is not None and self._is_bot(seat):
-                self._bot = asyncio.create_task(self._await_bot(self.state, seat, self._cause))
-
-    async def _await_bot(self, asked: MatchState, seat: int, cause: Span | None) -> None:
-        span = None if asked.game.deal.phase is Phase.SEVEN else traces.child("bot move", cause)
-        try:
-            move, actor = await self._around.bots.choose(asked, seat, span)
-        except Exception:
-            log.exception("a bot failed", match_id=self.id)
-            self.drop(try_again("the match is being read back"))
+    def _hear_bot(self, answer: BotMove | None) -> None:
+        if answer is None:
+            self._read_back()
         else:
-            self._bot = None
-            watch = Watch(span) if span else None
-            self.submit(partial(self._play_for_bot, asked.turn_id, seat, move, actor, watch))
+            self.submit(partial(self._play_for_bot, answer))
 
-    def _play_for_bot(
-        self, turn_id: int, seat: int, move: Move, actor: Actor, watch: Watch | None
-    ) -> None:
-        if turn_id != self.state.turn_id or not self._is_bot(seat) or self.kept_seven:
+    def _play_for_bot(self, answer: BotMove) -> None:
+        state, (turn_id, seat, move, actor, watch) = self.state, answer
+        if turn_id != state.turn_id or not referee.is_bot(state, seat) or self.kept_seven:
             return
-        decision = referee.make_move(self.state, seat, move, actor)
+        decision = referee.make_move(state, seat, move, actor)
         if self.keeps_secret(move):
             self.kept_seven = decision
         else:
             self.commit(decision, watch=watch)
 
+    def _close_window(self, deadline: float) -> None:
+        if self._around.is_healthy():
+            self.check_clock(deadline)
+
     def _run_out(self, deadline: float) -> None:
-        state, waited_for = self.state, self.clock.waits_for
-        if deadline != self.clock.deadline or not all(
+        if deadline == self.clock.deadline and all(
             viewer.listener.reachable_since(deadline)
             for viewer in self._callers
-            if viewer.seat in waited_for
+            if viewer.seat in self.clock.waits_for
         ):
-            return
-        seat = seat_to_move(state.game)
-        if seat is None:
-            self.commit(referee.close_seven(state))
-        elif state.game.deal.phase is Phase.SEVEN:
-            actor = match_pb2.ACTOR_FALLBACK if self._is_bot(seat) else match_pb2.ACTOR_TIMEOUT
-            self.commit(self.kept_seven or referee.make_move(state, seat, SWAP, actor))
-        else:
-            move = plain_move(seat_view(state.game, seat))
-            if self._is_bot(seat):
-                self.commit(referee.make_move(state, seat, move, match_pb2.ACTOR_FALLBACK))
-            else:
-                again = seat in self.history.just_timed_out
-                self.commit(referee.time_out(state, seat, move, second_in_a_row=again))
+            self.commit(
+                self.kept_seven or referee.time_out(self.state, self.history.just_timed_out)
+            )

@@ -1,11 +1,14 @@
 """Turns what people, bots and clocks do into events. Pure: it stores and sends nothing."""
 
 import zlib
+from collections.abc import Collection
 from typing import NamedTuple
 
 from trickhall import rules
 from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.bots import plain_move
 from trickhall.rules import DealtCards, Move, Phase, Reason
+from trickhall.rules.moves import SWAP
 from trickhall.wire.events import (
     Actor,
     LogEvent,
@@ -37,6 +40,10 @@ def people_in(setup: match_pb2.MatchSetup) -> dict[str, int]:
     return {who.player_id: seat for seat, who in enumerate(setup.seats) if who.player_id}
 
 
+def is_bot(state: MatchState, seat: int) -> bool:
+    return seat in state.absent or not state.opened.setup.seats[seat].player_id
+
+
 def open_match(
     setup: match_pb2.MatchSetup, seed: bytes, staged: tuple[DealtCards, ...] = ()
 ) -> Decision:
@@ -64,9 +71,17 @@ def would_give(state: MatchState, seat: int, move: Move, event: LogEvent) -> boo
     return not isinstance(outcome, Reason) and outcome.events[0] == event
 
 
-def time_out(state: MatchState, seat: int, move: Move, *, second_in_a_row: bool) -> Decision:
-    decision = make_move(state, seat, move, match_pb2.ACTOR_TIMEOUT)
-    if not second_in_a_row or isinstance(decision.events[-1], rules.events.MatchFinished):
+def time_out(state: MatchState, just_timed_out: Collection[int]) -> Decision:
+    """What happens when the time for a turn, or the seven's window, runs out with no answer."""
+    seat = rules.seat_to_move(state.game)
+    if seat is None:
+        return close_seven(state)
+    actor = match_pb2.ACTOR_FALLBACK if is_bot(state, seat) else match_pb2.ACTOR_TIMEOUT
+    if state.game.deal.phase is Phase.SEVEN:
+        return make_move(state, seat, SWAP, actor)
+    decision = make_move(state, seat, plain_move(rules.seat_view(state.game, seat)), actor)
+    loses_seat = actor == match_pb2.ACTOR_TIMEOUT and seat in just_timed_out
+    if not loses_seat or isinstance(decision.events[-1], rules.events.MatchFinished):
         return decision
     vacated = _vacate(state, seat, facts_pb2.ABSENCE_TIMED_OUT)
     return decision._replace(events=decision.events + vacated)
