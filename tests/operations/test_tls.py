@@ -33,7 +33,7 @@ async def test_a_client_takes_only_the_right_authority_and_name(hardened, tmp_pa
         (address.removeprefix("grpcs://"), None, "no server answers"),
     ]
     for target, authority, complaint in wrong:
-        async with Connection(target, patience=0, ca_file=authority) as connection:
+        async with Connection(target, patience=0.5, ca_file=authority) as connection:
             with pytest.raises(Refusal, match=complaint):
                 await TableInternalServiceStub(connection.channel).ReadLog(ReadLogRequest())
 

@@ -185,6 +185,7 @@ class Attempts:
         self._failures = 0
         self._failing_since = 0.0
         self._renewed = False
+        self._failed_handshake = ""
 
     async def call(
         self, send: Callable[..., Any], request: object, timeout: float | None = CALL_TIMEOUT
@@ -209,6 +210,7 @@ class Attempts:
         self._connection.answered.set()
         self._failures = 0
         self._renewed = False
+        self._failed_handshake = ""
 
     async def failed(self, refusal: Refusal) -> None:
         """Returns when it is time to try again, or raises the refusal if that would not help."""
@@ -228,13 +230,7 @@ class Attempts:
         ):
             wait = min(0.01 * 2 ** min(self._failures, 6), 0.5) * random.uniform(0.5, 1.0)
             if not refusal.reason:
-                message = f"no server answers at {self._connection.address}"
-                if handshake := _FAILED_HANDSHAKE.search(str(refusal)):
-                    message = (
-                        f"TLS failed with {self._connection.address}: {handshake[0]}. "
-                        f"A private authority's certificate goes in {CA_VARIABLE}"
-                    )
-                refusal = Refusal(refusal.code, "", message)
+                refusal = Refusal(refusal.code, "", self._why_unanswered(refusal))
                 if not self._connection.answered.is_set():
                     patience = min(patience, FIRST_CONTACT_PATIENCE)
         else:
@@ -242,6 +238,19 @@ class Attempts:
         if time.monotonic() + wait > self._failing_since + patience:
             raise refusal from None
         await asyncio.sleep(wait)
+
+    def _why_unanswered(self, refusal: Refusal) -> str:
+        # gRPC tells only of the last of a name's addresses that it tried.
+        if handshake := _FAILED_HANDSHAKE.search(str(refusal)):
+            self._failed_handshake = (
+                handshake[0].split("OPENSSL_internal:")[-1].removesuffix(": OK")
+            )
+        if not self._failed_handshake:
+            return f"no server answers at {self._connection.address}"
+        return (
+            f"TLS failed with {self._connection.address}: {self._failed_handshake}"
+            f"; a private authority's certificate goes in {CA_VARIABLE}"
+        )
 
 
 def bearer(token: str | None) -> tuple[tuple[str, str], ...]:

@@ -14,8 +14,8 @@ patches:
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 500m, memory: 384Mi}
-          limits: {cpu: "2", memory: 1Gi}
+          requests: {cpu: 500m, memory: 512Mi}
+          limits: {cpu: "2", memory: 1536Mi}
   - target: {kind: HorizontalPodAutoscaler}
     patch: |
       - {op: replace, path: /spec/maxReplicas, value: 12}

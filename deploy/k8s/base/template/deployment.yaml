@@ -60,7 +60,7 @@ spec:
           lifecycle:
             preStop: {sleep: {seconds: 5}}
           resources:
-            requests: {cpu: 250m, memory: 160Mi}
+            requests: {cpu: 100m, memory: 128Mi}
             # One event loop and gRPC's own threads never fill two cores, so nothing is throttled.
             limits: {cpu: "2", memory: 512Mi}
           volumeMounts:
