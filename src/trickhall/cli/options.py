@@ -3,7 +3,7 @@
 import argparse
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 from uuid import UUID
 
@@ -12,6 +12,8 @@ from google.protobuf.duration_pb2 import Duration
 from trickhall.errors import TrickhallError
 from trickhall.rules import Game, Rules
 from trickhall.rules.state import SEAT_COUNTS, TARGETS
+
+HOUSE_RULES = ("target", "no_partners", "forced_dealer", "always_overtrump")
 
 Number = TypeVar("Number", int, float)
 
@@ -50,25 +52,35 @@ def duration(seconds: float) -> Duration:
 
 
 def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--game", type=game_named, default=Game.TRICK_CALL, help="trick_call (default) or deberc"
-    )
-    parser.add_argument("--seats", type=int, choices=SEAT_COUNTS, default=4, help="(default: 4)")
-    house = parser.add_argument_group("Deberc's house rules")
-    house.add_argument(
-        "--target", type=int, choices=TARGETS, default=501, help="0 is one deal (default: 501)"
-    )
-    house.add_argument("--no-partners", action="store_true", help="four seats are four sides")
-    house.add_argument("--forced-dealer", action="store_true", help="the dealer must name a trump")
-    house.add_argument("--always-overtrump", action="store_true", help="also on a plain lead")
+    add = parser.add_argument_group("the game").add_argument
+    add("--game", type=game_named, help="trick_call (the default) or deberc")
+    add("--seats", type=int, choices=SEAT_COUNTS, help="how many play (default: 4)")
+    add = parser.add_argument_group("Deberc's house rules").add_argument
+    add("--target", type=int, choices=TARGETS, help="points to win (default: 501); 0 is one deal")
+    add("--no-partners", action="store_true", help="four seats play each for themselves")
+    add("--forced-dealer", action="store_true", help="the dealer may never pass the second time")
+    add("--always-overtrump", action="store_true", help="whoever trumps must overtrump if able")
+
+
+def given_options(args: argparse.Namespace, names: Iterable[str]) -> list[str]:
+    """Those that were typed, of options that have no default. A typed 0 counts."""
+    values = {name: getattr(args, name) for name in names}
+    return [name for name, value in values.items() if value is not None and value is not False]
+
+
+def flag_of(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
 
 
 def chosen_rules(args: argparse.Namespace) -> Rules:
-    house = args.target, not args.no_partners, args.forced_dealer, args.always_overtrump
-    rules = Rules(args.game, args.seats, *house)
-    if rules.game is not Game.DEBERC and rules != Rules(rules.game, rules.seats):
-        raise TrickhallError("house rules are Deberc's: add --game deberc")
-    return rules
+    """A house rule with no game named means Deberc."""
+    house_rules = given_options(args, HOUSE_RULES)
+    game = args.game or (Game.DEBERC if house_rules else Game.TRICK_CALL)
+    if house_rules and game is not Game.DEBERC:
+        raise TrickhallError(f"{flag_of(house_rules[0])} is a rule of Deberc, not of Trick Call")
+    target = 501 if args.target is None else args.target
+    partners = not args.no_partners
+    return Rules(game, args.seats or 4, target, partners, args.forced_dealer, args.always_overtrump)
 
 
 def as_id(text: str) -> str | None:

@@ -10,11 +10,17 @@ from contextlib import suppress
 from rich.console import Console
 
 from trickhall.cli.login import add_login_arguments, signed_in
-from trickhall.cli.options import duration, game_named, number
+from trickhall.cli.options import (
+    HOUSE_RULES,
+    add_rules_arguments,
+    chosen_rules,
+    duration,
+    flag_of,
+    given_options,
+    number,
+)
 from trickhall.client import TableSettings
 from trickhall.errors import TrickhallError
-from trickhall.rules import Game, Rules
-from trickhall.rules.state import SEAT_COUNTS, TARGETS
 from trickhall.wire.setup import DURATIONS, checked_settings
 from trickhall.wire.values import encode_rules
 
@@ -24,8 +30,7 @@ from .screen import Screen
 from .terminal import Quit, Terminal
 from .visit import Visit, Wishes
 
-_HOUSE_RULES = ("no_partners", "forced_dealer", "always_overtrump")
-_TABLE_OPTIONS = ("game", "seats", "target", *_HOUSE_RULES, "level", "pace", "clock", "spectators")
+_TABLE_OPTIONS = ("game", "seats", *HOUSE_RULES, "level", "pace", "clock", "spectators")
 # The options that each way to a table takes.
 _WAYS = {
     "open": (*_TABLE_OPTIONS, "public"),
@@ -44,9 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ranked", action="store_true", help="queue for a rated table with strangers")
     add("--watch", metavar="MATCH", help="watch the match with this id")
 
+    add_rules_arguments(parser)
     add = parser.add_argument_group("the table").add_argument
-    add("--game", type=game_named, help="trick_call (the default) or deberc")
-    add("--seats", type=int, choices=SEAT_COUNTS, help="how many play (default: 4)")
     add("--level", type=str.lower, choices=LEVELS, help="the bots' level (default: normal)")
     for option, setting, what in (
         ("--pace", "bot_pace", "a bot takes"),
@@ -58,12 +62,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--spectators", action="store_true", help="let others watch")
     add("--public", action="store_true", help="with --open, list the table for anyone to join")
     add("--no-bots", action="store_true", help="with --ranked, wait for people however long")
-
-    add = parser.add_argument_group("Deberc's house rules").add_argument
-    add("--target", type=int, choices=TARGETS, help="points to win (default: 501); 0 is one deal")
-    add("--no-partners", action="store_true", help="four seats play each for themselves")
-    add("--forced-dealer", action="store_true", help="the dealer may never pass the second time")
-    add("--always-overtrump", action="store_true", help="whoever trumps must overtrump if able")
 
     parser.add_argument("--plain", action="store_true", help="play line by line, as through a pipe")
     add_login_arguments(parser)
@@ -87,28 +85,11 @@ async def run(args: argparse.Namespace) -> None:
 
 def _wishes(args: argparse.Namespace) -> Wishes:
     way = next((way for way in _WAYS if getattr(args, way, None) not in (None, False)), "solo")
-    given = [
-        option
-        for option in (*_TABLE_OPTIONS, "public", "no_bots")
-        if getattr(args, option) is not None and getattr(args, option) is not False
-    ]
-    deberc_only = [option for option in given if option in ("target", *_HOUSE_RULES)]
-    game = args.game or (Game.DEBERC if deberc_only else Game.TRICK_CALL)
+    given = given_options(args, (*_TABLE_OPTIONS, "public", "no_bots"))
     for option in given:
-        flag = f"--{option.replace('_', '-')}"
         if option not in _WAYS[way]:
             other = "a solo match" if way == "solo" else f"--{way}"
-            raise TrickhallError(f"{flag} does not go with {other}")
-        if option in deberc_only and game is not Game.DEBERC:
-            raise TrickhallError(f"{flag} is a rule of Deberc, not of Trick Call")
-    rules = Rules(
-        game,
-        args.seats or 4,
-        501 if args.target is None else args.target,
-        not args.no_partners,
-        args.forced_dealer,
-        args.always_overtrump,
-    )
+            raise TrickhallError(f"{flag_of(option)} does not go with {other}")
     settings = TableSettings(
         bot_pace=None if args.pace is None else duration(args.pace),
         turn_clock=None if args.clock is None else duration(args.clock),
@@ -121,7 +102,7 @@ def _wishes(args: argparse.Namespace) -> Wishes:
     return Wishes(
         way="resume" if way == "solo" and not given else way,
         place=" ".join(args.join) if args.join else args.watch or "",
-        rules=encode_rules(rules),
+        rules=encode_rules(chosen_rules(args)),
         settings=settings,
         level=LEVELS[args.level or "normal"],
         public=args.public,
