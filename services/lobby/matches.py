@@ -7,6 +7,7 @@ this process dies between the two, any replica finds the row and asks again.
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 MAX_LISTED = 100
 MAX_RETRIED = 200
 START_TIMEOUT = 10.0
+AFTERMATH = timedelta(minutes=10)
+"""How long the players of an ended match may go on talking."""
 
 log = structlog.get_logger()
 
@@ -130,7 +133,7 @@ class Matches:
 
     async def forget_ended(self) -> None:
         await self._pool.execute(
-            "DELETE FROM ended_matches WHERE ended_at < now() - interval '10 minutes'"
+            "DELETE FROM ended_matches WHERE ended_at < now() - $1::interval", AFTERMATH
         )
 
     async def _withdraw(self, match: Match) -> None:

@@ -27,7 +27,7 @@ async def coturn(tmp_path_factory):
 async def _replicated(postgres, coturn, tmp_path_factory):
     async with empty_system(tmp_path_factory.mktemp("voice"), postgres) as system:
         system.add("lobby", "table", "ai")
-        settings = {"turn_urls": coturn.url, "turn_secret": coturn.secret, "call_grace_seconds": 3}
+        settings = {"turn_urls": coturn.url, "turn_secret": coturn.secret}
         system.replicas = [system.add("voice", **settings) for _ in range(2)]
         yield system
 

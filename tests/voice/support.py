@@ -81,12 +81,12 @@ class Caller:
     def joined(self, **fields):
         return following(self.calls.JoinCall(call_pb2.JoinCallRequest(**self.session, **fields)))
 
-    async def send(self, to_peer_id, request_id="", **signal):
+    async def send(self, to_peer_id, request_id="", attempt=1, **signal):
         await self.calls.SendSignal(
             call_pb2.SendSignalRequest(
                 request_id=request_id,
                 to_peer_id=to_peer_id,
-                signal=call_pb2.Signal(attempt=1, **signal),
+                signal=call_pb2.Signal(attempt=attempt, **signal),
                 **self.session,
             )
         )

@@ -242,3 +242,15 @@ async def test_messages_expire(replicated, spread_guests):
         ]
 
     await eventually(only_the_new_one_is_left)
+
+
+async def test_a_match_without_a_room_keeps_its_chat_for_ten_minutes(system, guests):
+    (ann,) = await guests(1)
+    seat = await ann.play_solo(TRICK_CALL)
+    await abandon([ann], [seat])
+    aging = (
+        "UPDATE ended_matches SET ended_at = now() - interval '601 s' WHERE id = $1 RETURNING id"
+    )
+    await eventually(lambda: system.sql("lobby", aging, seat.match_id))
+    with refused("NOT_SEATED"):
+        await ann.chat(seat).say("anyone?")

@@ -116,7 +116,7 @@ async def test_a_reconnect_keeps_the_place_and_loses_no_signal(guests):
     assert [item.signal.candidate for item in after.items] == [HOST]
 
 
-async def test_leaving_vanishing_and_a_second_device_leave_no_ghost(spread_guests):
+async def test_leaving_and_a_second_device_leave_no_ghost(spread_guests):
     ann, bob = clients = await spread_guests(2)
     room = await room_of(clients)
     async with Caller(ann, room).joined() as anns:
@@ -131,9 +131,21 @@ async def test_leaving_vanishing_and_a_second_device_leave_no_ghost(spread_guest
             await laptops.ends_with("NOT_IN_CALL")
             await eventually(lambda: not anns.state.peers)
 
+
+async def test_a_player_who_vanishes_is_dropped_after_the_grace(system, guests):
+    ann, bob = clients = await guests(2)
+    room = await room_of(clients)
+
+    async def is_dropped_with_time():
+        statement = "UPDATE peers SET seen_at = seen_at - interval '15 s' WHERE player_id = $1"
+        await system.sql("voice", statement, bob.player_id)
+        await asyncio.sleep(0.2)
+        return not anns.state.peers
+
+    async with Caller(ann, room).joined() as anns:
         async with Caller(bob, room).joined():
             await eventually(lambda: anns.state.peers)
-        await eventually(lambda: not anns.state.peers)
+        await eventually(is_dropped_with_time, 60)
         assert anns.refusal is None
 
 
@@ -147,6 +159,6 @@ async def test_streams_and_signals_are_limited(guests):
         refusals = [reader.refusal for reader in await asyncio.gather(*readers)]
         assert [refusal.reason for refusal in refusals if refusal] == ["TOO_MANY_STREAMS"]
         ann.connection.patience = 0
-        with refused("RATE_LIMITED"):
-            for _ in range(2000):
-                await caller.send(0, candidate=HOST)
+        flood = (caller.send(0, candidate=HOST) for _ in range(300))
+        outcomes = await asyncio.gather(*flood, return_exceptions=True)
+        assert {refusal.reason for refusal in outcomes if refusal} == {"RATE_LIMITED"}

@@ -15,6 +15,7 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.values import decode_rules
 
 from ..changes import Changes
+from ..matches import AFTERMATH
 
 GATHERING_SECONDS = 0.05
 
@@ -22,7 +23,7 @@ _SEATINGS = """
     SELECT table_id, rooms.people, arrivals, public OR was_public AS listed,
            match.id AS match_id, match.setup, coalesce(match.people, ended.people) AS players
     FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (id, place)
-    LEFT JOIN ended_matches ended USING (id)
+    LEFT JOIN ended_matches ended ON ended.id = asked.id AND ended_at > now() - $2::interval
     CROSS JOIN coalesce((SELECT room_id FROM matches WHERE id = asked.id), ended.room_id, asked.id)
         AS table_id
     LEFT JOIN rooms ON rooms.id = table_id
@@ -40,7 +41,8 @@ class SeatingServicer:
 
     @rpc(Role.VOICE, Role.OPERATOR)
     async def get_seatings(self, request: pb.GetSeatingsRequest, _: Call) -> pb.GetSeatingsResponse:
-        rows = await self._pool.fetch(_SEATINGS, [parse_id(text, "ids") for text in request.ids])
+        ids = [parse_id(text, "ids") for text in request.ids]
+        rows = await self._pool.fetch(_SEATINGS, ids, AFTERMATH)
         return pb.GetSeatingsResponse(seatings=map(_seating, rows))
 
     @rpc(Role.VOICE, Role.OPERATOR)
