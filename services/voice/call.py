@@ -62,7 +62,7 @@ class CallServicer:
             return any(peer.peer_id == request.to_peer_id != me.peer_id for peer in peers)
 
         if not is_heard():
-            await self._tables.read_all(table)
+            await self._tables.read(table)
         signal = sdp.relay_only(request.signal) if table.seating.strangers else request.signal
         if signal is not None and is_heard():
             news = await self._store.signal(table.id, me, request.to_peer_id, request_id, signal)

@@ -109,10 +109,6 @@ class Tables:
             await self.read(table)
         return min(after_number, table.last_number)
 
-    async def read_all(self, table: Table) -> None:
-        await self._read_seatings([self._keep(table.id)])
-        await self.read(table)
-
     async def read(self, table: Table, *people: UUID) -> None:
         """Brings a table up to date with the database, and makes these people known at it."""
         kept, asked_at = self._kept.get(table.id), time.monotonic()

@@ -53,6 +53,17 @@ def test_install_runs_the_command_for_what_is_missing(add, monkeypatch, tmp_path
     assert (tmp_path / "typed").read_text() == "apt-get update\napt-get install -y nats-server\n"
 
 
+def test_the_open_relay_that_comes_with_coturn_is_turned_off(add, monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    packaged = add("packaged", "echo 4.6.1")
+    add("bin/apt-get", f'[ "$1" = install ] && /bin/cp {packaged} {tmp_path}/bin/turnserver')
+    add("bin/systemctl", f'echo "$@" >{tmp_path}/typed')
+
+    require([programs.COTURN], install=True)
+
+    assert (tmp_path / "typed").read_text() == "disable --now coturn\n"
+
+
 def test_an_install_that_did_not_help_is_reported(add):
     add("bin/brew", "exit 1")
     with pytest.raises(MissingProgram, match="not installed"):

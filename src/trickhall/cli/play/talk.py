@@ -124,7 +124,9 @@ class Talk:
         if number in numbered:
             self._errands.put_nowait(choices[numbered[number]])
         else:
-            self._terminal.say("  ".join(f"{place}) {text}" for place, text in numbered.items()))
+            offers = [f"{place}) {text}" for place, text in numbered.items()]
+            for row in (offers[:5], offers[5 : len(PHRASES)], offers[len(PHRASES) :]):
+                self._terminal.say("  ".join(row))
 
     async def _mute(self, words: str) -> None:
         player_id, name, _ = self._named(words)
