@@ -3,14 +3,13 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
 
-from trickhall.cli.local.programs import Program
+from trickhall.cli.local.programs import CHROMIUM
 
-CHROMIUM = Program(
-    "Chromium", "chromium", (125,), "chromium", "chromium", "https://www.chromium.org/"
-)
+RECORDS = Path(__file__).parent.parent / "examples/records"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 FLAGS = (
@@ -25,6 +24,16 @@ FLAGS = (
     "--allow-loopback-in-peer-connection",
 )
 OFFERS = ".offers button:enabled, .hand [aria-disabled=false]"
+# Keeps calls on loopback, whatever the table would allow, and lets a test look at them.
+THROUGH_THE_RELAY = """
+window.connections = [];
+window.RTCPeerConnection = class extends RTCPeerConnection {
+  constructor(options) {
+    super({ ...options, iceTransportPolicy: "relay" });
+    connections.push(this);
+  }
+};
+"""
 QUICK = {"pace": "instant", "music": False}
 
 expect.set_options(timeout=30_000)
@@ -56,10 +65,12 @@ class Visitor:
         storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
         defaults = DESKTOP | {"reduced_motion": "reduce", "locale": "en-GB"}
         context = await browser.new_context(storage_state=storage, **defaults | options)
+        await context.add_init_script(THROUGH_THE_RELAY)
         return cls(url, context, await context.new_page())
 
     async def open(self, path=""):
         await self.page.goto(f"{self.url}/#/{path}")
+        await self.page.evaluate("new Promise(requestAnimationFrame)")
         await self.page.locator("main:not([aria-busy]) > *").wait_for()
 
     async def login(self):
@@ -69,6 +80,14 @@ class Visitor:
         """Sets something up through the API, as this person."""
         script = "async (call) => (await import('./js/api/calls.js')).call(...call)"
         return await self.page.evaluate(script, [name, request or {}])
+
+    async def sit_at(self, system, record, *options):
+        """Joins a match against bots with the cards of one of examples/records."""
+        await self.open("rules")
+        path, player = RECORDS / f"{record}.json", (await self.login())["playerId"]
+        staged = await system.command("admin", "stage", path, player, "--pace=0", *options)
+        assert staged.returncode == 0, staged.stderr
+        await self.open(f"match/{staged.stdout.strip()}")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -94,6 +94,16 @@ COTURN = Program(
     unwanted_service="coturn",
 )
 
+# For the tests of the browser client.
+CHROMIUM = Program(
+    "Chromium",
+    "chromium",
+    oldest=(125,),
+    apt_package="chromium",
+    brew_formula="chromium",
+    downloads="https://www.chromium.org/getting-involved/download-chromium/",
+)
+
 
 def require(programs: Sequence[Program], *, install: bool = False) -> None:
     """Installs the programs that are missing, or says how to."""

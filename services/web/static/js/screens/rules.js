@@ -75,7 +75,7 @@ const STEPS = {
     [
       t("Runs and bella"),
       t(
-        "Three in a row is a tierce, worth 20; four or more, a poltinnik, worth 50. Only the best player's runs count. The trump king and queen are bella, worth 20. Both are called for you.",
+        "Three in a row is a tierce, worth 20; four or more, a poltinnik, worth 50. Only the holder of the best run scores them. The trump king and queen are bella, worth 20. Both are called for you.",
       ),
       "9D TD JD QD KD",
     ],
