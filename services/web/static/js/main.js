@@ -4,7 +4,7 @@ import { Refusal } from "./api/transport.js";
 import { startMusic } from "./audio/music.js";
 import { locale, t } from "./i18n.js";
 import { watchForSummons } from "./lobby/summons.js";
-import { showAgain, startRouting } from "./router.js";
+import { startRouting } from "./router.js";
 import { home } from "./screens/home.js";
 import { button, notice } from "./ui/controls.js";
 import { fill, h } from "./ui/dom.js";
@@ -38,7 +38,7 @@ async function show(name, id, left) {
   main.ariaBusy = "true";
   const content = await build(name, id, left).catch((error) => {
     if (!(error instanceof Refusal)) reportError(error);
-    const ways = [button(t("Try again"), showAgain), h("a.button", { href: "#/" }, t("Home"))];
+    const ways = [button(t("Try again"), () => location.reload()), h("a.button", { href: "#/" }, t("Home"))];
     return h("div.page.narrow", notice("alert", explain(error), h("div.actions", ways)));
   });
   if (left.aborted) return;
@@ -74,5 +74,5 @@ startRouting(show);
 watchNotifications();
 watchForSummons();
 startMusic();
-// So that the first deal need not wait for the network.
-setTimeout(SCREENS.match, 300);
+// Once the first screen is up, so that no later click waits for the network.
+setTimeout(() => Object.values(SCREENS).map((load) => load()), 300);

@@ -8,6 +8,7 @@ import { Game } from "../table/game.js";
 import { showHint } from "../table/hint.js";
 import { TableLayout } from "../table/layout.js";
 import { scoreSheet } from "../table/sheet.js";
+import { addTalk } from "../talk/at-table.js";
 import { button, iconButton, notice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
@@ -70,10 +71,9 @@ function frame(game, link, roomId, left) {
   game.stage.element.append(status);
 
   if (setup.mode !== "MODE_SOLO") {
-    import("../talk/at-table.js").then(({ addTalk }) =>
-      addTalk(layout, game.stage, roomId || setup.matchId, left),
-    );
+    addTalk(layout, game.stage, roomId || setup.matchId, left);
   }
+  requestAnimationFrame(() => game.enter());
   return layout.element;
 }
 

@@ -64,10 +64,10 @@ export class Director {
       const passed = this.#waiting.length > 1;
       this.#settle(passed ? atRest(this.#view) : this.#view, passed ? undefined : deadline);
       if (update.events.some((event) => event.cardsDealt)) {
-        this.#stage.dealToOthers();
+        this.#stage.deal();
         playSound("deal");
       }
-      if (passed) await this.#pause(450);
+      if (passed || !this.#view.turn.legal.length) await this.#pause(450);
       this.#waiting.shift();
     }
   }

@@ -47,6 +47,13 @@ export class Game {
     listenForKeys(this.stage.element, left);
   }
 
+  /** For when the board is on the page, and can be measured and focused. */
+  enter() {
+    const { taken, trick } = this.stage.view;
+    if (!taken.tricks.length && !trick.cards.length) this.stage.deal();
+    focusFirstOffer(this.stage.element);
+  }
+
   showLastTrick() {
     const { taken, table } = this.stage.view;
     const { leader = 0, cards = [], winner } = taken.tricks.at(-1) ?? {};

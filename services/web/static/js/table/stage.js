@@ -57,10 +57,12 @@ export class Stage {
     return this.seats[seat].portrait.getBoundingClientRect();
   }
 
-  dealToOthers() {
+  /** Sends every hand flying out from the middle. */
+  deal() {
     const deck = this.#deck();
-    for (const { element } of this.seats) {
-      for (const [index, card] of element.querySelectorAll(".fan .card").entries()) {
+    for (const hand of this.element.querySelectorAll(".fan, .hand")) {
+      for (const [index, card] of [...hand.children].entries()) {
+        for (const running of card.getAnimations()) running.cancel();
         flyFrom(card, deck, 1 + index * 60);
       }
     }

@@ -14,7 +14,6 @@ import { openPlayerCard } from "./player-card.js";
  * @param {AbortSignal} left
  */
 export function addTalk(layout, stage, tableId, left) {
-  if (left.aborted) return;
   const playerIds = stage.view.table.setup.seats.map((occupant) => occupant.playerId);
   const panel = talkPanel(tableId, left, (message) => {
     stage.seats[playerIds.indexOf(message.senderId)]?.say(h("bdi", wordsOf(message)));

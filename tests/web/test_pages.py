@@ -1,0 +1,103 @@
+"""The screens round the table."""
+
+import re
+import secrets
+
+import pytest
+from playwright.async_api import expect
+
+from harness.browser import PHONE
+from harness.past_matches import append_to_log, past_match
+from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE
+from trickhall.rules import Game, Rules
+from trickhall.services.ranking.achievements import ACHIEVEMENTS
+from trickhall.services.web.files import FOLDER
+
+CHECK_DEALS = """async ({ match, commitment }) => {
+  const { checkDeals } = await import("./js/replay/fairness.js");
+  const { committed, deals } = await checkDeals(match.log, commitment);
+  return [committed, deals];
+}"""
+
+
+@pytest.mark.parametrize(("locale", "rules"), [("uk-UA", "Як грати"), ("ru", "Как играть")])
+async def test_every_page_fits_a_phone_in_the_browsers_language(visit, locale, rules):
+    me = await visit(locale=locale, **PHONE)
+    for path in ("", "rankings", "friends", "history", "profile", "rules"):
+        await me.open(path)
+        assert await me.page.evaluate("document.documentElement.scrollWidth") == 390
+        assert not re.search(r"\b(the|and|of)\b", await me.page.locator("body").inner_text())
+    await expect(me.page.get_by_role("heading", level=1)).to_have_text(rules)
+
+
+async def test_settings_are_remembered(visit):
+    me = await visit(saved={})
+    await me.button("Settings").click()
+    await me.page.get_by_role("switch", name="Music").uncheck()
+    await me.page.get_by_role("radio", name="Українська").click()
+    await me.button("Налаштування").click()
+    await expect(me.page.get_by_role("switch", name="Музика")).not_to_be_checked()
+    await expect(me.page.get_by_role("switch", name="Звуки")).to_be_checked()
+
+
+async def test_an_account_moves_to_another_browser_and_is_deleted_there(visit):
+    me, elsewhere = await visit("profile"), await visit("profile")
+    name, password = await me.page.get_by_role("heading", level=1).inner_text(), secrets.token_hex()
+    await me.button("Choose an avatar").click()
+    await me.button("Avatar 100").click()
+    await me.button("Add a password").click()
+    await me.page.get_by_label("New password").fill(password)
+    await me.button("Save").click()
+    await expect(me.button("Sign out")).to_be_visible()
+
+    await elsewhere.button("Sign in").click()
+    await elsewhere.page.get_by_role("textbox", name="Name").fill(name)
+    for attempt in ("not the password", password):
+        await elsewhere.page.get_by_role("textbox", name="Password").fill(attempt)
+        await elsewhere.page.keyboard.press("Enter")
+        if attempt != password:
+            await expect(elsewhere.page.get_by_role("alert")).to_contain_text("password is wrong")
+    await expect(elsewhere.page.get_by_role("heading", level=1)).to_have_text(name)
+    account = (await elsewhere.call("lobby.AccountService/GetAccount"))["account"]
+    assert account["profile"]["avatar"] == 100
+
+    await elsewhere.button("Delete account").click()
+    await elsewhere.page.get_by_role("textbox", name="Password").fill(password)
+    await elsewhere.button("Delete for good").click()
+    await expect(elsewhere.button("Add a password")).to_be_visible()
+    await expect(me.button("Add a password")).to_be_visible()
+
+
+async def test_a_dead_link_says_so(visit):
+    me = await visit("join/AAAAAA")
+    await expect(me.page.get_by_text("That table has closed")).to_be_visible()
+
+
+async def test_rated_matches_reach_the_rankings_and_pass_the_fairness_check(visit, site):
+    me = await visit()
+    player = (await me.login())["playerId"]
+    tables = [Rules(game, seats) for game in Game for seats in (2, 3, 4)]
+    entries = [past_match(rules, [player], mode=MODE_MATCHMADE) for rules in tables]
+    await append_to_log(site, entries)
+    ids = [{"matchId": entry.ended.setup.match_id} for entry in entries]
+    await me.call("ranking.RankingService/GetMatchReport", ids[-1])
+    await me.open("rankings")
+    await expect(me.page.locator(".mine")).to_contain_text("Matches: 1")
+
+    for match_id in ids:
+        match = (await me.call("replay.ReplayService/GetMatch", match_id | {"withLog": True}))["match"]
+        state = await me.call("replay.ReplayService/GetState", match_id)
+        given = {"match": match, "commitment": state["step"]["update"]["view"]["table"]["seedCommitment"]}
+        committed, deals = await me.page.evaluate(CHECK_DEALS, given)
+        assert committed and deals and all(deals)
+
+        events = match["log"]["commits"][0]["events"]
+        next(event["dealStarted"] for event in events if "dealStarted" in event)["hands"].reverse()
+        forged = await me.page.evaluate(CHECK_DEALS, given | {"commitment": "0" * 64})
+        assert forged == [False, [False, *deals[1:]]]
+
+
+def test_the_client_words_every_achievement_as_ranking_does():
+    source = (FOLDER / "js/ui/career.js").read_text()
+    found = re.findall(r'(\w+): \[\s*"\w+",\s*t\("(.+?)"\),\s*t\("(.+?)"\)', source)
+    assert found == [(each.id, each.title, each.description) for each in ACHIEVEMENTS.values()]

@@ -1,0 +1,161 @@
+"""Matches against the bots, played in Chromium."""
+
+import re
+
+from playwright.async_api import expect
+
+from harness.browser import PHONE, QUICK
+
+ONE_DEAL = {"game": "GAME_DEBERC", "seats": 3, "target": "TARGET_SINGLE_DEAL"}
+SHORT_GAMES = QUICK | {"rules": {"GAME_DEBERC": ONE_DEAL, "GAME_TRICK_CALL": {"seats": 2}}}
+
+
+async def play_the_bots(visitor, game):
+    await visitor.game(game).get_by_role("button", name="Play the bots").click()
+
+
+async def archived(visitor):
+    match_id = visitor.page.url.rpartition("/")[2]
+    return (await visitor.call("replay.ReplayService/GetMatch", {"matchId": match_id}))["match"]
+
+
+async def totals_shown(visitor):
+    texts = await visitor.page.locator(".seat .total").all_inner_texts()
+    return [int(text.replace("−", "-")) for text in texts]
+
+
+async def test_trick_call_from_the_first_click_to_the_replay(visit):
+    me = await visit(saved=SHORT_GAMES)
+    page = me.page
+    await play_the_bots(me, "Trick Call")
+    await me.play_out()
+    totals = (await archived(me))["totals"]
+    assert await totals_shown(me) == totals
+    await expect(page.locator(".paper tbody tr")).to_have_count(8)
+    await expect(page.locator(".results")).to_contain_text(re.compile(r"\+\d+ XP.*Take a Seat"))
+
+    await page.get_by_role("link", name="Home").click()
+    await page.get_by_role("link", name="History").click()
+    await page.get_by_role("link", name="Trick Call").click()
+    for _ in range(2):
+        await me.button("Next deal").click()
+    await expect(page.locator(".fan img")).to_have_count(3)
+    await page.get_by_role("slider").press("End")
+    assert await totals_shown(me) == totals
+
+    await me.button("Review my play").click()
+    await page.locator(".mistakes button").first.click()
+    await expect(page.locator(".seat.active")).to_have_attribute("data-place", "bottom")
+    await me.button("Were the deals fair?").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("These deals were fair")
+    await expect(page.get_by_role("dialog")).to_contain_text("saw it during play")
+
+
+async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):
+    saved = {"pace": "fast", "bot-level": "BOT_LEVEL_EASY"}
+    me = await visit(saved=saved, **PHONE, reduced_motion="no-preference")
+    await me.game("Deberc").get_by_role("button", name="Options").click()
+    for option in ("2", "One deal"):
+        await me.page.get_by_role("radio", name=option, exact=True).check()
+    await me.button("Deal").click()
+    await me.play_out()
+    assert await totals_shown(me) == (await archived(me))["totals"]
+    assert await me.page.evaluate("document.documentElement.scrollWidth") == 390
+
+    played = me.page.url
+    await me.button("Rematch").click()
+    await expect(me.page.locator(".hand button")).to_have_count(6)
+    assert me.page.url != played
+
+
+async def test_a_ranked_match_is_found_and_played_by_keyboard(visit):
+    me = await visit(saved=SHORT_GAMES)
+    await me.game("Deberc").get_by_role("button", name="Ranked").press("Enter")
+    await me.button("Find a match").press("Enter")
+    while await me.turn() and not await me.page.locator(".pill.gold").count():
+        await me.page.keyboard.press("Enter")
+    held = await me.cards(".hand")
+    last_legal = (await me.cards(".hand [aria-disabled=false]"))[-1]
+    await me.page.keyboard.press("ArrowLeft")
+    await me.page.keyboard.press("Enter")
+    assert set(held) - set(await me.cards(".hand")) == {last_legal}
+    await expect(me.page.locator(".board [role=log]")).to_contain_text(f"plays: {last_legal}.")
+
+    await me.button("Back").click()
+    await me.button("Leave").click()
+    await expect(me.game("Deberc")).to_be_visible()
+
+
+async def test_the_barred_bid_is_explained_and_a_hint_points_elsewhere(visit, site):
+    me = await visit()
+    await me.sit_at(site, "barred-bid", "--moves=all")
+    await expect(me.button("1")).to_be_disabled()
+    await expect(me.button("1")).to_have_accessible_description(re.compile("not add up to 1"))
+    await me.button("Hint").click()
+    await expect(me.page.locator(".hinted")).to_have_text("0")
+
+
+async def test_the_seven_is_offered_and_calls_are_made_unless_switched_off(visit, site):
+    me = await visit()
+    await me.sit_at(site, "bella", "--moves=1", "--seven-window=30")
+    await me.button("Swap").click()
+    await expect(me.page.get_by_role("switch", name="Call bella")).to_be_checked()
+    assert "jack of hearts" in await me.cards(".hand")
+    await me.page.get_by_role("switch", name="Call runs").uncheck()
+    await me.button("king of hearts").click()
+    await expect(me.page.locator(".seat[data-place=bottom] .chip.gold")).to_have_text(["Bella"])
+
+
+async def test_a_hanging_bide_goes_on_the_sheet_with_its_pot(visit, site):
+    me = await visit()
+    await me.sit_at(site, "hanging-bide", "--moves=all")
+    await me.button("Last trick").click()
+    assert await me.cards("dialog") == ["seven of diamonds", "jack of hearts"]
+    await me.button("Close").click()
+    await me.move()
+    await expect(me.page.get_by_role("img", name="Hanging bide")).to_be_visible()
+    await expect(me.page.locator(".pot")).to_have_text(re.compile(r"Pot: \d+"))
+
+
+async def play_to_the_middle_of_a_trick(me):
+    await play_the_bots(me, "Trick Call")
+    while await me.turn():
+        if await me.cards(".trick") and len(await me.cards(".hand")) > 1:
+            return await me.cards(".trick"), await me.cards(".hand")
+        await me.move()
+    raise AssertionError("the viewer led every trick")
+
+
+async def test_a_reload_in_mid_trick_returns_to_the_same_seat(visit):
+    me = await visit()
+    before = await play_to_the_middle_of_a_trick(me)
+    await me.page.reload()
+    assert await me.turn()
+    assert (await me.cards(".trick"), await me.cards(".hand")) == before
+
+
+async def test_a_move_made_while_the_server_is_down_counts_after_its_restart(visit, site):
+    me = await visit(saved=SHORT_GAMES)
+    await play_to_the_middle_of_a_trick(me)
+    card = (await me.cards(".hand [aria-disabled=false]"))[0]
+    await site.processes[0].kill()
+    await expect(me.page.get_by_text("Reconnecting…")).to_be_visible()
+    await me.page.locator(".board [role=log]").evaluate("log => log.replaceChildren()")
+    await me.move()
+    await site.processes[0].start()
+    await expect(me.page.locator(".board [role=log]")).to_contain_text(f"plays: {card}.")
+    await expect(me.page.get_by_text("Reconnecting…")).to_be_hidden()
+    await me.play_out()
+    assert await totals_shown(me) == (await archived(me))["totals"]
+
+
+async def test_six_tabs_play_at_once(visit):
+    me = await visit(saved=SHORT_GAMES)
+    tabs = [me.page, *[await me.context.new_page() for _ in range(5)]]
+    for me.page in tabs:
+        await me.open()
+        await play_the_bots(me, "Trick Call")
+    for me.page in tabs:
+        await me.move()
+        await expect(me.page.locator(".seat[data-place=bottom] .chip")).to_be_visible()
+    assert len({tab.url for tab in tabs}) == 6

@@ -1,0 +1,110 @@
+"""Two browsers at one private table."""
+
+import asyncio
+import re
+import secrets
+
+from playwright.async_api import expect
+
+from harness.browser import QUICK, play_together
+from harness.system import eventually
+
+ONE_DEAL = QUICK | {"rules": {"GAME_DEBERC": {"seats": 2, "target": "TARGET_SINGLE_DEAL"}}}
+MARKUP = "<img src=x onerror=f()>"
+HEARD = """async () => {
+  const stats = [...(await connections.at(-1)?.getStats() ?? []).values()];
+  const pair = stats.find((each) => each.type === "candidate-pair" && each.nominated);
+  const sound = stats.find((each) => each.type === "inbound-rtp")?.totalAudioEnergy;
+  return sound > 0 && stats.find((each) => each.id === pair?.localCandidateId)?.candidateType;
+}"""
+
+
+async def gather(visit):
+    host = await visit(saved=ONE_DEAL)
+    await host.game("Deberc").get_by_role("button", name="With friends").click()
+    link = await host.page.get_by_label("Link to this table").input_value()
+    guest = await visit(link.partition("#/")[2])
+    await expect(host.button("Start")).to_be_visible()
+    return host, guest
+
+
+async def say(visitor, text):
+    await visitor.page.get_by_role("textbox", name="Message").fill(text)
+    await visitor.page.keyboard.press("Enter")
+
+
+def chat_of(visitor):
+    return visitor.page.get_by_role("log", name="Chat")
+
+
+async def rename(visitor, name):
+    await visitor.open("profile")
+    await visitor.button("Change name").click()
+    await visitor.page.get_by_role("textbox", name="Name").fill(name)
+    await visitor.button("Save").click()
+    await expect(visitor.page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+async def test_two_people_talk_and_play_and_play_again(visit):
+    host, guest = await gather(visit)
+    await say(host, "Привіт 👋")
+    await expect(chat_of(guest)).to_contain_text("Привіт 👋")
+    await guest.button("Quick phrases").click()
+    await guest.button("Good luck!").click()
+    await expect(chat_of(host)).to_contain_text("Good luck!")
+
+    await asyncio.gather(*(each.button("Join voice").click() for each in (host, guest)))
+    await host.button("Start").click()
+    for each in (host, guest):
+        assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
+    await host.page.wait_for_function("document.querySelector('.seat.speaking[data-place=top]')")
+    await guest.button("Mute").click()
+    await expect(host.page.get_by_role("img", name="microphone off")).to_be_visible()
+    for each in (host, guest):
+        await each.button("Leave voice").click()
+
+    await expect(host.page.get_by_role("timer")).to_be_visible()
+    await play_together(host, guest)
+    first = host.page.url
+    for each in (host, guest):
+        await each.button("Rematch").click()
+    for each in (host, guest):
+        await expect(each.page.locator(".hand button")).to_have_count(6)
+    assert host.page.url == guest.page.url != first
+
+
+async def test_markup_stays_text_and_its_author_can_be_reported_and_blocked(visit, site):
+    host, guest = await gather(visit)
+    await rename(guest, MARKUP)
+    await guest.page.go_back()
+    await say(guest, f"<b>bold</b> {MARKUP}")
+    await host.page.reload()
+    await host.button("Start").click()
+    await expect(host.page.locator(".seat[data-place=top] .name")).to_have_text(MARKUP)
+    await expect(chat_of(host)).to_contain_text(f"<b>bold</b> {MARKUP}")
+    assert await host.page.locator("img[src=x], .message b").count() == 0
+
+    await host.button("About this player").first.click()
+    await host.button("Report").click()
+    await host.button("Send").last.click()
+    await expect(host.page.get_by_role("alert")).to_contain_text("Thank you")
+    assert "<b>bold</b>" in (await site.command("admin", "reports")).stdout
+    await host.button("Block").click()
+    await expect(chat_of(host)).to_be_empty()
+
+
+async def test_friends_find_and_invite_each_other(visit):
+    one, other, name = await visit(), await visit("friends"), f"Friend {secrets.token_hex(4)}"
+    await rename(one, name)
+    await other.page.get_by_role("textbox").fill(f" {name.upper()} ")
+    await other.button("Add").click()
+    await one.page.get_by_role("link", name="Friends").click()
+    await one.button("Accept").click()
+    await expect(other.page.get_by_text("Online")).to_be_visible()
+
+    await one.open()
+    await one.game("Trick Call").get_by_role("button", name="With friends").click()
+    await one.button("Invite a friend").click()
+    await one.button("Invite").click()
+    await other.page.get_by_role("alert").get_by_role("button", name="Join").click()
+    await expect(other.page).to_have_url(re.compile(one.page.url.rpartition("/")[2]))
