@@ -159,6 +159,7 @@ class Room:
             rules=self.rules,
             settings=self.settings,
             public=self.public,
+            match_id=str(self.match_id or ""),
             seats=[
                 pb.RoomSeat(
                     occupant=self._occupant(seat),

@@ -59,6 +59,7 @@ class Room(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     code: _builtins.str
     """Six letters and digits, for `JoinRoom`."""
@@ -68,6 +69,8 @@ class Room(_message.Message):
     state: Global___RoomState.ValueType
     round: _builtins.int
     """How many matches the room has begun."""
+    match_id: _builtins.str
+    """The room's latest match, even if it has ended, for `Rematch`."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
@@ -91,10 +94,11 @@ class Room(_message.Message):
         state: Global___RoomState.ValueType = ...,
         round: _builtins.int = ...,
         assignment: _play_pb2.Assignment | None = ...,
+        match_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "match_id", b"match_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
