@@ -38,7 +38,10 @@ async function show(name, id, left) {
   main.ariaBusy = "true";
   const content = await build(name, id, left).catch((error) => {
     if (!(error instanceof Refusal)) reportError(error);
-    const ways = [button(t("Try again"), () => location.reload()), h("a.button", { href: "#/" }, t("Home"))];
+    const ways = [
+      button(t("Try again"), () => location.reload()),
+      h("a.button", { href: "#/" }, t("Home")),
+    ];
     return h("div.page.narrow", notice("alert", explain(error), h("div.actions", ways)));
   });
   if (left.aborted) return;

@@ -129,7 +129,11 @@ function actions({ roomId, matchId, seats, state, hostId }) {
   const primary = { class: "primary big" };
   if (state !== "ROOM_STATE_WAITING") return h("p.pill", t("A match is under way…"));
   if (!seats.find((seat) => seat.occupant?.playerId === myId())?.ready) {
-    return button(t("I'm ready"), () => call("lobby.RoomService/Rematch", { roomId, matchId }), primary);
+    return button(
+      t("I'm ready"),
+      () => call("lobby.RoomService/Rematch", { roomId, matchId }),
+      primary,
+    );
   }
   if (seats.some((seat) => seat.occupant && !seat.ready))
     return h("p.pill", t("Waiting for the others…"));
