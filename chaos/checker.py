@@ -34,7 +34,7 @@ REBUILT = "ranking and replay equal to a fresh rebuild"
 RELEASED = "nobody left holding a seat"
 PROMISES = (KEPT, GAPLESS, LEGAL, ON_TIME, SECRET, RATED_ONCE, REBUILT, RELEASED)
 
-BOOKKEEPING = ("migrations", "feed_positions", "audit")
+BOOKKEEPING = ("migrations", "feed_positions", "audit_trail")
 
 
 async def check(system, crowd, release_seconds=10):
@@ -100,21 +100,22 @@ def _holds(states, version, seat, command):
 
 def _check_updates(testimony, commits, states):
     updates = [Update.FromString(data) for _, data in testimony.updates]
-    seat, latest = testimony.seat, 0
+    seat, latest, as_stored = testimony.seat, 0, []
     for update in updates:
         version = update.version
         if version > latest + 1 and not update.snapshot:
             yield GAPLESS, f"seat {seat} got version {version} after {latest}"
         if version < latest or version > len(states):
             yield KEPT, f"seat {seat} heard of a version that was then taken back"
-            return
+            break
         if update.events:
             logged = update_for(states[version - 2], states[version - 1], None).events
             if update.events != logged or version == latest:
                 yield KEPT, f"seat {seat} heard version {version} twice, or not as it is stored"
-                return
+                break
         latest = version
-    for leak in leaks(updates, commits, seat):
+        as_stored.append(update)
+    for leak in leaks(as_stored, commits, seat):
         yield SECRET, leak
 
 
