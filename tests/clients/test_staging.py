@@ -94,7 +94,7 @@ async def test_the_command_stages_the_barred_bid_and_the_player_is_notified(syst
 
 
 async def test_the_bella_example_offers_the_seven_and_then_runs_and_bella(lobby, request_for, ann):
-    await lobby.StageMatch(request_for("bella", ann.name, "--moves", "1"))
+    await lobby.StageMatch(request_for("bella", ann.player_id, "--moves", "1"))
 
     async with await join(ann) as match:
         await anext(match)
@@ -121,7 +121,7 @@ async def test_the_hanging_bide_example_hangs_whatever_is_played(lobby, request_
 
 async def test_a_staged_match_earns_nothing_and_does_not_verify(system, lobby, request_for, ann):
     record = example("bella") | {"rules": {"target": 0}}
-    staged = await lobby.StageMatch(request_for(record, ann.name, "--moves", "all"))
+    staged = await lobby.StageMatch(request_for(record, ann.player_id, "--moves", "all"))
     match_id = staged.setup.match_id
     async with await join(ann) as match:
         await play_randomly(match, random.Random(0))
@@ -139,7 +139,7 @@ async def test_a_staged_match_earns_nothing_and_does_not_verify(system, lobby, r
 
 async def test_an_exported_match_can_be_staged_again(system, lobby, request_for, ann, tmp_path):
     record = example("hanging-bide") | {"rules": {"target": 0}}
-    request = request_for(record, ann.name, "--moves", "all")
+    request = request_for(record, ann.player_id, "--moves", "all")
     await lobby.StageMatch(request)
     async with await join(ann) as match:
         await play_randomly(match, random.Random(0))
@@ -148,7 +148,7 @@ async def test_an_exported_match_can_be_staged_again(system, lobby, request_for,
     out, token = tmp_path / "export.jsonl", system.token(Role.OPERATOR)
     await system.command("replay", "export", "--player", ann.player_id, "--out", out, token=token)
     moves = str(len(request.staged_moves))
-    assert request_for(json.loads(out.read_text()), ann.name, "--moves", moves) == request
+    assert request_for(json.loads(out.read_text()), ann.player_id, "--moves", moves) == request
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
@@ -164,7 +164,7 @@ async def test_bare_deals_without_draws_or_bottom_are_completed(
         deal.pop("draws", None)
         deal.pop("bottom", None)
     del record["deals"][1]["moves"]
-    words = (ann.name, bob.player_id, "--seats", f"{2 % seats},1", "--moves", "all")
+    words = (ann.player_id, bob.player_id, "--seats", f"{2 % seats},1", "--moves", "all")
     await lobby.StageMatch(request_for(record, *words))
 
     async with await join(ann) as anns, await join(bob) as bobs:
@@ -177,7 +177,7 @@ async def test_bare_deals_without_draws_or_bottom_are_completed(
 
 
 async def test_a_retry_gives_the_same_match(lobby, request_for, ann):
-    request = request_for("bella", ann.name)
+    request = request_for("bella", ann.player_id)
     request.request_id = secrets.token_hex(8)
 
     assert await lobby.StageMatch(request) == await lobby.StageMatch(request)
@@ -187,7 +187,7 @@ async def test_a_retry_gives_the_same_match(lobby, request_for, ann):
 async def test_a_match_that_lobby_left_unstarted_still_gets_its_cards(
     system, lobby, request_for, ann
 ):
-    setup = (await lobby.StageMatch(request_for("barred-bid", ann.name, "--moves", "3"))).setup
+    setup = (await lobby.StageMatch(request_for("barred-bid", ann.player_id, "--moves", "3"))).setup
     first_id, setup.match_id = setup.match_id, str(new_id())
     await system.sql(
         "lobby",
@@ -203,7 +203,7 @@ async def test_a_match_that_lobby_left_unstarted_still_gets_its_cards(
 
 async def test_what_cannot_be_staged_starts_nothing(lobby, request_for, ann, bob):
     def with_moves(record, *moves):
-        request = request_for(record, ann.name, "--moves", "all")
+        request = request_for(record, ann.player_id, "--moves", "all")
         request.staged_moves.extend(map(move_from_text, moves))
         return request
 
@@ -217,10 +217,13 @@ async def test_what_cannot_be_staged_starts_nothing(lobby, request_for, ann, bob
         (with_moves("barred-bid", "bid 1"), r"staged_moves\[3\], bid 1, is illegal"),
         (with_moves("barred-bid", "bid 0", "7C", "TD", "KS", "AH", "bid 0"), "beyond the staged"),
         (with_moves(record_of(rules, finished.events)), "end the match"),
-        (request_for("bella", ann.name, "No one 0"), "No one 0: there is no such player"),
-        (request_for("bella", ann.name, ann.player_id), "nobody twice"),
-        (request_for("bella", ann.name, bob.player_id), "has blocked another"),
-        (StageMatchRequest(rules={"game": "GAME_DEBERC"}, players=[ann.name] * 4), "one deal"),
+        (request_for("bella", ann.player_id, str(new_id())), ": there is no such player"),
+        (request_for("bella", ann.player_id, ann.player_id), "nobody twice"),
+        (request_for("bella", ann.player_id, bob.player_id), "has blocked another"),
+        (
+            StageMatchRequest(rules={"game": "GAME_DEBERC"}, player_ids=[ann.player_id] * 4),
+            "one deal",
+        ),
     ]:
         with pytest.raises(Refusal, match=complaint):
             await lobby.StageMatch(request)

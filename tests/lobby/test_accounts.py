@@ -187,7 +187,7 @@ async def test_a_ban_closes_streams_and_doors_until_it_is_lifted(system, guests,
     admin = LobbyAdminServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
 
     for _retry in range(2):
-        await admin.Ban(admin_pb2.BanRequest(player=name.lower(), reason="rude"))
+        await admin.Ban(admin_pb2.BanRequest(player_id=bob.player_id, reason="rude"))
     for attempt in (
         until(news, lambda _: False),
         bob.play_solo(TRICK_CALL),
@@ -199,7 +199,7 @@ async def test_a_ban_closes_streams_and_doors_until_it_is_lifted(system, guests,
         assert "rude" in str(caught.value)
     assert bob.player_id not in occupants((await ann.rooms.GetRoom(room_pb2.GetRoomRequest())).room)
 
-    await admin.Unban(admin_pb2.UnbanRequest(player=bob.player_id))
+    await admin.Unban(admin_pb2.UnbanRequest(player_id=bob.player_id))
     await refresh(bob, bob.login.refresh_token)
     assert [entry.ban.banned for entry in await feed_of(system, bob.player_id)] == [True, False]
 

@@ -36,7 +36,8 @@ STAFF = {
     "StageMatch": {Role.OPERATOR},
     "BeginEpoch": {Role.OPERATOR},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
-    "GetRoomMembers": {Role.OPERATOR, Role.VOICE},
+    "GetSeatings": {Role.OPERATOR, Role.VOICE},
+    "WatchSeatings": {Role.OPERATOR, Role.VOICE},
     "ReadAccounts": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
 }
 # Any other RPC is for players. These name a room, and tell an outsider this.

@@ -5,8 +5,13 @@ import stat
 
 import pytest
 
+from harness.commands import command_here
+from harness.system import ROOT
 from tests.lobby.support import QUICK, one_deal, play_out, unique
 from trickhall.api.lobby.v1.account_pb2 import RefreshRequest
+from trickhall.api.ranking.v1.ranking_pb2 import GetMatchReportRequest
+from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
+from trickhall.api.voice.v1.chat_pb2 import SendMessageRequest
 from trickhall.cli.login import LoginFile, signed_in
 from trickhall.errors import TrickhallError
 from trickhall.runtime.tokens import Role
@@ -21,8 +26,8 @@ def as_player(system, monkeypatch):
 @pytest.fixture
 def trickhall(system):
     async def run(*words, stdin="", status=0):
-        done = await system.command(*words, stdin=stdin)
-        assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
+        done = await command_here(system, *words, stdin=stdin)
+        assert done.returncode == status, done.stderr
         return done.stderr if status else done.stdout
 
     return run
@@ -75,25 +80,29 @@ async def test_an_account_from_first_match_to_deletion(as_player, trickhall):
     home, away, name = unique("home"), unique("away"), unique("Олег")
     async with signed_in(as_player(home)) as client:
         assignment = await client.play_solo(one_deal(2), settings=QUICK)
+        await client.chats.SendMessage(
+            SendMessageRequest(table_id=assignment.match_id, text="good luck")
+        )
         await play_out(client, assignment)
-    changed, guarded = await asyncio.gather(
-        trickhall("profile", "--as", home, "set", "--name", name, "--avatar", 7),
-        trickhall("profile", "sign-out", "--as", home, status=1),
-    )
+        # Each of these waits until its service has heard of the result.
+        await client.ranking.GetMatchReport(GetMatchReportRequest(match_id=assignment.match_id))
+        await client.replay.GetMatch(GetMatchRequest(match_id=assignment.match_id))
+    changed = await trickhall("profile", "--as", home, "set", "--name", name, "--avatar", 7)
+    guarded = await trickhall("profile", "sign-out", "--as", home, status=1)
     assert f"{name}  (avatar 7" in changed
     assert "lost for good" in guarded
     await trickhall("profile", "password", "--as", home, stdin="long enough\r\n")
     await trickhall("profile", "sign-in", name, "--as", away, stdin="long enough")
 
-    shown, exported = await asyncio.gather(
-        trickhall("profile", "--as", away), trickhall("profile", "export", "--as", away)
-    )
+    shown = await trickhall("profile", "--as", away)
+    exported = await trickhall("profile", "export", "--as", away)
     assert name in shown
     assert "Level 1" in shown
     export = json.loads(exported)
     assert export["lobby"]["account"]["profile"]["name"] == name
     assert export["ranking"]["career"]["level"]["experience"] > 0
     assert export["replay"]["matches"][0]["summary"]["setup"]["match_id"] == assignment.match_id
+    assert "good luck" in str(export["voice"])
 
     await trickhall("profile", "delete", "--yes", "--as", away, stdin="long enough\n")
     assert LoginFile.chosen_by(as_player(away)).load() is None
@@ -104,9 +113,27 @@ async def test_friends_and_an_operator_use_names(as_player, trickhall):
     async with signed_in(as_player(bob)):
         assert "Asked" in await trickhall("friends", "add", *bob.lower().split(), "--as", ann)
     await trickhall("admin", "rename", bob, renamed)
-    listed, banned = await asyncio.gather(
-        trickhall("friends", "--as", bob), trickhall("admin", "ban", ann, "--reason", "spam")
-    )
+    listed = await trickhall("friends", "--as", bob)
+    banned = await trickhall("admin", "ban", ann, "--reason", "spam")
     assert f"Asking to be your friend\n  {ann}" in listed
     assert banned.startswith(f"banned {ann}")
     assert "banned: spam" in await trickhall("friends", "add", renamed, "--as", ann, status=1)
+
+
+async def test_the_audit_trail_and_the_log_hold_no_name_reason_or_card(
+    system, as_player, trickhall
+):
+    name, renamed, reason = unique("Ann"), unique("Anna"), unique("rude")
+    async with signed_in(as_player(name)) as client:
+        player_id = client.player_id
+    await trickhall("admin", "stage", ROOT / "examples/records/bella.json", name, "--moves", 1)
+    await trickhall("admin", "rename", name, renamed)
+    await trickhall("admin", "ban", renamed, "--reason", reason)
+    assert f"no player named {name}" in await trickhall("admin", "unban", name, status=1)
+
+    query = "SELECT action, request FROM audit_trail WHERE strpos(request, $1) > 0 ORDER BY number"
+    trail = dict(await system.sql("lobby", query, player_id))
+    assert list(trail) == ["StageMatch", "Rename", "Ban"]
+    kept = " ".join([*trail.values(), system.processes[0].log])
+    for secret in (name, renamed, reason, "staged_deals", "staged_moves"):
+        assert secret not in kept

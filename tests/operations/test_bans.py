@@ -56,7 +56,7 @@ async def test_streams_close_and_every_service_refuses_the_unexpired_tokens(hard
         async with MatchStream(with_ticket, match_id) as match:
             await until(match, lambda view: view.turn.legal)
             if reason == "BANNED":
-                await lobby_admin(hardened).Ban(BanRequest(player=player, reason="cheating"))
+                await lobby_admin(hardened).Ban(BanRequest(player_id=player, reason="cheating"))
             else:
                 await client.delete_account()
             assert await reason_of(until(match, lambda _: False)) == reason
@@ -71,7 +71,7 @@ async def test_streams_close_and_every_service_refuses_the_unexpired_tokens(hard
 
     assert await eventually(lambda: refused_by(3))
     if reason == "BANNED":
-        await lobby_admin(hardened).Unban(UnbanRequest(player=player))
+        await lobby_admin(hardened).Unban(UnbanRequest(player_id=player))
         assert await eventually(lambda: refused_by(0))
 
 
@@ -81,7 +81,7 @@ async def test_table_remembers_a_ban_through_a_restart_with_no_lobby(own_system)
     async with Client(lobby.address) as one, Client(lobby.address) as other:
         banned_match, banned = await seated(own_system, one)
         other_match, innocent = await seated(own_system, other)
-        await lobby_admin(own_system).Ban(BanRequest(player=one.player_id, reason="cheating"))
+        await lobby_admin(own_system).Ban(BanRequest(player_id=one.player_id, reason="cheating"))
 
     async def is_refused():
         return await reclaim(banned, banned_match) == "BANNED"

@@ -2,9 +2,11 @@
 
 import json
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 
+from harness.commands import command_here
 from harness.results import ended
 from harness.system import eventually
 from tests.ranking.support import CALL_2, CALL_2_LADDER, CALL_3, new_players, refusal_of
@@ -63,12 +65,12 @@ async def test_a_banned_player_is_off_the_lists_until_the_ban_is_lifted(ranking,
     await ranking.count(ended(CALL_2, [cheat, other], [1, 2]))
     before = await ranking.page()
 
-    await lobby.Ban(BanRequest(player=cheat, reason="collusion"))
+    await lobby.Ban(BanRequest(player_id=cheat, reason="collusion"))
     await until_listed(ranking, other)
     await ranking.rebuild()
 
     assert [(e.rank, e.player_id) for e in (await ranking.page()).entries] == [(1, other)]
-    await lobby.Unban(UnbanRequest(player=cheat))
+    await lobby.Unban(UnbanRequest(player_id=cheat))
     await until_listed(ranking, cheat, other)
     assert await ranking.page() == before
 
@@ -89,8 +91,10 @@ async def test_a_deleted_player_stays_gone_through_a_rebuild(ranking, guest):
     assert await ranking.report(other, entry) == report
     history = pb.GetRatingHistoryRequest(player_id=gone, ladder=CALL_2_LADDER)
     assert await refusal_of(ranking.stub(other).GetRatingHistory(history)) == "PLAYER_NOT_FOUND"
-    assert await refusal_of(ranking.career(gone)) == "PLAYER_NOT_FOUND"
-    assert await refusal_of(ranking.report(gone, entry)) == "RESULT_NOT_FOUND"
+    career = pb.GetCareerRequest(player_id=gone)
+    assert await refusal_of(ranking.stub(other).GetCareer(career)) == "PLAYER_NOT_FOUND"
+    # Their own token is turned away at the door within a second, and finds nothing until then.
+    assert await refusal_of(ranking.report(gone, entry)) in ("RESULT_NOT_FOUND", "ACCOUNT_DELETED")
 
 
 async def test_lists_are_served_while_the_lobby_is_away(ranking, guest):
@@ -124,7 +128,7 @@ async def test_the_commands_print_one_line_an_entry_and_rebuild(ranking, guest):
         ended(CALL_3, [oleg, *others[:2]], [1, 2, 3]),
         *(ended(CALL_2, others[n : n + 2], [1, 2]) for n in range(0, 250, 2)),
     )
-    run = ranking.system.command
+    run = partial(command_here, ranking.system)
 
     rebuilt = await run("admin", "rebuild", "ranking")
     text = await run("leaderboard", "--game", "Trick Call", "--limit", 2)

@@ -141,7 +141,7 @@ async def test_a_banned_player_is_cut_off_and_can_still_export_their_words(syste
     async with Caller(ann, room).joined() as anns, Caller(bob, room).joined() as bobs:
         await eventually(lambda: anns.state.peers)
         lobby = LobbyAdminServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
-        await lobby.Ban(BanRequest(player=player_id))
+        await lobby.Ban(BanRequest(player_id=player_id))
         assert (await eventually(lambda: bobs.refusal)).reason in ("BANNED", "NOT_SEATED")
         await eventually(lambda: not anns.state.peers)
 

@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    async with lobby_admin(args) as lobby:
-        answer = await lobby.Ban(BanRequest(player=args.player, reason=args.reason))
+    async with lobby_admin(args) as (lobby, player_id):
+        answer = await lobby.Ban(BanRequest(player_id=player_id, reason=args.reason))
     print(f"banned {described(answer.profile)}")

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 from trickhall.api.lobby.v1 import social_pb2 as pb
-from trickhall.api.lobby.v1.profile_pb2 import FindProfileRequest
 from trickhall.api.lobby.v1.room_pb2 import GetRoomRequest
 from trickhall.cli.login import signed_in
+from trickhall.cli.players import find_player
 from trickhall.cli.text import printable
 from trickhall.client import Client
 
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("unblock", _unblock, "lift a block"),
     ):
         action = actions.add(name, partial(_on_player, act), summary)
-        action.add_argument("name", nargs="+", type=printable, help="the player's name")
+        action.add_argument("name", nargs="+", type=printable, help="a name or a player id")
 
 
 async def run(args: argparse.Namespace) -> None:
@@ -65,8 +65,7 @@ async def _on_player(
     act: Callable[[Client, str], Awaitable[str]], args: argparse.Namespace
 ) -> None:
     async with signed_in(args) as client:
-        request = FindProfileRequest(name=" ".join(args.name))
-        profile = (await client.profiles.FindProfile(request)).profile
+        profile = await find_player(client.connection, " ".join(args.name))
         print((await act(client, profile.player_id)).format(printable(profile.name)))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.lobby.v1.profile_pb2 import Profile
+from trickhall.cli.players import find_player
 from trickhall.cli.server import add_address_argument, staff_connection
 from trickhall.cli.text import printable
 
@@ -20,9 +21,13 @@ def add_player_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @asynccontextmanager
-async def lobby_admin(args: argparse.Namespace) -> AsyncIterator["LobbyAdminServiceAsyncStub"]:
+async def lobby_admin(
+    args: argparse.Namespace,
+) -> AsyncIterator[tuple["LobbyAdminServiceAsyncStub", str]]:
+    """Gives the stub, and the id of the player whom the command names."""
     async with staff_connection(args) as connection:
-        yield LobbyAdminServiceStub(connection.channel)
+        player = await find_player(connection, args.player)
+        yield LobbyAdminServiceStub(connection.channel), player.player_id
 
 
 def described(profile: Profile) -> str:

@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
-from trickhall.api.lobby.v1.profile_pb2 import FindProfileRequest, Profile
+from trickhall.api.lobby.v1.profile_pb2 import Profile
 from trickhall.cli.login import saved_client, signed_in
+from trickhall.cli.players import find_player
 from trickhall.cli.text import printable
 from trickhall.client import Client, Refusal
 from trickhall.errors import TrickhallError
@@ -46,9 +47,7 @@ async def run(args: argparse.Namespace) -> None:
 async def _show(args: argparse.Namespace) -> None:
     async with saved_client(args) if args.name else signed_in(args) as client:
         if args.name:
-            profile = (
-                await client.profiles.FindProfile(FindProfileRequest(name=args.name))
-            ).profile
+            profile = await find_player(client.connection, args.name)
             print(_heading(profile))
         else:
             account = await _account(client)

@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    async with lobby_admin(args) as lobby:
-        answer = await lobby.Rename(RenameRequest(player=args.player, name=args.name))
+    async with lobby_admin(args) as (lobby, player_id):
+        answer = await lobby.Rename(RenameRequest(player_id=player_id, name=args.name))
     print(f"renamed to {described(answer.profile)}")

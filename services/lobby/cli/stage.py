@@ -6,9 +6,11 @@ from typing import Any
 
 from trickhall.api.game.v1.match_pb2 import BotLevel, TableSettings
 from trickhall.api.lobby.v1.admin_pb2 import StageMatchRequest
+from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.cli.options import duration, number
+from trickhall.cli.players import find_player
 from trickhall.cli.record_files import opened_records
-from trickhall.cli.server import add_address_argument
+from trickhall.cli.server import add_address_argument, staff_connection
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
 from trickhall.rules import Move
@@ -18,8 +20,6 @@ from trickhall.rules.records.reading import read_entries
 from trickhall.wire.events import encode_dealt_cards
 from trickhall.wire.setup import DURATIONS, MAX_STAGED_DEALS, completed_deal
 from trickhall.wire.values import encode_move, encode_rules
-
-from .operator import lobby_admin
 
 ALL = "all"
 
@@ -68,8 +68,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> None:
     request = _request(args)
-    async with lobby_admin(args) as lobby:
-        print((await lobby.StageMatch(request)).setup.match_id)
+    async with staff_connection(args) as connection:
+        request.player_ids[:] = [
+            named and (await find_player(connection, named)).player_id
+            for named in request.player_ids
+        ]
+        print((await LobbyAdminServiceStub(connection.channel).StageMatch(request)).setup.match_id)
 
 
 def _request(args: argparse.Namespace) -> StageMatchRequest:
@@ -86,7 +90,9 @@ def _request(args: argparse.Namespace) -> StageMatchRequest:
     return StageMatchRequest(
         rules=encode_rules(rules),
         settings=TableSettings(allow_spectators=args.spectators, **durations),
-        players=_by_seat(args.players, args.seats or list(range(len(args.players))), rules.seats),
+        player_ids=_by_seat(
+            args.players, args.seats or list(range(len(args.players))), rules.seats
+        ),
         bot_level=BotLevel.Value(f"BOT_LEVEL_{args.level.upper()}"),
         first_dealer=dealer,
         staged_deals=map(encode_dealt_cards, cards),

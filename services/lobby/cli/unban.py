@@ -10,6 +10,6 @@ add_arguments = add_player_arguments
 
 
 async def run(args: argparse.Namespace) -> None:
-    async with lobby_admin(args) as lobby:
-        answer = await lobby.Unban(UnbanRequest(player=args.player))
+    async with lobby_admin(args) as (lobby, player_id):
+        answer = await lobby.Unban(UnbanRequest(player_id=player_id))
     print(f"unbanned {described(answer.profile)}")

@@ -7,7 +7,7 @@ from trickhall.api.lobby.v1 import admin_pb2 as pb
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
-from trickhall.wire.ids import new_id
+from trickhall.wire.ids import new_id, parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.setup import checked_rules, checked_setup
 
@@ -32,39 +32,39 @@ class AdminServicer:
     async def ban(self, request: pb.BanRequest, _: Call) -> pb.BanResponse:
         if len(request.reason) > MAX_REASON:
             raise bad_request(f"reason has at most {MAX_REASON} characters")
-        player = await self._find(request.player)
+        player = await self._find(request.player_id)
         await self._lobby.standing.set_ban(player.id, request.reason.strip())
         return pb.BanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
     async def unban(self, request: pb.UnbanRequest, _: Call) -> pb.UnbanResponse:
-        player = await self._find(request.player)
+        player = await self._find(request.player_id)
         await self._lobby.standing.set_ban(player.id, None)
         return pb.UnbanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
     async def rename(self, request: pb.RenameRequest, _: Call) -> pb.RenameResponse:
-        player = await self._find(request.player)
+        player = await self._find(request.player_id)
         player = await self._lobby.players.update(player.id, request.name, None)
         return pb.RenameResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
     async def stage_match(self, request: pb.StageMatchRequest, _: Call) -> pb.StageMatchResponse:
         rules, matches = checked_rules(request.rules), self._lobby.matches
-        if len(request.players) != rules.seats:
-            raise bad_request(f"players must list {rules.seats} seats")
+        if len(request.player_ids) != rules.seats:
+            raise bad_request(f"player_ids must list {rules.seats} seats")
         if not request.staged_deals:
             raise bad_request("staged_deals must hold at least one deal")
         seats = [
             await self._seated(player) if player else Occupant(bot=request.bot_level)
-            for player in request.players
+            for player in request.player_ids
         ]
         setup = checked_setup(
             MatchSetup(
                 match_id=str(new_id()),
                 rules=rules,
                 settings=request.settings,
-                mode=MODE_PRIVATE if sum(map(bool, request.players)) > 1 else MODE_SOLO,
+                mode=MODE_PRIVATE if sum(map(bool, request.player_ids)) > 1 else MODE_SOLO,
                 seats=seats,
                 first_dealer=request.first_dealer,
             )
@@ -84,17 +84,13 @@ class AdminServicer:
         await self._feed.begin_epoch()
         return pb.BeginEpochResponse()
 
-    async def _seated(self, id_or_name: str) -> Occupant:
+    async def _seated(self, player_id: str) -> Occupant:
         try:
-            return Occupant(player_id=str((await self._find(id_or_name)).in_good_standing().id))
+            return Occupant(player_id=str((await self._find(player_id)).in_good_standing().id))
         except Refusal as refusal:
-            raise Refusal(refusal.code, refusal.reason, f"{id_or_name}: {refusal}") from None
+            raise Refusal(refusal.code, refusal.reason, f"{player_id}: {refusal}") from None
 
-    async def _find(self, id_or_name: str) -> Player:
-        try:
-            finding = self._lobby.players.with_id(UUID(id_or_name.strip()))
-        except ValueError:
-            finding = self._lobby.players.with_name(id_or_name)
-        if (player := await finding) is None:
+    async def _find(self, player_id: str) -> Player:
+        if (player := await self._lobby.players.with_id(parse_id(player_id, "player_id"))) is None:
             raise player_not_found()
         return player

@@ -8,12 +8,11 @@ from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
 from trickhall.cli.admin import common
 from trickhall.cli.options import duration, number
+from trickhall.cli.players import find_player, names_of
 from trickhall.cli.server import staff_connection
 from trickhall.cli.text import printable
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
-
-from .players import find_player, names_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,11 +9,10 @@ from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
 from trickhall.api.voice.v1.chat_pb2 import ReportReason
 from trickhall.cli.admin import common
 from trickhall.cli.options import number
+from trickhall.cli.players import names_of
 from trickhall.cli.server import staff_connection
 from trickhall.cli.text import printable
 from trickhall.client.chat import message_text
-
-from .players import names_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

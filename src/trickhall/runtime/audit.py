@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from copy import copy
 
 import structlog
 from google.protobuf import text_format
@@ -23,7 +24,7 @@ log = structlog.get_logger()
 @asynccontextmanager
 async def audited(pool: Pool, operator: str, action: str, request: Message) -> AsyncIterator[None]:
     """Records a call before it runs, so one that cannot be recorded does not happen."""
-    text = text_format.MessageToString(request, as_one_line=True, as_utf8=True)[:MAX_REQUEST_TEXT]
+    text = _as_recorded(request)
     only_reads = action.startswith(READING_VERBS)
     number = await pool.fetchval(
         """INSERT INTO audit_trail (operator, action, request, only_reads)
@@ -46,6 +47,15 @@ async def audited(pool: Pool, operator: str, action: str, request: Message) -> A
         await close(error.reason or error.code.name if isinstance(error, Refusal) else "INTERNAL")
         raise
     await close("OK")
+
+
+def _as_recorded(request: Message) -> str:
+    """The trail and the log outlast accounts, so names, words about a person and cards stay out."""
+    kept = copy(request)
+    for field in request.DESCRIPTOR.fields:
+        if field.GetOptions().debug_redact:
+            kept.ClearField(field.name)
+    return text_format.MessageToString(kept, as_one_line=True, as_utf8=True)[:MAX_REQUEST_TEXT]
 
 
 async def read_trail(pool: Pool, before: int, *, with_reads: bool) -> list[AuditRecord]:

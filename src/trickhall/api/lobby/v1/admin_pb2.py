@@ -28,33 +28,41 @@ from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_mat
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\",\n\nBanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x1e\n\x0cUnbanRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"-\n\rRenameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xc2\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x0f\n\x07players\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12\x36\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.Move\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\xb4\x03\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\"4\n\nBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"!\n\x0cUnbanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"5\n\rRenameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tB\x03\x80\x01\x01\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xcf\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12;\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStartedB\x03\x80\x01\x01\x12\x32\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.MoveB\x03\x80\x01\x01\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\xb4\x03\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.admin_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_BANREQUEST'].fields_by_name['reason']._loaded_options = None
+  _globals['_BANREQUEST'].fields_by_name['reason']._serialized_options = b'\200\001\001'
+  _globals['_RENAMEREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_RENAMEREQUEST'].fields_by_name['name']._serialized_options = b'\200\001\001'
+  _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_deals']._loaded_options = None
+  _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_deals']._serialized_options = b'\200\001\001'
+  _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_moves']._loaded_options = None
+  _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_moves']._serialized_options = b'\200\001\001'
   _globals['_BANREQUEST']._serialized_start=183
-  _globals['_BANREQUEST']._serialized_end=227
-  _globals['_BANRESPONSE']._serialized_start=229
-  _globals['_BANRESPONSE']._serialized_end=288
-  _globals['_UNBANREQUEST']._serialized_start=290
-  _globals['_UNBANREQUEST']._serialized_end=320
-  _globals['_UNBANRESPONSE']._serialized_start=322
-  _globals['_UNBANRESPONSE']._serialized_end=383
-  _globals['_RENAMEREQUEST']._serialized_start=385
-  _globals['_RENAMEREQUEST']._serialized_end=430
-  _globals['_RENAMERESPONSE']._serialized_start=432
-  _globals['_RENAMERESPONSE']._serialized_end=494
-  _globals['_STAGEMATCHREQUEST']._serialized_start=497
-  _globals['_STAGEMATCHREQUEST']._serialized_end=819
-  _globals['_STAGEMATCHRESPONSE']._serialized_start=821
-  _globals['_STAGEMATCHRESPONSE']._serialized_end=887
-  _globals['_BEGINEPOCHREQUEST']._serialized_start=889
-  _globals['_BEGINEPOCHREQUEST']._serialized_end=908
-  _globals['_BEGINEPOCHRESPONSE']._serialized_start=910
-  _globals['_BEGINEPOCHRESPONSE']._serialized_end=930
-  _globals['_LOBBYADMINSERVICE']._serialized_start=933
-  _globals['_LOBBYADMINSERVICE']._serialized_end=1369
+  _globals['_BANREQUEST']._serialized_end=235
+  _globals['_BANRESPONSE']._serialized_start=237
+  _globals['_BANRESPONSE']._serialized_end=296
+  _globals['_UNBANREQUEST']._serialized_start=298
+  _globals['_UNBANREQUEST']._serialized_end=331
+  _globals['_UNBANRESPONSE']._serialized_start=333
+  _globals['_UNBANRESPONSE']._serialized_end=394
+  _globals['_RENAMEREQUEST']._serialized_start=396
+  _globals['_RENAMEREQUEST']._serialized_end=449
+  _globals['_RENAMERESPONSE']._serialized_start=451
+  _globals['_RENAMERESPONSE']._serialized_end=513
+  _globals['_STAGEMATCHREQUEST']._serialized_start=516
+  _globals['_STAGEMATCHREQUEST']._serialized_end=851
+  _globals['_STAGEMATCHRESPONSE']._serialized_start=853
+  _globals['_STAGEMATCHRESPONSE']._serialized_end=919
+  _globals['_BEGINEPOCHREQUEST']._serialized_start=921
+  _globals['_BEGINEPOCHREQUEST']._serialized_end=940
+  _globals['_BEGINEPOCHRESPONSE']._serialized_start=942
+  _globals['_BEGINEPOCHRESPONSE']._serialized_end=962
+  _globals['_LOBBYADMINSERVICE']._serialized_start=965
+  _globals['_LOBBYADMINSERVICE']._serialized_end=1401
 # @@protoc_insertion_point(module_scope)

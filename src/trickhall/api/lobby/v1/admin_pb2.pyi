@@ -26,20 +26,20 @@ DESCRIPTOR: _descriptor.FileDescriptor
 class BanRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    PLAYER_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
-    player: _builtins.str
+    player_id: _builtins.str
     reason: _builtins.str
     """The player is told this."""
     def __init__(
         self,
         *,
-        player: _builtins.str = ...,
+        player_id: _builtins.str = ...,
         reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -69,16 +69,16 @@ Global___BanResponse: _TypeAlias = BanResponse  # noqa: Y015
 class UnbanRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    PLAYER_FIELD_NUMBER: _builtins.int
-    player: _builtins.str
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
     def __init__(
         self,
         *,
-        player: _builtins.str = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -108,19 +108,19 @@ Global___UnbanResponse: _TypeAlias = UnbanResponse  # noqa: Y015
 class RenameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    PLAYER_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
-    player: _builtins.str
+    player_id: _builtins.str
     name: _builtins.str
     def __init__(
         self,
         *,
-        player: _builtins.str = ...,
+        player_id: _builtins.str = ...,
         name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -153,7 +153,7 @@ class StageMatchRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
-    PLAYERS_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
@@ -166,8 +166,8 @@ class StageMatchRequest(_message.Message):
     @_builtins.property
     def settings(self) -> _match_pb2.TableSettings: ...
     @_builtins.property
-    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """An id or a name for each seat, or nothing for a bot."""
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """An id for each seat, or nothing for a bot."""
 
     @_builtins.property
     def staged_deals(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.DealStarted]:
@@ -181,7 +181,7 @@ class StageMatchRequest(_message.Message):
         request_id: _builtins.str = ...,
         rules: _game_pb2.Rules | None = ...,
         settings: _match_pb2.TableSettings | None = ...,
-        players: _abc.Iterable[_builtins.str] | None = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
         bot_level: _match_pb2.BotLevel.ValueType = ...,
         first_dealer: _builtins.int = ...,
         staged_deals: _abc.Iterable[_events_pb2.DealStarted] | None = ...,
@@ -189,7 +189,7 @@ class StageMatchRequest(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "first_dealer", b"first_dealer", "players", b"players", "request_id", b"request_id", "rules", b"rules", "settings", b"settings", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "first_dealer", b"first_dealer", "player_ids", b"player_ids", "request_id", b"request_id", "rules", b"rules", "settings", b"settings", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

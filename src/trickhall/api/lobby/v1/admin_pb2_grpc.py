@@ -28,7 +28,8 @@ if _version_not_supported:
 class LobbyAdminServiceStub:
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     def __init__(self, channel):
@@ -67,7 +68,8 @@ class LobbyAdminServiceStub:
 class LobbyAdminServiceServicer:
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     def Ban(self, request, context):
@@ -86,7 +88,7 @@ class LobbyAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rename(self, request, context):
-        """Gives a player another name. Safe to retry when `player` is an id.
+        """Gives a player another name. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """
@@ -155,7 +157,8 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
 class LobbyAdminService:
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     @staticmethod

@@ -29,7 +29,8 @@ GRPC_VERSION: str
 class LobbyAdminServiceStub:
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     @_typing.overload
@@ -43,7 +44,7 @@ class LobbyAdminServiceStub:
     Unban: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
     Rename: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]
-    """Gives a player another name. Safe to retry when `player` is an id.
+    """Gives a player another name. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
@@ -66,7 +67,8 @@ class LobbyAdminServiceStub:
 class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -77,7 +79,7 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     Unban: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]  # type: ignore[assignment]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
     Rename: _aio.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]  # type: ignore[assignment]
-    """Gives a player another name. Safe to retry when `player` is an id.
+    """Gives a player another name. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
@@ -99,7 +101,8 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
 class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """An operator's powers over accounts. It refuses any other token with ROLE_NOT_ALLOWED.
 
-    `player` is an id or a name. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+    Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
+    names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
     """
 
     @_abc_1.abstractmethod
@@ -126,7 +129,7 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.RenameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.RenameResponse, _abc.Awaitable[_admin_pb2.RenameResponse]]:
-        """Gives a player another name. Safe to retry when `player` is an id.
+        """Gives a player another name. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """

@@ -161,7 +161,9 @@ class AuditRecord(_message.Message):
     action: _builtins.str
     """Such as "AbortMatch"."""
     request: _builtins.str
-    """The request in protobuf's text format, cut at 2,000 characters."""
+    """The request in protobuf's text format, without its `debug_redact` fields, and cut at 2,000
+    characters.
+    """
     outcome: _builtins.str
     """"OK" or the reason for the refusal. Empty while the call runs, or if it was cut off."""
     @_builtins.property

@@ -5,15 +5,22 @@ from collections.abc import Iterable
 from trickhall.api.lobby.v1.profile_pb2 import FindProfileRequest, GetProfilesRequest, Profile
 from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
 from trickhall.cli.options import as_id
+from trickhall.cli.text import printable
 from trickhall.client.client import get_profiles
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
+from trickhall.wire.refusal import Refusal
 
 
 async def find_player(connection: Connection, name_or_id: str) -> Profile:
     profiles = ProfileServiceStub(connection.channel)
     if (player_id := as_id(name_or_id)) is None:
-        return (await profiles.FindProfile(FindProfileRequest(name=name_or_id))).profile
+        try:
+            return (await profiles.FindProfile(FindProfileRequest(name=name_or_id))).profile
+        except Refusal as refusal:
+            if refusal.reason != "PLAYER_NOT_FOUND":
+                raise
+            raise TrickhallError(printable(f"there is no player named {name_or_id}")) from None
     (profile,) = (await profiles.GetProfiles(GetProfilesRequest(player_ids=[player_id]))).profiles
     if profile.deleted:
         raise TrickhallError(f"there is no player with the id {player_id}")
