@@ -1,11 +1,7 @@
 """How often a player or an address may do things. Each replica counts by itself."""
 
-from ipaddress import ip_network
-from urllib.parse import unquote
-
-from trickhall.runtime.addresses import FORWARDED_FOR, ProxySettings
+from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.limits import Limit
-from trickhall.runtime.rpc import Call
 
 from .settings import LobbySettings
 
@@ -28,14 +24,4 @@ class Limits:
         self.account_changes = limit("changes to the account", 60, 1 / 10)
         self.tables = limit("new tables", 60, 2)
         self.calls = limit("calls", 600, 50)
-        self._proxies = proxies
-
-    def address_of(self, call: Call) -> str:
-        return client_network(call.context.peer(), call.metadata.get(FORWARDED_FOR), self._proxies)
-
-
-def client_network(peer: str, forwarded_for: object, proxies: ProxySettings) -> str:
-    """An IPv6 household has a whole /64 to itself, which counts as one address."""
-    host = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
-    address = proxies.client_address(host, [str(forwarded_for or "")])
-    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
+        self.address_of = proxies.network_of

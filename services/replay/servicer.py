@@ -2,16 +2,15 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
-from functools import lru_cache
 
 from grpc import StatusCode
 
 from trickhall.api.replay.v1 import replay_pb2 as pb
-from trickhall.runtime.limits import TokenBucket
+from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.limits import Limit
 from trickhall.runtime.rpc import Call, rpc
-from trickhall.runtime.tokens import Caller
 from trickhall.wire.ids import parse_id
-from trickhall.wire.refusal import Refusal, rate_limited
+from trickhall.wire.refusal import Refusal
 
 from . import steps
 from .access import READERS, check_may_read, is_staff, permitted_export, permitted_search
@@ -25,12 +24,13 @@ COSTLY_CALLS_PER_SECOND, COSTLY_CALLS_AT_ONCE = 10, 100
 
 
 class ReplayServicer:
-    def __init__(self, archive: Archive, catch_up: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, archive: Archive, catch_up: Callable[[], Awaitable[None]], proxies: ProxySettings
+    ) -> None:
         self._archive = archive
         self._catch_up = catch_up
-        self._allowance = lru_cache(maxsize=10_000)(
-            lambda _subject: TokenBucket(COSTLY_CALLS_PER_SECOND, COSTLY_CALLS_AT_ONCE)
-        )
+        self._proxies = proxies
+        self._costly_calls = Limit("replays", COSTLY_CALLS_AT_ONCE, COSTLY_CALLS_PER_SECOND)
 
     @rpc(*READERS, anonymous=True, even_if_banned=True)
     async def list_matches(
@@ -55,13 +55,13 @@ class ReplayServicer:
 
     @rpc(*READERS, anonymous=True)
     async def get_replay(self, request: pb.GetReplayRequest, call: Call) -> pb.GetReplayResponse:
-        self._charge(call.caller)
+        self._charge(call)
         match = await self._match(request.match_id, call, with_log=True)
         return pb.GetReplayResponse(steps=await steps.all_steps(match, request.viewpoint))
 
     @rpc(*READERS, anonymous=True)
     async def get_state(self, request: pb.GetStateRequest, call: Call) -> pb.GetStateResponse:
-        self._charge(call.caller)
+        self._charge(call)
         match = await self._match(request.match_id, call, with_log=True)
         step = await steps.snapshot(match, request.viewpoint, request.version)
         return pb.GetStateResponse(step=step)
@@ -71,7 +71,7 @@ class ReplayServicer:
         self, request: pb.ExportMatchesRequest, call: Call
     ) -> AsyncIterator[pb.ExportMatchesResponse]:
         assert call.caller is not None
-        self._charge(call.caller)
+        self._charge(call)
         search = permitted_export(call.caller, request.filter)
         if not request.cursor:
             # What is archived can be exported while table is away.
@@ -105,7 +105,8 @@ class ReplayServicer:
         fill_match(match := pb.Match(), row)
         return match
 
-    def _charge(self, caller: Caller | None) -> None:
-        """Callers without a token share one allowance."""
-        if not is_staff(caller) and (wait := self._allowance(caller and caller.subject).take()):
-            raise rate_limited("too many replays at once", wait)
+    def _charge(self, call: Call) -> None:
+        if call.caller is None:
+            self._costly_calls.count(self._proxies.network_of(call))
+        elif not is_staff(call.caller):
+            self._costly_calls.count(call.player_id)

@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 from grpc import StatusCode
@@ -7,8 +8,9 @@ from tests.lobby.support import TRICK_CALL, refused, unique
 from trickhall.api.lobby.v1 import account_pb2, social_pb2
 from trickhall.client import Refusal
 from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.rpc import Call
 from trickhall.runtime.tokens import Role
-from trickhall.services.lobby.limits import Limits, client_network
+from trickhall.services.lobby.limits import Limits
 from trickhall.services.lobby.settings import LobbySettings
 
 
@@ -32,7 +34,9 @@ async def count_allowed(attempt, times):
     ],
 )
 def test_a_forwarded_address_is_believed_only_from_a_proxy(peer, forwarded, client):
-    assert client_network(peer, forwarded, ProxySettings(trusted_proxies="10.0.0.0/8")) == client
+    metadata = {"x-forwarded-for": forwarded} if forwarded else {}
+    call = Call(None, metadata, SimpleNamespace(peer=lambda: peer))
+    assert ProxySettings(trusted_proxies="10.0.0.0/8").network_of(call) == client
 
 
 def test_a_school_fits_and_a_flood_does_not():

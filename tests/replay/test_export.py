@@ -11,6 +11,7 @@ from uuid import UUID
 import duckdb
 import pytest
 
+from harness.commands import command_here
 from harness.past_matches import NEW_YEAR_MS, past_match
 from harness.system import eventually
 from harness.tables import start_table
@@ -37,7 +38,7 @@ async def test_an_analyst_can_follow_the_manual(system, tmp_path, monkeypatch):
     times = [day - 1, day, day + 5, day + DAY_MS - 1, day + DAY_MS]
     await archived(system, [past_match(rules, ended_ms=t, number=t % 3) for t in times])
 
-    token = (await system.command("admin", "token", "--role", "analyst")).stdout
+    token = (await command_here(system, "admin", "token", "--role", "analyst")).stdout
     analyst = {"token": token, "data": tmp_path / "own", "address": system.address}
     words = [
         "--format",
@@ -49,7 +50,7 @@ async def test_an_analyst_can_follow_the_manual(system, tmp_path, monkeypatch):
         "--until",
         "2026-02-11",
     ]
-    done = await system.command("replay", "export", *words, **analyst)
+    done = await command_here(system, "replay", "export", *words, **analyst)
     assert done.stderr == "Wrote 3 matches to day.\n"
 
     queries = re.findall(r"```sql\n(.*?)```", (DOCS / "analysis.md").read_text(), re.DOTALL)
@@ -57,7 +58,7 @@ async def test_an_analyst_can_follow_the_manual(system, tmp_path, monkeypatch):
     assert [row[:2] for row in answers[0]] == [(position, 24) for position in range(4)]
     assert all(answers)
 
-    denied = await system.command("admin", "rebuild", "replay", **analyst)
+    denied = await command_here(system, "admin", "rebuild", "replay", **analyst)
     assert (denied.returncode, "may not" in denied.stderr) == (1, True)
 
 
@@ -102,14 +103,14 @@ async def test_a_killed_export_goes_on_with_no_gap_or_duplicate(system, tmp_path
     )
     try:
         await eventually((tmp_path / "all.jsonl.partial" / "progress.json").exists)
-        assert "another command is writing" in (await system.command(*words)).stderr
+        assert "another command is writing" in (await command_here(system, *words)).stderr
     finally:
         process.send_signal(signal.SIGKILL)
         await process.wait()
     assert not out.exists()
 
     await archived(system, [past_match(SHORT, [player])])
-    done = await system.command(*words)
+    done = await command_here(system, *words)
     assert re.fullmatch(r"Resuming after \d+ matches.\nWrote 200 matches .*\n", done.stderr)
     assert [json.loads(line)["id"] for line in out.read_text().splitlines()] == ids
     assert list(tmp_path.iterdir()) == [out]

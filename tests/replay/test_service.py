@@ -1,9 +1,12 @@
 import asyncio
 import random
+from functools import partial
 from uuid import UUID
 
+import grpc
 import pytest
 
+from harness.commands import command_here
 from harness.past_matches import NEW_YEAR_MS, append_to_log, past_match
 from harness.system import eventually
 from harness.tables import start_table, until
@@ -215,15 +218,25 @@ async def test_a_bad_search_is_refused(system, request_):
         await replay_as(system).ListMatches(pb.ListMatchesRequest(**request_))
 
 
-async def test_costly_calls_are_rate_limited_for_each_player(system):
+@pytest.mark.parametrize("role", [Role.PLAYER, None])
+async def test_costly_calls_are_rate_limited_for_each_player_or_address(system, role):
+    def caller_at(address):
+        request = pb.GetStateRequest(match_id=match_id, version=1)
+        metadata = [("x-forwarded-for", address)]
+        metadata += [("authorization", f"Bearer {system.token(role)}")] if role else []
+        return partial(ReplayServiceStub(channel).GetState, request, metadata=metadata)
+
+    async def limited(call, times):
+        outcomes = await asyncio.gather(*(call() for _ in range(times)), return_exceptions=True)
+        return {each.code() for each in outcomes if isinstance(each, Exception)}
+
     (match_id,) = await archived(system, [past_match(SHORT)])
-    token = system.token(Role.PLAYER)
-    impatient = ReplayServiceStub(system.connect(token, patience=0).channel)
-    request = pb.GetStateRequest(match_id=match_id, version=1)
-    with refused("RATE_LIMITED"):
-        for _ in range(50):
-            await asyncio.gather(*(impatient.GetState(request) for _ in range(20)))
-    assert await replay_as(system, Role.PLAYER).GetState(request)
+    async with grpc.aio.insecure_channel(
+        system.address, [("grpc.enable_http_proxy", 0)]
+    ) as channel:
+        greedy = caller_at("203.0.113.5")
+        assert await eventually(lambda: limited(greedy, 50)) == {grpc.StatusCode.RESOURCE_EXHAUSTED}
+        assert not await limited(caller_at("203.0.113.5" if role else "203.0.113.6"), 50)
 
 
 async def test_an_unknown_event_is_kept_and_flagged_and_stops_nothing(system):
@@ -284,7 +297,7 @@ async def test_a_rebuild_restores_the_same_content_with_its_voidings(system):
     assert kept not in voided
 
     await system.sql("replay", "DELETE FROM matches WHERE game = $1", game_pb2.GAME_DEBERC)
-    done = await system.command("admin", "rebuild", "replay")
+    done = await command_here(system, "admin", "rebuild", "replay")
     assert done.returncode == 0, done.stderr
     assert await exported(replay) == before
     for role in (Role.ANALYST, Role.PLAYER):

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Annotated
+from urllib.parse import unquote
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork
 from pydantic_settings import NoDecode
 
+from .rpc import Call
 from .settings import Settings, comma_separated
 
 FORWARDED_FOR = "x-forwarded-for"
@@ -31,6 +33,12 @@ class ProxySettings(Settings):
                 break
             client = earlier
         return str(client or peer)
+
+    def network_of(self, call: Call) -> str:
+        """What rate limits count by: the client's address, or an IPv6 household's whole /64."""
+        host = unquote(call.context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
+        address = self.client_address(host, [str(call.metadata.get(FORWARDED_FOR, ""))])
+        return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
