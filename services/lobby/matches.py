@@ -15,18 +15,20 @@ import structlog
 from grpc import StatusCode
 
 from trickhall.api.events.v1.events_pb2 import LogEntry
-from trickhall.api.game.v1.match_pb2 import MatchSetup
+from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal, try_again
 
+from .refusals import not_now
 from .signing import PlayerKey
 
 if TYPE_CHECKING:
     from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceAsyncStub
 
 MAX_LISTED = 100
+MAX_UNFINISHED = 1000
 MAX_RETRIED = 200
 START_TIMEOUT = 10.0
 AFTERMATH = timedelta(minutes=10)
@@ -98,6 +100,7 @@ class Matches:
         """Starts a stored match. If table says no, its players are back where they were."""
         if match.started:
             return match
+        await self._refuse_a_pile(match)
         request = StartMatchRequest(setup=match.setup)
         if match.setup.staged_deals:
             query = "SELECT staging FROM matches WHERE id = $1"
@@ -135,6 +138,16 @@ class Matches:
         await self._pool.execute(
             "DELETE FROM ended_matches WHERE ended_at < now() - $1::interval", AFTERMATH
         )
+
+    async def _refuse_a_pile(self, match: Match) -> None:
+        """A match with one person has no clock, so nothing else bounds how many they leave open."""
+        if len(match.people) != 1 or match.setup.mode == MODE_MATCHMADE:
+            return
+        query = "SELECT count(*) FROM matches WHERE people @> $1 AND started AND id <> $2"
+        if await self._pool.fetchval(query, match.people, match.id) >= MAX_UNFINISHED:
+            await self._withdraw(match)
+            message = f"you have {MAX_UNFINISHED} unfinished matches: finish or leave one first"
+            raise not_now("TOO_MANY_MATCHES", message)
 
     async def _withdraw(self, match: Match) -> None:
         async with self._pool.acquire() as connection, connection.transaction():

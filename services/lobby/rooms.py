@@ -100,6 +100,20 @@ class Rooms:
                 if await save(room):
                     return room
 
+    async def note_early_vote(self, room_id: UUID, player_id: UUID, played: UUID) -> Room | None:
+        """A rematch's usual vote in one statement. None for any other, such as the last."""
+        row = await self._pool.fetchrow(
+            f"""WITH rooms AS (
+                    UPDATE rooms SET ready = ready || $2::uuid, version = version + 1,
+                        touched_at = now()
+                    WHERE id = $1 AND match_id = $3 AND $2 = ANY(people) AND $2 <> ALL(ready)
+                        AND NOT ready || $2 @> array_remove(people, NULL)
+                    RETURNING *
+                ) {_SELECT}""",
+            *(room_id, player_id, played),
+        )
+        return _room(row) if row else None
+
     async def leave(self, room_id: UUID, player_id: UUID) -> None:
         with suppress(Refusal):  # It has closed.
             await self.change(room_id, lambda room: room.leave(player_id))

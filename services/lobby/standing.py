@@ -33,6 +33,8 @@ class Standing:
             await self._rooms.leave_all(player_id)
 
     async def delete(self, player_id: UUID) -> None:
+        # First in case we die part way, when nobody is left to retry; last in case they joined one.
+        await self._rooms.leave_all(player_id)
         async with self._feed.transaction() as connection:
             query = "DELETE FROM players WHERE id = $1 RETURNING true"
             if await connection.fetchval(query, player_id):

@@ -1,5 +1,6 @@
 import asyncio
 
+from harness.commands import command_here
 from harness.system import eventually
 from tests.lobby.support import TRICK_CALL, abandon, occupants, one_deal, refused, until
 from trickhall.api.lobby.v1 import matchmaking_pb2, room_pb2
@@ -10,7 +11,8 @@ from trickhall.runtime.tokens import Role
 
 
 async def test_a_lobby_killed_before_start_match_strands_nobody(own_system, guests_of):
-    lobby, table = own_system.add("lobby"), own_system.add("table")
+    """It never comes back, and a replica that has heard of none of this starts its matches."""
+    lobby, successor = own_system.add("lobby"), own_system.add("lobby", "table")
     await lobby.start()
     solo, host, friend, *strangers = await guests_of(own_system, 5)
     room = await host.open_room(one_deal(2))
@@ -29,7 +31,7 @@ async def test_a_lobby_killed_before_start_match_strands_nobody(own_system, gues
     await eventually(all_stored)
     await lobby.kill()
     starting.cancel()
-    await asyncio.gather(table.start(), lobby.start())
+    await successor.start()
 
     clients = [solo, friend, *strangers]
     for client, assignment in zip(clients, await waiting, strict=True):
@@ -75,7 +77,7 @@ async def test_nobody_is_thrown_out_as_tokens_expire_and_keys_change(own_system,
     first_token, news = ann.login.access_token, ann.notifications()
     await anext(news)
 
-    rotated = await own_system.command("admin", "rotate-keys")
+    rotated = await command_here(own_system, "admin", "rotate-keys")
     assert "now signed by key" in rotated.stdout, rotated.stderr
     await until(news, lambda _: ann.login.access_token != first_token)
     by_ticket = own_system.connect(assignment.ticket)

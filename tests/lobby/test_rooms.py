@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 
 from harness.system import eventually
 from tests.lobby.support import (
@@ -73,6 +74,61 @@ async def test_friends_meet_by_code_play_and_have_a_rematch(guests):
     room = (await ann.rooms.Rematch(late_copy)).room
     assert (room.round, room.seats[1].ready) == (2, False)
     await abandon([ann, bob], second)
+
+
+async def test_votes_at_once_start_one_rematch_and_the_room_hears_each(guests):
+    host, *others = clients = await guests(4)
+    room = await host.open_room(TRICK_CALL)
+    await asyncio.gather(*(other.join_room(room.code) for other in others))
+    played = await host.start_room(room.room_id)
+    for _round in range(5):
+        vote = pb.RematchRequest(room_id=room.room_id, match_id=played.match_id)
+        async with aclosing(host.watch_room(room.room_id)) as watching:
+            await anext(watching)
+            assert (await host.rooms.Rematch(vote)).room.seats[0].ready
+            await until(watching, lambda room: room.seats[0].ready)
+        seated = await asyncio.gather(*(client.rematch(played) for client in clients * 2))
+        assert len({each.match_id for each in seated} - {played.match_id}) == 1
+        played = seated[0]
+    assert len(await host.matches_in_progress()) == 6
+
+
+async def test_an_invitation_follows_its_room(guests):
+    ann, bob = await guests(2)
+    await befriend(ann, bob)
+    room = await ann.open_room(TRICK_CALL)
+    await ann.social.Invite(social_pb2.InviteRequest(room_id=room.room_id, player_id=bob.player_id))
+    async with aclosing(bob.notifications()) as news:
+        await until(news, lambda told: told.invitations.invitations)
+        await ann.rooms.UpdateRoom(pb.UpdateRoomRequest(room_id=room.room_id, rules=one_deal(2)))
+        told = await until(news, lambda told: told.HasField("invitations"))
+        assert told.invitations.invitations[0].rules.game == GAME_DEBERC
+        await ann.rooms.LeaveRoom(pb.LeaveRoomRequest(room_id=room.room_id))
+        told = await until(news, lambda told: told.HasField("invitations"))
+        assert not told.invitations.invitations
+
+
+async def test_unfinished_matches_against_bots_cannot_pile_up(system, guests):
+    (ann,) = await guests(1)
+    await system.sql(
+        "lobby",
+        """INSERT INTO matches (id, setup, people, started)
+           SELECT gen_random_uuid(), '', ARRAY[$1::uuid], true FROM generate_series(1, 999)""",
+        ann.player_id,
+    )
+    last = await ann.play_solo(TRICK_CALL)
+    room = await ann.open_room(TRICK_CALL)
+    for attempt in (ann.play_solo(TRICK_CALL), ann.start_room(room.room_id, BOT_LEVEL_EASY)):
+        with refused("TOO_MANY_MATCHES"):
+            await attempt
+    await abandon([ann], [last])
+    query = "SELECT count(*) = 999 FROM matches WHERE $1 = ANY(people)"
+
+    async def one_fewer():
+        return (await system.sql("lobby", query, ann.player_id))[0][0]
+
+    await eventually(one_fewer)
+    assert await ann.start_room(room.room_id, BOT_LEVEL_EASY)
 
 
 async def test_a_newcomer_completes_a_rematch(guests):

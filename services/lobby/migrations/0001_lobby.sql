@@ -160,12 +160,6 @@ DECLARE
     changed record := coalesce(NEW, OLD);
 BEGIN
     CASE TG_TABLE_NAME
-    WHEN 'rooms' THEN
-        PERFORM announce('room', changed.id);
-        PERFORM announce('invitations', player_id) FROM invitations WHERE room_id = changed.id;
-    WHEN 'matches' THEN
-        PERFORM announce('room', coalesce(changed.room_id, changed.id)),
-            announce('matches', VARIADIC changed.people);
     WHEN 'tickets' THEN
         PERFORM announce('queue', changed.player_id, NEW.partner_id, OLD.partner_id),
             announce('invitations', NEW.partner_id, OLD.partner_id);
@@ -188,10 +182,27 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- Rooms and matches change far more often than the rest, so they take the short way.
+CREATE FUNCTION announce_room() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify('trickhall_lobby', 'room:' || OLD.id);
+    IF (NEW.people, NEW.rules, NEW.kicked) <> (OLD.people, OLD.rules, OLD.kicked) THEN
+        PERFORM announce('invitations', player_id) FROM invitations WHERE room_id = OLD.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION announce_match() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify('trickhall_lobby', 'room:' || coalesce(OLD.room_id, OLD.id));
+    PERFORM pg_notify('trickhall_lobby', 'matches:' || unnest(OLD.people));
+    RETURN NULL;
+END $$;
+
 CREATE TRIGGER announce AFTER UPDATE OF version OR DELETE ON rooms
-    FOR EACH ROW EXECUTE FUNCTION announce_change();
+    FOR EACH ROW EXECUTE FUNCTION announce_room();
 CREATE TRIGGER announce AFTER UPDATE OF started OR DELETE ON matches
-    FOR EACH ROW EXECUTE FUNCTION announce_change();
+    FOR EACH ROW EXECUTE FUNCTION announce_match();
 CREATE TRIGGER announce AFTER INSERT OR UPDATE OF rules, match_id OR DELETE ON tickets
     FOR EACH ROW EXECUTE FUNCTION announce_change();
 CREATE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON invitations

@@ -156,11 +156,15 @@ class RoomServicer:
 
     @rpc(Role.PLAYER)
     async def rematch(self, request: pb.RematchRequest, call: Call) -> pb.RematchResponse:
-        player = await self._lobby.players.caller(call)
+        room_id = parse_id(request.room_id, "room_id")
         played = parse_id(request.match_id, "match_id")
-        player.spend(self._lobby.limits.tables)
-        room = await self._play_again(parse_id(request.room_id, "room_id"), player.id, played)
-        return pb.RematchResponse(room=self._seen_by(player.id, room))
+        # This needs no look at the caller: it works once a match, and bans empty the seat.
+        room = await self._rooms.note_early_vote(room_id, call.player_id, played)
+        if room is None:
+            player = await self._lobby.players.caller(call)
+            player.spend(self._lobby.limits.tables)
+            room = await self._play_again(room_id, player.id, played)
+        return pb.RematchResponse(room=self._seen_by(call.player_id, room))
 
     @rpc(Role.PLAYER)
     async def list_open_rooms(

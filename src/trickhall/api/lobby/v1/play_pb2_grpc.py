@@ -56,6 +56,7 @@ class PlayServiceServicer:
 
         Safe to retry with the same `request_id`, which gives the same match.
 
+        FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
         RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -38,6 +38,7 @@ class PlayServiceStub:
 
     Safe to retry with the same `request_id`, which gives the same match.
 
+    FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]
@@ -55,6 +56,7 @@ class PlayServiceAsyncStub(PlayServiceStub):
 
     Safe to retry with the same `request_id`, which gives the same match.
 
+    FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
     ListMatches: _aio.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]  # type: ignore[assignment]
@@ -75,6 +77,7 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
 
         Safe to retry with the same `request_id`, which gives the same match.
 
+        FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
         RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
         """
 

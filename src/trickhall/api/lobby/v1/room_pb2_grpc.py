@@ -202,7 +202,8 @@ class RoomServiceServicer:
         the lobby goes on trying by itself.
 
         FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
-        BLOCKED, if one member has blocked another since they sat down.
+        BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
+        `PlaySolo`, if the caller is alone with bots.
         RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -211,7 +212,7 @@ class RoomServiceServicer:
 
     def Rematch(self, request, context):
         """Says that the caller wants another match. It starts when every seat is filled and ready.
-        Safe to retry, and refused as `StartRoom` is with BLOCKED and TABLE_FULL.
+        Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

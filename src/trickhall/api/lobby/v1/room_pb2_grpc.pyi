@@ -91,12 +91,13 @@ class RoomServiceStub:
     the lobby goes on trying by itself.
 
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
-      BLOCKED, if one member has blocked another since they sat down.
+      BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
+      `PlaySolo`, if the caller is alone with bots.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]
     """Says that the caller wants another match. It starts when every seat is filled and ready.
-    Safe to retry, and refused as `StartRoom` is with BLOCKED and TABLE_FULL.
+    Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
     """
     ListOpenRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListOpenRoomsRequest, _room_pb2.ListOpenRoomsResponse]
     """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
@@ -166,12 +167,13 @@ class RoomServiceAsyncStub(RoomServiceStub):
     the lobby goes on trying by itself.
 
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
-      BLOCKED, if one member has blocked another since they sat down.
+      BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
+      `PlaySolo`, if the caller is alone with bots.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]  # type: ignore[assignment]
     """Says that the caller wants another match. It starts when every seat is filled and ready.
-    Safe to retry, and refused as `StartRoom` is with BLOCKED and TABLE_FULL.
+    Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
     """
     ListOpenRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListOpenRoomsRequest, _room_pb2.ListOpenRoomsResponse]  # type: ignore[assignment]
     """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
@@ -298,7 +300,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         the lobby goes on trying by itself.
 
         FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
-          BLOCKED, if one member has blocked another since they sat down.
+          BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
+          `PlaySolo`, if the caller is alone with bots.
         RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
         """
 
@@ -309,7 +312,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.RematchResponse, _abc.Awaitable[_room_pb2.RematchResponse]]:
         """Says that the caller wants another match. It starts when every seat is filled and ready.
-        Safe to retry, and refused as `StartRoom` is with BLOCKED and TABLE_FULL.
+        Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
         """
 
     @_abc_1.abstractmethod
