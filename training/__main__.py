@@ -1,27 +1,33 @@
 """Trains the bots' networks by self-play, and writes their weights into the package."""
 
 import argparse
+import json
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from trickhall.bots.network import Network
 from trickhall.bots.shapes import shape_name
 from trickhall.rules import Game, Rules
 
+from .calibration import measure_errors
 from .trainer import Course, train
 
 ROOT = Path(__file__).parent.parent
-TRICK_CALL_FOUR, DEBERC_THREE = Rules(Game.TRICK_CALL, 4), Rules(Game.DEBERC, 3)
-DEBERC_PARTNERS = Rules(Game.DEBERC, 4)
+
+_TRICK_CALL = Course(Rules(Game.TRICK_CALL, 4), 5_000_000)
+_DEBERC = Course(Rules(Game.DEBERC, 3), 600_000)
+_DEBERC_TWO = Course(Rules(Game.DEBERC, 2), 400_000, _DEBERC)
+_DEBERC_PARTNERS = Course(Rules(Game.DEBERC, 4), 300_000, _DEBERC)
 
 COURSES = (
-    Course(TRICK_CALL_FOUR, 5_000_000),
-    Course(Rules(Game.TRICK_CALL, 3), 400_000, TRICK_CALL_FOUR),
-    Course(Rules(Game.TRICK_CALL, 2), 400_000, TRICK_CALL_FOUR),
-    Course(DEBERC_THREE, 2_000_000),
-    Course(Rules(Game.DEBERC, 2), 1_600_000, DEBERC_THREE),
-    Course(DEBERC_PARTNERS, 1_400_000, DEBERC_THREE),
-    Course(Rules(Game.DEBERC, 4, partners=False), 300_000, DEBERC_PARTNERS),
+    _TRICK_CALL,
+    Course(Rules(Game.TRICK_CALL, 3), 300_000, _TRICK_CALL),
+    Course(Rules(Game.TRICK_CALL, 2), 400_000, _TRICK_CALL),
+    _DEBERC,
+    _DEBERC_TWO,
+    _DEBERC_PARTNERS,
+    Course(Rules(Game.DEBERC, 4, partners=False), 150_000, _DEBERC),
 )
 
 
@@ -40,9 +46,19 @@ def main() -> None:
     threadpool_limits(1)
     args.checkpoints.mkdir(parents=True, exist_ok=True)
     for name in args.names or courses:
-        network = train(courses[name], args.seed, args.checkpoints)
+        network = train(courses[name], args.seed, args.checkpoints).trimmed_network()
         with (args.weights / f"{name}.npz").open("wb") as file:
             network.save(file)
+        with (args.weights / f"{name}.npz").open("rb") as file:
+            shipped = Network.load(file)
+        _record_errors(args.weights, name, measure_errors(courses[name].rules, shipped, args.seed))
+
+
+def _record_errors(folder: Path, name: str, measured: dict[str, list[float]]) -> None:
+    path = folder / "errors.json"
+    errors = (json.loads(path.read_bytes()) if path.exists() else {}) | {name: measured}
+    lines = [f'  "{shape}": {json.dumps(errors[shape])}' for shape in sorted(errors)]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 main()

@@ -9,13 +9,13 @@ from types import ModuleType
 import numba
 from numba.extending import register_jitable
 
-from trickhall.bots import features, ledger
+from trickhall.bots import features, ledger, unseen
 from trickhall.bots.features import cards, deberc, rows, trick_call
 from trickhall.rules import kernels
 
 from . import stakes, world
 
-_SHARED = (kernels, ledger, features, rows, cards, deberc, trick_call, world, stakes)
+_SHARED = (kernels, ledger, features, rows, cards, deberc, trick_call, unseen, world, stakes)
 
 
 def make_compilable(module: ModuleType) -> None:

@@ -94,6 +94,11 @@ class Optimiser:
         self.squares = Network(*map(np.zeros_like, network))
         self._row_gradients = np.zeros_like(network.rows)
 
+    def trimmed_network(self) -> Network:
+        """The network with zeros, which take no room in a file, for the rows never picked."""
+        picked = self.squares.rows.any(axis=1, keepdims=True)
+        return self.network._replace(rows=self.network.rows * picked)
+
     def step(self, made: Decisions, at_outputs: Floats, rate: float) -> None:
         network, moves = self.network, len(at_outputs)
         first, second = made.first[:moves], made.second[:moves]

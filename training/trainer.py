@@ -28,11 +28,16 @@ WIN_WORTH = 6.0
 
 
 class Course(NamedTuple):
-    """What to train, for how many deals, and which shape's network to start from."""
+    """What to train, for how many deals, and which course's network to start from."""
 
     rules: Rules
     deals: int
-    parent: Rules | None = None
+    parent: "Course | None" = None
+
+    @property
+    def name(self) -> str:
+        own = f"{shape_name(self.rules)}-{self.deals}"
+        return f"{self.parent.name}+{own}" if self.parent else own
 
 
 class Progress(NamedTuple):
@@ -63,17 +68,14 @@ def new_network(seed: int) -> Network:
     )
 
 
-def load_progress(folder: Path, rules: Rules) -> Progress:
-    progress: Progress = pickle.loads(_checkpoint(folder, rules).read_bytes())
-    return progress
-
-
-def train(course: Course, seed: int, folder: Path) -> Network:
-    """Goes on from the checkpoint in the folder, with the result of an unbroken run."""
+def train(course: Course, seed: int, folder: Path) -> Optimiser:
+    """Goes on from any checkpoint in the folder, with the result of an unbroken run."""
     rules, total = course.rules, course.deals // BATCH_DEALS
-    checkpoint = _checkpoint(folder, rules)
+    checkpoint = folder / f"seed{seed}+{course.name}.pickle"
     done, optimiser, worlds = (
-        load_progress(folder, rules) if checkpoint.exists() else _begin(course, seed, folder)
+        pickle.loads(checkpoint.read_bytes())
+        if checkpoint.exists()
+        else _begin(course, seed, folder)
     )
     network = optimiser.network
     made = Decisions.for_deals(BATCH_DEALS, network)
@@ -91,20 +93,10 @@ def train(course: Course, seed: int, folder: Path) -> Network:
         unfinished.write_bytes(pickle.dumps(Progress(done, optimiser, worlds)))
         unfinished.replace(checkpoint)
         print(f"{shape_name(rules)}: {done * BATCH_DEALS:,} of {course.deals:,} deals", flush=True)
-    # Rows that this shape never picks are saved as zeros, which take no room.
-    used = optimiser.squares.rows.any(axis=1, keepdims=True)
-    return network._replace(rows=network.rows * used)
+    return optimiser
 
 
 def _begin(course: Course, seed: int, folder: Path) -> Progress:
-    network = (
-        load_progress(folder, course.parent).optimiser.network
-        if course.parent
-        else new_network(seed)
-    )
+    network = train(course.parent, seed, folder).network if course.parent else new_network(seed)
     seed_compiled_code(seed)
     return Progress(0, Optimiser(network), new_worlds(course.rules, BATCH_DEALS))
-
-
-def _checkpoint(folder: Path, rules: Rules) -> Path:
-    return folder / f"{shape_name(rules)}.pickle"

@@ -8,16 +8,18 @@ from collections.abc import MutableSequence
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trickhall.bots import ledger as at
 from trickhall.bots.features.deberc import heard_call
 from trickhall.bots.features.trick_call import bid_total
+from trickhall.bots.unseen import SEED_LIMIT, deal_unseen, nth_card
 from trickhall.rules import kernels
 from trickhall.rules.cards import SEVEN
 from trickhall.rules.deberc import FIRST_CARDS
 from trickhall.rules.trick_call import DEALS
 
-World: TypeAlias = MutableSequence[int]
+World: TypeAlias = NDArray[np.int64]
 
 # Four fields each, by seat. The last two are by side, and stand once the deal is settled.
 HAND, DRAW, DEAL_POINTS, CHANGE = range(at.SIZE, at.SIZE + 16, 4)
@@ -27,13 +29,6 @@ SIZE = at.SIZE + 18
 
 MOST_MOVES = 22
 """Nine cards, each with and without runs, and two of them with and without bella as well."""
-
-
-def nth_card(cards: int, index: int) -> int:
-    """The set that holds only that card of a set, counting from the lowest."""
-    for _ in range(index):
-        cards &= cards - 1
-    return cards & -cards
 
 
 def draw_cards(stock: int, count: int) -> int:
@@ -67,6 +62,13 @@ def set_draws_aside(world: World, stock: int) -> None:
         world[DRAW + seat] = shown | draw_cards(stock, draw_size(world) - int(shown != 0))
         stock &= ~world[DRAW + seat]
     world[BOTTOM] = kernels.run_top(draw_cards(stock, 1)) if stock else at.NONE
+
+
+def resample(world: World) -> None:
+    """Deals all that the seat to move cannot see afresh."""
+    stock = deal_unseen(world, world[HAND : HAND + 4], np.random.randint(1, SEED_LIMIT))
+    if world[at.TRUMP] == at.NONE:
+        set_draws_aside(world, stock)
 
 
 def legal_moves(world: World, moves: MutableSequence[int]) -> int:

@@ -23,9 +23,10 @@ class Network(NamedTuple):
     heads: Floats
 
     def second_layer(self, first: Floats) -> Floats:
-        second = first @ self.dense
+        second: Floats = first @ self.dense
         second += self.dense_bias
-        return np.maximum(second, 0, out=second)
+        np.maximum(second, 0, out=second)
+        return second
 
     def save(self, file: IO[bytes]) -> None:
         """Keeps the rows, which are nearly all of it, as a byte a weight and a scale a row."""

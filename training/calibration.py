@@ -1,0 +1,164 @@
+"""Measures how far the network's losses are from the truth, so that a review can say so.
+
+The truth about a position is found by playing every move out in many deals of the unseen cards,
+each weighted by how likely the other seats were to act as they did. That has noise of its own. So
+it is found twice, and the product of the two misses has the squared error as its mean.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from trickhall.bots import ledger as at
+from trickhall.bots.network import POINTS, PREFERENCE, Network
+from trickhall.bots.shapes import POINT_UNITS
+from trickhall.rules import Rules
+from trickhall.rules.deberc import FIRST_CARDS
+
+from .compiling import compiled
+from .learning import next_deals
+from .self_play import EVERY_SEAT, Decisions, Ints, play_out, rate, seed_compiled_code
+from .trainer import EXPLORATION, new_worlds
+from .world import HAND, MOST_MOVES, draw_cards, first_hand, legal_moves, play, resample
+
+POSITIONS_PER_PHASE = 200
+WORLDS = 96
+_GREEDY = 0.01
+
+History: TypeAlias = list[tuple[Ints, int]]
+"""The world before each move of a deal so far, and the move."""
+
+
+def measure_errors(rules: Rules, network: Network, seed: int) -> dict[str, list[float]]:
+    """For choosing and for play: the error of a loss of nothing, and how it grows with the loss."""
+    return {
+        phase: _fitted(np.concatenate(list(losses_and_truths(rules, network, seed, phase))))
+        for phase in ("choice", "play")
+    }
+
+
+def losses_and_truths(
+    rules: Rules, network: Network, seed: int, phase: str
+) -> Iterator[np.ndarray]:
+    """For each position, a row for each move but the best: its loss, and the truth found twice."""
+    seed_compiled_code(seed)
+    chance, unit = np.random.default_rng(seed), POINT_UNITS[rules.game]
+    made, table = Decisions.for_deals(WORLDS * MOST_MOVES, network), new_worlds(rules, 1)
+    for _ in range(POSITIONS_PER_PHASE):
+        world, history = _some_position(table, network, made, phase, chance)
+        _rate_afresh(world[None].copy(), network, made)
+        moves = made.move[: made.first_move[1]].copy()
+        outputs = made.outputs[: len(moves)].copy()
+        best = outputs[:, PREFERENCE].argmax()
+        columns = [np.maximum(outputs[best, POINTS] - outputs[:, POINTS], 0) * unit]
+        for _ in range(2):
+            values = _true_values(world, history, moves, network, made)
+            columns.append(values[best] - values)
+        yield np.delete(np.stack(columns, axis=1), best, axis=0)
+
+
+def _fitted(samples: np.ndarray) -> list[float]:
+    loss, first, second = samples.T
+    terms, squares = (
+        np.stack([np.ones_like(loss), loss**2], axis=1),
+        (first - loss) * (second - loss),
+    )
+    # The small losses count most, since it is there that noise could pass for a mistake.
+    weights = 1 / (loss**2 + np.mean(loss**2))
+    fit = np.linalg.lstsq(terms * weights[:, None], squares * weights)[0]
+    return [round(float(term), 2) for term in np.sqrt(np.maximum(fit, 0))]
+
+
+def _rate_afresh(worlds: Ints, network: Network, made: Decisions) -> None:
+    made.count[0] = 0
+    rate(worlds, network, made, EVERY_SEAT)
+
+
+def _some_position(
+    table: Ints, network: Network, made: Decisions, phase: str, chance: np.random.Generator
+) -> tuple[Ints, History]:
+    """A decision from the table's next deal, and what led to it."""
+    while True:
+        world = table[0].copy()
+        play_out(table, network, made, 1.0, EXPLORATION)
+        next_deals(table, 1.0, 0.0)
+        chosen, legal = (
+            iter(made.move[made.chosen[: made.count[0]]]),
+            np.zeros(MOST_MOVES, np.int64),
+        )
+        history, candidates = [], []
+        while world[at.PHASE] != at.OVER:
+            is_forced = _count_moves(world, legal) == 1
+            if not is_forced and (world[at.PHASE] == at.PLAY) == (phase == "play"):
+                candidates.append(len(history))
+            history.append((world.copy(), int(legal[0] if is_forced else next(chosen))))
+            _play_each(world[None], np.array([history[-1][1]]))
+        if candidates:
+            index = chance.choice(candidates)
+            return history[index][0], history[:index]
+
+
+def _true_values(
+    world: Ints, history: History, moves: Ints, network: Network, made: Decisions
+) -> np.ndarray:
+    worlds = np.tile(world, (WORLDS, 1))
+    _resample_each(worlds)
+    weights, first_cards = np.ones(WORLDS), _cards_before_draw(worlds)
+    for before, move in history:
+        seat = before[at.TURN]
+        if seat != world[at.TURN] and before[at.PHASE] != at.SEVEN_OFFERED:
+            then = np.tile(before, (WORLDS, 1))
+            since = world[at.PLAYED + seat] ^ before[at.PLAYED + seat]
+            drawn = before[at.TRUMP] != at.NONE
+            then[:, HAND + seat] = worlds[:, HAND + seat] | since if drawn else first_cards[:, seat]
+            weights *= _likelihoods(then, move, network, made)
+    trials = np.tile(worlds, (len(moves), 1))
+    _play_each(trials, np.repeat(moves, WORLDS))
+    play_out(trials, network, made, _GREEDY, 0.0)
+    leads = next_deals(trials, 1.0, 0.0)[:, world[at.TURN], POINTS]
+    return np.average(leads.reshape(len(moves), WORLDS), axis=1, weights=weights)
+
+
+def _likelihoods(worlds: Ints, move: int, network: Network, made: Decisions) -> np.ndarray:
+    """How likely the seat to move is to make the move, in each world."""
+    gone, likelihoods = worlds[0, at.GONE], np.ones(len(worlds))
+    _rate_afresh(worlds, network, made)
+    if count := made.count[0]:
+        starts, end = made.first_move[:count], made.first_move[count]
+        odds = np.exp(made.outputs[:end, PREFERENCE].astype(np.float64))
+        own = np.add.reduceat(odds * (made.move[:end] == move), starts)
+        likelihoods[made.world[:count]] = own / np.add.reduceat(odds, starts) + EXPLORATION / 4
+    # Where the move was forced, rating has played it and gone on.
+    return np.where(worlds[:, at.GONE] == gone, likelihoods, 1.0)
+
+
+@compiled
+def _count_moves(world: Ints, moves: Ints) -> int:
+    return legal_moves(world, moves)
+
+
+@compiled
+def _play_each(worlds: Ints, moves: Ints) -> None:
+    for index in range(len(worlds)):
+        play(worlds[index], moves[index])
+
+
+@compiled
+def _resample_each(worlds: Ints) -> None:
+    for index in range(len(worlds)):
+        resample(worlds[index])
+
+
+@compiled
+def _cards_before_draw(worlds: Ints) -> Ints:
+    """A guess at the six cards that each seat held while Deberc's trump was chosen."""
+    cards = np.zeros((len(worlds), 4), np.int64)
+    for index in range(len(worlds)):
+        world = worlds[index]
+        for seat in range(world[at.SEATS] if world[at.IS_DEBERC] else 0):
+            hand = first_hand(world, seat)
+            if world[at.SWAPPER] != at.NONE and hand & at.seven_and_upcard(world):
+                hand ^= at.seven_and_upcard(world)
+            cards[index, seat] = draw_cards(hand & ~(1 << world[at.UPCARD]), FIRST_CARDS)
+    return cards
