@@ -60,8 +60,7 @@ def run(args: argparse.Namespace) -> None:
         else:
             _print_match(console, judged, moments, args.seat)
         if bad := judged.bad_move:
-            place = f"deal {bad.deal + 1}, move {bad.position + 1}"
-            raise TrickhallError(f"{place}: {bad.move} is illegal: {bad.reason.value}")
+            raise TrickhallError(str(bad))
 
 
 def _judged(found: Found, seat: int | None) -> Judged:

@@ -17,7 +17,7 @@ def print_verdict(verdict: Judged | MalformedRecord) -> None:
     rules, names = verdict.state.rules, player_names(verdict)
     label = verdict.raw.get("id")
     label = f" ({printable(str(label))})" if isinstance(label, str | int) else ""
-    print(f"Line {verdict.line}{label}: {_title(rules)}")
+    print(f"Line {verdict.line}{label}: {title_of(rules)}")
     if sheet := verdict.state.sheet:
         if sys.stdout.isatty():
             get_console().print(score_sheet(rules, sheet, names))
@@ -34,7 +34,7 @@ def player_names(judged: Judged) -> list[str]:
     return [f"Seat {seat}" for seat in range(seats)]
 
 
-def _title(rules: Rules) -> str:
+def title_of(rules: Rules) -> str:
     if rules.game is Game.TRICK_CALL:
         return f"Trick Call, {rules.seats} seats"
     length = f"to {rules.target}" if rules.target else "one deal"

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from grpc import StatusCode
 
+from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
 from trickhall.api.lobby.v1 import account_pb2, matchmaking_pb2, play_pb2, room_pb2, social_pb2
@@ -70,6 +71,7 @@ class Client:
         self.rooms = RoomServiceStub(channel)
         self.matchmaking = MatchmakingServiceStub(channel)
         self.social = SocialServiceStub(channel)
+        self.advice = AdviceServiceStub(channel)
         self.replay = ReplayServiceStub(channel)
         self.ranking = RankingServiceStub(channel)
         self.chats = ChatServiceStub(channel)

@@ -28,6 +28,10 @@ class BadMove(NamedTuple):
     move: Move
     reason: Reason
 
+    def __str__(self) -> str:
+        place = f"deal {self.deal + 1}, move {self.position + 1}"
+        return f"{place}: {self.move} is illegal: {self.reason.value}"
+
 
 class Judged(NamedTuple):
     """A well-formed record. `state` and `events` stop just before `bad_move`, if there is one."""

@@ -1,0 +1,77 @@
+"""Runs reviews one at a time, in the gaps between the bots' moves."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+
+from grpc import StatusCode
+
+from trickhall.api.ai.v1 import advice_pb2 as pb
+from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.bots.review import review
+from trickhall.rules import Event, Rules, RulesError
+from trickhall.rules.records import MalformedRecord, judge_record
+from trickhall.wire.advice import decode_record, encode_decision, encode_summary
+from trickhall.wire.events import decode_event
+from trickhall.wire.refusal import Refusal, bad_request, rate_limited
+from trickhall.wire.values import decode_rules, encode_rules
+
+MOST_WAITING = 8
+MOST_MOVES, MOST_DEALS = 2000, 200
+# A pause, not just a turn of the loop, so that a bot's request is read and answered in full.
+PAUSE_SECONDS = 0.001
+
+
+class Reviews:
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._waiting = 0
+
+    async def of_match(self, match: Match) -> pb.ReviewResponse:
+        if match.unreadable:
+            problem = "this release cannot read the match's log"
+            raise Refusal(StatusCode.DATA_LOSS, "MATCH_QUARANTINED", problem)
+        stored = chain.from_iterable(commit.events for commit in match.log.commits)
+        events = (event for event in map(decode_event, stored) if isinstance(event, Event))
+        with self._place():
+            async with self._turn:
+                return await _reviewed(decode_rules(match.summary.setup.rules), events)
+
+    async def of_record(self, record: pb.Record) -> pb.ReviewResponse:
+        moves = sum(len(deal.moves) for deal in record.deals)
+        if moves > MOST_MOVES or len(record.deals) > MOST_DEALS:
+            raise bad_request(f"record holds at most {MOST_MOVES:,} moves and {MOST_DEALS} deals")
+        with self._place():
+            async with self._turn:
+                return await _reviewed(*await asyncio.to_thread(_judged, record))
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        if self._waiting >= MOST_WAITING:
+            raise rate_limited("too many reviews are waiting", retry_after=1.0)
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._waiting -= 1
+
+
+async def _reviewed(rules: Rules, events: Iterable[Event]) -> pb.ReviewResponse:
+    response, decisions = pb.ReviewResponse(rules=encode_rules(rules)), []
+    for decision in review(rules, events):
+        decisions.append(decision)
+        response.decisions.append(encode_decision(decision))
+        await asyncio.sleep(PAUSE_SECONDS)
+    response.seats.extend(encode_summary(seat, decisions) for seat in range(rules.seats))
+    return response
+
+
+def _judged(record: pb.Record) -> tuple[Rules, Sequence[Event]]:
+    try:
+        judged = judge_record(decode_record(decode_rules(record.rules), record))
+    except (MalformedRecord, RulesError) as error:
+        raise Refusal(StatusCode.INVALID_ARGUMENT, "BAD_RECORD", str(error)) from None
+    if judged.bad_move:
+        raise Refusal(StatusCode.INVALID_ARGUMENT, "BAD_RECORD", str(judged.bad_move))
+    return judged.state.rules, judged.events

@@ -1,0 +1,64 @@
+"""`AdviceService`."""
+
+from grpc import StatusCode
+
+from trickhall.api.ai.v1 import advice_pb2 as pb
+from trickhall.api.game.v1 import match_pb2
+from trickhall.api.table.v1.view_pb2 import View
+from trickhall.bots.appraisal import appraise
+from trickhall.runtime.limits import Limit
+from trickhall.runtime.rpc import Call, rpc
+from trickhall.runtime.tokens import Role
+from trickhall.wire.advice import encode_estimate
+from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.views import decode_seat_view
+
+from .peers import Peers
+from .reviews import Reviews
+
+
+class AdviceServicer:
+    def __init__(self, peers: Peers) -> None:
+        self._peers = peers
+        self._reviews = Reviews()
+        self._hint_limit = Limit("hints", burst=200, per_second=10)
+        self._review_limit = Limit("reviews", burst=20, per_second=1)
+
+    @rpc(Role.PLAYER, Role.SEAT)
+    async def hint(self, request: pb.HintRequest, call: Call) -> pb.HintResponse:
+        match_id = parse_id(request.match_id, "match_id")
+        self._hint_limit.count(call.player_id)
+        try:
+            view = await self._peers.view(call, str(match_id))
+        except Refusal as refusal:
+            if refusal.reason not in ("SPECTATORS_NOT_ALLOWED", "TOO_MANY_SPECTATORS"):
+                raise
+            view = View()
+        _check_hint_is_allowed(view)
+        estimates = appraise(decode_seat_view(view))
+        return pb.HintResponse(turn_id=view.turn.id, moves=map(encode_estimate, estimates))
+
+    @rpc(Role.PLAYER, Role.ANALYST, Role.OPERATOR)
+    async def review(self, request: pb.ReviewRequest, call: Call) -> pb.ReviewResponse:
+        if request.WhichOneof("source") is None:
+            raise bad_request("match_id or record must be given")
+        assert call.caller is not None
+        self._review_limit.count(call.caller.subject)
+        if request.HasField("record"):
+            return await self._reviews.of_record(request.record)
+        return await self._reviews.of_match(await self._peers.ended_match(call, request.match_id))
+
+
+def _check_hint_is_allowed(view: View) -> None:
+    if not view.table.HasField("seat"):
+        raise Refusal(StatusCode.PERMISSION_DENIED, "NOT_SEATED", "you have no seat in this match")
+    if view.table.setup.mode != match_pb2.MODE_SOLO:
+        reason, problem = "NOT_SOLO", "hints are for solo matches only"
+    elif view.HasField("result"):
+        reason, problem = "MATCH_OVER", "the match is over"
+    elif not view.turn.legal:
+        reason, problem = "NOT_YOUR_TURN", "it is not your turn"
+    else:
+        return
+    raise Refusal(StatusCode.FAILED_PRECONDITION, reason, problem)

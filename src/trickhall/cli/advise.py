@@ -1,0 +1,89 @@
+"""`trickhall advise`: what a bot would do next in each record, and what every move is worth."""
+
+import argparse
+import json
+from typing import Any
+
+from trickhall.bots import Level, choose
+from trickhall.bots.appraisal import Estimate, appraise
+from trickhall.cli.record_files import judge_file
+from trickhall.cli.text import printable
+from trickhall.rules import Cards, card_name, cards_in, seat_view
+from trickhall.rules.records import Judged, MalformedRecord
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="one JSON record, an array of them, or one per line; - is standard input",
+    )
+    parser.add_argument(
+        "--level",
+        type=str.lower,
+        choices=list(map(str, Level)),
+        default="expert",
+        help="whose move to give (default: expert)",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="varies easy and normal (default: 0)"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON line per record")
+
+
+def run(args: argparse.Namespace) -> int:
+    failed = False
+    for verdict in judge_file(args.file):
+        advice = _advice(verdict, Level(args.level), args.seed)
+        failed |= advice["status"] in ("malformed", "illegal")
+        text = json.dumps(advice, separators=(",", ":")) if args.json else _told(verdict, advice)
+        print(text, flush=True)
+    return int(failed)
+
+
+def estimate_fields(estimate: Estimate) -> dict[str, Any]:
+    move, value, loss, error = estimate
+    return {
+        "move": str(move),
+        "value": round(value, 2),
+        "loss": round(loss, 2),
+        "error": round(error, 2),
+    }
+
+
+def card_names(hand: Cards) -> list[str]:
+    return [card_name(card) for card in cards_in(hand)]
+
+
+def _advice(verdict: Judged | MalformedRecord, level: Level, seed: int) -> dict[str, Any]:
+    """Every record gets an answer, so that a program that waits for one is never left waiting."""
+    nothing = {"seat": None, "move": None}
+    if isinstance(verdict, MalformedRecord):
+        return nothing | {"status": "malformed", "message": str(verdict)}
+    if verdict.bad_move or verdict.turn is None:
+        message = str(verdict.bad_move or "nobody is to move")
+        return nothing | {"status": verdict.status, "message": message}
+    view = seat_view(verdict.state, verdict.turn)
+    return {
+        "seat": view.seat,
+        "move": str(choose(view, level, seed)),
+        "status": verdict.status,
+        "hand": card_names(view.hand),
+        "moves": [estimate_fields(estimate) for estimate in appraise(view)],
+    }
+
+
+def _told(verdict: Judged | MalformedRecord, advice: dict[str, Any]) -> str:
+    if isinstance(verdict, MalformedRecord):
+        return f"Malformed: {printable(advice['message'])}\n"
+    if advice["move"] is None:
+        return f"Line {verdict.line}: {advice['message']}\n"
+    lines = [
+        f"Line {verdict.line}: seat {advice['seat']}, holding {' '.join(advice['hand'])}: "
+        + advice["move"],
+        f"  {'Move':<14}{'Value':>8}  Gives up",
+    ]
+    for place, rated in enumerate(advice["moves"]):
+        loss = f"{rated['loss']:6.1f} ± {rated['error']:.1f}" if place else ""
+        lines.append(f"  {rated['move']:<14}{rated['value']:+8.1f}{loss}")
+    return "\n".join(lines) + "\n"

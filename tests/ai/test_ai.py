@@ -1,0 +1,205 @@
+import asyncio
+import json
+import random
+from itertools import pairwise
+
+import pytest
+
+from harness.tables import new_person, play_randomly, start_table, stored_commits, until
+from trickhall.api.ai.v1 import advice_pb2 as pb
+from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
+from trickhall.api.game.v1 import cards_pb2, match_pb2
+from trickhall.bots import Level, choose
+from trickhall.bots.review import review
+from trickhall.client import Client
+from trickhall.rules import Game, Match, Rules, parse_card, parse_move, seat_to_move, seat_view
+from trickhall.rules.records import record_of
+from trickhall.rules.records.writing import move_behind
+from trickhall.runtime.tokens import Role
+from trickhall.services.ai.reviews import MOST_WAITING, Reviews
+from trickhall.wire.advice import decode_decision
+from trickhall.wire.ids import new_id
+from trickhall.wire.match import states_of
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import decode_move, encode_card, encode_move, encode_rules
+
+ONE_DEAL = Rules(Game.DEBERC, 3, target=0)
+SOLO = match_pb2.MODE_SOLO
+
+
+def advice(person):
+    return AdviceServiceStub(person.connection.channel)
+
+
+async def reason(call):
+    with pytest.raises(Refusal) as refused:
+        await call
+    return refused.value.reason
+
+
+def typed_record(rules, record):
+    def number(name):
+        return encode_card(name and parse_card(name))
+
+    def sets(hands):
+        return [cards_pb2.CardSet(cards=map(number, hand)) for hand in hands]
+
+    deals = [
+        pb.RecordedDeal(
+            hands=sets(deal["hands"]),
+            draws=sets(deal.get("draws", ())),
+            upcard=number(deal.get("upcard")),
+            bottom=number(deal.get("bottom")),
+            moves=[encode_move(parse_move(move)) for move in deal["moves"]],
+        )
+        for deal in record["deals"]
+    ]
+    return pb.Record(rules=encode_rules(rules), dealer=record["dealer"], deals=deals)
+
+
+def easy_match(rules):
+    match = Match(rules, b"review")
+    while match.turn is not None:
+        match.play(choose(match.view(match.turn), Level.EASY, 0))
+    return match
+
+
+@pytest.mark.parametrize("level", Level)
+async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(system, level):
+    async with Client(system.address) as client:
+        await client.sign_in_as_guest(operator_token=system.token(Role.OPERATOR))
+        settings = match_pb2.TableSettings(bot_pace={}, seven_window={"nanos": 50_000_000})
+        wanted = match_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}")
+        seat = await client.play_solo(encode_rules(ONE_DEAL), wanted, settings)
+        async with client.play(seat) as match:
+            async for _ in match:
+                if match.view.turn.legal:
+                    hint = await client.advice.Hint(pb.HintRequest(match_id=seat.match_id))
+                    assert hint.turn_id == match.view.turn.id
+                    assert len(hint.moves) == len(match.view.turn.legal)
+                    await match.act(hint.moves[0].move)
+        assert (
+            await reason(client.advice.Hint(pb.HintRequest(match_id=seat.match_id))) == "MATCH_OVER"
+        )
+
+    states = list(states_of(await stored_commits(system, seat.match_id)))
+    levels = {match_pb2.ACTOR_BOT: level, match_pb2.ACTOR_PERSON: Level.EXPERT}
+    checked = set()
+    for before, after in pairwise(states):
+        if (actor := after.last.actor) in levels:
+            view = seat_view(before.game, seat_to_move(before.game))
+            move = move_behind(after.last.events[0], before.game.dealt)
+            assert move == choose(view, levels[actor], 0)
+            checked.add(actor)
+    assert checked == set(levels)
+
+
+async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
+    rules, stranger = Rules(Game.TRICK_CALL), new_person(system)
+    for spectators in (False, True):
+        solo = await start_table(system, rules, 1, mode=SOLO, spectators=spectators, bot_pace=10)
+        request = pb.HintRequest(match_id=solo.id)
+        assert await reason(advice(stranger).Hint(request)) == "NOT_SEATED"
+
+    person = solo.people[0]
+    ticket = system.connect(system.token(Role.SEAT, person.id, match_id=solo.id))
+    hint = await AdviceServiceStub(ticket.channel).Hint(request)
+    assert hint == await advice(person).Hint(request)
+    async with solo.stream(0) as match:
+        await until(match, lambda view: view.turn.legal)
+        await match.act(hint.moves[0].move)
+    assert await reason(advice(person).Hint(request)) == "NOT_YOUR_TURN"
+
+    private = await start_table(system, rules, [person, stranger])
+    for match_id, expected in [
+        (private.id, "NOT_SOLO"),
+        (new_id(), "MATCH_NOT_FOUND"),
+        ("x", "BAD_REQUEST"),
+    ]:
+        assert await reason(advice(person).Hint(pb.HintRequest(match_id=str(match_id)))) == expected
+    anonymous = AdviceServiceStub(system.connect().channel)
+    assert await reason(anonymous.Hint(request)) == "TOKEN_MISSING"
+
+
+async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(system):
+    table = await start_table(system, ONE_DEAL, 1, mode=SOLO)
+    request, own = pb.ReviewRequest(match_id=table.id), advice(table.people[0])
+    assert await reason(own.Review(request)) == "MATCH_NOT_FOUND"
+    await table.play_out()
+    answer = await own.Review(request)
+    assert [seat.decisions for seat in answer.seats] == [
+        sum(decision.seat == seat for decision in answer.decisions) for seat in range(3)
+    ]
+    assert await reason(advice(new_person(system)).Review(request)) == "MATCH_PRIVATE"
+
+    done = await system.command("review", "--json", table.id)
+    assert done.returncode == 0, done.stderr
+    assert [made["best"] for made in json.loads(done.stdout)["decisions"]] == [
+        str(decode_move(decision.best.move)) for decision in answer.decisions
+    ]
+    assert len(answer.decisions) > 5
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(Game.TRICK_CALL, 2), ONE_DEAL], ids=["trick_call", "deberc"]
+)
+async def test_a_record_is_reviewed_as_it_is_offline(system, rules):
+    match = easy_match(rules)
+    request = pb.ReviewRequest(record=typed_record(rules, record_of(rules, match.events)))
+    answer = await advice(new_person(system)).Review(request)
+    assert list(map(decode_decision, answer.decisions)) == list(review(rules, match.events))
+
+
+async def test_a_bad_record_is_refused_with_its_place(system):
+    stub = advice(new_person(system))
+    good = typed_record(ONE_DEAL, record_of(ONE_DEAL, easy_match(ONE_DEAL).events))
+    for spoil, expected, words in [
+        (
+            lambda r: r.deals[0].moves[0].CopyFrom(encode_move(parse_move("bid 1"))),
+            "BAD_RECORD",
+            "deal 1, move 1",
+        ),
+        (lambda r: r.deals[0].hands[0].cards.append(0), "BAD_RECORD", "deal 1"),
+        (lambda r: r.deals[0].ClearField("upcard"), "BAD_RECORD", "upcard"),
+        (lambda r: setattr(r.rules, "seats", 9), "BAD_RECORD", "not 9"),
+        (lambda r: r.ClearField("rules"), "BAD_REQUEST", "game"),
+        (lambda r: r.deals[0].moves.extend([r.deals[0].moves[0]] * 2000), "BAD_REQUEST", "2,000"),
+    ]:
+        request = pb.ReviewRequest(record=good)
+        spoil(request.record)
+        with pytest.raises(Refusal, match=words) as refused:
+            await stub.Review(request)
+        assert refused.value.reason == expected
+    assert await reason(stub.Review(pb.ReviewRequest())) == "BAD_REQUEST"
+
+
+async def test_reviews_are_bounded_and_give_way_after_every_decision():
+    reviews, turns = Reviews(), 0
+    record = typed_record(ONE_DEAL, record_of(ONE_DEAL, easy_match(ONE_DEAL).events))
+    calls = [reviews.of_record(record) for _ in range(MOST_WAITING + 2)]
+    everything = asyncio.gather(*calls, return_exceptions=True)
+    while not everything.done():
+        turns += 1
+        await asyncio.sleep(0)
+    *answers, refused, also_refused = everything.result()
+    assert refused.reason == also_refused.reason == "RATE_LIMITED"
+    assert turns > sum(len(answer.decisions) for answer in answers) > 0
+    assert await reviews.of_record(record) == answers[0]
+
+
+async def test_with_ai_killed_the_match_goes_on(own_system):
+    ai = own_system.add("ai")
+    await asyncio.gather(own_system.add("table").start(), ai.start())
+    table = await start_table(own_system, Rules(Game.TRICK_CALL, 2), 1, mode=SOLO)
+    async with table.stream(0) as match:
+        await until(match, lambda view: view.turn.legal)
+        await match.act(match.view.turn.legal[0])
+        await until(match, lambda view: len(view.deal.bids) == 2 and view.turn.legal)
+        await ai.kill()
+        await match.act(match.view.turn.legal[0])
+        await play_randomly(match, random.Random(0))
+        assert match.view.result.ending == match_pb2.ENDING_FINISHED
+    actors = [commit.actor for commit in await stored_commits(own_system, table.id)]
+    by_bots = [a for a in actors if a in (match_pb2.ACTOR_BOT, match_pb2.ACTOR_FALLBACK)]
+    assert by_bots[0] == match_pb2.ACTOR_BOT
+    assert set(by_bots[1:]) == {match_pb2.ACTOR_FALLBACK}
