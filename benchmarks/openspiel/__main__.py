@@ -1,0 +1,27 @@
+"""Plays a level against OpenSpiel's ISMCTSBot on every other side."""
+
+import argparse
+
+from trickhall.bots import Level
+from trickhall.bots.arena import level_player
+from trickhall.cli.arena import add_contest_arguments, contest
+from trickhall.cli.options import chosen_rules
+from trickhall.rules import Game
+
+from .opponent import ismcts_player
+
+# UCT's constant, in points.
+EXPLORATION = {Game.TRICK_CALL: 5.0, Game.DEBERC: 100.0}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.openspiel", description=__doc__)
+    parser.add_argument("--level", type=Level, choices=Level, default=Level.EXPERT)
+    parser.add_argument("--exploration", type=float, help="UCT's constant, in points")
+    add_contest_arguments(parser)
+    args = parser.parse_args()
+    opponent = ismcts_player(args.exploration or EXPLORATION[chosen_rules(args).game], args.seed)
+    contest(args, (args.level, level_player(args.level, args.seed)), ("ISMCTSBot", opponent))
+
+
+main()
