@@ -40,6 +40,7 @@ wheel-check: servers
 
 # The image's steps, both overlays and the alerts, as far as they go without a cluster.
 deploy-check: servers
+	@$(BIN)/python scripts/install_node.py deploy/checks
 	$(BIN)/python -m pytest deploy/checks $(ARGS)
 
 settings-doc: dev

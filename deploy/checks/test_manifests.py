@@ -2,7 +2,6 @@
 
 import copy
 import json
-import shutil
 from pathlib import Path
 
 import kubernetes_validate
@@ -14,7 +13,7 @@ from trickhall.runtime.host import installed_services
 from trickhall.services.web.methods import public_methods
 
 from .manifests import COMPONENT, container_of, labels_of, pod_of, selects
-from .tools import gateway_models, promtool, run
+from .tools import promtool, run
 
 KUBERNETES_VERSIONS = ("1.30", "1.34")
 GATEWAY_API = "gateway.networking.k8s.io/v1"
@@ -22,8 +21,7 @@ RESTRICTED_VOLUMES = {"name", "configMap", "emptyDir", "projected", "secret"}
 
 
 def gateway_problems(objects):
-    script = shutil.copy(Path(__file__).with_name("gateway.mjs"), gateway_models())
-    return run("node", script, input=json.dumps(objects))
+    return run("node", Path(__file__).with_name("gateway.mjs"), input=json.dumps(objects))
 
 
 @pytest.mark.parametrize("version", KUBERNETES_VERSIONS)

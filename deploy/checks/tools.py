@@ -12,7 +12,6 @@ from harness.system import ROOT
 
 TOOLS = ROOT / "build" / "tools"
 KUBECTL = "kubernetes-client=1.34"
-GATEWAY_MODELS = "@kubernetes-models/gateway-api@2.0.0"
 X86_LIBRARIES = "/usr/x86_64-linux-gnu"
 
 
@@ -64,15 +63,6 @@ def turnserver():
         _need("apt-get", "coturn")
         _apt_get("install", "-y", "--no-install-recommends", "coturn")
     return "turnserver"
-
-
-def gateway_models():
-    """A folder in which Node finds the validators that are generated from Gateway API's CRDs."""
-    folder = TOOLS / "gateway"
-    if not (folder / "node_modules").exists():
-        _need("npm", "Node.js")
-        run("npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, GATEWAY_MODELS)
-    return folder
 
 
 def _need(installer, wanted):

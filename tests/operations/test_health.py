@@ -1,11 +1,15 @@
 import asyncio
 
 import grpc
+import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from harness.hardened import as_superuser
 from harness.system import eventually, free_port
+from harness.tables import internal
+from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
+from trickhall.wire.refusal import Refusal
 
 
 async def probe(process, name=""):
@@ -49,6 +53,8 @@ async def test_readiness_follows_what_each_service_needs_and_liveness_does_not(o
         f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{database}'",
     )
     await becomes(table, "NOT_SERVING")
+    with pytest.raises(Refusal, match="the database is unavailable"):
+        await internal(own_system, patience=0.3).ReadLog(ReadLogRequest())
     assert [await probe(process, "liveness") for process in (table, ai)] == ["SERVING"] * 2
 
     await as_superuser(own_system.postgres.url, f"ALTER DATABASE {database} ALLOW_CONNECTIONS true")

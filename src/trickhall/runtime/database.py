@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib import resources
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 import structlog
@@ -62,7 +62,8 @@ async def open_database(service: str, settings: DatabaseSettings) -> Pool:
         try:
             pool = await _create_pool(service, settings)
             break
-        except (ValueError, asyncpg.PostgresError, OSError) as error:
+        except (ValueError, asyncpg.PostgresError, OSError) as caught:
+            error = caught.__cause__ if isinstance(caught, _TurnedAway) else caught
             passing = isinstance(error, DATABASE_DOWN) and not isinstance(error, _LASTING)
             if not passing or asyncio.get_running_loop().time() > give_up:
                 raise SettingError("database_url", f"cannot connect: {error}") from None
@@ -120,9 +121,22 @@ async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
             "idle_in_transaction_session_timeout": "60s",
             "jit": "off",
         },
+        connect=_connect,
         init=_insist_on_durability,
         reset=_keep_session,
     )
+
+
+class _TurnedAway(ConnectionError):
+    """PostgreSQL refused a new connection, as it may during a restore or with a new password."""
+
+
+async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[asyncpg.Record]":
+    """To a service that is running, any refusal to connect is an outage and not a fault."""
+    try:
+        return await asyncpg.connect(*arguments, **options)
+    except asyncpg.PostgresError as error:
+        raise _TurnedAway(str(error)) from error
 
 
 async def _insist_on_durability(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
