@@ -75,7 +75,9 @@ async def measure_clicks(bench, visitor):
         for _ in range(5)
         for path, shown in pages.items()
     ]
-    bench.report("click on a page's link until it shows, p95", percentile(opened, 0.95), "ms", under=100)
+    bench.report(
+        "click on a page's link until it shows, p95", percentile(opened, 0.95), "ms", under=100
+    )
     dealt = await timed(page.locator(".primary.big").first.click, ".hand button")
     bench.report("click on Play the bots until the table shows", dealt, "ms", under=100)
 

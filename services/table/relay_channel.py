@@ -7,6 +7,8 @@ from trickhall.api.table.v1.relay_pb2 import Frame, RelayBatch
 
 KEEPALIVE_SECONDS = 0.2
 SILENCE_SECONDS = 2.0
+PAUSE_SECONDS = 0.7
+SETTLING_SECONDS = 0.3
 MAX_BATCH_BYTES = 500_000
 
 
@@ -19,7 +21,9 @@ class Channel:
         self.peer = peer
         self.number = number
         self.at_owner = at_owner
-        self.heard_at = self._sent_at = time.monotonic()
+        self.caught_up_at = self._heard_at = self._sent_at = time.monotonic()
+        """When the peer was last known to have passed on all that its clients had sent."""
+        self._settled_at = 0.0
         self._on_output = on_output
         self._output: list[RelayBatch] = []
         self._output_bytes = 0
@@ -39,7 +43,13 @@ class Channel:
     def accepts(self, batch: RelayBatch) -> bool:
         """Whether a batch is the next one."""
         self._received += 1
-        self.heard_at = time.monotonic()
+        now = time.monotonic()
+        # A peer that was frozen may speak before it has read what its clients sent meanwhile.
+        if now - self._heard_at > PAUSE_SECONDS:
+            self._settled_at = now + SETTLING_SECONDS
+        if now >= self._settled_at:
+            self.caught_up_at = now
+        self._heard_at = now
         return batch.number == self._received
 
     def keep_alive(self) -> bool:
@@ -47,7 +57,7 @@ class Channel:
         now = time.monotonic()
         if now - self._sent_at > KEEPALIVE_SECONDS and not self._output:
             self._begin_batch()
-        return now - self.heard_at < SILENCE_SECONDS
+        return now - self._heard_at < SILENCE_SECONDS
 
     def say_dropped(self) -> None:
         self._output = [RelayBatch(channel=self.number, from_owner=self.at_owner)]

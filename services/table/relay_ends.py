@@ -77,7 +77,7 @@ class RemoteCaller:
                 close.refusal.CopyFrom(refusal.to_message())
 
     def reachable_since(self, moment: float) -> bool:
-        return self._channel.heard_at >= moment
+        return self._channel.caught_up_at >= moment
 
     def receive(self, frame: Frame) -> None:
         if frame.HasField("close"):

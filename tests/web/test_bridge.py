@@ -28,7 +28,9 @@ async def post(http, path, body="", **headers):
 
 async def test_a_call_is_a_post_of_json(http):
     _, guest = await post(http, GUEST)
-    status, answer = await post(http, ACCOUNT, authorization=f"Bearer {guest['login']['accessToken']}")
+    status, answer = await post(
+        http, ACCOUNT, authorization=f"Bearer {guest['login']['accessToken']}"
+    )
     assert (status, answer) == (200, {"account": guest["account"]})
     assert answer["account"]["hasPassword"] is False
 

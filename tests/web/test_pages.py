@@ -85,9 +85,14 @@ async def test_rated_matches_reach_the_rankings_and_pass_the_fairness_check(visi
     await expect(me.page.locator(".mine")).to_contain_text("Matches: 1")
 
     for match_id in ids:
-        match = (await me.call("replay.ReplayService/GetMatch", match_id | {"withLog": True}))["match"]
+        match = (await me.call("replay.ReplayService/GetMatch", match_id | {"withLog": True}))[
+            "match"
+        ]
         state = await me.call("replay.ReplayService/GetState", match_id)
-        given = {"match": match, "commitment": state["step"]["update"]["view"]["table"]["seedCommitment"]}
+        given = {
+            "match": match,
+            "commitment": state["step"]["update"]["view"]["table"]["seedCommitment"],
+        }
         committed, deals = await me.page.evaluate(CHECK_DEALS, given)
         assert committed and deals and all(deals)
 

@@ -202,6 +202,8 @@ class MatchStream:
             self._call = None
             self.connected = False
             call.cancel()
+        if not self._tracker.has_result:
+            raise try_again("the stream ended before the match did")
 
     async def _join(self, call: Any, join: pb.Join) -> None:
         async with self._writing:

@@ -22,6 +22,7 @@ class MatchTracker:
     def __init__(self) -> None:
         self.view = View()
         self.received_version = 0
+        self.has_result = False
         self.lost_moves = 0
         """Confirmed moves that the server no longer had after a reconnect. It should stay 0."""
         self._waiting: deque[Update] = deque()
@@ -38,6 +39,7 @@ class MatchTracker:
             return True
         self.received_version = update.version
         self._open_turn = update.view.turn.id
+        self.has_result = not self._open_turn
         self._waiting.append(update)
         return True
 
