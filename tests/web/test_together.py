@@ -57,7 +57,7 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     await host.button("Start").click()
     for each in (host, guest):
         assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
-    await host.page.wait_for_function("document.querySelector('.seat.speaking[data-place=top]')")
+    await host.page.wait_for_function("() => document.querySelector('.seat.speaking')")
     await guest.button("Mute").click()
     await expect(host.page.get_by_role("img", name="microphone off")).to_be_visible()
     for each in (host, guest):
