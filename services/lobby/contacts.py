@@ -91,7 +91,7 @@ class Contacts:
     ) -> AsyncIterator[tuple[Connection, bool | None]]:
         """Locks both players, and tells whether the first blocks the second, asks, or neither."""
         if player_id == other_id:
-            raise bad_request("player_id must be someone else")
+            raise bad_request("that player is you")
         async with self._feed.transaction() as connection:
             both = await connection.fetch(
                 "SELECT FROM players WHERE id IN ($1, $2) ORDER BY id FOR NO KEY UPDATE",

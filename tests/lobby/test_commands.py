@@ -108,6 +108,22 @@ async def test_an_account_from_first_match_to_deletion(as_player, trickhall):
     assert LoginFile.chosen_by(as_player(away)).load() is None
 
 
+async def test_an_export_replaces_no_file(trickhall, tmp_path):
+    export, out = ("profile", "export", "--as", unique("Ann")), tmp_path / "mine.json"
+    await trickhall(*export, out)
+    assert list(json.loads(out.read_text())) == ["lobby", "ranking", "replay", "voice"]
+    out.write_text("precious")
+    for taken in (out, "."):
+        assert "exists" in await trickhall(*export, taken, status=1)
+    assert out.read_text() == "precious"
+
+
+async def test_a_newcomer_sees_anothers_career(as_player, trickhall):
+    name = unique("Ann")
+    async with signed_in(as_player(name)):
+        assert "Level 1" in await trickhall("profile", "show", name, "--as", unique("Bob"))
+
+
 async def test_friends_and_an_operator_use_names(as_player, trickhall):
     ann, bob, renamed = unique("Ann"), unique("Bob"), unique("Robert")
     async with signed_in(as_player(bob)):

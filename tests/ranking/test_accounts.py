@@ -70,6 +70,7 @@ async def test_a_banned_player_is_off_the_lists_until_the_ban_is_lifted(ranking,
     await ranking.rebuild()
 
     assert [(e.rank, e.player_id) for e in (await ranking.page()).entries] == [(1, other)]
+    assert "unlisted, won 1 of 1" in (await command_here(system, "profile", "show", cheat)).stdout
     await lobby.Unban(UnbanRequest(player_id=cheat))
     await until_listed(ranking, cheat, other)
     assert await ranking.page() == before

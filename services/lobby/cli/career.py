@@ -29,7 +29,8 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
     yield "Ratings" if career.ratings else "No rating yet: `trickhall play --ranked` earns one."
     for rating in career.ratings:
         ladder = f"{GAME_TITLES[rating.ladder.game]}, {rating.ladder.seats} seats"
-        standing = f"rank {rating.rank:,}, won {rating.wins} of {rating.matches}"
+        rank = f"rank {rating.rank:,}" if rating.rank else "unlisted"
+        standing = f"{rank}, won {rating.wins} of {rating.matches}"
         yield f"  {ladder:<20} {rating.rating:>5}  {standing}{', provisional' * rating.provisional}"
 
     if played := [game for game in career.statistics if game.matches]:

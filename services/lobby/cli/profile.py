@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     sign_in.add_argument("name", type=printable)
     sign_out = actions.add("sign-out", _sign_out, "sign out on this machine")
     export = actions.add("export", _export, "write all your data as JSON")
-    export.add_argument("file", nargs="?", type=Path, help="(default: standard output)")
+    export.add_argument("file", nargs="?", type=Path, help="a new file (default: standard output)")
     delete = actions.add("delete", _delete, "delete your account for good")
     for risky in (sign_in, sign_out, delete):
         risky.add_argument("--yes", action="store_true", help="do not ask before losing an account")
@@ -45,7 +46,7 @@ async def run(args: argparse.Namespace) -> None:
 
 
 async def _show(args: argparse.Namespace) -> None:
-    async with saved_client(args) if args.name else signed_in(args) as client:
+    async with signed_in(args) as client:
         if args.name:
             profile = await find_player(client.connection, args.name)
             print(_heading(profile))
@@ -94,6 +95,8 @@ async def _sign_out(args: argparse.Namespace) -> None:
 
 
 async def _export(args: argparse.Namespace) -> None:
+    if args.file and os.path.lexists(args.file):
+        raise TrickhallError(f"{args.file} exists; choose another name")
     async with signed_in(args) as client:
         text = json.dumps(await gather(client), indent=2, ensure_ascii=False)
     if args.file is None:
