@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from harness.monitoring import ALERTS, dashboard_queries
+from harness.system import ROOT
 from trickhall.runtime.host import installed_services
 from trickhall.services.web.methods import public_methods
 
@@ -62,6 +63,15 @@ def test_every_pod_is_restricted_and_bounded_and_no_secret_is_in_git(manifests):
         assert set(own["capabilities"].get("add", [])) <= {"NET_BIND_SERVICE"}
         for bound in ("requests", "limits"):
             assert set(container["resources"][bound]) == {"cpu", "memory"}
+
+
+def test_every_variable_is_one_that_the_services_read(manifests):
+    reference = (ROOT / "docs/settings.md").read_text()
+    container = container_of(manifests.find("Deployment", "trickhall-table"))
+    shared = manifests.find("ConfigMap", container["envFrom"][0]["configMapRef"]["name"])
+    names = [*shared["data"], *(variable["name"] for variable in container["env"])]
+
+    assert [name for name in names if f"`{name}`" not in reference] == []
 
 
 def test_every_service_has_its_own_autoscaler_budget_and_spread(overlays):

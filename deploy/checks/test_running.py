@@ -1,6 +1,7 @@
 """Starts each overlay from the image's own install, and plays through it."""
 
 import asyncio
+import copy
 import json
 import os
 import random
@@ -10,6 +11,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import aiohttp
+import pytest
 from cryptography import x509
 
 from harness.hardened import as_superuser, offer_tls, scrape
@@ -22,7 +24,7 @@ from trickhall.rules import Game, Rules
 from trickhall.runtime.host import installed_services
 from trickhall.wire.values import encode_rules
 
-from .manifests import Manifests, pod_of
+from .manifests import Manifests, container_of, pod_of
 from .pods import Cluster
 from .tools import run
 
@@ -179,3 +181,20 @@ async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, 
     )
     if authority:
         check_certificates_have_the_names_called(cluster)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"),
+    [
+        ({"args": ["serve", "ai", "--fast"]}, "unrecognized arguments"),
+        ({"env": [{"name": "TRICKHALL_TABLE_ADDRESS", "value": "trickhall-table:80"}]}, "no port"),
+        ({"env": []}, "TRICKHALL_NATS_URL: it must be set"),
+    ],
+)
+async def test_a_mistake_in_a_manifest_is_caught(overlays, image, tmp_path, mistake, complaint):
+    manifests = copy.deepcopy(overlays["dev"])
+    container_of(manifests.find("Deployment", "trickhall-ai")).update(mistake)
+
+    with pytest.raises(AssertionError, match=complaint):
+        async with deployed("dev", manifests, image, tmp_path):
+            pass

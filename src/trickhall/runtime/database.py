@@ -131,7 +131,7 @@ class _TurnedAway(ConnectionError):
     """PostgreSQL refused a new connection, as it may during a restore or with a new password."""
 
 
-async def _connect(*arguments: Any, **options: Any) -> "asyncpg.Connection[asyncpg.Record]":
+async def _connect(*arguments: Any, **options: Any) -> Any:
     """To a service that is running, any refusal to connect is an outage and not a fault."""
     try:
         return await asyncpg.connect(*arguments, **options)
