@@ -48,7 +48,7 @@ async def chromium():
 
 
 class Visitor:
-    """Someone with a browser profile of their own. `errors` holds what their pages complained of."""
+    """Someone with a browser profile of their own. `errors` holds their pages' complaints."""
 
     def __init__(self, url, context, page):
         self.url = url

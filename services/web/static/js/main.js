@@ -78,4 +78,4 @@ watchNotifications();
 watchForSummons();
 startMusic();
 // Once the first screen is up, so that no later click waits for the network.
-setTimeout(() => Object.values(SCREENS).map((load) => load()), 300);
+setTimeout(() => Promise.allSettled(Object.values(SCREENS).map((load) => load())), 300);

@@ -59,7 +59,12 @@ export async function follow(name, { open, receive, broke, authorize = withToken
   }
 }
 
-/** @param {Refusal} refusal */
+/**
+ * A stream may outlast even a renewed token. The next opening renews that, or signs out.
+ * @param {Refusal} refusal
+ */
 function worthReopening({ passing, reason }) {
-  return passing || ["TOO_SLOW", "RATE_LIMITED", "TOKEN_EXPIRED"].includes(reason);
+  return (
+    passing || ["TOO_SLOW", "RATE_LIMITED", "TOKEN_EXPIRED", "ACCOUNT_DELETED"].includes(reason)
+  );
 }

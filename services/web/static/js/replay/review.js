@@ -39,14 +39,14 @@ function verdict({ decisions, bestMoves, mistakes, costliest }, visit) {
     [t("Mistakes"), mistakes],
   ];
   const rows = costliest.map((decision) => {
-    const loss = (-decision.played.loss).toLocaleString(locale, { maximumFractionDigits: 1 });
+    const loss = decision.played.loss.toLocaleString(locale, { maximumFractionDigits: 1 });
     const row = h(
       "button.row",
       { onclick: () => visit(decision) },
       h("small.grow", t("Deal {n}", { n: decision.deal + 1 })),
       shown(t("Played"), decision.played.move),
       shown(t("Better"), decision.best.move),
-      h("b.change.down", loss),
+      h("b.change.down", `−${loss}`),
     );
     return h("li", row);
   });
