@@ -18,7 +18,7 @@ lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy --strict src services
-	$(BIN)/python -m mypy --strict scripts
+	MYPYPATH=src $(BIN)/python -m mypy --strict scripts
 	$(BIN)/python scripts/check_imports.py
 	$(BIN)/python scripts/check_client.py
 	$(BIN)/buf lint proto

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from google.protobuf import descriptor_pb2 as pb
 from grpc import StatusCode
 
-PRIVATE_SUFFIXES = ("InternalService", "AdminService")
+from trickhall.wire.public import PRIVATE_SUFFIXES
+
 INTRODUCTION = """\
 <!-- Generated from proto/ by `make proto`. Do not edit. -->
 

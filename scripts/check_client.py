@@ -10,14 +10,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.descriptor import (
+    Descriptor,
+    EnumDescriptor,
+    FieldDescriptor,
+    ServiceDescriptor,
+)
 from install_node import install_packages
 
 from trickhall.cli.local.programs import MissingProgram
-from trickhall.services.web.files import FOLDER
-from trickhall.services.web.methods import public_methods
+from trickhall.wire.public import public_rpcs
 
 ROOT = Path(__file__).parent.parent
+FOLDER = ROOT / "services/web/static"
 TYPES = ROOT / "build/web/api.d.ts"
 TOOLS = ROOT / "node_modules/.bin"
 
@@ -31,7 +36,7 @@ SCALARS = {
 DRAFT = "type Draft<T> = T extends object ? { [Key in keyof T]?: Draft<T[Key]> } : T;"
 
 
-def type_name(kind: Descriptor | EnumDescriptor) -> str:
+def type_name(kind: Descriptor | EnumDescriptor | ServiceDescriptor) -> str:
     if kind.full_name.startswith("google.protobuf."):
         return "string"
     _, package, _, *names = kind.full_name.split(".")
@@ -59,11 +64,11 @@ def declarations(kind: Descriptor | EnumDescriptor, seen: set[str]) -> Iterator[
 
 def write_types() -> None:
     lines, seen = [DRAFT], set[str]()
-    for method in public_methods().values():
-        request, response = method.descriptor.input_type, method.descriptor.output_type
+    for method in public_rpcs():
+        request, response = method.input_type, method.output_type
         lines += [*declarations(request, seen), *declarations(response, seen)]
-        group = "Streams" if method.descriptor.server_streaming else "Calls"
-        name = method.path.removeprefix("/trickhall.").replace(".v1.", ".")
+        group = "Streams" if method.server_streaming else "Calls"
+        name = f"{type_name(method.containing_service)}/{method.name}"
         shape = f"{{ request: Draft<{type_name(request)}>; response: {type_name(response)} }}"
         lines.append(f'interface {group} {{ "{name}": {shape} }}')
     TYPES.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,5 @@
-"""The public RPCs, found in the descriptors, and their messages as JSON."""
+"""The public RPCs, and their messages as JSON."""
 
-import importlib
-import pkgutil
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +7,8 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
-import trickhall.api
+from trickhall.wire.public import public_rpcs
 from trickhall.wire.refusal import bad_request
-
-PRIVATE_SUFFIXES = ("InternalService", "AdminService")
 
 
 @dataclass(frozen=True)
@@ -46,16 +42,7 @@ class Method:
 
 
 def public_methods() -> dict[str, Method]:
-    modules = pkgutil.walk_packages(trickhall.api.__path__, "trickhall.api.")
-    files = [importlib.import_module(m.name).DESCRIPTOR for m in modules if m.name.endswith("_pb2")]
-    methods = [
-        Method(method)
-        for file in files
-        for service in file.services_by_name.values()
-        if not service.name.endswith(PRIVATE_SUFFIXES)
-        for method in service.methods
-    ]
-    return {method.path: method for method in methods}
+    return {method.path: method for method in map(Method, public_rpcs())}
 
 
 def _printable(error: Exception) -> str:
