@@ -9,7 +9,7 @@ from harness.browser import QUICK, Visitor, chromium
 
 from .bench import milliseconds, percentile
 
-MOVES = 40
+MOVES = 30
 CALLS = 500
 # From the click's own timestamp to the end of the first frame in which `shown` holds.
 TIME_NEXT_CLICK = """(shown) => {

@@ -1,10 +1,11 @@
 """Matches against the bots, played in Chromium."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
 
-from harness.browser import PHONE, QUICK
+from harness.browser import PHONE, QUICK, Visitor
 
 ONE_DEAL = {"game": "GAME_DEBERC", "seats": 3, "target": "TARGET_SINGLE_DEAL"}
 SHORT_GAMES = QUICK | {"rules": {"GAME_DEBERC": ONE_DEAL, "GAME_TRICK_CALL": {"seats": 2}}}
@@ -147,6 +148,20 @@ async def test_a_move_made_while_the_server_is_down_counts_after_its_restart(vis
     await expect(me.page.get_by_text("Reconnecting…")).to_be_hidden()
     await me.play_out()
     assert await totals_shown(me) == (await archived(me))["totals"]
+
+
+async def test_a_match_goes_on_after_a_reload_while_the_lobby_is_down(browser, own_system):
+    lobby, others = own_system.add("lobby"), own_system.add("table", "ai", "web")
+    await asyncio.gather(lobby.start(), others.start())
+    me = await Visitor.arrive(browser, own_system.url, SHORT_GAMES)
+    async with me.context:
+        await me.open()
+        await play_the_bots(me, "Deberc")
+        await me.turn()
+        await lobby.kill()
+        await me.page.reload()
+        await me.play_out()
+        await expect(me.button("Rematch")).to_be_visible()
 
 
 async def test_six_tabs_play_at_once(visit):

@@ -64,10 +64,17 @@ async def test_two_people_talk_and_play_and_play_again(visit):
         await each.button("Leave voice").click()
 
     await expect(host.page.get_by_role("timer")).to_be_visible()
-    await play_together(host, guest)
     first = host.page.url
-    for each in (host, guest):
-        await each.button("Rematch").click()
+    await guest.call("table.TableService/Leave", {"matchId": first.rpartition("/")[2]})
+    await guest.button("I'm back").click()
+    await expect(guest.page.get_by_text("A bot is playing for you.")).to_be_hidden()
+    await play_together(host, guest)
+
+    await host.button("Rematch").click()
+    await expect(host.page.get_by_text("Waiting for the others…")).to_be_visible()
+    await guest.page.get_by_role("link", name="Home").click()
+    await guest.button("Continue").click()
+    await guest.button("I'm ready").click()
     for each in (host, guest):
         await expect(each.page.locator(".hand button")).to_have_count(6)
     assert host.page.url == guest.page.url != first

@@ -56,6 +56,7 @@ export class Seat {
     fill(this.#chips, chips(view, seat));
 
     const count = view.table.seat === seat ? 0 : cardsHeld(view, seat);
+    if (!openHand && count === this.#fan.children.length) return;
     set(this.#fan, { "--count": count });
     this.#fan.classList.toggle("open", Boolean(openHand));
     /** @param {number} index */
