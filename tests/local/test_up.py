@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import socket
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -94,6 +96,8 @@ def test_it_says_how_to_play_and_ctrl_c_stops_everything(up, folder):
     system = up().ready()
     output, children = system.log.read_text(), system.children(recursive=True)
     assert folder.address() in output
+    with urlopen(re.findall(r"http://\S+", output)[0]) as page:
+        assert b"<title>trickhall</title>" in page.read()
     assert not any(
         (server / "password").read_text() in output for server in (folder.postgres, folder.nats)
     )
