@@ -22,7 +22,7 @@ from .self_play import EVERY_SEAT, Decisions, Ints, play_out, rate, seed_compile
 from .trainer import EXPLORATION, new_worlds
 from .world import HAND, MOST_MOVES, draw_cards, first_hand, legal_moves, play, resample
 
-POSITIONS_PER_PHASE = 200
+POSITIONS = {"choice": 120, "play": 400}
 WORLDS = 96
 _GREEDY = 0.01
 
@@ -31,21 +31,22 @@ History: TypeAlias = list[tuple[Ints, int]]
 
 
 def measure_errors(rules: Rules, network: Network, seed: int) -> dict[str, list[float]]:
-    """For choosing and for play: the error of a loss of nothing, and how it grows with the loss."""
+    """For choosing and for play: the squared error of a loss of nothing, and its rise a point."""
     return {
         phase: _fitted(np.concatenate(list(losses_and_truths(rules, network, seed, phase))))
-        for phase in ("choice", "play")
+        for phase in POSITIONS
     }
 
 
 def losses_and_truths(
     rules: Rules, network: Network, seed: int, phase: str
 ) -> Iterator[np.ndarray]:
-    """For each position, a row for each move but the best: its loss, and the truth found twice."""
+    """For each position, a row for each move but the best: its loss, then twice the truth and
+    the effective number of deals behind it."""
     seed_compiled_code(seed)
     chance, unit = np.random.default_rng(seed), POINT_UNITS[rules.game]
     made, table = Decisions.for_deals(WORLDS * MOST_MOVES, network), new_worlds(rules, 1)
-    for _ in range(POSITIONS_PER_PHASE):
+    for _ in range(POSITIONS[phase]):
         world, history = _some_position(table, network, made, phase, chance)
         _rate_afresh(world[None].copy(), network, made)
         moves = made.move[: made.first_move[1]].copy()
@@ -53,21 +54,23 @@ def losses_and_truths(
         best = outputs[:, PREFERENCE].argmax()
         columns = [np.maximum(outputs[best, POINTS] - outputs[:, POINTS], 0) * unit]
         for _ in range(2):
-            values = _true_values(world, history, moves, network, made)
-            columns.append(values[best] - values)
+            values, deals = _true_values(world, history, moves, network, made)
+            columns += [values[best] - values, np.full(len(moves), deals)]
         yield np.delete(np.stack(columns, axis=1), best, axis=0)
 
 
 def _fitted(samples: np.ndarray) -> list[float]:
-    loss, first, second = samples.T
+    loss, first, first_deals, second, second_deals = samples.T
     terms, squares = (
-        np.stack([np.ones_like(loss), loss**2], axis=1),
+        np.stack([np.ones_like(loss), loss], axis=1),
         (first - loss) * (second - loss),
     )
-    # The small losses count most, since it is there that noise could pass for a mistake.
-    weights = 1 / (loss**2 + np.mean(loss**2))
+    # Small losses count most, since it is there that noise could pass for a mistake. A truth that
+    # rests on a few deals counts little.
+    weights = 1 / (loss + loss.mean())
+    weights /= np.sqrt((1 / first_deals + 1 / 20) * (1 / second_deals + 1 / 20))
     fit = np.linalg.lstsq(terms * weights[:, None], squares * weights)[0]
-    return [round(float(term), 2) for term in np.sqrt(np.maximum(fit, 0))]
+    return [round(float(term), 2) for term in np.maximum(fit, 0)]
 
 
 def _rate_afresh(worlds: Ints, network: Network, made: Decisions) -> None:
@@ -101,7 +104,7 @@ def _some_position(
 
 def _true_values(
     world: Ints, history: History, moves: Ints, network: Network, made: Decisions
-) -> np.ndarray:
+) -> tuple[np.ndarray, float]:
     worlds = np.tile(world, (WORLDS, 1))
     _resample_each(worlds)
     weights, first_cards = np.ones(WORLDS), _cards_before_draw(worlds)
@@ -117,7 +120,8 @@ def _true_values(
     _play_each(trials, np.repeat(moves, WORLDS))
     play_out(trials, network, made, _GREEDY, 0.0)
     leads = next_deals(trials, 1.0, 0.0)[:, world[at.TURN], POINTS]
-    return np.average(leads.reshape(len(moves), WORLDS), axis=1, weights=weights)
+    values = np.average(leads.reshape(len(moves), WORLDS), axis=1, weights=weights)
+    return values, weights.sum() ** 2 / (weights**2).sum()
 
 
 def _likelihoods(worlds: Ints, move: int, network: Network, made: Decisions) -> np.ndarray:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.rules.support import random_play
 from trickhall.bots import Level, choose
 from trickhall.cli.main import main
 from trickhall.rules import Game, Match, Rules
@@ -89,14 +90,15 @@ def test_review_finds_the_blunder_and_blames_nobody_else(trickhall):
 
 
 @pytest.mark.parametrize("game", Game)
-def test_review_finds_no_fault_in_the_expert_and_some_in_easy(trickhall, game):
-    records = [played(Rules(game), level) for level in (Level.EXPERT, Level.EASY)]
-    _, (expert, easy), _ = trickhall("review", "--json", records=records)
+def test_review_finds_no_fault_in_the_expert_and_some_in_random_play(trickhall, game):
+    *_, match = random_play(Rules(game), moves=200)
+    records = [played(Rules(game), Level.EXPERT), record_of(Rules(game), match.events)]
+    _, (expert, careless), _ = trickhall("review", "--json", records=records)
     assert all(seat["best_moves"] == seat["decisions"] > 10 for seat in expert["seats"])
     assert expert["costliest"] == []
-    losses = [mistake["loss"] for mistake in easy["costliest"]]
+    losses = [mistake["loss"] for mistake in careless["costliest"]]
     assert losses == sorted(losses, reverse=True) != []
-    assert any(made["loss"] > 0 and not made["mistake"] for made in easy["decisions"])
+    assert any(made["loss"] > 0 and not made["mistake"] for made in careless["decisions"])
 
 
 def test_review_names_a_bad_record_and_goes_on(trickhall):

@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from importlib.resources import files
-from math import hypot
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +50,7 @@ def appraise(view: SeatView) -> list[Estimate]:
     for move, _, value in others:
         # The policy tells close moves apart better than the values do, and minds the match score.
         loss = max(best_value - value, 0.0)
-        estimates.append(Estimate(move, best_value - loss, loss, hypot(floor, slope * loss)))
+        estimates.append(Estimate(move, best_value - loss, loss, sqrt(floor + slope * loss)))
     return sorted(estimates, key=lambda estimate: estimate.loss)
 
 
@@ -71,7 +71,7 @@ def network_for(shape: str) -> Network:
 
 @cache
 def _errors() -> dict[str, dict[str, list[float]]]:
-    """By shape and phase: the error of a loss of nothing, and how it grows with the loss."""
+    """By shape and phase: the squared error of a loss of nothing, and its rise a point."""
     errors: dict[str, dict[str, list[float]]] = json.loads((WEIGHTS / "errors.json").read_bytes())
     return errors
 

@@ -22,10 +22,10 @@ class Slips(NamedTuple):
 
 
 SLIPS = {
-    (Game.TRICK_CALL, Level.NORMAL): Slips(0.2, 0.8),
-    (Game.TRICK_CALL, Level.EASY): Slips(0.7, 1.6),
-    (Game.DEBERC, Level.NORMAL): Slips(2.5, 10),
-    (Game.DEBERC, Level.EASY): Slips(9, 22),
+    (Game.TRICK_CALL, Level.NORMAL): Slips(0.6, 1.2),
+    (Game.TRICK_CALL, Level.EASY): Slips(1.8, 2.0),
+    (Game.DEBERC, Level.NORMAL): Slips(6.0, 14),
+    (Game.DEBERC, Level.EASY): Slips(25.0, 28),
 }
 
 

@@ -89,6 +89,8 @@ def _report(args: argparse.Namespace, reviewed: Reviewed) -> None:
     label, rules, names, decisions = reviewed
     if args.seat is not None and args.seat >= rules.seats:
         raise TrickhallError(f"--seat must be from 0 to {rules.seats - 1}")
+    if len(set(names)) < len(names):
+        names = [f"Seat {seat} ({name})" for seat, name in enumerate(names)]
     seats = range(rules.seats) if args.seat is None else [args.seat]
     decisions = [decision for decision in decisions if decision.seat in seats]
     if args.json:
