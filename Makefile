@@ -1,6 +1,8 @@
 # Every target sets up what it needs. ARGS is passed on, as in `make run ARGS="--port 7500"`.
 BIN := .venv/bin
 COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header
+# Tests start hundreds of processes, which must not each compile the source where Python keeps none.
+COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
 
 .PHONY: run play test lint proto bench chaos wheel-check deploy-check settings-doc requirements runtime dev servers
 
@@ -12,7 +14,8 @@ play: runtime
 
 test: servers
 	@$(BIN)/python scripts/install_node.py examples/node
-	$(BIN)/python -m pytest $(ARGS)
+	@$(COMPILE_SOURCE)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
@@ -30,9 +33,11 @@ proto: dev
 	$(BIN)/python scripts/generate_api.py
 
 bench: servers
+	@$(COMPILE_SOURCE)
 	$(BIN)/python -m benchmarks $(if $(PEERS),--peers "$(PEERS)") $(ARGS)
 
 chaos: servers
+	@$(COMPILE_SOURCE)
 	$(BIN)/python -m chaos $(ARGS)
 
 wheel-check: servers

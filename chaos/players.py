@@ -113,7 +113,7 @@ class Crowd:
         return len({testimony.match_id for testimony in self.testimonies})
 
     def finish(self):
-        self._think = 0
+        self._think /= 4
         self._closing.set()
 
     async def close(self):

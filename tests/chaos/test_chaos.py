@@ -41,6 +41,8 @@ async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path)
             await asyncio.sleep(1)
             await asyncio.gather(*(table.kill() for table in trial.faults.tables))
             await system.postgres.start()
+            for table in trial.faults.tables:
+                table.program = ["trickhall"]
             await asyncio.gather(*(table.start() for table in trial.faults.tables))
 
         await trial.inject(faults())

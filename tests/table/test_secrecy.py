@@ -24,7 +24,13 @@ async def misbehave(person, table, seat, chance):
         watch = seat is None
         async with RawStream(person, table.id, after, watch=watch, received=received) as stream:
             for _ in range(version - after + 25):
-                response = await stream.read()
+                try:
+                    response = await stream.read()
+                except grpc.aio.AioRpcError as error:
+                    # A write that crosses the end of the match fails the call on this side.
+                    assert error.code() is grpc.StatusCode.INTERNAL
+                    assert not Refusal.from_rpc_error(error).reason
+                    break
                 view = response.update.view
                 if view.HasField("result"):
                     return received

@@ -31,7 +31,8 @@ async def test_views_kept_from_updates_end_equal_to_the_logs(system, rules):
 
 @pytest.mark.parametrize("game", Game)
 async def test_the_ai_service_plays_the_empty_seats(system, game):
-    table = await start_table(system, Rules(game), people=1)
+    # Long enough for a bot to answer for the seven however busy the machine is.
+    table = await start_table(system, Rules(game, target=0), people=1, seven_window=2)
 
     (view,) = await table.play_out()
 
