@@ -103,13 +103,13 @@ class Visitor:
         found = await self.page.wait_for_function(script, arg=OFFERS)
         return await found.json_value() == "turn"
 
-    async def move(self):
-        """Clicks the first move on offer, on the strip of a card that its neighbour leaves free."""
-        await self.page.locator(OFFERS).first.click(position={"x": 16, "y": 22}, force=True)
+    async def move(self, nth=0):
+        """Clicks one of the moves on offer, on the strip that a card's neighbour leaves free."""
+        await self.page.locator(OFFERS).nth(nth).click(position={"x": 16, "y": 22}, force=True)
 
-    async def play_out(self):
+    async def play_out(self, nth=0):
         while await self.turn():
-            await self.move()
+            await self.move(nth)
 
     async def cards(self, where):
         return await self.page.locator(f"{where} img.card").evaluate_all("a => a.map(c => c.alt)")

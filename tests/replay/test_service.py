@@ -49,8 +49,10 @@ async def test_a_replay_is_what_each_seat_was_sent_live_and_is_there_at_once(sys
         updates, chance = [], random.Random(seat)
         async with table.stream(seat) as match:
             async for update in match:
-                updates.append(update)
-                if len(updates) == 1:
+                # A turn restated with a new deadline is no step of the match.
+                if update.snapshot or update.events:
+                    updates.append(update)
+                if update.snapshot:
                     await ready.wait()
                 if match.view.turn.legal:
                     await match.act(chance.choice(match.view.turn.legal))

@@ -29,7 +29,8 @@ async def test_trick_call_from_the_first_click_to_the_replay(visit):
     me = await visit(saved=SHORT_GAMES)
     page = me.page
     await play_the_bots(me, "Trick Call")
-    await me.play_out()
+    # The last bid is the highest, so the review is sure to find a mistake.
+    await me.play_out(nth=-1)
     totals = (await archived(me))["totals"]
     assert await totals_shown(me) == totals
     await expect(page.locator(".paper tbody tr")).to_have_count(8)
