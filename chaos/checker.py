@@ -77,6 +77,8 @@ def check_match(commits, testimonies):
 
     for testimony in testimonies:
         yield from _check_updates(testimony, commits, states)
+        for reason in testimony.refusals:
+            yield KEPT, f"seat {testimony.seat} was offered a move and then told {reason}"
         for _, _, command, version in testimony.confirmations:
             if not _holds(states, version, testimony.seat, command):
                 yield KEPT, f"seat {testimony.seat}'s move is not at version {version}"

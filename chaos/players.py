@@ -33,6 +33,8 @@ class Testimony:
     """(when it came, serialized update)"""
     confirmations: list = field(default_factory=list)
     """(when it was sent, when it was confirmed, command, version)"""
+    refusals: list = field(default_factory=list)
+    """Why moves that the server had offered were refused."""
 
 
 class Witness(MatchStream):
@@ -58,10 +60,10 @@ class Witness(MatchStream):
         try:
             version = await self.act(move)
         except Refusal as refusal:
-            # The checker will find the timeout, or the lost move, that is behind this.
-            if refusal.reason in ("STALE_TURN", "MATCH_OVER"):
-                return
-            raise
+            # The checker finds the timeout, or the lost move, behind a turn that has passed.
+            if refusal.reason not in ("STALE_TURN", "MATCH_OVER"):
+                self.testimony.refusals.append(refusal.reason or str(refusal))
+            return
         if self.last_command is not None:
             self.testimony.confirmations.append(
                 (sent, time.monotonic(), self.last_command, version)
