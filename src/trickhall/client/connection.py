@@ -43,6 +43,8 @@ CA_VARIABLE = "TRICKHALL_TLS_CA"
 CALL_TIMEOUT = 40.0
 FIRST_CONTACT_PATIENCE = 2.0
 LONGEST_ASKED_WAIT = 5.0
+# A revoked key ends both a seat ticket and the access token that would stand in for it.
+RENEWALS = 2
 
 # How gRPC reports a connection that broke. The server's own failures come with a reason.
 _BROKEN = (
@@ -184,7 +186,7 @@ class Attempts:
         self._token: str | None = None
         self._failures = 0
         self._failing_since = 0.0
-        self._renewed = False
+        self._renewals_left = RENEWALS
         self._failed_handshake = ""
 
     async def call(
@@ -209,13 +211,13 @@ class Attempts:
     def succeeded(self) -> None:
         self._connection.answered.set()
         self._failures = 0
-        self._renewed = False
+        self._renewals_left = RENEWALS
         self._failed_handshake = ""
 
     async def failed(self, refusal: Refusal) -> None:
         """Returns when it is time to try again, or raises the refusal if that would not help."""
-        if refusal.code is StatusCode.UNAUTHENTICATED and self._token and not self._renewed:
-            self._renewed = True
+        if refusal.code is StatusCode.UNAUTHENTICATED and self._token and self._renewals_left:
+            self._renewals_left -= 1
             if await self._credentials.renew(self._token):
                 return
         if not self._failures:
