@@ -18,8 +18,8 @@ from trickhall.cli.local.nats import Nats
 from trickhall.client.connection import Connection, FixedToken
 from trickhall.runtime.database import schema_of
 from trickhall.runtime.host import installed_services
-from trickhall.runtime.secrets import PLAYER_KEY, PLAYER_ROLES, ROOT_KEY, ensure_secrets
-from trickhall.runtime.tokens import Signer
+from trickhall.runtime.secrets import PLAYER_KEY, ROOT_KEY, ensure_secrets
+from trickhall.runtime.tokens import PLAYER_ROLES, Signer
 from trickhall.wire.ids import new_id
 
 ROOT = Path(__file__).parent.parent

@@ -10,6 +10,7 @@ from .matches import Matches
 from .players import Players
 from .rooms import Rooms
 from .sessions import Sessions
+from .signing import PlayerKeys
 from .standing import Standing
 from .streams import Streams
 from .tickets import Tickets
@@ -18,6 +19,7 @@ from .tickets import Tickets
 @dataclass(frozen=True)
 class Lobby:
     limits: Limits
+    keys: PlayerKeys
     players: Players
     sessions: Sessions
     standing: Standing

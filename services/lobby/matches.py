@@ -22,7 +22,7 @@ from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal, try_again
 
 from .refusals import not_now
-from .signing import PlayerKey
+from .signing import PlayerKeys
 
 if TYPE_CHECKING:
     from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceAsyncStub
@@ -56,10 +56,12 @@ class Match(NamedTuple):
 
 
 class Matches:
-    def __init__(self, pool: Pool, table: "TableInternalServiceAsyncStub", key: PlayerKey) -> None:
+    def __init__(
+        self, pool: Pool, table: "TableInternalServiceAsyncStub", keys: PlayerKeys
+    ) -> None:
         self._pool = pool
         self._table = table
-        self._key = key
+        self._keys = keys
 
     def assignment(self, match: Match, player_id: UUID) -> Assignment | None:
         """None unless the match has started and the player sits in it."""
@@ -69,7 +71,7 @@ class Matches:
         return Assignment(
             match_id=match.setup.match_id,
             seat=occupants.index(str(player_id)),
-            ticket=self._key.seat_ticket(player_id, match.id),
+            ticket=self._keys.seat_ticket(player_id, match.id),
             setup=match.setup,
             room_id=str(match.room_id or ""),
         )

@@ -47,7 +47,7 @@ from .servicers.seating import SeatingServicer
 from .servicers.social import SocialServicer
 from .sessions import Sessions
 from .settings import LobbySettings
-from .signing import PlayerKey
+from .signing import FolderKey, PlayerKeys
 from .skills import Skills
 from .standing import Standing
 from .streams import Streams
@@ -56,8 +56,10 @@ from .tickets import Tickets
 
 async def start(host: Host) -> None:
     settings = LobbySettings.load()
-    key = host.read_secret(PLAYER_KEY, PlayerKey)
+    folder_key = host.read_secret(PLAYER_KEY, FolderKey)
     pool = await host.database("lobby")
+    keys = PlayerKeys(folder_key, pool, host.verifier)
+    await keys.catch_up()
     feed = AccountsFeed(pool, await host.bus())
     results = await follow_matches(host, Role.LOBBY, RESULTS_FEED, EndedMatches(), pool)
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
@@ -65,7 +67,7 @@ async def start(host: Host) -> None:
     passwords = Passwords()
     limits = Limits(settings, ProxySettings.load())
     players = Players(pool, limits)
-    matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), key)
+    matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), keys)
     rooms = Rooms(pool, settings.room_idle_seconds)
     tickets = Tickets(pool, matches, settings.queue_bots_seconds)
     ranking = None
@@ -73,8 +75,9 @@ async def start(host: Host) -> None:
         ranking = RankingInternalServiceStub(host.connect("ranking", Role.LOBBY))
     lobby = Lobby(
         limits=limits,
+        keys=keys,
         players=players,
-        sessions=Sessions(pool, key, settings.access_token_seconds),
+        sessions=Sessions(pool, keys, settings.access_token_seconds),
         standing=Standing(feed, rooms, tickets),
         contacts=Contacts(pool, feed),
         invitations=Invitations(pool),
@@ -91,6 +94,7 @@ async def start(host: Host) -> None:
     host.spawn(every(0.1, changes.listen))
     host.spawn(every(0.25, presence.save))
     host.spawn(every(0.25, Matchmaker(pool, matches, settings.queue_bots_seconds).seat_and_start))
+    host.spawn(every(1, keys.catch_up))
     host.spawn(every(1, matches.start_forgotten))
     host.spawn(every(15, matches.forget_ended))
     host.spawn(every(15, tickets.drop_unattended))

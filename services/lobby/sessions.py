@@ -18,15 +18,15 @@ from trickhall.wire.refusal import Refusal
 
 from . import refusals
 from .requests import request_key
-from .signing import PlayerKey
+from .signing import PlayerKeys
 
 MAX_SESSIONS = 50
 
 
 class Sessions:
-    def __init__(self, pool: Pool, key: PlayerKey, access_token_seconds: int) -> None:
+    def __init__(self, pool: Pool, keys: PlayerKeys, access_token_seconds: int) -> None:
         self._pool = pool
-        self._key = key
+        self._keys = keys
         self._lifetime = access_token_seconds
 
     async def open(self, player_id: UUID, password_hash: str | None = None) -> Login:
@@ -47,7 +47,7 @@ class Sessions:
         )
         if not opened:
             raise _session_ended()
-        return self._login(player_id, token)
+        return await self._login(player_id, token)
 
     async def refresh(self, token: str, request_id: str) -> Login:
         token, session_id = token.strip(), _session_of(token)
@@ -72,7 +72,7 @@ class Sessions:
         if not rotated:
             await self.end(token)
             raise _session_ended()
-        return self._login(session["player_id"], successor)
+        return await self._login(session["player_id"], successor)
 
     async def end(self, token: str) -> None:
         await self._pool.execute("DELETE FROM sessions WHERE id = $1", _session_of(token))
@@ -91,10 +91,10 @@ class Sessions:
         query = "SELECT signed_in_at, refreshed_at FROM sessions WHERE player_id = $1 ORDER BY 1"
         return [SessionTimes(**row) for row in await self._pool.fetch(query, player_id)]
 
-    def _login(self, player_id: UUID, refresh_token: str) -> Login:
+    async def _login(self, player_id: UUID, refresh_token: str) -> Login:
         return Login(
             player_id=str(player_id),
-            access_token=self._key.access_token(player_id, self._lifetime),
+            access_token=await self._keys.access_token(player_id, self._lifetime),
             access_token_lifetime=Duration(seconds=self._lifetime),
             refresh_token=refresh_token,
         )

@@ -80,6 +80,12 @@ class AdminServicer:
         return pb.StageMatchResponse(setup=(await matches.start(match)).setup)
 
     @rpc(Role.OPERATOR)
+    async def rotate_keys(self, request: pb.RotateKeysRequest, _: Call) -> pb.RotateKeysResponse:
+        asked = request_key(OPERATORS, request.request_id)
+        key_id = await self._lobby.keys.rotate(asked, revoke=request.revoke)
+        return pb.RotateKeysResponse(key_id=key_id)
+
+    @rpc(Role.OPERATOR)
     async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
         await self._feed.begin_epoch()
         return pb.BeginEpochResponse()

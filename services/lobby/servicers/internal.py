@@ -18,3 +18,7 @@ class InternalServicer:
     ) -> pb.GetFriendIdsResponse:
         friends = await self._lobby.contacts.friend_ids(parse_id(request.player_id, "player_id"))
         return pb.GetFriendIdsResponse(player_ids=map(str, friends))
+
+    @rpc(Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
+    async def list_keys(self, request: pb.ListKeysRequest, _: Call) -> pb.ListKeysResponse:
+        return await self._lobby.keys.catch_up()

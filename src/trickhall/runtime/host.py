@@ -25,6 +25,7 @@ from .database import Pool, is_writable, open_database
 from .feeds import accounts_reader
 from .health import Health
 from .listening import bind, new_server, server_tls
+from .lobby_keys import follow_keys, recall_keys
 from .operations import OperationsServicer
 from .projector import Projector
 from .rpc import Gate, handlers_for
@@ -145,7 +146,7 @@ class Host:
             self.cleanup.push_async_callback(server.stop, None)
 
     async def serve(self, on_ready: Callable[["Host"], None]) -> None:
-        await self._follow_bans()
+        await self._follow_lobby()
         if self._databases:
             self._add_operations()
         self.health.add_to(self._server)
@@ -166,15 +167,22 @@ class Host:
         finally:
             await self._server.stop(STOP_GRACE)
 
-    async def _follow_bans(self) -> None:
-        """A service with no database only passes tokens on, to one that has."""
+    async def _follow_lobby(self) -> None:
+        """For bans and keys. A service with no database only passes tokens on, to one that has."""
         service = next((name for name in self._databases if name != "lobby"), None)
         if service is None:
             return
         pool = self._databases[service]
         await self._bans.load(pool)
+        # A lobby in this process tells the verifier itself.
+        has_lobby = "lobby" in self.services
+        if not has_lobby:
+            await recall_keys(self.verifier, pool)
         if self.address_of("lobby") is not None:
-            read = accounts_reader(self.connect("lobby", Role(service)))
+            lobby = self.connect("lobby", Role(service))
+            if not has_lobby:
+                self.spawn(partial(follow_keys, self.verifier, pool, lobby))
+            read = accounts_reader(lobby)
             projector = Projector(service, BANS_FEED, read, Standings(), pool, await self.bus())
             self.projectors.append(projector)
             self.spawn(partial(self._bans.follow, projector, pool))

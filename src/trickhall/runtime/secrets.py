@@ -18,7 +18,7 @@ from jwt.algorithms import OKPAlgorithm
 
 from trickhall.files import make_private_folder, write_private
 
-from .tokens import Role, Signer
+from .tokens import PLAYER_ROLES, Role, Signer
 
 PUBLIC_KEYS = "public-keys.json"
 PLAYER_KEY = "player.key"
@@ -27,7 +27,6 @@ ROOT_KEY = "root.key"
 
 LONGEST_PLAYER_TOKEN = 12 * 3600
 
-PLAYER_ROLES = (Role.PLAYER, Role.SEAT)
 ROOT_ROLES = tuple(role for role in Role if role not in PLAYER_ROLES)
 
 

@@ -2,6 +2,9 @@
 
 Each public key lists the roles that it may vouch for, so the lobby's key, which signs for
 players all day, cannot make an operator or a reader of the log.
+
+A key may name a deputy, whose tokens carry that appointment in their header. So the lobby changes
+keys without writing to anyone's secrets folder, and a service that never hears from it still works.
 """
 
 import json
@@ -14,14 +17,19 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import jwt
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from grpc import StatusCode
+from jwt.algorithms import OKPAlgorithm
 
-from trickhall.wire.refusal import Refusal
+from trickhall.wire.refusal import Refusal, try_again
 
 ALGORITHM = "EdDSA"
 KEY_FILE_POLL = 1.0
+FOLDER_KEYS = ""
+"""In the lobby's list, the id that stands for every key of the secrets folder."""
+NEWS_SECONDS = 60.0
+"""For this long, a deputy missing from the lobby's list may be one that we have yet to hear of."""
 
 
 class Role(StrEnum):
@@ -37,6 +45,9 @@ class Role(StrEnum):
     TABLE = "table"
 
 
+PLAYER_ROLES = (Role.PLAYER, Role.SEAT)
+
+
 class Caller(NamedTuple):
     """Who a token speaks for. `subject` is a player's id, or the name of any other holder."""
 
@@ -49,7 +60,9 @@ class Caller(NamedTuple):
 class Signer:
     def __init__(self, key: Ed25519PrivateKey) -> None:
         self.key = key
-        self.key_id = sha256(key.public_key().public_bytes_raw()).hexdigest()[:12]
+        self.fingerprint = _fingerprint(key.public_key())
+        self.key_id = self.fingerprint[:12]
+        self._headers = {"kid": self.key_id}
 
     @classmethod
     def from_file(cls, path: Path) -> "Signer":
@@ -57,6 +70,14 @@ class Signer:
         if not isinstance(key, Ed25519PrivateKey):
             raise ValueError(f"{path} is not an Ed25519 key")
         return cls(key)
+
+    def deputy(self, key: Ed25519PrivateKey, since: float) -> "Signer":
+        """A signer with another key, whose tokens pass wherever this one's key is known."""
+        deputy = Signer(key)
+        public = OKPAlgorithm.to_jwk(key.public_key(), as_dict=True)
+        appointment = jwt.encode({"jwk": public, "since": int(since)}, self.key, ALGORITHM)
+        deputy._headers = {"kid": self.key_id, "deputy": appointment}
+        return deputy
 
     def sign(
         self, role: Role, subject: str, lifetime: float | None, match_id: UUID | None = None
@@ -66,13 +87,21 @@ class Signer:
             claims["exp"] = int(time.time() + lifetime)
         if match_id is not None:
             claims["match"] = str(match_id)
-        return jwt.encode(claims, self.key, ALGORITHM, headers={"kid": self.key_id})
+        return jwt.encode(claims, self.key, ALGORITHM, headers=self._headers)
+
+
+class _Signed(NamedTuple):
+    caller: Caller
+    deputy_id: str
+    deputy_since: float
 
 
 class Verifier:
     """Checks tokens against a JSON Web Key Set, and follows changes to its file."""
 
     def __init__(self, key_file: Path) -> None:
+        self.honoured_until: dict[str, float] = {}
+        """The lobby's list of keys. Once it has any, no other key speaks for a player."""
         self._key_file = key_file
         self._key_text = ""
         self._next_look = 0.0
@@ -84,10 +113,20 @@ class Verifier:
     def verify(self, token: str) -> Caller:
         if time.monotonic() > self._next_look:
             self._read_keys()
-        caller = self._decode_cached(token)
+        signed = self._decode_cached(token)
+        caller = signed.caller
         if caller.expires_at is not None and caller.expires_at <= time.time():
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_EXPIRED", "the token has expired")
+        if self.honoured_until and caller.role in PLAYER_ROLES:
+            self._check_honoured(signed)
         return caller
+
+    def _check_honoured(self, signed: _Signed) -> None:
+        until = self.honoured_until.get(signed.deputy_id)
+        if until is None and time.time() < signed.deputy_since + NEWS_SECONDS:
+            raise try_again("the token's key is too new to be known here")
+        if until is None or until <= time.time():
+            raise _invalid()
 
     def _read_keys(self) -> None:
         self._next_look = time.monotonic() + KEY_FILE_POLL
@@ -98,16 +137,31 @@ class Verifier:
             self._key_text = text
             self._decode_cached.cache_clear()
 
-    def _decode(self, token: str) -> Caller:
+    def _decode(self, token: str) -> _Signed:
         try:
-            key_id = jwt.get_unverified_header(token)["kid"]
+            header = jwt.get_unverified_header(token)
+            key_id = header["kid"]
             if key_id not in self._keys:
                 self._read_keys()
             key, roles = self._keys[key_id]
+            deputy_id, since = FOLDER_KEYS, 0
+            if "deputy" in header:
+                appointment = jwt.decode(header["deputy"], key, [ALGORITHM])
+                key = jwt.PyJWK(appointment["jwk"])
+                deputy_id, since = _fingerprint(key.key), appointment["since"]
             claims = jwt.decode(token, key, [ALGORITHM], options={"verify_exp": False})
             if claims["role"] in roles:
                 match_id = UUID(claims["match"]) if "match" in claims else None
-                return Caller(Role(claims["role"]), claims["sub"], claims.get("exp"), match_id)
+                caller = Caller(Role(claims["role"]), claims["sub"], claims.get("exp"), match_id)
+                return _Signed(caller, deputy_id, since)
         except (jwt.PyJWTError, KeyError):
             pass
-        raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_INVALID", "the token is not valid here")
+        raise _invalid()
+
+
+def _fingerprint(key: Ed25519PublicKey) -> str:
+    return sha256(key.public_bytes_raw()).hexdigest()
+
+
+def _invalid() -> Refusal:
+    return Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_INVALID", "the token is not valid here")

@@ -28,7 +28,7 @@ from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_mat
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\"4\n\nBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"!\n\x0cUnbanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"5\n\rRenameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tB\x03\x80\x01\x01\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xcf\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12;\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStartedB\x03\x80\x01\x01\x12\x32\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.MoveB\x03\x80\x01\x01\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\xb4\x03\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\"4\n\nBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"!\n\x0cUnbanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"5\n\rRenameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tB\x03\x80\x01\x01\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xcf\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12;\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStartedB\x03\x80\x01\x01\x12\x32\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.MoveB\x03\x80\x01\x01\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"7\n\x11RotateKeysRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0e\n\x06revoke\x18\x02 \x01(\x08\"$\n\x12RotateKeysResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\x91\x04\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nRotateKeys\x12%.trickhall.lobby.v1.RotateKeysRequest\x1a&.trickhall.lobby.v1.RotateKeysResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -59,10 +59,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STAGEMATCHREQUEST']._serialized_end=851
   _globals['_STAGEMATCHRESPONSE']._serialized_start=853
   _globals['_STAGEMATCHRESPONSE']._serialized_end=919
-  _globals['_BEGINEPOCHREQUEST']._serialized_start=921
-  _globals['_BEGINEPOCHREQUEST']._serialized_end=940
-  _globals['_BEGINEPOCHRESPONSE']._serialized_start=942
-  _globals['_BEGINEPOCHRESPONSE']._serialized_end=962
-  _globals['_LOBBYADMINSERVICE']._serialized_start=965
-  _globals['_LOBBYADMINSERVICE']._serialized_end=1401
+  _globals['_ROTATEKEYSREQUEST']._serialized_start=921
+  _globals['_ROTATEKEYSREQUEST']._serialized_end=976
+  _globals['_ROTATEKEYSRESPONSE']._serialized_start=978
+  _globals['_ROTATEKEYSRESPONSE']._serialized_end=1014
+  _globals['_BEGINEPOCHREQUEST']._serialized_start=1016
+  _globals['_BEGINEPOCHREQUEST']._serialized_end=1035
+  _globals['_BEGINEPOCHRESPONSE']._serialized_start=1037
+  _globals['_BEGINEPOCHRESPONSE']._serialized_end=1057
+  _globals['_LOBBYADMINSERVICE']._serialized_start=1060
+  _globals['_LOBBYADMINSERVICE']._serialized_end=1589
 # @@protoc_insertion_point(module_scope)

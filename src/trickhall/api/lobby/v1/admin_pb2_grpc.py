@@ -58,6 +58,11 @@ class LobbyAdminServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.FromString,
                 _registered_method=True)
+        self.RotateKeys = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyAdminService/RotateKeys',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysResponse.FromString,
+                _registered_method=True)
         self.BeginEpoch = channel.unary_unary(
                 '/trickhall.lobby.v1.LobbyAdminService/BeginEpoch',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.BeginEpochRequest.SerializeToString,
@@ -110,6 +115,16 @@ class LobbyAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RotateKeys(self, request, context):
+        """Has the lobby make a new key for players' tokens, which all its replicas then sign with. No
+        private key is sent, here or to any other service.
+
+        Safe to retry with the same `request_id`, which gives the same key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BeginEpoch(self, request, context):
         """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
         start again and trust nothing that NATS kept from before. Safe to retry.
@@ -140,6 +155,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.StageMatch,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.SerializeToString,
+            ),
+            'RotateKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateKeys,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysResponse.SerializeToString,
             ),
             'BeginEpoch': grpc.unary_unary_rpc_method_handler(
                     servicer.BeginEpoch,
@@ -259,6 +279,33 @@ class LobbyAdminService:
             '/trickhall.lobby.v1.LobbyAdminService/StageMatch',
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyAdminService/RotateKeys',
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.RotateKeysResponse.FromString,
             options,
             channel_credentials,
             insecure,

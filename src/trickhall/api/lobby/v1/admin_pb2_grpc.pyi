@@ -58,6 +58,12 @@ class LobbyAdminServiceStub:
     PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
+    RotateKeys: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RotateKeysRequest, _admin_pb2.RotateKeysResponse]
+    """Has the lobby make a new key for players' tokens, which all its replicas then sign with. No
+    private key is sent, here or to any other service.
+
+    Safe to retry with the same `request_id`, which gives the same key.
+    """
     BeginEpoch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
     start again and trust nothing that NATS kept from before. Safe to retry.
@@ -92,6 +98,12 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
+    """
+    RotateKeys: _aio.UnaryUnaryMultiCallable[_admin_pb2.RotateKeysRequest, _admin_pb2.RotateKeysResponse]  # type: ignore[assignment]
+    """Has the lobby make a new key for players' tokens, which all its replicas then sign with. No
+    private key is sent, here or to any other service.
+
+    Safe to retry with the same `request_id`, which gives the same key.
     """
     BeginEpoch: _aio.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]  # type: ignore[assignment]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
@@ -148,6 +160,18 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
         RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
+        """
+
+    @_abc_1.abstractmethod
+    def RotateKeys(
+        self,
+        request: _admin_pb2.RotateKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.RotateKeysResponse, _abc.Awaitable[_admin_pb2.RotateKeysResponse]]:
+        """Has the lobby make a new key for players' tokens, which all its replicas then sign with. No
+        private key is sent, here or to any other service.
+
+        Safe to retry with the same `request_id`, which gives the same key.
         """
 
     @_abc_1.abstractmethod

@@ -40,6 +40,11 @@ class LobbyInternalServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
                 _registered_method=True)
+        self.ListKeys = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyInternalService/ListKeys',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyInternalServiceServicer:
@@ -53,6 +58,13 @@ class LobbyInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListKeys(self, request, context):
+        """Lists the keys that may sign for players. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_LobbyInternalServiceServicer_to_server(servicer, server):
                     servicer.GetFriendIds,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.SerializeToString,
+            ),
+            'ListKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListKeys,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class LobbyInternalService:
             '/trickhall.lobby.v1.LobbyInternalService/GetFriendIds',
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyInternalService/ListKeys',
+            trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysResponse.FromString,
             options,
             channel_credentials,
             insecure,

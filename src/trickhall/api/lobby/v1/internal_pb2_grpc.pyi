@@ -35,6 +35,8 @@ class LobbyInternalServiceStub:
     def __new__(cls, channel: _aio.Channel) -> LobbyInternalServiceAsyncStub: ...
     GetFriendIds: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+    ListKeys: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListKeysRequest, _internal_pb2.ListKeysResponse]
+    """Lists the keys that may sign for players. Safe to retry."""
 
 @_typing.type_check_only
 class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
@@ -43,6 +45,8 @@ class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetFriendIds: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]  # type: ignore[assignment]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+    ListKeys: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListKeysRequest, _internal_pb2.ListKeysResponse]  # type: ignore[assignment]
+    """Lists the keys that may sign for players. Safe to retry."""
 
 class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the lobby does for the other services. It refuses players' tokens with ROLE_NOT_ALLOWED."""
@@ -54,5 +58,13 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.GetFriendIdsResponse, _abc.Awaitable[_internal_pb2.GetFriendIdsResponse]]:
         """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def ListKeys(
+        self,
+        request: _internal_pb2.ListKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListKeysResponse, _abc.Awaitable[_internal_pb2.ListKeysResponse]]:
+        """Lists the keys that may sign for players. Safe to retry."""
 
 def add_LobbyInternalServiceServicer_to_server(servicer: LobbyInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
