@@ -31,7 +31,9 @@ LADDER = pb.Ladder(game="GAME_TRICK_CALL", seats=4)
 
 async def measure(bench):
     async with bench.system() as system:
-        processes = [system.add(name) for name in ("table", "lobby", "ranking")]
+        processes = [
+            system.add(name, rate_limit_factor=10) for name in ("table", "lobby", "ranking")
+        ]
         await asyncio.gather(*(process.start() for process in processes))
         await measure_rebuild(bench, system)
         await measure_reads(bench, system)

@@ -1,21 +1,17 @@
 """How often a player or an address may do things. Each replica counts by itself."""
 
 from trickhall.runtime.addresses import ProxySettings
-from trickhall.runtime.limits import Limit
-
-from .settings import LobbySettings
+from trickhall.runtime.limits import LimitSettings
 
 
 class Limits:
     """Those by address leave room for a school of a thousand behind one router."""
 
-    def __init__(self, settings: LobbySettings, proxies: ProxySettings) -> None:
-        def limit(what: str, burst: float, per_second: float) -> Limit:
-            factor = settings.rate_limit_factor
-            return Limit(what, max(1, burst * factor), per_second * factor)
-
+    def __init__(self, settings: LimitSettings, proxies: ProxySettings) -> None:
+        limit = settings.limit
         self.guests_by_address = limit("new players from this address", 2000, 1)
         self.sign_ins_by_address = limit("sign-ins from this address", 2000, 2)
+        self.profiles_by_address = limit("reads of profiles from this address", 10_000, 100)
         self.wrong_codes_by_address = limit("wrong codes from this address", 1000, 2)
         self.wrong_passwords_by_name = limit("wrong passwords", 100, 1 / 10)
         self.wrong_passwords_by_name_and_address = limit("wrong passwords", 10, 1 / 30)

@@ -19,6 +19,7 @@ from trickhall.runtime.chores import every
 from trickhall.runtime.feeds import RESULTS_FEED
 from trickhall.runtime.following import follow_matches
 from trickhall.runtime.host import Host
+from trickhall.runtime.limits import LimitSettings
 from trickhall.runtime.secrets import PLAYER_KEY
 from trickhall.runtime.settings import DatabaseSettings, PeerSettings
 from trickhall.runtime.tokens import Role
@@ -65,7 +66,7 @@ async def start(host: Host) -> None:
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
     presence = Presence(pool)
     passwords = Passwords()
-    limits = Limits(settings, ProxySettings.load())
+    limits = Limits(LimitSettings.load(), ProxySettings.load())
     players = Players(pool, limits)
     matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), keys)
     rooms = Rooms(pool, settings.room_idle_seconds)
@@ -102,7 +103,7 @@ async def start(host: Host) -> None:
 
     for contract, servicer in (
         (account_pb2, AccountServicer(lobby, passwords, GameCenter.configured(settings))),
-        (profile_pb2, ProfileServicer(players)),
+        (profile_pb2, ProfileServicer(players, limits)),
         (play_pb2, PlayServicer(lobby)),
         (room_pb2, RoomServicer(lobby)),
         (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),

@@ -15,9 +15,6 @@ class LobbySettings(Settings):
     queue_bots_seconds: float = Field(
         20, ge=0, description="How long a queued player waits before bots may fill the table."
     )
-    rate_limit_factor: float = Field(
-        1, gt=0, description="Multiplies the burst and the rate of each of the lobby's limits."
-    )
     game_center_bundle_id: str | None = Field(
         None, description="The app's bundle id. Game Center sign-in is off without it."
     )

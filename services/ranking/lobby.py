@@ -6,10 +6,8 @@ from uuid import UUID
 
 import grpc
 
-from trickhall.api.lobby.v1.internal_pb2 import GetFriendIdsRequest
+from trickhall.api.lobby.v1.internal_pb2 import GetFriendIdsRequest, GetNamesRequest
 from trickhall.api.lobby.v1.internal_pb2_grpc import LobbyInternalServiceStub
-from trickhall.api.lobby.v1.profile_pb2 import GetProfilesRequest
-from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
 from trickhall.api.ranking.v1.ranking_pb2 import LeaderboardEntry
 from trickhall.wire.refusal import Refusal, try_again
 
@@ -19,7 +17,6 @@ PATIENCE_WHILE_AWAY = 0.2
 
 class Lobby:
     def __init__(self, channel: grpc.aio.Channel) -> None:
-        self._profiles = ProfileServiceStub(channel)
         self._internal = LobbyInternalServiceStub(channel)
         self._patience = PATIENCE
 
@@ -27,10 +24,10 @@ class Lobby:
         """Leaves the entries nameless if the lobby is away. No name is ever stored here."""
         if not entries:
             return
-        request = GetProfilesRequest(player_ids=[entry.player_id for entry in entries])
+        request = GetNamesRequest(player_ids=[entry.player_id for entry in entries])
         try:
             async with asyncio.timeout(self._patience):
-                profiles = (await self._profiles.GetProfiles(request)).profiles
+                profiles = (await self._internal.GetNames(request)).profiles
         except (Refusal, TimeoutError):
             self._patience = PATIENCE_WHILE_AWAY
             return

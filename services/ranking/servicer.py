@@ -8,7 +8,9 @@ from uuid import UUID
 from grpc import StatusCode
 
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.database import Pool
+from trickhall.runtime.limits import LimitSettings
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
@@ -31,11 +33,15 @@ class RankingServicer:
         self._pool = pool
         self._lobby = lobby
         self._catch_up = catch_up
+        self._address_of = ProxySettings.load().network_of
+        # It leaves room for a school of a thousand behind one router.
+        self._pages = LimitSettings.load().limit("pages of lists from this address", 5000, 25)
 
     @rpc(Role.PLAYER, anonymous=True)
     async def get_leaderboard(
         self, request: pb.GetLeaderboardRequest, call: Call
     ) -> pb.GetLeaderboardResponse:
+        self._pages.count(self._address_of(call))
         if call.caller is None and request.view in (pb.VIEW_AROUND_ME, pb.VIEW_FRIENDS):
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", "sign in for this view")
         today, size = datetime.now(UTC).date(), _page_size(request.page_size)

@@ -38,6 +38,7 @@ STAFF = {
     "BeginEpoch": {Role.OPERATOR},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
     "ListKeys": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
+    "GetNames": {Role.OPERATOR, Role.RANKING},
     "GetSeatings": {Role.OPERATOR, Role.VOICE},
     "WatchSeatings": {Role.OPERATOR, Role.VOICE},
     "ReadAccounts": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},

@@ -1,4 +1,5 @@
 import asyncio
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -6,12 +7,22 @@ from grpc import StatusCode
 
 from tests.lobby.support import TRICK_CALL, refused, unique
 from trickhall.api.lobby.v1 import account_pb2, social_pb2
-from trickhall.client import Refusal
+from trickhall.api.lobby.v1.internal_pb2 import GetNamesRequest
+from trickhall.api.lobby.v1.internal_pb2_grpc import LobbyInternalServiceStub
+from trickhall.api.lobby.v1.profile_pb2 import (
+    FindProfileRequest,
+    GetAvatarsRequest,
+    GetProfilesRequest,
+)
+from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
+from trickhall.api.ranking.v1.ranking_pb2 import GetLeaderboardRequest, Ladder
+from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
+from trickhall.client import GAME_DEBERC, Refusal
 from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.limits import LimitSettings
 from trickhall.runtime.rpc import Call
 from trickhall.runtime.tokens import Role
 from trickhall.services.lobby.limits import Limits
-from trickhall.services.lobby.settings import LobbySettings
 
 
 async def count_allowed(attempt, times):
@@ -40,7 +51,7 @@ def test_a_forwarded_address_is_believed_only_from_a_proxy(peer, forwarded, clie
 
 
 def test_a_school_fits_and_a_flood_does_not():
-    limits = Limits(LobbySettings(), ProxySettings())
+    limits = Limits(LimitSettings(), ProxySettings())
     for limit in (limits.guests_by_address, limits.sign_ins_by_address):
         for _pupil in range(1500):
             limit.count("school")
@@ -83,3 +94,23 @@ async def test_an_operators_guests_are_not_limited(own_system, connect):
     assert await count_allowed(lambda: client.sign_in_as_guest(operator_token=operator), 20) == 20
     for _ in range(10):
         await client.join_room((await client.open_room(TRICK_CALL)).code)
+
+
+async def test_reads_that_need_no_token_are_limited_by_address(own_system):
+    await own_system.start("lobby", "ranking", "table", rate_limit_factor=1e-9)
+    plain = own_system.connect().plain_channel("lobby")
+    profiles, ranking = ProfileServiceStub(plain), RankingServiceStub(plain)
+    reads = (
+        partial(profiles.GetProfiles, GetProfilesRequest()),
+        partial(profiles.FindProfile, FindProfileRequest(name="nobody")),
+        partial(profiles.GetAvatars, GetAvatarsRequest(numbers=[1])),
+        partial(ranking.GetLeaderboard, GetLeaderboardRequest(ladder=Ladder(game=GAME_DEBERC))),
+    )
+    for number, read in enumerate(reads):
+        address = [("x-forwarded-for", f"203.0.113.{number}")]
+        assert await read(metadata=address).code() in (StatusCode.OK, StatusCode.NOT_FOUND)
+        assert await read(metadata=address).code() is StatusCode.RESOURCE_EXHAUSTED
+
+    # Ranking names everyone's lists from its one address.
+    internal = LobbyInternalServiceStub(own_system.connect(own_system.token(Role.RANKING)).channel)
+    assert await count_allowed(lambda: internal.GetNames(GetNamesRequest()), 5) == 5

@@ -5,8 +5,11 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from cachetools import LRUCache
+from pydantic import Field
 
 from trickhall.wire.refusal import Refusal, rate_limited
+
+from .settings import Settings
 
 REMEMBERED_KEYS = 50_000
 
@@ -65,3 +68,13 @@ class Limit:
         finally:
             if not guessed_wrong:
                 bucket.give_back()
+
+
+class LimitSettings(Settings):
+    rate_limit_factor: float = Field(
+        1, gt=0, description="Multiplies the burst and the rate of each of their limits."
+    )
+
+    def limit(self, what: str, burst: float, per_second: float) -> Limit:
+        factor = self.rate_limit_factor
+        return Limit(what, max(1, burst * factor), per_second * factor)

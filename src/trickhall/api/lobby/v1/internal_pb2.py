@@ -23,25 +23,30 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"\x11\n\x0fListKeysRequest\"?\n\x10ListKeysResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.trickhall.lobby.v1.PlayerKey\"O\n\tPlayerKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x32\n\x0ehonoured_until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xd0\x01\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponse\x12U\n\x08ListKeys\x12#.trickhall.lobby.v1.ListKeysRequest\x1a$.trickhall.lobby.v1.ListKeysResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/lobby/v1/profile.proto\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"%\n\x0fGetNamesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"A\n\x10GetNamesResponse\x12-\n\x08profiles\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x11\n\x0fListKeysRequest\"?\n\x10ListKeysResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.trickhall.lobby.v1.PlayerKey\"O\n\tPlayerKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x32\n\x0ehonoured_until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xa7\x02\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponse\x12U\n\x08GetNames\x12#.trickhall.lobby.v1.GetNamesRequest\x1a$.trickhall.lobby.v1.GetNamesResponse\x12U\n\x08ListKeys\x12#.trickhall.lobby.v1.ListKeysRequest\x1a$.trickhall.lobby.v1.ListKeysResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETFRIENDIDSREQUEST']._serialized_start=90
-  _globals['_GETFRIENDIDSREQUEST']._serialized_end=130
-  _globals['_GETFRIENDIDSRESPONSE']._serialized_start=132
-  _globals['_GETFRIENDIDSRESPONSE']._serialized_end=174
-  _globals['_LISTKEYSREQUEST']._serialized_start=176
-  _globals['_LISTKEYSREQUEST']._serialized_end=193
-  _globals['_LISTKEYSRESPONSE']._serialized_start=195
-  _globals['_LISTKEYSRESPONSE']._serialized_end=258
-  _globals['_PLAYERKEY']._serialized_start=260
-  _globals['_PLAYERKEY']._serialized_end=339
-  _globals['_LOBBYINTERNALSERVICE']._serialized_start=342
-  _globals['_LOBBYINTERNALSERVICE']._serialized_end=550
+  _globals['_GETFRIENDIDSREQUEST']._serialized_start=124
+  _globals['_GETFRIENDIDSREQUEST']._serialized_end=164
+  _globals['_GETFRIENDIDSRESPONSE']._serialized_start=166
+  _globals['_GETFRIENDIDSRESPONSE']._serialized_end=208
+  _globals['_GETNAMESREQUEST']._serialized_start=210
+  _globals['_GETNAMESREQUEST']._serialized_end=247
+  _globals['_GETNAMESRESPONSE']._serialized_start=249
+  _globals['_GETNAMESRESPONSE']._serialized_end=314
+  _globals['_LISTKEYSREQUEST']._serialized_start=316
+  _globals['_LISTKEYSREQUEST']._serialized_end=333
+  _globals['_LISTKEYSRESPONSE']._serialized_start=335
+  _globals['_LISTKEYSRESPONSE']._serialized_end=398
+  _globals['_PLAYERKEY']._serialized_start=400
+  _globals['_PLAYERKEY']._serialized_end=479
+  _globals['_LOBBYINTERNALSERVICE']._serialized_start=482
+  _globals['_LOBBYINTERNALSERVICE']._serialized_end=777
 # @@protoc_insertion_point(module_scope)

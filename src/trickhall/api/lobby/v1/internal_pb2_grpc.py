@@ -40,6 +40,11 @@ class LobbyInternalServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
                 _registered_method=True)
+        self.GetNames = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyInternalService/GetNames',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesResponse.FromString,
+                _registered_method=True)
         self.ListKeys = channel.unary_unary(
                 '/trickhall.lobby.v1.LobbyInternalService/ListKeys',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.ListKeysRequest.SerializeToString,
@@ -53,6 +58,14 @@ class LobbyInternalServiceServicer:
 
     def GetFriendIds(self, request, context):
         """Reads a player's friends; an unknown player has none. For ranking. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetNames(self, request, context):
+        """Reads profiles as `GetProfiles` does, but free of its limit by address, since ranking asks for
+        everyone. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -72,6 +85,11 @@ def add_LobbyInternalServiceServicer_to_server(servicer, server):
                     servicer.GetFriendIds,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.SerializeToString,
+            ),
+            'GetNames': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetNames,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesResponse.SerializeToString,
             ),
             'ListKeys': grpc.unary_unary_rpc_method_handler(
                     servicer.ListKeys,
@@ -107,6 +125,33 @@ class LobbyInternalService:
             '/trickhall.lobby.v1.LobbyInternalService/GetFriendIds',
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetFriendIdsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetNames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyInternalService/GetNames',
+            trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_internal__pb2.GetNamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,10 @@ class LobbyInternalServiceStub:
     def __new__(cls, channel: _aio.Channel) -> LobbyInternalServiceAsyncStub: ...
     GetFriendIds: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+    GetNames: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetNamesRequest, _internal_pb2.GetNamesResponse]
+    """Reads profiles as `GetProfiles` does, but free of its limit by address, since ranking asks for
+    everyone. Safe to retry.
+    """
     ListKeys: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListKeysRequest, _internal_pb2.ListKeysResponse]
     """Lists the keys that may sign for players. Safe to retry."""
 
@@ -45,6 +49,10 @@ class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetFriendIds: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetFriendIdsRequest, _internal_pb2.GetFriendIdsResponse]  # type: ignore[assignment]
     """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+    GetNames: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetNamesRequest, _internal_pb2.GetNamesResponse]  # type: ignore[assignment]
+    """Reads profiles as `GetProfiles` does, but free of its limit by address, since ranking asks for
+    everyone. Safe to retry.
+    """
     ListKeys: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListKeysRequest, _internal_pb2.ListKeysResponse]  # type: ignore[assignment]
     """Lists the keys that may sign for players. Safe to retry."""
 
@@ -58,6 +66,16 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.GetFriendIdsResponse, _abc.Awaitable[_internal_pb2.GetFriendIdsResponse]]:
         """Reads a player's friends; an unknown player has none. For ranking. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def GetNames(
+        self,
+        request: _internal_pb2.GetNamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.GetNamesResponse, _abc.Awaitable[_internal_pb2.GetNamesResponse]]:
+        """Reads profiles as `GetProfiles` does, but free of its limit by address, since ranking asks for
+        everyone. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def ListKeys(

@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class ProfileServiceStub:
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     def __init__(self, channel):
@@ -55,7 +56,8 @@ class ProfileServiceStub:
 
 class ProfileServiceServicer:
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     def GetProfiles(self, request, context):
@@ -114,7 +116,8 @@ def add_ProfileServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class ProfileService:
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     @staticmethod

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class ProfileServiceStub:
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     @_typing.overload
@@ -55,7 +56,8 @@ class ProfileServiceStub:
 @_typing.type_check_only
 class ProfileServiceAsyncStub(ProfileServiceStub):
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -78,7 +80,8 @@ class ProfileServiceAsyncStub(ProfileServiceStub):
 
 class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
     """Names and avatars. Rooms, matches, rankings and replays hold only player ids, and clients look
-    those up here. No call needs a token.
+    those up here. No call needs a token. Any may get RESOURCE_EXHAUSTED, RATE_LIMITED, which is
+    counted by address.
     """
 
     @_abc_1.abstractmethod

@@ -70,6 +70,7 @@ class RankingServiceServicer:
 
         UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
         UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+        RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

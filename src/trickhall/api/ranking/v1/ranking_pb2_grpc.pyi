@@ -41,6 +41,7 @@ class RankingServiceStub:
 
     UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
     UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+    RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
     """
     GetCareer: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.GetCareerRequest, _ranking_pb2.GetCareerResponse]
     """A player's ratings, level, achievements and statistics, for any signed-in player. Someone who
@@ -74,6 +75,7 @@ class RankingServiceAsyncStub(RankingServiceStub):
 
     UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
     UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+    RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
     """
     GetCareer: _aio.UnaryUnaryMultiCallable[_ranking_pb2.GetCareerRequest, _ranking_pb2.GetCareerResponse]  # type: ignore[assignment]
     """A player's ratings, level, achievements and statistics, for any signed-in player. Someone who
@@ -110,6 +112,7 @@ class RankingServiceServicer(metaclass=_abc_1.ABCMeta):
 
         UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
         UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+        RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
         """
 
     @_abc_1.abstractmethod
