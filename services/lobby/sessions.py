@@ -16,7 +16,6 @@ from trickhall.api.lobby.v1.account_pb2 import Login, SessionTimes
 from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal
 
-from . import refusals
 from .requests import request_key
 from .signing import PlayerKeys
 
@@ -50,16 +49,12 @@ class Sessions:
         return await self._login(player_id, token)
 
     async def refresh(self, token: str, request_id: str) -> Login:
+        """Even when banned: services refuse such a token for all but taking one's own data."""
         token, session_id = token.strip(), _session_of(token)
-        session = await self._pool.fetchrow(
-            """SELECT player_id, salt, ban_reason
-               FROM sessions JOIN players ON players.id = player_id WHERE sessions.id = $1""",
-            session_id,
-        )
+        query = "SELECT player_id, salt FROM sessions WHERE id = $1"
+        session = await self._pool.fetchrow(query, session_id)
         if session_id is None or session is None:
             raise _session_ended()
-        if session["ban_reason"] is not None:
-            raise refusals.banned(session["ban_reason"])
 
         call = request_key(session["player_id"], request_id) or secrets.token_bytes(16)
         secret = hmac.digest(session["salt"], token.encode() + call, "sha256")

@@ -17,6 +17,7 @@ from trickhall.client import Login, LoginStore, Refusal
 from trickhall.client.connection import FixedToken
 from trickhall.runtime import secrets
 from trickhall.runtime.tokens import Role, Signer, Verifier
+from trickhall.services.lobby.cli.export import gather
 from trickhall.services.lobby.names import checked_name, name_key
 
 
@@ -191,7 +192,6 @@ async def test_a_ban_closes_streams_and_doors_until_it_is_lifted(system, guests,
     for attempt in (
         until(news, lambda _: False),
         bob.play_solo(TRICK_CALL),
-        refresh(bob, bob.login.refresh_token),
         connect(system).sign_in(name, "long enough"),
     ):
         with refused("BANNED") as caught:
@@ -200,8 +200,31 @@ async def test_a_ban_closes_streams_and_doors_until_it_is_lifted(system, guests,
     assert bob.player_id not in occupants((await ann.rooms.GetRoom(room_pb2.GetRoomRequest())).room)
 
     await admin.Unban(admin_pb2.UnbanRequest(player_id=bob.player_id))
-    await refresh(bob, bob.login.refresh_token)
+    await bob.open_room(TRICK_CALL)
     assert [entry.ban.banned for entry in await feed_of(system, bob.player_id)] == [True, False]
+
+
+async def test_a_banned_player_takes_their_data_after_their_token_has_expired(
+    system, guests, connect
+):
+    (bob,) = await guests(1)
+    name = (await rename(bob, unique("Bob"))).name
+    await bob.set_password("long enough")
+    admin = LobbyAdminServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
+    await admin.Ban(admin_pb2.BanRequest(player_id=bob.player_id, reason="rude"))
+    bob.login.access_token = system.token(Role.PLAYER, bob.player_id, lifetime=-1)
+    elsewhere = connect(system)
+
+    assert (await elsewhere.sign_in(name, "long enough", even_if_banned=True)).banned
+    for device in (bob, elsewhere):
+        export = await gather(device)
+        assert export.keys() == {"lobby", "ranking", "replay", "voice"}
+        assert export["lobby"]["ban_reason"] == "rude"
+        with refused("BANNED"):
+            await device.play_solo(TRICK_CALL)
+    await elsewhere.delete_account("long enough")
+    with refused("SESSION_ENDED"):
+        await refresh(bob, bob.login.refresh_token)
 
 
 async def test_deletion_leaves_no_trace_and_tells_the_other_services(system, guests):

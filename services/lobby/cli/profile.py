@@ -81,10 +81,12 @@ async def _sign_in(args: argparse.Namespace) -> None:
     async with saved_client(args) as client:
         await _guard_guest(client, args)
         previous = client.login
-        account = await client.sign_in(args.name, ask_password("Password"))
+        account = await client.sign_in(args.name, ask_password("Password"), even_if_banned=True)
         if previous:
             await client.accounts.SignOut(pb.SignOutRequest(refresh_token=previous.refresh_token))
         print(f"Signed in as {printable(account.profile.name)}.")
+        if account.banned:
+            print("This account is banned. You can still export or delete it.")
 
 
 async def _sign_out(args: argparse.Namespace) -> None:

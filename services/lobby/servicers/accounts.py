@@ -47,7 +47,9 @@ class AccountServicer:
             if not await self._passwords.matches(password_hash, request.password) or not player:
                 message = "that name and password do not match"
                 raise Refusal(StatusCode.UNAUTHENTICATED, "WRONG_PASSWORD", message)
-        login = await self._sessions.open(player.in_good_standing().id, password_hash)
+        if not request.even_if_banned:
+            player.in_good_standing()
+        login = await self._sessions.open(player.id, password_hash)
         return pb.SignInResponse(login=login, account=player.account())
 
     @rpc(Role.PLAYER, anonymous=True)
@@ -63,7 +65,9 @@ class AccountServicer:
             caller = await self._players.caller(call)
             player = await self._players.link_game_center(caller.id, identity)
         player = player or await self._players.create(game_center_id=identity)
-        login = await self._sessions.open(player.in_good_standing().id)
+        if not request.even_if_banned:
+            player.in_good_standing()
+        login = await self._sessions.open(player.id)
         return pb.SignInWithGameCenterResponse(login=login, account=player.account())
 
     @rpc(anonymous=True)

@@ -105,8 +105,11 @@ class Client:
         self._session.adopt(answer.login)
         return answer.account
 
-    async def sign_in(self, name: str, password: str) -> Account:
-        request = account_pb2.SignInRequest(name=name, password=password)
+    async def sign_in(self, name: str, password: str, *, even_if_banned: bool = False) -> Account:
+        """With `even_if_banned`, a banned player gets in to export or delete their account."""
+        request = account_pb2.SignInRequest(
+            name=name, password=password, even_if_banned=even_if_banned
+        )
         answer = await self._signing_in.SignIn(request)
         self._session.adopt(answer.login)
         return answer.account

@@ -140,17 +140,21 @@ class SignInRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    EVEN_IF_BANNED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     password: _builtins.str
+    even_if_banned: _builtins.bool
+    """Lets a banned player in, to export or delete their account. Other calls still get BANNED."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         password: _builtins.str = ...,
+        even_if_banned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["even_if_banned", b"even_if_banned", "name", b"name", "password", b"password"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -191,6 +195,7 @@ class SignInWithGameCenterRequest(_message.Message):
     SIGNATURE_FIELD_NUMBER: _builtins.int
     SALT_FIELD_NUMBER: _builtins.int
     TIMESTAMP_FIELD_NUMBER: _builtins.int
+    EVEN_IF_BANNED_FIELD_NUMBER: _builtins.int
     team_player_id: _builtins.str
     public_key_url: _builtins.str
     signature: _builtins.str
@@ -199,6 +204,8 @@ class SignInWithGameCenterRequest(_message.Message):
     """In base64."""
     timestamp: _builtins.int
     """Milliseconds since 1970."""
+    even_if_banned: _builtins.bool
+    """As in `SignInRequest`."""
     def __init__(
         self,
         *,
@@ -207,10 +214,11 @@ class SignInWithGameCenterRequest(_message.Message):
         signature: _builtins.str = ...,
         salt: _builtins.str = ...,
         timestamp: _builtins.int = ...,
+        even_if_banned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["public_key_url", b"public_key_url", "salt", b"salt", "signature", b"signature", "team_player_id", b"team_player_id", "timestamp", b"timestamp"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["even_if_banned", b"even_if_banned", "public_key_url", b"public_key_url", "salt", b"salt", "signature", b"signature", "team_player_id", b"team_player_id", "timestamp", b"timestamp"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -149,7 +149,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Refresh(self, request, context):
-        """Trades a refresh token for a new one and a new access token. It needs no access token.
+        """Trades a refresh token for a new one and a new access token. It needs no access token. It works
+        for a banned player too, who can then still export or delete their account.
 
         Safe to retry: a refresh token works until its successor has been used. Showing a token that
         was replaced ends the session, since it means that someone has a copy.

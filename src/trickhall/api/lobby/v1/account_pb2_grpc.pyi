@@ -68,7 +68,8 @@ class AccountServiceStub:
     ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
     """
     Refresh: _grpc.UnaryUnaryMultiCallable[_account_pb2.RefreshRequest, _account_pb2.RefreshResponse]
-    """Trades a refresh token for a new one and a new access token. It needs no access token.
+    """Trades a refresh token for a new one and a new access token. It needs no access token. It works
+    for a banned player too, who can then still export or delete their account.
 
     Safe to retry: a refresh token works until its successor has been used. Showing a token that
     was replaced ends the session, since it means that someone has a copy.
@@ -144,7 +145,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
     """
     Refresh: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshRequest, _account_pb2.RefreshResponse]  # type: ignore[assignment]
-    """Trades a refresh token for a new one and a new access token. It needs no access token.
+    """Trades a refresh token for a new one and a new access token. It needs no access token. It works
+    for a banned player too, who can then still export or delete their account.
 
     Safe to retry: a refresh token works until its successor has been used. Showing a token that
     was replaced ends the session, since it means that someone has a copy.
@@ -241,7 +243,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.RefreshRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RefreshResponse, _abc.Awaitable[_account_pb2.RefreshResponse]]:
-        """Trades a refresh token for a new one and a new access token. It needs no access token.
+        """Trades a refresh token for a new one and a new access token. It needs no access token. It works
+        for a banned player too, who can then still export or delete their account.
 
         Safe to retry: a refresh token works until its successor has been used. Showing a token that
         was replaced ends the session, since it means that someone has a copy.

@@ -78,8 +78,9 @@ class LobbyAdminServiceServicer:
     """
 
     def Ban(self, request, context):
-        """Bans a player: sign-in, refresh and lobby calls are refused, they leave their room and the
-        queue, and the other services hear of it on the accounts feed. Safe to retry.
+        """Bans a player: sign-in and lobby calls are refused, they leave their room and the queue, and
+        the other services hear of it on the accounts feed. They can still export or delete their
+        account. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -38,8 +38,9 @@ class LobbyAdminServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LobbyAdminServiceAsyncStub: ...
     Ban: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BanRequest, _admin_pb2.BanResponse]
-    """Bans a player: sign-in, refresh and lobby calls are refused, they leave their room and the
-    queue, and the other services hear of it on the accounts feed. Safe to retry.
+    """Bans a player: sign-in and lobby calls are refused, they leave their room and the queue, and
+    the other services hear of it on the accounts feed. They can still export or delete their
+    account. Safe to retry.
     """
     Unban: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
@@ -79,8 +80,9 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Ban: _aio.UnaryUnaryMultiCallable[_admin_pb2.BanRequest, _admin_pb2.BanResponse]  # type: ignore[assignment]
-    """Bans a player: sign-in, refresh and lobby calls are refused, they leave their room and the
-    queue, and the other services hear of it on the accounts feed. Safe to retry.
+    """Bans a player: sign-in and lobby calls are refused, they leave their room and the queue, and
+    the other services hear of it on the accounts feed. They can still export or delete their
+    account. Safe to retry.
     """
     Unban: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]  # type: ignore[assignment]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
@@ -123,8 +125,9 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.BanRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.BanResponse, _abc.Awaitable[_admin_pb2.BanResponse]]:
-        """Bans a player: sign-in, refresh and lobby calls are refused, they leave their room and the
-        queue, and the other services hear of it on the accounts feed. Safe to retry.
+        """Bans a player: sign-in and lobby calls are refused, they leave their room and the queue, and
+        the other services hear of it on the accounts feed. They can still export or delete their
+        account. Safe to retry.
         """
 
     @_abc_1.abstractmethod
