@@ -11,6 +11,7 @@ import re
 import socket
 import subprocess
 from collections import defaultdict
+from ipaddress import ip_network
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
@@ -24,7 +25,10 @@ from .manifests import COMPONENT, container_of, labels_of, pod_of, ports_of
 from .tools import turnserver
 
 LOOPBACK = "127.0.0.1"
+PROXIES = "TRICKHALL_TRUSTED_PROXIES"
 ADDRESS = re.compile(r'(?:^|(?<=[@/"]))(0\.0\.0\.0|[a-z][a-z0-9.-]*):(\d+)(?=$|[/"])')
+# As on kind and minikube.
+POD_NETWORK = ip_network("10.244.0.0/16")
 # Two table replicas have to talk to each other.
 REPLICAS = {"table": 2}
 
@@ -77,6 +81,8 @@ class Pod:
         # Players call the TURN servers, and pods do not.
         as_given = ("PATH", "TRICKHALL_TURN_URLS")
         environment = {k: v if k in as_given else self._localized(v) for k, v in variables.items()}
+        if proxies := environment.get(PROXIES):
+            environment[PROXIES] = _with_loopback_as_a_pod(proxies)
         with (self._root / "log").open("w") as log:
             self.process = subprocess.Popen(
                 [*self._container.get("command", entrypoint), *words],
@@ -159,6 +165,12 @@ class Pod:
         name, equals, value = text.rpartition("=")
         bare = {"0.0.0.0": LOOPBACK} | {str(port): str(ours) for port, ours in self.ports.items()}
         return name + equals + bare.get(value, value)
+
+
+def _with_loopback_as_a_pod(proxies):
+    networks = [ip_network(each) for each in proxies.split(",")]
+    has_pods = any(each.version == 4 and each.supernet_of(POD_NETWORK) for each in networks)
+    return f"{proxies},{LOOPBACK}" if has_pods else proxies
 
 
 class Cluster:

@@ -10,6 +10,7 @@ import yaml
 
 from harness.monitoring import ALERTS, dashboard_queries
 from harness.system import ROOT
+from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.host import installed_services
 from trickhall.services.web.methods import public_methods
 
@@ -103,12 +104,32 @@ def test_the_gateway_routes_every_public_service_and_no_other(overlays):
             match["path"]["value"]: labels_of(workload)[COMPONENT] for match in rule["matches"]
         }
         assert rule["timeouts"] == {"request": "0s"}
-    (with_tls,) = manifests.all("BackendTLSPolicy")
 
     assert routed == {m.path.rpartition("/")[0]: m.service for m in public_methods().values()}
+
+
+def test_the_gateway_reaches_every_backend_over_tls(overlays):
+    manifests = overlays["production"]
+    (with_tls,) = manifests.all("BackendTLSPolicy")
+    rules = [rule for route in manifests.all("HTTPRoute") for rule in route["spec"]["rules"]]
+    (web_port,) = manifests.find("Service", "trickhall-web")["spec"]["ports"]
+
     assert {target["name"] for target in with_tls["spec"]["targetRefs"]} == {
-        f"trickhall-{service}" for service in routed.values()
+        backend["name"] for rule in rules for backend in rule.get("backendRefs", [])
     }
+    assert web_port["appProtocol"] == "kubernetes.io/wss"
+
+
+@pytest.mark.parametrize(
+    "pod", ["10.244.1.7", "172.20.0.7", "192.168.9.7", "100.96.0.7", "fd00:10:244::7"]
+)
+def test_pods_are_believed_about_their_clients_on_any_usual_pod_network(manifests, pod):
+    for service in ("web", "lobby", "ranking"):
+        (source,) = container_of(manifests.find("Deployment", f"trickhall-{service}"))["envFrom"]
+        shared = manifests.find("ConfigMap", source["configMapRef"]["name"])["data"]
+        proxies = ProxySettings(trusted_proxies=shared["TRICKHALL_TRUSTED_PROXIES"])
+
+        assert proxies.client_address(pod, [f"192.0.2.1, 203.0.113.9, {pod}"]) == "203.0.113.9"
 
 
 def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overlays):

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import signal
+import ssl
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -101,20 +102,45 @@ async def play_solo(cluster, authority):
         return seat.match_id, client.login.access_token
 
 
-async def look_back_in_a_browser(cluster, match_id, token):
-    url = f"http://127.0.0.1:{cluster.forward('trickhall-web', 7421)}"
+def as_the_gateway(cluster, authority, **options):
+    """A session with web, which in production must show a certificate from our authority."""
+    url = f"{'https' if authority else 'http'}://localhost:{cluster.forward('trickhall-web', 7421)}"
+    trust = aiohttp.TCPConnector(ssl=ssl.create_default_context(cafile=authority))
+    return aiohttp.ClientSession(url, connector=trust, **options)
+
+
+async def check_players_have_limits_of_their_own(gateway):
+    async def guess_from(address):
+        async with gateway.post(
+            "/api/trickhall.lobby.v1.AccountService/SignIn",
+            json={"name": "Ann", "password": "a guess"},
+            headers={"x-forwarded-for": address},
+        ) as answer:
+            return (await answer.json())["reason"]
+
+    assert "RATE_LIMITED" in await asyncio.gather(*(guess_from("203.0.113.1") for _ in range(15)))
+    assert await guess_from("203.0.113.2") == "WRONG_PASSWORD"
+
+
+async def look_back_in_a_browser(cluster, authority, match_id, token):
     calls = {
         "replay.v1.ReplayService/GetMatch": {"matchId": match_id},
         "ranking.v1.RankingService/GetMatchReport": {"matchId": match_id},
         "lobby.v1.PlayService/ListMatches": {},
         "ai.v1.AdviceService/Review": {"matchId": match_id},
     }
-    async with aiohttp.ClientSession(url, headers={"authorization": f"Bearer {token}"}) as browser:
+    signed_in = {"authorization": f"Bearer {token}"}
+    async with as_the_gateway(cluster, authority, headers=signed_in) as browser:
         async with browser.get("/") as page:
             assert "<title>" in await page.text()
         for method, request in calls.items():
             async with browser.post(f"/api/trickhall.{method}", json=request) as answer:
                 assert answer.status == 200, f"{method}: {await answer.text()}"
+        async with browser.ws_connect("/api/trickhall.table.v1.TableService/Watch") as socket:
+            await socket.send_json({"token": token})
+            await socket.send_json({"matchId": match_id})
+            assert "message" in await socket.receive_json()
+        await check_players_have_limits_of_their_own(browser)
 
 
 async def admin(cluster, *words):
@@ -137,7 +163,8 @@ def check_certificates_have_the_names_called(cluster):
     (policy,) = cluster.manifests.all("BackendTLSPolicy")
     validation = policy["spec"]["validation"]
     assert cluster.manifests.find("ConfigMap", validation["caCertificateRefs"][0]["name"])
-    for component, names in cluster.names_called.items():
+    # Only the gateway calls web.
+    for component, names in ({"web": set()} | cluster.names_called).items():
         pem = (cluster.folder / "secrets" / "tls" / f"{component}.crt").read_bytes()
         extensions = x509.load_pem_x509_certificate(pem).extensions
         listed = extensions.get_extension_for_class(x509.SubjectAlternativeName).value
@@ -151,8 +178,10 @@ async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, 
 
     async with deployed(overlay, manifests, image, tmp_path) as cluster:
         ours = [pod for pod in cluster.pods if pod.component in installed_services()]
+        assert "now signed by key" in await admin(cluster, "rotate-keys", "--revoke")
         match_id, token = await play_solo(cluster, authority)
-        await look_back_in_a_browser(cluster, match_id, token)
+        await look_back_in_a_browser(cluster, authority, match_id, token)
+        assert "RotateKeys" in await admin(cluster, "audit")
         assert "Ratings now leave it out" in await admin(cluster, "void", match_id)
         status = json.loads(await admin(cluster, "status", "--json"))
         samples = []

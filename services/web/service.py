@@ -1,12 +1,13 @@
 """Wires web together."""
 
 import os
+import ssl
 
 from aiohttp import web
 
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.host import STOP_GRACE, Host
-from trickhall.runtime.listening import MAX_REQUEST_BYTES
+from trickhall.runtime.listening import MAX_REQUEST_BYTES, http_tls
 from trickhall.runtime.settings import SettingError
 
 from .bridge import Bridge
@@ -44,6 +45,7 @@ SECURITY_HEADERS = {
 
 async def start(host: Host) -> None:
     settings = WebSettings.load()
+    tls = http_tls(host.settings) if settings.web_tls else None
     methods = public_methods()
     services = {method.service for method in methods.values()}
     addresses = {name: address for name in services if (address := host.address_of(name))}
@@ -70,13 +72,14 @@ async def start(host: Host) -> None:
     )
     await runner.setup()
     host.cleanup.push_async_callback(runner.cleanup)
-    host.web_address = await _listen(runner, settings.web_listen)
+    host.web_address = await _listen(runner, settings.web_listen, tls)
+    host.web_scheme = "https" if tls else "http"
 
 
-async def _listen(runner: web.AppRunner, listen: str) -> str:
+async def _listen(runner: web.AppRunner, listen: str, tls: ssl.SSLContext | None) -> str:
     name, _, port = listen.rpartition(":")
     try:
-        await web.TCPSite(runner, name.strip("[]"), int(port)).start()
+        await web.TCPSite(runner, name.strip("[]"), int(port), ssl_context=tls).start()
     except (OSError, OverflowError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
         raise SettingError("web_listen", f"cannot listen on {listen}: {cause}") from None

@@ -18,6 +18,9 @@ class WebSettings(Settings):
     web_listen: str = Field(
         "127.0.0.1:7421", pattern=r"^.+:\d{1,5}$", description="The host and port to serve HTTP on."
     )
+    web_tls: bool = Field(
+        False, description="Serve HTTPS in place of HTTP, with `TRICKHALL_TLS_CERT` and its key."
+    )
     web_origins: Annotated[list[Origin], NoDecode, BeforeValidator(comma_separated)] = Field(
         [], description="Sites besides the bridge's own whose pages may call it, with commas."
     )

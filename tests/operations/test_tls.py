@@ -2,6 +2,7 @@ import asyncio
 import ssl
 from datetime import timedelta
 
+import aiohttp
 import pytest
 from cryptography import x509
 
@@ -82,3 +83,34 @@ async def test_a_renewed_certificate_is_served_without_a_restart(hardened, monke
     mounted.write_text(renewed.read_text())
 
     assert await served() == x509.load_pem_x509_certificate(renewed.read_bytes()) != before
+
+
+async def test_web_serves_https_and_takes_up_a_renewed_certificate(own_system, tmp_path):
+    authority = Authority(tmp_path)
+    certificate, key = authority.ensure("web", ["localhost"])
+    trust = ssl.create_default_context(cafile=authority.certificate)
+    web = await own_system.start(
+        *("web", "lobby", "table"),
+        **dict.fromkeys(("lobby_address", "table_address"), ""),
+        web_tls=True,
+        tls_cert=certificate,
+        tls_key=key,
+    )
+
+    async def new_guest(name, scheme="https"):
+        url = f"{scheme}://{web.web_address}/api/trickhall.lobby.v1.AccountService/SignInAsGuest"
+        async with aiohttp.ClientSession() as http:
+            return (await http.post(url, ssl=trust, server_hostname=name)).status
+
+    assert await new_guest("localhost") == 200
+    with pytest.raises(aiohttp.ClientConnectionError):
+        await new_guest(None, "http")
+    with pytest.raises(aiohttp.ClientConnectorCertificateError):
+        await new_guest("renewed")
+    authority.ensure("web", ["renewed"])
+    assert await new_guest("renewed") == 200
+    certificate.write_text("half written")
+    assert await new_guest("renewed") == 200
+
+    lacking = await own_system.command("serve", "web", listen="127.0.0.1:0", web_tls=True)
+    assert "TRICKHALL_TLS_CERT: TLS needs" in lacking.stderr

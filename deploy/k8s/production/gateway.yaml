@@ -93,6 +93,7 @@ spec:
     - {group: "", kind: Service, name: trickhall-replay}
     - {group: "", kind: Service, name: trickhall-ai}
     - {group: "", kind: Service, name: trickhall-voice}
+    - {group: "", kind: Service, name: trickhall-web}
   validation:
     hostname: trickhall
     caCertificateRefs: [{group: "", kind: ConfigMap, name: trickhall-ca}]

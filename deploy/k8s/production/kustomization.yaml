@@ -15,3 +15,7 @@ configMapGenerator:
   - name: nats
     behavior: merge
     files: [cluster.conf=nats-cluster.conf]
+patches:
+  - target: {kind: Service, name: trickhall-web}
+    patch: |
+      - {op: replace, path: /spec/ports/0/appProtocol, value: kubernetes.io/wss}

@@ -181,7 +181,7 @@ def _announce(folder: DataFolder, host: Host) -> None:
         *([f"  TURN        {os.environ[TURN_URLS]}"] if os.environ.get(TURN_URLS) else []),
         f"  Data        {folder.path}",
         "",
-        f"Play in a browser at http://{_reachable(host.web_address)}/",
+        f"Play in a browser at {host.web_scheme}://{_reachable(host.web_address)}/",
         "",
         "Ctrl-C stops it. To play in a terminal, run this in another one:",
         f"  {_play_command(folder)}",

@@ -58,6 +58,7 @@ class Host:
             # The services of one process cannot know a name that the certificate is good for.
             self.local_address = bind(self._server, "listen", "127.0.0.1:0")
         self.web_address: str | None = None
+        self.web_scheme = "http"
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}

@@ -1,7 +1,6 @@
-"""gRPC servers and their ports, with or without TLS."""
+"""gRPC servers and their ports, and TLS for those and for HTTP."""
 
 import ssl
-from pathlib import Path
 
 import grpc
 import structlog
@@ -51,42 +50,63 @@ def bind(
 
 
 def server_tls(settings: HostSettings) -> grpc.ServerCredentials | None:
-    """Each new connection gets the certificate that the files hold then, so renewal is seamless."""
     if settings.tls_cert is None and settings.tls_key is None:
         return None
-    if settings.tls_cert is None or settings.tls_key is None:
-        missing = "tls_key" if settings.tls_cert else "tls_cert"
-        raise SettingError(missing, "TLS needs both a certificate and its key")
-    files = _CertificateFiles(settings.tls_cert, settings.tls_key)
-    try:
-        first = files.read()
-    except (OSError, ValueError) as error:
-        problem = f"it is not a PEM certificate for the key in {settings.tls_key}: {error}"
-        raise SettingError("tls_cert", problem) from None
+    files = _CertificateFiles(settings)
+
+    def newest() -> grpc.ServerCertificateConfiguration:
+        return grpc.ssl_server_certificate_configuration([files.pair])
+
+    def if_renewed() -> grpc.ServerCertificateConfiguration | None:
+        return newest() if files.renewed() else None
+
     # The stubs do not know that None keeps the certificate in use.
-    return grpc.dynamic_ssl_server_credentials(first, files.read_if_changed)  # type: ignore[arg-type]
+    return grpc.dynamic_ssl_server_credentials(newest(), if_renewed)  # type: ignore[arg-type]
+
+
+def http_tls(settings: HostSettings) -> ssl.SSLContext:
+    files = _CertificateFiles(settings)
+
+    def use_newest(connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
+        files.renewed()
+        connection.context = files.context
+
+    files.context.sni_callback = use_newest
+    return files.context
 
 
 class _CertificateFiles:
-    def __init__(self, certificate: Path, key: Path) -> None:
-        self._certificate = certificate
-        self._key = key
-        self._seen = (b"", b"")
+    """Each new connection gets the certificate that the files hold then, so renewal is seamless."""
 
-    def read(self) -> grpc.ServerCertificateConfiguration:
-        self._seen = self._contents()
-        # gRPC would take a pair that does not match, and then fail every handshake.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self._certificate, self._key, "")
-        expiry = x509.load_pem_x509_certificate(self._seen[1]).not_valid_after_utc
-        CERTIFICATE_EXPIRY.labels("grpc").set(expiry.timestamp())
-        return grpc.ssl_server_certificate_configuration([self._seen])
-
-    def read_if_changed(self) -> grpc.ServerCertificateConfiguration | None:
+    def __init__(self, settings: HostSettings) -> None:
+        if settings.tls_cert is None or settings.tls_key is None:
+            missing = "tls_key" if settings.tls_cert else "tls_cert"
+            raise SettingError(missing, "TLS needs both a certificate and its key")
+        self._certificate = settings.tls_cert
+        self._key = settings.tls_key
         try:
-            return None if self._contents() == self._seen else self.read()
+            self._read()
+        except (OSError, ValueError) as error:
+            problem = f"it is not a PEM certificate for the key in {settings.tls_key}: {error}"
+            raise SettingError("tls_cert", problem) from None
+
+    def renewed(self) -> bool:
+        try:
+            if self._contents() != self.pair:
+                self._read()
+                return True
         except (OSError, ValueError) as error:
             log.warning("kept the old certificate", cause=repr(error))
-            return None
+        return False
+
+    def _read(self) -> None:
+        self.pair = self._contents()
+        # gRPC too needs this check: it would take a pair that does not match, and fail every call.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self._certificate, self._key, "")
+        expiry = x509.load_pem_x509_certificate(self.pair[1]).not_valid_after_utc
+        CERTIFICATE_EXPIRY.labels("grpc").set(expiry.timestamp())
+        self.context = context
 
     def _contents(self) -> tuple[bytes, bytes]:
         return self._key.read_bytes(), self._certificate.read_bytes()
