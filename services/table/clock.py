@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 
 from trickhall.api.game.v1.match_pb2 import MatchSetup
@@ -29,6 +30,7 @@ class Clock:
         self._grace = grace
         self._window: asyncio.TimerHandle | None = None
         self._expected_by: dict[int, float] = {}
+        self._missing_links = Counter[int]()
         # Whoever was connected to an earlier owner, or to none yet, needs time to arrive.
         for seat in self._people:
             self.expect(seat)
@@ -57,10 +59,22 @@ class Clock:
             self._window = None
 
     def expect(self, seat: int) -> None:
-        """The seat's time will not begin until it arrives, or the grace is over."""
-        self._expected_by[seat] = time.monotonic() + self._grace
+        """The seat's time will not begin until one more link arrives, or the grace is over.
+
+        Links are counted, as the one that is left may be a tab that nobody is looking at.
+        """
+        now = time.monotonic()
+        if self._expected_by.get(seat, 0) < now:
+            self._missing_links[seat] = 0
+        self._missing_links[seat] += 1
+        self._expected_by[seat] = now + self._grace
 
     def arrived(self, seat: int) -> bool:
+        """Returns whether the current turn was being held for this link."""
+        self._missing_links[seat] -= 1
+        return self._missing_links[seat] <= 0 and self.stop_expecting(seat)
+
+    def stop_expecting(self, seat: int) -> bool:
         """Returns whether the current turn was being held for this seat."""
         return self._expected_by.pop(seat, 0) > time.monotonic() and seat in self.waits_for
 

@@ -16,7 +16,7 @@ import structlog
 from trickhall.rules import Move, Phase, seat_to_move
 from trickhall.rules.moves import KEEP
 from trickhall.runtime.limits import Limit, TokenBucket
-from trickhall.wire.events import Commit, encode_commit
+from trickhall.wire.events import encode_commit
 from trickhall.wire.match import MatchState, apply_commit, summary_of
 from trickhall.wire.refusal import Refusal, try_again
 
@@ -101,7 +101,7 @@ class LiveMatch:
         self.audience.remove(viewer)
         self.used_at = time.monotonic()
         seat = viewer.seat
-        if cut_off and seat is not None and all(other.seat != seat for other in self._callers):
+        if cut_off and seat is not None:
             self.clock.expect(seat)
             if seat in self.clock.waits_for:
                 self.restart_clock()
@@ -126,8 +126,8 @@ class LiveMatch:
         command_id: str = "",
         watch: Watch | None = None,
     ) -> None:
-        commit = Commit(self.state.version + 1, time.time_ns() // 1_000_000, *decision)
-        after = apply_commit(self.state, commit)
+        commit = decision.as_commit(self.state.version + 1, time.time_ns() // 1_000_000)
+        after = apply_commit(self.state, commit, decision.game)
         body = encode_commit(commit).SerializeToString()
         if watch is not None:
             if self.state.game.deal.phase is Phase.SEVEN:

@@ -106,6 +106,8 @@ class MatchLink:
             if decision := decide():
                 self._match.commit(decision)
 
+        if self._match.backlog >= MAX_BACKLOG:
+            raise rate_limited("too many requests are waiting for the database", 1.0)
         self._match.submit(job)
         if not self._is_stream:
             self._match.submit(self._finish)
@@ -122,15 +124,15 @@ class MatchLink:
             self._refuse(refusal, command)
             return
 
-        ask_again = partial(self._act, command, move)
+        match.clock.stop_expecting(self._seat)
         if match.kept_seven or match.keeps_secret(move):
             match.kept_seven = match.kept_seven or decision
-            match.submit_after_turn(ask_again)
+            match.submit_after_turn(partial(self._act, command, move))
         elif self._is_stream:
             match.commit(decision, self._viewer, command.id, watch)
         else:
             match.commit(decision, watch=watch)
-            match.submit_after_turn(ask_again)
+            match.submit_after_turn(partial(self._act, command, move))
 
     def _confirm_again(self, command: pb.Command, move: Move, digest: int) -> None:
         """Gives a repeated command its first answer, and refuses any other that is late."""

@@ -16,12 +16,12 @@ def first_commits(
     setup: MatchSetup, seed: bytes, deals: tuple[DealtCards, ...], moves: Sequence[Move]
 ) -> list[Commit]:
     now_ms = time.time_ns() // 1_000_000
-    commits = [Commit(1, now_ms, *referee.open_match(setup, seed, deals))]
+    commits = [referee.open_match(setup, seed, deals).as_commit(1, now_ms)]
     state = apply_commit(None, commits[0])
 
     def commit(decision: referee.Decision) -> None:
         nonlocal state
-        commits.append(Commit(state.version + 1, now_ms, *decision))
+        commits.append(decision.as_commit(state.version + 1, now_ms))
         state = apply_commit(state, commits[-1])
 
     for number, move in enumerate(moves):

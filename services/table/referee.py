@@ -7,10 +7,11 @@ from typing import NamedTuple
 from trickhall import rules
 from trickhall.api.game.v1 import facts_pb2, match_pb2
 from trickhall.bots import plain_move
-from trickhall.rules import DealtCards, Move, Phase, Reason
+from trickhall.rules import DealtCards, Move, Phase, Reason, State
 from trickhall.rules.moves import SWAP
 from trickhall.wire.events import (
     Actor,
+    Commit,
     LogEvent,
     MatchOpened,
     MatchStopped,
@@ -28,6 +29,11 @@ class Decision(NamedTuple):
     events: tuple[LogEvent, ...]
     actor: Actor = match_pb2.ACTOR_UNSPECIFIED
     command_digest: int = 0
+    game: State | None = None
+    """The game after the events, where deciding has worked that out already."""
+
+    def as_commit(self, version: int, at_ms: int) -> Commit:
+        return Commit(version, at_ms, self.events, self.actor, self.command_digest)
 
 
 def digest_of(command_id: str) -> int:
@@ -57,12 +63,13 @@ def make_move(
     outcome = rules.decide(state.game, seat, move)
     if isinstance(outcome, Reason):
         raise refusals.illegal(outcome)
-    events: tuple[LogEvent, ...] = tuple(with_next_deal(state.opened, outcome).events)
+    step = with_next_deal(state.opened, outcome)
+    events: tuple[LogEvent, ...] = tuple(step.events)
     # Coming back with an answer to the seven would show who held it.
     returning = actor == match_pb2.ACTOR_PERSON and state.game.deal.phase is not Phase.SEVEN
     if returning and seat in state.absent:
         events = (events[0], SeatReclaimed(seat), *events[1:])
-    return Decision(events, actor, command_digest)
+    return Decision(events, actor, command_digest, step.state)
 
 
 def would_give(state: MatchState, seat: int, move: Move, event: LogEvent) -> bool:

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.api.table.v1 import table_pb2 as pb
@@ -30,26 +30,22 @@ class TableServicer:
         """The open streams of each player."""
 
     @players
-    async def play(self, read: ReadRequest, call: Call) -> AsyncGenerator[bytes, None]:
+    async def play(self, read: ReadRequest, call: Call) -> None:
         join = await _first_join(read)
         session = self._session(call, join.match_id, relay.PURPOSE_PLAY, join.after_version)
         with self._counted(call, session):
             reader = asyncio.create_task(_read_commands(read, session))
             try:
-                async with aclosing(session.responses()) as responses:
-                    async for response in responses:
-                        yield response
+                await session.run(call.context.write)
             finally:
                 reader.cancel()
 
     @players
-    async def watch(self, request: pb.WatchRequest, call: Call) -> AsyncGenerator[bytes, None]:
+    async def watch(self, request: pb.WatchRequest, call: Call) -> None:
         session = self._session(call, request.match_id, relay.PURPOSE_WATCH, request.after_version)
         with self._counted(call, session):
             # With no commands, each `PlayResponse` is a `WatchResponse` too.
-            async with aclosing(session.responses()) as responses:
-                async for response in responses:
-                    yield response
+            await session.run(call.context.write)
 
     @players
     async def act(self, request: pb.ActRequest, call: Call) -> pb.ActResponse:

@@ -6,7 +6,7 @@ It knows nothing of gRPC: commands come in through `command`, and responses go o
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import Awaitable, Callable
 
 from grpc import StatusCode
 
@@ -67,15 +67,15 @@ class Session:
             self._detach()
             self._wake()
 
-    async def responses(self) -> AsyncGenerator[bytes, None]:
-        """Serialized `PlayResponse`s, until the link's work is done or a `Refusal` ends it."""
+    async def run(self, send: Callable[[bytes], Awaitable[None]]) -> None:
+        """Sends serialized `PlayResponse`s until the link's work is done or a `Refusal` ends it."""
         loop = asyncio.get_running_loop()
         try:
             while True:
                 if self._unsent:
                     response = self._unsent.popleft()
                     self._unsent_bytes -= len(response)
-                    yield response
+                    await send(response)
                 elif self._ended:
                     break
                 elif not self._attached:
@@ -90,7 +90,13 @@ class Session:
 
     async def outcome(self) -> list[bytes]:
         """All the responses of a link that closes by itself."""
-        return [response async for response in self.responses()]
+        responses = []
+
+        async def keep(response: bytes) -> None:
+            responses.append(response)
+
+        await self.run(keep)
+        return responses
 
     def hear(self, response: bytes, version: int = 0, answers: str = "") -> None:
         self._failures = 0

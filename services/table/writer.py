@@ -22,8 +22,8 @@ STATEMENT_TIMEOUT = 10.0
 RETRY_SECONDS = 0.1
 # A statement costs as much CPU as a move, so a busy replica spaces them out to fill them. A quiet
 # one has nothing to gain by it, and does not wait.
-WINDOW_PER_MATCH = 0.00005
-LONGEST_WINDOW = 0.008
+WINDOW_PER_MATCH = 0.0002
+LONGEST_WINDOW = 0.014
 
 log = structlog.get_logger()
 

@@ -8,7 +8,7 @@ from trickhall.api.table.v1.view_pb2 import TableEvent, Turn, Update, View
 from trickhall.client.tracker import MatchTracker, merge_view
 from trickhall.rules import Game, Rules, legal_moves, seat_to_move, seat_view
 from trickhall.services.table import referee
-from trickhall.wire.events import Commit, decode_commit, encode_commit
+from trickhall.wire.events import decode_commit, encode_commit
 from trickhall.wire.match import apply_commit
 from trickhall.wire.values import encode_rules
 from trickhall.wire.views import decode_seat_view, update_for
@@ -70,7 +70,7 @@ def test_merged_updates_always_equal_the_snapshot_and_the_rules_own_view(game, s
     views = {seat: View() for seat in (None, *range(seats))}
     before = None
     while True:
-        commit = Commit(before.version + 1 if before else 1, 0, *decision)
+        commit = decision.as_commit(before.version + 1 if before else 1, 0)
         state = apply_commit(before, decode_commit(encode_commit(commit)))
         for seat, view in views.items():
             merge_view(view, update_for(before, state, seat))

@@ -9,6 +9,7 @@ from tests.table.wire_level import RawStream, act
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
 from trickhall.api.table.v1 import admin_pb2 as pb
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
+from trickhall.client import MatchStream
 from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 
@@ -101,6 +102,23 @@ async def test_an_owner_that_wakes_after_its_lease_times_nobody_out(own_system, 
 
     await eventually(back)
     assert await act(table, 0, 1, "bid 0") == 2
+
+
+async def test_a_second_stream_left_open_does_not_cost_a_cut_off_player_the_turn(
+    own_system, replicas
+):
+    table, owner, gateway = await relayed_table(own_system, replicas, turn_clock=1.5)
+    direct = own_system.connect(table.people[0].token, owner.address)
+    async with table.stream(0) as match, MatchStream(direct, table.id) as forgotten:
+        await asyncio.gather(anext(match), anext(forgotten))
+
+        await gateway.kill()
+        await asyncio.sleep(4)
+        await gateway.start()
+
+        await match.act(match.view.turn.legal[0])
+
+    assert (await stored_commits(own_system, table.id))[1].actor == ACTOR_PERSON
 
 
 @pytest.mark.parametrize("fault", ["gateway", "nats"])

@@ -16,15 +16,17 @@ async def test_what_a_client_does_not_read_is_dropped_at_a_limit():
         return SimpleNamespace(close=lambda cut_off: closed.append(True))
 
     session = Session(SimpleNamespace(attach=attach, stopping=False), Attach())
-    responses = session.responses()
-    assert await anext(responses) == b"snapshot"
+    sent = []
 
-    for _ in range(3 * MAX_UNSENT_BYTES // 1000):
-        session.hear(bytes(1000))
+    async def stall(response):
+        sent.append(response)
+        for _ in range(3 * MAX_UNSENT_BYTES // 1000):
+            session.hear(bytes(1000))
+        assert closed == [True]
 
-    assert closed == [True]
     with pytest.raises(Refusal) as caught:
-        await anext(responses)
+        await session.run(stall)
+    assert sent == [b"snapshot"]
     assert caught.value.reason == "TOO_SLOW"
 
 

@@ -11,11 +11,15 @@ from nats.js.errors import NoStreamResponseError
 from .bus import BUS_DOWN, Bus
 from .database import DATABASE_DOWN, Pool
 from .feeds import B, Feed, ReadAfter
+from .limits import TokenBucket
 
 # Readers catch up from the writer's database, so the stream need only bridge a short absence.
 RETENTION_SECONDS = 3600
 RETENTION_BYTES = 256 << 20
 GATHER_SECONDS = 0.1
+# Every batch costs each reader a transaction, so a busy feed sends fewer and fuller ones.
+BATCHES_PER_SECOND, BURST_OF_BATCHES = 1, 10
+FULL_BATCH = 50
 IDLE_SECONDS = 5.0
 
 log = structlog.get_logger()
@@ -31,6 +35,7 @@ class Publisher(Generic[B]):
         self._bus = bus
         self._position_name = f"published {feed.name}"
         self._news = asyncio.Event()
+        self._batches = TokenBucket(BATCHES_PER_SECOND, BURST_OF_BATCHES)
 
     def wake(self) -> None:
         """Call after committing an entry."""
@@ -85,3 +90,5 @@ class Publisher(Generic[B]):
             last,
         )
         self._news.set()
+        while len(batch.entries) < FULL_BATCH and (wait := self._batches.take()):
+            await asyncio.sleep(wait)

@@ -6,14 +6,16 @@ Each RPC is the servicer's method of the same name in snake case, marked with `@
     async def streaming(self, request, call) -> AsyncIterator[Response]
 
 A method may return or yield bytes that it has already serialized. One whose client streams gets
-a function that reads the next request's bytes. This is done per call, in place of interceptors,
-which would cost something on every message of a stream.
+a function that reads the next request's bytes. A busy stream may skip the generator and write its
+bytes to `call.context`. This is done per call, in place of interceptors, which would cost
+something on every message of a stream.
 """
 
 import re
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
+from inspect import isasyncgen
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 from uuid import UUID
 
@@ -176,18 +178,14 @@ class _Endpoint:
         try:
             call = Call(self._authorize(metadata), metadata, context)
             request = self._parse(b"" if self._method.client_streaming else data)
-            responses = self._serve(read if self._method.client_streaming else request, call)
             with STREAMS.labels(self._name).track_inprogress():
                 async with (
                     self._audited(call, request),
                     self._gate.bans.until_barred(call.caller.subject if call.caller else ""),
-                    aclosing(responses),
                 ):
-                    async for response in responses:
-                        try:
-                            await context.write(_serialized(response))
-                        except grpc.aio.BaseError:
-                            return  # The client has gone.
+                    work = self._serve(read if self._method.client_streaming else request, call)
+                    with suppress(grpc.aio.BaseError):  # The client has gone.
+                        await (_send_all(work, context) if isasyncgen(work) else work)
         except Exception as error:
             await self._refuse(context, error, request)
 
@@ -225,6 +223,12 @@ class _Endpoint:
         if span is not None:
             span.set_status(trace.StatusCode.ERROR, refusal.reason)
         await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
+
+
+async def _send_all(responses: AsyncGenerator[Message | bytes, None], context: Context) -> None:
+    async with aclosing(responses):
+        async for response in responses:
+            await context.write(_serialized(response))
 
 
 def _serialized(response: Message | bytes) -> bytes:

@@ -62,8 +62,13 @@ def with_next_deal(opened: MatchOpened, step: Step) -> Step:
     return dealt
 
 
-def apply_commit(before: MatchState | None, commit: Commit) -> MatchState:
-    """Applies a commit without judging it. Only a match's first commit has no state before."""
+def apply_commit(
+    before: MatchState | None, commit: Commit, evolved: State | None = None
+) -> MatchState:
+    """Applies a commit without judging it. Only a match's first commit has no state before.
+
+    `evolved` is the game after the commit, from a caller that has it at hand.
+    """
     if before is None:
         opened = commit.events[0] if commit.events else None
         if not isinstance(opened, MatchOpened):
@@ -84,7 +89,7 @@ def apply_commit(before: MatchState | None, commit: Commit) -> MatchState:
             case MatchOpened():
                 pass
             case _:
-                game, turn_id = evolve(game, event), commit.version
+                game, turn_id = evolved or evolve(game, event), commit.version
                 if isinstance(event, MatchFinished):
                     ending = match_pb2.ENDING_FINISHED
     return MatchState(opened, started_at_ms, game, commit, 0 if ending else turn_id, absent, ending)

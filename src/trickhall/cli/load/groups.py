@@ -6,7 +6,7 @@ from typing import Protocol
 
 from trickhall.api.lobby.v1 import matchmaking_pb2, room_pb2
 from trickhall.cli.options import duration
-from trickhall.client import Assignment, Refusal, Rules, TableSettings
+from trickhall.client import Assignment, Rules, TableSettings
 from trickhall.wire.setup import DURATIONS
 
 from .player import Player, StartingLine
@@ -17,7 +17,6 @@ SETTINGS = TableSettings(
     seven_window=duration(DURATIONS["seven_window"][0] / 1000),
     bot_pace=duration(0),
 )
-RESULT_LAG_WAITS = 100
 
 
 class Group(Protocol):
@@ -80,7 +79,7 @@ class Stranger:
 
     async def play_match(self, go: StartingLine | None = None) -> None:
         self._is_queued = True
-        assignment = await self._find_match()
+        assignment = await self._player.client.find_match(self._rules, decline_bots=True)
         self._is_queued = False
         self._player.seat_at(assignment.match_id, assignment.ticket)
         await self._player.play(go)
@@ -93,18 +92,6 @@ class Stranger:
                 self._player.seat_at((await client.wait_for_match()).match_id)
             self._is_queued = False
         await self._player.leave()
-
-    async def _find_match(self) -> Assignment:
-        waits = 0
-        while True:
-            try:
-                return await self._player.client.find_match(self._rules, decline_bots=True)
-            except Refusal as refusal:
-                # The lobby hears of a match's end a moment after its players.
-                waits += 1
-                if refusal.reason != "ALREADY_PLAYING" or waits > RESULT_LAG_WAITS:
-                    raise
-                await asyncio.sleep(0.1)
 
 
 async def together(jobs: Iterable[Awaitable[object]]) -> None:
