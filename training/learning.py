@@ -19,6 +19,8 @@ TRACE = 0.85
 CRITIC_WEIGHT = 0.7
 ROW_RATE = 3.0
 """How much faster than the rest the first layer learns, as each row is picked only now and then."""
+FAINT = 0.04
+"""A gradient that is small beside the luck in any one deal's."""
 # How often a Deberc match is played to each target, and with each house rule.
 _TARGETS = (501, 501, 501, 501, 501, 501, 501, 501, 1001, 0)
 _HOUSE_RULE = 0.15
@@ -100,11 +102,12 @@ class Optimiser:
         return self.network._replace(rows=self.network.rows * picked)
 
     def step(self, made: Decisions, at_outputs: Floats, rate: float) -> None:
-        network, moves = self.network, len(at_outputs)
-        first, second = made.first[:moves], made.second[:moves]
+        network, moves = self.network, _thin_out(made, at_outputs)
+        first, second = made.first[: len(moves)], made.second[: len(moves)]
+        at_outputs = at_outputs[moves]
         at_second = at_outputs @ network.heads.T
         at_second *= second > 0
-        _spread_to_rows(made, at_second @ network.dense.T, self._row_gradients)
+        _spread_to_rows(made, moves, at_second @ network.dense.T, self._row_gradients)
         gradients = Network(
             self._row_gradients, first.T @ at_second, at_second.sum(axis=0), second.T @ at_outputs
         )
@@ -114,17 +117,39 @@ class Optimiser:
 
 
 @compiled
-def _spread_to_rows(made: Decisions, at_first: Floats, gradients: Floats) -> None:
-    width = gradients.shape[1]
-    position = np.empty(width, np.float32)
+def _thin_out(made: Decisions, at_outputs: Floats) -> Ints:
+    """The moves worth learning from, whose layers it packs at the front of `made`.
+
+    Most have a faint gradient. Keeping a few of those, scaled up, leaves the mean as it was.
+    """
+    moves, count = np.empty(len(at_outputs), np.int64), 0
+    for move in range(len(at_outputs)):
+        size = abs(at_outputs[move, PREFERENCE]) + abs(at_outputs[move, POINTS])
+        if size < FAINT:
+            if np.random.random() * FAINT >= size:
+                continue
+            for output in range(3):
+                at_outputs[move, output] *= FAINT / size
+        for layer in (made.first, made.second):
+            source, target = layer[move], layer[count]
+            for unit in range(len(source)):
+                target[unit] = source[unit]
+        moves[count], count = move, count + 1
+    return moves[:count]
+
+
+@compiled
+def _spread_to_rows(made: Decisions, moves: Ints, at_first: Floats, gradients: Floats) -> None:
+    position, index = np.empty(gradients.shape[1], np.float32), 0
     for decision in range(made.count[0]):
         position[:] = 0
-        for move in range(made.first_move[decision], made.first_move[decision + 1]):
-            gradient, first = at_first[move], made.first[move]
-            for unit in range(width):
+        while index < len(moves) and moves[index] < made.first_move[decision + 1]:
+            gradient, first = at_first[index], made.first[index]
+            for unit in range(len(position)):
                 gradient[unit] *= np.float32(first[unit] > 0)
                 position[unit] += gradient[unit]
-            _add_to_rows(gradients, made.move_rows[move], gradient)
+            _add_to_rows(gradients, made.move_rows[moves[index]], gradient)
+            index += 1
         _add_to_rows(gradients, made.position_rows[decision], position)
 
 
