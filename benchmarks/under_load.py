@@ -28,6 +28,9 @@ class Window:
     bytes_sent: int
     memory_growth: int
     """Of the service processes, since before the load began."""
+    cpu_of: dict
+    memory_of: dict
+    """These two are by the id of each service process: its seconds, and its bytes at the end."""
 
     @property
     def moves_per_cpu_second(self):
@@ -65,7 +68,7 @@ async def under_load(system, *options, seconds, settles_at=None, **settings):
 
     def cpu():
         return {
-            "services": sum(cpu_seconds(process.pid) for process in services),
+            **{process.pid: cpu_seconds(process.pid) for process in services},
             "PostgreSQL": cpu_seconds(system.postgres.pid),
             "NATS": cpu_seconds(system.nats.pid),
             "load": cpu_seconds(load.pid),
@@ -85,7 +88,7 @@ async def under_load(system, *options, seconds, settles_at=None, **settings):
             latencies.update(dict(last["latencies_ms"]))
         used = {name: total - cpu_before[name] for name, total in cpu().items()}
         bytes_sent = _bytes_received(load.pid) - bytes_before
-        memory = sum(process.memory_info().rss for process in services)
+        memory_of = {process.pid: process.memory_info().rss for process in services}
     finally:
         with suppress(ProcessLookupError):
             load.send_signal(signal.SIGKILL)
@@ -93,14 +96,17 @@ async def under_load(system, *options, seconds, settles_at=None, **settings):
     assert not last["errors"], last
     assert not last["lost"], last
     load_cpu = used.pop("load")
+    cpu_of = {process.pid: used.pop(process.pid) for process in services}
     return Window(
         last["moves"] - first["moves"],
         last["seconds"] - first["seconds"],
-        used,
+        {"services": sum(cpu_of.values())} | used,
         load_cpu,
         list(latencies.elements()),
         bytes_sent,
-        memory - idle_memory,
+        sum(memory_of.values()) - idle_memory,
+        cpu_of,
+        memory_of,
     )
 
 

@@ -12,5 +12,5 @@ patches:
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 250m, memory: 192Mi}
+          requests: {cpu: 250m, memory: 256Mi}
           limits: {cpu: "2", memory: 768Mi}

@@ -12,8 +12,8 @@ patches:
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 500m, memory: 256Mi}
-          limits: {cpu: "2", memory: 1Gi}
+          requests: {cpu: 500m, memory: 640Mi}
+          limits: {cpu: "2", memory: 2Gi}
   - target: {kind: HorizontalPodAutoscaler}
     patch: |
       - {op: replace, path: /spec/maxReplicas, value: 12}
