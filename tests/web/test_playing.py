@@ -88,6 +88,40 @@ async def test_a_ranked_match_is_found_and_played_by_keyboard(visit):
     await expect(me.game("Deberc")).to_be_visible()
 
 
+async def test_the_table_is_laid_while_the_match_is_made_and_cleared_if_it_is_refused(visit):
+    me = await visit(saved=QUICK | {"rules": {"GAME_DEBERC": {"seats": 5}}})
+    asked = asyncio.Queue()
+    await me.page.route("**/PlaySolo", asked.put)
+
+    await play_the_bots(me, "Deberc")
+    await expect(me.page.locator(".board[aria-busy]")).to_be_visible()
+    await (await asked.get()).continue_()
+    await expect(me.page.get_by_role("alert")).to_contain_text("seats")
+
+    await play_the_bots(me, "Trick Call")
+    await (await asked.get()).continue_()
+    assert await me.turn()
+    await me.page.go_back()
+    await expect(me.button("Continue")).to_be_visible()
+
+
+async def test_a_screen_reader_is_told_the_hand_the_scores_and_whose_turn_it_is(visit, site):
+    me = await visit()
+    await me.sit_at(site, "bella", "--moves=all")
+    await expect(me.page.get_by_role("log")).to_contain_text(re.compile("Your cards: .*of clubs"))
+    await expect(me.page.get_by_role("group", name="Fox bot")).to_match_aria_snapshot(
+        "- group:\n  - text: Fox bot Score 0"
+    )
+    await expect(me.page.locator(".seat[aria-current=true]")).to_have_accessible_name(
+        re.compile("Guest")
+    )
+    await me.page.set_viewport_size(PHONE["viewport"])
+    await me.button("Score sheet").press("Enter")
+    await expect(me.button("Score sheet")).to_have_attribute("aria-expanded", "true")
+    await me.page.keyboard.press("Escape")
+    await expect(me.page.locator(".hand button").first).to_be_focused()
+
+
 async def test_the_barred_bid_is_explained_and_a_hint_points_elsewhere(visit, site):
     me = await visit()
     await me.sit_at(site, "barred-bid", "--moves=all")
@@ -137,16 +171,19 @@ async def test_a_reload_in_mid_trick_returns_to_the_same_seat(visit):
 
 
 async def test_a_move_made_while_the_server_is_down_counts_after_its_restart(visit, site):
-    me = await visit(saved=SHORT_GAMES)
+    me, elsewhere = await visit(saved=SHORT_GAMES), await visit("rules")
     await play_to_the_middle_of_a_trick(me)
     card = (await me.cards(".hand [aria-disabled=false]"))[0]
     await site.processes[0].kill()
-    await expect(me.page.get_by_text("Reconnecting…")).to_be_visible()
+    reconnecting = me.page.get_by_role("status").get_by_text("Reconnecting…")
+    await expect(reconnecting).to_be_visible()
+    await expect(elsewhere.page.get_by_role("status")).to_have_text("Reconnecting…")
     await me.page.locator(".board [role=log]").evaluate("log => log.replaceChildren()")
     await me.move()
     await site.processes[0].start()
     await expect(me.page.locator(".board [role=log]")).to_contain_text(f"plays: {card}.")
-    await expect(me.page.get_by_text("Reconnecting…")).to_be_hidden()
+    await expect(reconnecting).to_be_hidden()
+    await expect(elsewhere.page.get_by_text("Reconnecting…")).to_be_hidden()
     await me.play_out()
     assert await totals_shown(me) == (await archived(me))["totals"]
 

@@ -80,6 +80,33 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     assert host.page.url == guest.page.url != first
 
 
+async def test_a_spectator_follows_a_match_to_its_end_and_sees_no_hand(visit):
+    host = await visit(saved=ONE_DEAL)
+    await host.game("Deberc").get_by_role("button", name="With friends").click()
+    await host.button("Table options").click()
+    await host.page.get_by_role("switch", name="Let others watch").check()
+    await host.button("Save").click()
+    await host.button("Add a bot").press("Enter")
+    await expect(host.page.locator(".room :focus")).to_be_visible()
+    await host.button("Start").click()
+    await host.button("Link for spectators").click()
+    link = await host.page.get_by_role("textbox", name="Link for spectators").input_value()
+    await host.button("Close").click()
+
+    spectator = await visit(link.partition("#/")[2])
+    await expect(spectator.page.locator(".bar")).to_contain_text("Watching")
+    await expect(spectator.page.locator(".seat[data-place=bottom] .back")).to_have_count(6)
+    assert await spectator.page.locator(".hand *, .fan img, .offers, .talk").count() == 0
+    await host.play_out()
+    results = await host.page.locator(".results .row").all_text_contents()
+    await expect(spectator.page.locator(".results .row")).to_have_text(results)
+    await expect(spectator.page.locator(".results .button")).to_have_text(["Home"])
+
+    closed = await host.call("lobby.PlayService/PlaySolo", {"rules": {"game": "GAME_DEBERC"}})
+    await spectator.open(f"match/{closed['assignment']['matchId']}")
+    await expect(spectator.page.get_by_text("That table is closed to spectators.")).to_be_visible()
+
+
 async def test_markup_stays_text_and_its_author_can_be_reported_and_blocked(visit, site):
     host, guest = await gather(visit)
     await rename(guest, MARKUP)

@@ -1,6 +1,9 @@
 import { watchNotifications } from "./api/notifications.js";
 import { ensureSignedIn } from "./api/session.js";
 import { Refusal } from "./api/transport.js";
+import { BOT_FACES } from "./art/bots.js";
+import { allFaces } from "./art/cards.js";
+import { keepReady } from "./art/ready.js";
 import { startMusic } from "./audio/music.js";
 import { locale, t } from "./i18n.js";
 import { watchForSummons } from "./lobby/summons.js";
@@ -25,6 +28,17 @@ const SCREENS = {
   room: async () => (await import("./screens/room.js")).room,
   rules: async () => (await import("./screens/rules.js")).rules,
 };
+
+/** Even for a module that is there, `import()` walks all that it imports, a task at a time. */
+const loaded = /** @type {Map<string, import("./router.js").Screen>} */ (new Map());
+
+/** @param {string} name */
+async function load(name) {
+  if (!Object.hasOwn(SCREENS, name)) return home;
+  const screen = loaded.get(name) ?? (await SCREENS[name]());
+  loaded.set(name, screen);
+  return screen;
+}
 
 const main = h("main", { tabindex: -1 });
 
@@ -59,8 +73,7 @@ async function show(name, id, left) {
  * @param {AbortSignal} left
  */
 async function build(name, id, left) {
-  const loading = Object.hasOwn(SCREENS, name) ? SCREENS[name]() : home;
-  const [screen] = await Promise.all([loading, ensureSignedIn()]);
+  const [screen] = await Promise.all([load(name), ensureSignedIn()]);
   return screen(id, left);
 }
 
@@ -77,5 +90,9 @@ startRouting(show);
 watchNotifications();
 watchForSummons();
 startMusic();
-// Once the first screen is up, so that no later click waits for the network.
-setTimeout(() => Promise.allSettled(Object.values(SCREENS).map((load) => load())), 300);
+// Once the first screen is up, so that no later click waits for the network. The table comes first.
+requestAnimationFrame(async () => {
+  await Promise.allSettled([ensureSignedIn().then(() => load("match"))]);
+  await Promise.allSettled(Object.keys(SCREENS).map(load));
+  keepReady([...BOT_FACES, "back.svg", ...allFaces()]);
+});

@@ -10,9 +10,13 @@ export function currentRoute() {
   return { name, id };
 }
 
-/** @param {string} path */
+/**
+ * At once: the browser's own event would come only after a frame of the old screen.
+ * @param {string} path
+ */
 export function go(path) {
-  location.hash = `/${path}`;
+  history.pushState(null, "", `#/${path}`);
+  showAgain();
 }
 
 /**
@@ -21,6 +25,14 @@ export function go(path) {
  */
 export function redirect(path) {
   location.replace(`#/${path}`);
+}
+
+/**
+ * Gives the screen that is showing another address.
+ * @param {string} path
+ */
+export function readdress(path) {
+  history.replaceState(null, "", `#/${path}`);
 }
 
 /** @param {(name: string, id: string, left: AbortSignal) => void} show */

@@ -21,7 +21,7 @@ export function call(name, request = {}) {
  * @param {object} handlers
  * @param {(stream: Stream<Name>) => void} handlers.open Sends the requests of each opening.
  * @param {(message: Api.Streams[Name]["response"]) => void} handlers.receive
- * @param {() => void} [handlers.broke]
+ * @param {(cause: Refusal) => void} [handlers.broke]
  * @param {typeof withToken} [handlers.authorize]
  * @param {AbortSignal} [until]
  */
@@ -53,7 +53,7 @@ export async function follow(name, { open, receive, broke, authorize = withToken
     } catch (error) {
       if (until?.aborted) return;
       if (!(error instanceof Refusal && worthReopening(error))) throw error;
-      broke?.();
+      broke?.(error);
       await Promise.all([sleep(error.retryAfterMs), backOff(failures++)]);
     }
   }

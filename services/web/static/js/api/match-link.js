@@ -1,9 +1,9 @@
-/** One seat's `Play` stream: it resumes after a break, and repeats an unanswered move. */
+/** A match's stream: it resumes after a break, and repeats an unanswered move. */
 
 import { Store } from "../store.js";
 import { follow } from "./calls.js";
 import { withToken } from "./session.js";
-import { newId, Refusal } from "./transport.js";
+import { ignoring, newId, Refusal } from "./transport.js";
 
 /** Three heartbeats. */
 const SILENCE_MS = 30_000;
@@ -15,6 +15,7 @@ export class MatchLink {
   #onUpdate;
   #version = 0;
   #watchdog = 0;
+  #drop = () => {};
   /** @type {import("./transport.js").Stream<"table.TableService/Play"> | undefined} */
   #stream;
   /** @type {Map<string, PromiseWithResolvers<void> & {command: Api.Draft<Api.table.Command>}>} */
@@ -32,19 +33,22 @@ export class MatchLink {
   }
 
   /**
-   * Returns when the match has ended or `until` fires.
+   * Plays, or for someone who has no seat watches, until the match ends or `until` fires.
    * @param {AbortSignal} until
    */
   async run(until) {
+    const handlers = {
+      receive: this.#receive.bind(this),
+      broke: () => this.connected.set(false),
+      authorize: this.#authorize.bind(this),
+    };
     try {
+      await follow("table.TableService/Play", { ...handlers, open: this.#join.bind(this) }, until);
+    } catch (refusal) {
+      ignoring("NOT_SEATED")(refusal);
       await follow(
-        "table.TableService/Play",
-        {
-          open: (stream) => this.#join(stream),
-          receive: (response) => this.#receive(response),
-          broke: () => this.connected.set(false),
-          authorize: (attempt) => this.#authorize(attempt),
-        },
+        "table.TableService/Watch",
+        { ...handlers, open: this.#watch.bind(this) },
         until,
       );
     } finally {
@@ -84,19 +88,27 @@ export class MatchLink {
   /** @param {import("./transport.js").Stream<"table.TableService/Play">} stream */
   #join(stream) {
     this.#stream = stream;
+    this.#drop = () => stream.drop();
     stream.send({ join: { matchId: this.#matchId, afterVersion: this.#version } });
     for (const { command } of this.#unanswered.values()) stream.send({ command });
     this.#expectMore();
   }
 
-  /** @param {Api.table.PlayResponse} response */
+  /** @param {import("./transport.js").Stream<"table.TableService/Watch">} stream */
+  #watch(stream) {
+    this.#drop = () => stream.drop();
+    stream.send({ matchId: this.#matchId, afterVersion: this.#version });
+    this.#expectMore();
+  }
+
+  /** @param {Partial<Api.table.PlayResponse>} response */
   #receive({ update, heartbeat, confirmation, refusal }) {
     this.#expectMore();
     if (!this.connected.value) this.connected.set(true);
     if (update) this.#take(update);
-    if (heartbeat && heartbeat.version > this.#version) this.#stream?.drop();
+    if (heartbeat && heartbeat.version > this.#version) this.#drop();
     if (confirmation) this.#answer(confirmation.commandId)?.resolve();
-    if (refusal?.reason === "TRY_AGAIN") this.#stream?.drop();
+    if (refusal?.reason === "TRY_AGAIN") this.#drop();
     else if (refusal) {
       this.#answer(refusal.commandId)?.reject(new Refusal({ ...refusal, code: "" }));
     }
@@ -109,7 +121,7 @@ export class MatchLink {
       this.#version = update.version;
       this.#onUpdate(update);
     } else if (update.version > this.#version) {
-      this.#stream?.drop();
+      this.#drop();
     }
   }
 
@@ -122,6 +134,6 @@ export class MatchLink {
 
   #expectMore() {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.#stream?.drop(), SILENCE_MS);
+    this.#watchdog = setTimeout(() => this.#drop(), SILENCE_MS);
   }
 }

@@ -17,6 +17,8 @@ export const queueStatus = new Store(/** @type {Api.lobby.QueueStatus | null} */
 /** Null until the lobby has said. */
 export const matches = new Store(/** @type {Api.lobby.Assignment[] | null} */ (null));
 
+export const connected = new Store(true);
+
 export function watchNotifications() {
   let watching = false;
   login.watch((signedIn) => {
@@ -24,7 +26,9 @@ export function watchNotifications() {
     watching = true;
     follow("lobby.SocialService/WatchNotifications", {
       open: (stream) => stream.send({}),
+      broke: (cause) => cause.passing && connected.set(false),
       receive(news) {
+        if (!connected.value) connected.set(true);
         if (news.contacts) contacts.set(news.contacts);
         if (news.invitations) invitations.set(news.invitations.invitations);
         if (news.queue) queueStatus.set(news.queue);

@@ -59,6 +59,30 @@ export async function post(name, request, token) {
   return answer;
 }
 
+/** Well within the time for which the bridge waits for a first frame. */
+const SPARE_MS = 5000;
+/** @type {Map<string, WebSocket>} */
+const spares = new Map();
+
+/** @param {string} name */
+function socketFor(name) {
+  const spare = spares.get(name);
+  spares.delete(name);
+  if (spare && spare.readyState <= WebSocket.OPEN) return spare;
+  return new WebSocket(urlOf(name).href.replace("http", "ws"));
+}
+
+/**
+ * Gets the handshake done for a stream that is about to be opened.
+ * @param {keyof Api.Streams} name
+ */
+export function connectAhead(name) {
+  if (spares.has(name)) return;
+  const socket = socketFor(name);
+  spares.set(name, socket);
+  setTimeout(() => spares.get(name) === socket && spares.delete(name) && socket.close(), SPARE_MS);
+}
+
 /**
  * @template {keyof Api.Streams} Name
  */
@@ -76,7 +100,7 @@ export class Stream {
    */
   constructor(name, token, receive) {
     this.#unsent = [{ token }];
-    this.#socket = new WebSocket(urlOf(name).href.replace("http", "ws"));
+    this.#socket = socketFor(name);
     this.#socket.onopen = () => this.#flush();
     this.#socket.onclose = () => this.#end.reject(disconnected());
     this.#socket.onmessage = ({ data }) => {

@@ -93,14 +93,24 @@ function drawFace(card) {
 /** @type {Map<Api.game.Card, string>} */
 const faces = new Map();
 
+/** @param {Api.game.Card} card */
+function faceOf(card) {
+  const face = faces.get(card) ?? svgUrl(drawFace(card));
+  faces.set(card, face);
+  return face;
+}
+
+export const allFaces = () =>
+  [...SUIT_LETTERS].flatMap((suit) =>
+    [...RANK_LETTERS].map((rank) => faceOf(/** @type {Api.game.Card} */ (`CARD_${rank}${suit}`))),
+  );
+
 /**
  * @param {Api.game.Card} card
  * @param {import("../ui/dom.js").Props} props
  */
 export function cardImage(card, props = {}) {
-  if (!faces.has(card)) faces.set(card, svgUrl(drawFace(card)));
-  const src = faces.get(card);
-  return h("img.card", { src, alt: cardName(card), draggable: "false", ...props });
+  return h("img.card", { src: faceOf(card), alt: cardName(card), draggable: "false", ...props });
 }
 
 /** @param {import("../ui/dom.js").Props} props */

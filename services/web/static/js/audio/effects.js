@@ -19,6 +19,7 @@ const EFFECTS = {
   },
   call: tune([67], 0, 0.09),
   turn: tune([76, 81], 0.09, 0.07),
+  hurry: tune([81, 81, 81], 0.14, 0.07),
   message: tune([84], 0, 0.05),
   good: tune([72, 76, 79], 0.08),
   bad: tune([64, 60], 0.16),
@@ -27,6 +28,12 @@ const EFFECTS = {
 
 /** @param {keyof typeof EFFECTS} name */
 export function playSound(name) {
-  const context = sound.value && audio();
-  if (context) EFFECTS[name](context.destination, context.currentTime);
+  if (!sound.value) return;
+  // After the next frame, which must not wait for the audio device to open.
+  const play = () => {
+    const context = audio();
+    if (context) EFFECTS[name](context.destination, context.currentTime);
+  };
+  if (document.hidden) play();
+  else requestAnimationFrame(() => setTimeout(play));
 }

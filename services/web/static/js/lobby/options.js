@@ -123,6 +123,9 @@ export function changeRoom(room) {
       change.settings.turnClock = value;
     }),
     toggle(t("List it among the open tables"), room.public, (on) => (change.public = on)),
+    toggle(t("Let others watch"), room.settings.allowSpectators, (on) => {
+      change.settings.allowSpectators = on;
+    }),
     houseRules(rules),
   ];
   const save = async () => {

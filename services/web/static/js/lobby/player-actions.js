@@ -6,7 +6,7 @@ import { newId } from "../api/transport.js";
 import { t } from "../i18n.js";
 import { button, choice, field, form } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 
 /** @type {[Api.voice.ReportReason, string][]} */
@@ -32,7 +32,7 @@ export function playerActions(playerId, tableId, until) {
     const befriend = () => call("lobby.SocialService/AddFriend", { playerId });
     const block = () => call("lobby.SocialService/SetBlocked", { playerId, blocked: !isBlocked });
     const disabled = isIn(requestsSent);
-    fill(
+    redraw(
       element,
       !isFriend &&
         !isBlocked &&

@@ -2,7 +2,7 @@
 
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
-import { ignoring, newId } from "../api/transport.js";
+import { connectAhead, ignoring, newId } from "../api/transport.js";
 import { PACES, pace } from "../preferences.js";
 import { go } from "../router.js";
 import { Saved } from "../store.js";
@@ -55,8 +55,19 @@ export async function findSeat(matchId) {
   return knownSeat(matchId);
 }
 
+/** @type {{rules: Api.game.Rules, path: Promise<string>} | undefined} */
+let requested;
+
+/** The solo match that is being made. Its screen may ask once. */
+export function takeRequested() {
+  const taken = requested;
+  requested = undefined;
+  return taken;
+}
+
 /**
- * @param {Api.Draft<Api.game.Rules>} rules
+ * The table is drawn, and its socket opened, while the lobby makes the match.
+ * @param {Api.game.Rules} rules
  * @param {Api.game.BotLevel | undefined} botLevel
  */
 export async function playSolo(rules, botLevel) {
@@ -66,19 +77,29 @@ export async function playSolo(rules, botLevel) {
     sevenWindow: `${SOLO_SEVEN_SECONDS * Math.max(speed, 1)}s`,
   };
   const request = { requestId: newId(), rules, settings, botLevel };
-  go(remember((await call("lobby.PlayService/PlaySolo", request)).assignment));
+  const path = call("lobby.PlayService/PlaySolo", request).then((made) =>
+    remember(made.assignment),
+  );
+  connectAhead("table.TableService/Play");
+  requested = { rules, path };
+  go("match");
+  await path;
 }
+
+/** What a ranked rematch asks for again, besides the rules. */
+const company = new Saved("company", /** @type {Api.Draft<Api.lobby.JoinQueueRequest>} */ ({}));
 
 /** @param {Api.Draft<Api.lobby.JoinQueueRequest>} wish */
 export async function joinQueue(wish) {
   await call("lobby.MatchmakingService/JoinQueue", { requestId: newId(), ...wish });
+  company.set({ partnerId: wish.partnerId, declineBots: wish.declineBots });
   go("queue");
 }
 
 /** @param {Api.game.MatchSetup} setup */
 export async function rematch({ matchId, mode, rules, seats }) {
   const roomId = knownSeat(matchId)?.roomId;
-  if (mode === "MODE_MATCHMADE") return joinQueue({ rules });
+  if (mode === "MODE_MATCHMADE") return joinQueue({ ...company.value, rules });
   if (!roomId) return playSolo(rules, seats.find((seat) => seat.bot)?.bot);
   await call("lobby.RoomService/Rematch", { roomId, matchId });
   go(`room/${roomId}`);

@@ -5,7 +5,8 @@ import { cardImage } from "../art/cards.js";
 import { locale, t } from "../i18n.js";
 import { describeMove } from "../table/narration.js";
 import { button, notice } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /**
  * @param {string} matchId
@@ -15,7 +16,7 @@ import { fill, h } from "../ui/dom.js";
 export function reviewPanel(matchId, seat, visit) {
   async function review() {
     const { seats } = await call("ai.AdviceService/Review", { matchId });
-    fill(element, verdict(seats[seat], visit));
+    redraw(element, verdict(seats[seat], visit));
   }
   const element = h(
     "div.scrolls.stack",
@@ -43,10 +44,11 @@ function verdict({ decisions, bestMoves, mistakes, costliest }, visit) {
     const row = h(
       "button.row",
       { onclick: () => visit(decision) },
-      h("small.grow", t("Deal {n}", { n: decision.deal + 1 })),
+      h("b.grow", t("Deal {n}", { n: decision.deal + 1 })),
       shown(t("Played"), decision.played.move),
       shown(t("Better"), decision.best.move),
       h("b.change.down", `−${loss}`),
+      icon("next"),
     );
     return h("li", row);
   });

@@ -1,9 +1,10 @@
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
+import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { personRow } from "../ui/person.js";
+import { h, redraw } from "../ui/dom.js";
+import { nameOf, personRow } from "../ui/person.js";
 
 /** @param {string} playerId */
 const add = (playerId) => call("lobby.SocialService/AddFriend", { playerId });
@@ -21,8 +22,18 @@ export function friends(_, left) {
     name.value = "";
   }
   const lists = h("div.stack");
-  contacts.watch((all) => fill(lists, sections(all)), left);
-  const adding = panel(t("Add a friend"), form(name, t("Add"), addByName, "inline"));
+  contacts.watch((all) => redraw(lists, sections(all)), left);
+  const adding = h(
+    "section.game",
+    h("h2", t("Add a friend")),
+    form(name, t("Add"), addByName, "inline"),
+    h(
+      "p.quiet",
+      t("Friends can find you by your name:"),
+      " ",
+      h("b", nameOf({ playerId: myId() })),
+    ),
+  );
   return h("div.page.narrow", h("h1", t("Friends")), adding, lists);
 }
 

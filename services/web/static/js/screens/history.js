@@ -23,7 +23,7 @@ export async function history(id) {
       more: t("Show more"),
     },
   );
-  return h("div.page.narrow", h("h1", t("History")), h("section.panel", list));
+  return h("div.page.narrow", h("h1", t("History")), h("section.panel.history", list));
 }
 
 /**
@@ -39,6 +39,7 @@ function matchRow({ summary: { setup, places, endedAt }, totals }, playerId) {
     "a.row",
     { href: `#/replay/${setup.matchId}` },
     h("span.place", { "data-place": place, role: "img", title }, place ?? "–"),
+    h("span.tile.wide-only", { "data-game": setup.rules.game }, icon("cards")),
     h(
       "div.grow",
       h("b", GAMES[setup.rules.game]),

@@ -8,7 +8,7 @@ import { isLive, playSolo, remember } from "../lobby/seats.js";
 import { accept, decline } from "../lobby/summons.js";
 import { go } from "../router.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { personRow } from "../ui/person.js";
 import { BOT_LEVELS, describeRules, GAMES, labelOf, MODES } from "../ui/words.js";
@@ -91,14 +91,15 @@ function waitingForYou(left) {
     );
   const draw = () => {
     const queue = queueStatus.value;
-    fill(
+    redraw(
       list,
       invitations.value.map(invitationRow),
       (matches.value ?? [])
         .filter(isLive)
         .slice(0, MATCHES_SHOWN)
         .map((seat) => resumable(seat.setup.rules, MODES[seat.setup.mode], () => remember(seat))),
-      room?.state === "ROOM_STATE_WAITING" &&
+      room &&
+        !isLive(room.assignment) &&
         resumable(room.rules, t("Table {code}", { code: room.code }), () => `room/${room?.roomId}`),
       queue?.state === "QUEUE_STATE_WAITING" &&
         resumable(queue.rules, t("Finding a match"), () => "queue"),
@@ -132,7 +133,7 @@ function openTables(left) {
     const answer = await call("lobby.RoomService/ListOpenRooms").catch(ignoring());
     if (!answer || JSON.stringify(answer) === shown) return;
     shown = JSON.stringify(answer);
-    fill(list, answer.rooms.map(openTableRow));
+    redraw(list, answer.rooms.map(openTableRow));
   }
   refresh();
   const timer = setInterval(refresh, OPEN_TABLES_EVERY_MS);
@@ -170,7 +171,7 @@ function friendsOnline(left) {
     const online = friends.filter((friend) => friend.online);
     const row = (/** @type {Api.lobby.Friend} */ { profile }) =>
       personRow(profile.playerId, h("span.online", t("Online")));
-    fill(list, online.map(row));
+    redraw(list, online.map(row));
   }, left);
   const add = h("a.button", { href: "#/friends" }, icon("plus"), t("Add a friend"));
   return panel(t("Friends"), list, add);

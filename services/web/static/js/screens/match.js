@@ -2,79 +2,135 @@ import { call } from "../api/calls.js";
 import { MatchLink } from "../api/match-link.js";
 import { ignoring } from "../api/transport.js";
 import { t } from "../i18n.js";
-import { findSeat, note } from "../lobby/seats.js";
-import { go, showAgain } from "../router.js";
+import { findSeat, note, takeRequested } from "../lobby/seats.js";
+import { currentRoute, go, readdress, redirect, showAgain } from "../router.js";
 import { Game } from "../table/game.js";
 import { showHint } from "../table/hint.js";
 import { TableLayout } from "../table/layout.js";
 import { scoreSheet } from "../table/sheet.js";
+import { emptyBoard } from "../table/stage.js";
 import { addTalk } from "../talk/at-table.js";
+import { connectionStatus } from "../ui/connection.js";
 import { button, iconButton, notice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { explain } from "../ui/refusals.js";
-import { describeRules } from "../ui/words.js";
+import { linkToShare } from "../ui/sharing.js";
+import { isDeberc, labelOf, TARGETS } from "../ui/words.js";
 
-/** @type {import("../router.js").Screen} */
+/** @typedef {{board: HTMLElement, layout: TableLayout}} Table */
+
+/** @param {Api.game.Rules} rules */
+function emptyTable(rules) {
+  const board = emptyBoard(rules);
+  return { board, layout: new TableLayout(rules, board) };
+}
+
+/**
+ * With no id, it is the table of the solo match that the lobby is making.
+ * @type {import("../router.js").Screen}
+ */
 export async function match(matchId, left) {
+  if (matchId) return sitDown(matchId, emptyTable, left);
+  const requested = takeRequested();
+  if (!requested) {
+    redirect("");
+    return h("div");
+  }
+  const table = emptyTable(requested.rules);
+  table.board.ariaBusy = "true";
+  requested.path
+    .then((path) => {
+      if (left.aborted) return;
+      readdress(path);
+      return sitDown(currentRoute().id, () => table, left);
+    })
+    .catch((refusal) => {
+      if (!left.aborted) redirect("");
+      throw refusal;
+    });
+  return table.layout.element;
+}
+
+/**
+ * Gives the table once the first update is on it.
+ * @param {string} matchId
+ * @param {(rules: Api.game.Rules) => Table} tableFor
+ * @param {AbortSignal} left
+ */
+async function sitDown(matchId, tableFor, left) {
   const seat = await findSeat(matchId);
-  /** @type {PromiseWithResolvers<Game>} */
+  /** @type {PromiseWithResolvers<HTMLElement>} */
   const opened = Promise.withResolvers();
   /** @type {Game | undefined} */
   let game;
   const link = new MatchLink(matchId, seat?.ticket, (update) => {
-    game ??= new Game(update.view, link, left);
+    if (!game) {
+      const { board, layout } = tableFor(update.view.table.setup.rules);
+      game = new Game(update.view, board, link, left);
+      furnish(layout, game, seat?.roomId ?? "", left);
+      board.append(connectionStatus(link.connected));
+      board.ariaBusy = null;
+      opened.resolve(layout.element);
+    }
     game.director.add(update);
-    opened.resolve(game);
   });
   link.run(left).catch((refusal) => {
     opened.reject(refusal);
+    link.connected.set(true);
     const problem = notice("alert", explain(refusal), button(t("Try again"), showAgain));
-    game?.stage.element.append(h("div.banner", problem));
+    game?.stage.element.append(h("div.banner", { role: "alert" }, problem));
   });
-  return frame(await opened.promise, link, seat?.roomId ?? "", left);
+  return opened.promise;
 }
 
 /**
+ * @param {TableLayout} layout
  * @param {Game} game
- * @param {MatchLink} link
  * @param {string} roomId
  * @param {AbortSignal} left
  */
-function frame(game, link, roomId, left) {
-  const { setup } = game.view.value.table;
-  const layout = new TableLayout(setup.rules, game.stage.element, () => {
-    if (game.view.value.result) go("");
-    else offerToLeave(setup, roomId);
-  });
+function furnish(layout, game, roomId, left) {
+  const { setup, seat } = game.view.value.table;
+  const playing = seat !== undefined;
+  if (playing) layout.back = () => (game.view.value.result ? go("") : offerToLeave(setup, roomId));
 
   const lastTrick = iconButton("undo", t("Last trick"), () => game.showLastTrick());
   const sheet = h("div.scrolls", { tabindex: 0 });
   const hint = iconButton("bulb", t("Hint"), () => showHint(game));
-  if (setup.mode === "MODE_SOLO") layout.addTool(hint);
+  if (playing && setup.mode === "MODE_SOLO") layout.addTool(hint);
+  if (playing && setup.settings.allowSpectators) {
+    layout.addTool(iconButton("eye", t("Link for spectators"), () => offerToWatch(setup)));
+  }
   layout.addTool(lastTrick);
   layout.addSection("sheet", t("Score sheet"), sheet);
+  const length = isDeberc(setup.rules) && labelOf(TARGETS, setup.rules.target);
   let linesShown = -1;
   game.view.watch((view) => {
     hint.disabled = !view.turn.legal.length;
     lastTrick.disabled = !view.taken.tricks.length;
     const deal = t("Deal {n}", { n: view.deal.number + 1 });
-    layout.subtitle.textContent = `${deal} · ${describeRules(setup.rules)}`;
+    const facts = [!playing && t("Watching"), deal, length];
+    layout.subtitle.textContent = facts.filter(Boolean).join(" · ");
     if (view.sheet.length === linesShown) return;
     linesShown = view.sheet.length;
     fill(sheet, scoreSheet(view));
-    sheet.scrollTop = sheet.scrollHeight;
+    if (linesShown) sheet.scrollTop = sheet.scrollHeight;
   });
 
-  const status = h("div.connection", { role: "status" });
-  link.connected.watch((up) => fill(status, !up && h("p.pill", t("Reconnecting…"))));
-  game.stage.element.append(status);
-
-  if (setup.mode !== "MODE_SOLO") {
+  if (playing && setup.mode !== "MODE_SOLO") {
     addTalk(layout, game.stage, roomId || setup.matchId, left);
   }
   requestAnimationFrame(() => game.enter());
-  return layout.element;
+}
+
+/** @param {Api.game.MatchSetup} setup */
+function offerToWatch({ matchId }) {
+  openDialog(
+    t("Link for spectators"),
+    h("p.quiet", t("Anyone with this link can watch. They see no hands and no chat.")),
+    linkToShare(`match/${matchId}`, t("Link for spectators")),
+  );
 }
 
 /**

@@ -89,12 +89,14 @@ function gamePanel(figures, ratings) {
         h("b", rating, provisional && "?", rank > 0 && h("small", ` #${rank}`)),
       ),
     );
-  return panel(
-    GAMES[figures.game],
+  return h(
+    "section.game",
+    { "data-game": figures.game },
+    h("h2", GAMES[figures.game]),
     h(
       "dl.figures",
       numbers.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
     ),
-    ladders,
+    ladders.length ? ladders : h("p.quiet", t("No ranked matches yet.")),
   );
 }

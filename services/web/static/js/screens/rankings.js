@@ -29,7 +29,7 @@ const SEATS = [
 /** @type {import("../router.js").Screen} */
 export async function rankings() {
   const wish = { game: GAME_CHOICES[0][0], seats: 4, period: PERIODS[0][0], view: VIEWS[0][0] };
-  const list = h("section.panel");
+  const list = h("section.panel.ladder");
   const seats = choice(t("Players"), SEATS, wish.seats, (seats) => show({ seats }));
   let latest = 0;
 
@@ -65,16 +65,16 @@ export async function rankings() {
     choice(t("Period"), PERIODS, wish.period, (period) => show({ period })),
     choice(t("Show"), VIEWS, wish.view, (view) => show({ view })),
   );
-  return h("div.page.narrow", h("h1", t("Rankings")), filters, list);
+  const footnote = h("small.footnote", `? ${t("Provisional: fewer than ten ranked matches")}`);
+  return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote);
 }
 
 /** @param {Api.ranking.LeaderboardEntry} entry */
 function entryRow({ rank, playerId, rating, provisional, matches, wins }) {
-  const title = provisional && t("Provisional: fewer than ten ranked matches");
   const row = personRow(
     playerId,
     t("Matches: {matches} · Wins: {wins}", { matches, wins }),
-    h("b.change", { title }, rating, provisional && "?"),
+    h("b.change", rating, provisional && h("span.provisional", "?")),
   );
   row.prepend(h("span.place", { "data-place": rank }, rank));
   row.classList.toggle("mine", playerId === myId());

@@ -10,7 +10,7 @@ import { pointAt } from "../table/hint.js";
 import { TableLayout } from "../table/layout.js";
 import { narrate } from "../table/narration.js";
 import { scoreSheet } from "../table/sheet.js";
-import { Stage } from "../table/stage.js";
+import { emptyBoard, Stage } from "../table/stage.js";
 import { iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 
@@ -23,10 +23,11 @@ export async function replay(matchId, left) {
   const frames = framesOf(steps);
   const [{ view: first }] = frames;
 
-  const stage = new Stage(first);
+  const stage = new Stage(first, emptyBoard(setup.rules));
   const player = new Player(frames, left);
   const caption = h("div.prompt", { "aria-live": "polite" });
-  const layout = new TableLayout(setup.rules, stage.element, () => go("history"));
+  const layout = new TableLayout(setup.rules, stage.element);
+  layout.back = () => go("history");
   stage.element.append(caption);
   layout.column.append(player.element);
   layout.addTool(iconButton("shield", t("Were the deals fair?"), () => showFairness(first.table)));
@@ -44,6 +45,9 @@ export async function replay(matchId, left) {
     const { view, hands, events } = frames[position];
     stage.show(view, hands);
     layout.subtitle.textContent = `${t("Replay")} · ${t("Deal {n}", { n: view.deal.number + 1 })}`;
+    sheet.querySelectorAll("tbody tr").forEach((line, number) => {
+      line.ariaCurrent = String(number === view.deal.number);
+    });
     const words = events.map((event) => narrate(event, setup)).join(" ");
     fill(caption, words.trim() && h("p.pill", words));
   });

@@ -8,10 +8,10 @@ import { go, redirect } from "../router.js";
 import { talkPanel } from "../talk/panel.js";
 import { button, iconButton, panel } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf, personRow } from "../ui/person.js";
-import { toast } from "../ui/toast.js";
+import { linkToShare } from "../ui/sharing.js";
 import { BOT_LEVELS, describeRules, GAMES, hasPartners, labelOf, MODES } from "../ui/words.js";
 
 /** Where a shared link leads. @type {import("../router.js").Screen} */
@@ -31,7 +31,7 @@ export async function room(roomId, left) {
     if (JSON.stringify(room) === shown) return;
     shown = JSON.stringify(room);
     table.dataset.game = room.rules.game;
-    fill(
+    redraw(
       table,
       heading(room),
       h(
@@ -78,6 +78,7 @@ function heading(room) {
     MODES[room.public ? "MODE_PUBLIC" : "MODE_PRIVATE"],
     describeRules(room.rules),
     clock,
+    ...(room.settings.allowSpectators ? [t("Open to spectators")] : []),
   ];
   return h(
     "header",
@@ -94,12 +95,15 @@ function chair(room, seat) {
   const { roomId } = room;
   const { occupant, ready } = room.seats[seat];
   const side = { "data-side": hasPartners(room.rules) && seat % 2 };
+  const title = t("Pair {n}", { n: (seat % 2) + 1 });
+  const pair = hasPartners(room.rules) && h("span.pair", { role: "img", title }, (seat % 2) + 1);
   const small = { class: "small" };
   if (!occupant) {
     const addBot = () => call("lobby.RoomService/SetBot", { roomId, seat, level: botLevel.value });
     return h(
       "li.chair.empty",
       side,
+      pair,
       h("span.avatar", icon("plus")),
       button(t("Sit here"), () => call("lobby.RoomService/TakeSeat", { roomId, seat }), small),
       isHost(room) && button(t("Add a bot"), addBot, small),
@@ -114,6 +118,7 @@ function chair(room, seat) {
   return h(
     "li.chair",
     { ...side, "data-player": playerId },
+    pair,
     h("div.portrait", avatarOf(occupant, seat)),
     nameOf(occupant, seat),
     h(
@@ -125,8 +130,11 @@ function chair(room, seat) {
 }
 
 /** @param {Api.lobby.Room} room */
-function actions({ roomId, matchId, seats, state, hostId }) {
+function actions({ roomId, matchId, seats, state, hostId, settings }) {
   const primary = { class: "primary big" };
+  if (state === "ROOM_STATE_PLAYING" && settings.allowSpectators) {
+    return button([icon("eye"), t("Watch the match")], () => go(`match/${matchId}`), primary);
+  }
   if (state !== "ROOM_STATE_WAITING") return h("p.pill", t("A match is under way…"));
   if (!seats.find((seat) => seat.occupant?.playerId === myId())?.ready) {
     return button(
@@ -149,24 +157,11 @@ function actions({ roomId, matchId, seats, state, hostId }) {
 
 /** @param {Api.lobby.Room} room */
 function sharing({ roomId, code }) {
-  const url = new URL(`#/join/${code}`, location.href).href;
-  const link = h("input", { readonly: true, value: url, "aria-label": t("Link to this table") });
-  async function copy() {
-    link.select();
-    // Over plain HTTP there is no clipboard, and the selected link is there to be copied by hand.
-    if (!isSecureContext) return;
-    await navigator.clipboard.writeText(url);
-    toast(t("The link is copied."));
-  }
+  const invite = iconButton("people", t("Invite a friend"), () => inviteFriends(roomId));
   return h(
     "section.panel",
     h("header", h("h2.grow", t("Invite people")), h("b.code", { title: t("Table code") }, code)),
-    h(
-      "div.inline",
-      link,
-      button([icon("link"), t("Copy")], copy),
-      iconButton("people", t("Invite a friend"), () => inviteFriends(roomId)),
-    ),
+    linkToShare(`join/${code}`, t("Link to this table"), invite),
   );
 }
 

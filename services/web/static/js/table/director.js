@@ -1,8 +1,9 @@
 /** Plays updates out on the stage one after another, slowly enough for a person to follow. */
 
 import { mergeView } from "../api/view.js";
-import { cardRow } from "../art/cards.js";
+import { cardName, cardRow } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
+import { t } from "../i18n.js";
 import { PACES, pace } from "../preferences.js";
 import { h } from "../ui/dom.js";
 import { narrate, spokenWith } from "./narration.js";
@@ -23,7 +24,8 @@ export class Director {
   #left;
   /** @type {{update: Api.table.Update, deadline: number | undefined}[]} */
   #waiting = [];
-  #skip = () => {};
+  /** Ends the current pause. */
+  skip = () => {};
 
   /**
    * @param {import("./stage.js").Stage} stage
@@ -46,7 +48,7 @@ export class Director {
     const { deadlineInMs } = update.view.turn;
     const deadline = deadlineInMs === undefined ? undefined : performance.now() + deadlineInMs;
     if (this.#waiting.push({ update, deadline }) === 1) this.#run();
-    else if (this.#hurried()) this.#skip();
+    else if (this.#hurried()) this.skip();
   }
 
   /** @param {string} line */
@@ -61,6 +63,10 @@ export class Director {
       for (const event of update.events) await this.#perform(event);
       if (this.#left.aborted) return;
       this.#view = mergeView(this.#view, update);
+      if (update.snapshot || update.events.some((event) => event.cardsDealt || event.cardsDrawn)) {
+        const cards = this.#view.hand?.cards.map(cardName).join("; ");
+        if (cards) this.announce(`${t("Your cards")}: ${cards}.`);
+      }
       const passed = this.#waiting.length > 1;
       this.#settle(passed ? atRest(this.#view) : this.#view, passed ? undefined : deadline);
       if (update.events.some((event) => event.cardsDealt)) {
@@ -76,7 +82,7 @@ export class Director {
   async #perform(event) {
     if (this.#left.aborted) return;
     const stage = this.#stage;
-    const { setup, seat: viewer = 0 } = stage.view.table;
+    const { setup, seat: viewer } = stage.view.table;
     const { cardPlayed, trickWon, runsShown, debercShown, dealScored } = event;
     const line = narrate(event, setup);
     this.announce(line);
@@ -97,7 +103,7 @@ export class Director {
       await this.#present([h("h2", line), rows], 2600);
     } else if (dealScored) {
       for (const seat of stage.seats) seat.hush();
-      playSound(dealScored.seats[viewer].change > 0 ? "good" : "bad");
+      playSound(viewer === undefined || dealScored.seats[viewer].change > 0 ? "good" : "bad");
       await this.#present(dealSummary(dealScored, setup), 3600);
     }
   }
@@ -122,7 +128,7 @@ export class Director {
    * @param {number} ms
    */
   async #present(content, ms) {
-    const banner = h("div.banner", { onclick: () => this.#skip() }, h("div.stack", content));
+    const banner = h("div.banner", { onclick: () => this.skip() }, h("div.stack", content));
     this.#stage.element.append(banner);
     await this.#pause(ms);
     banner.remove();
@@ -132,7 +138,7 @@ export class Director {
   async #pause(ms) {
     if (this.#hurried()) return;
     await new Promise((resolve) => {
-      this.#skip = () => resolve(undefined);
+      this.skip = () => resolve(undefined);
       setTimeout(resolve, ms * PACES[pace.value]);
     });
   }

@@ -1,4 +1,4 @@
-/** A seat's live match: shows each update, and sends the moves that the player picks. */
+/** A live match: shows each update, and sends the moves that the player picks. */
 
 import { call } from "../api/calls.js";
 import { cardImage } from "../art/cards.js";
@@ -29,13 +29,14 @@ export class Game {
 
   /**
    * @param {Api.table.View} first
+   * @param {HTMLElement} board
    * @param {import("../api/match-link.js").MatchLink} link
    * @param {AbortSignal} left
    */
-  constructor(first, link, left) {
+  constructor(first, board, link, left) {
     this.#link = link;
     this.view = new Store(first);
-    this.stage = new Stage(first, (card) => this.#prompt.play(card));
+    this.stage = new Stage(first, board, (card) => this.#prompt.play(card));
     this.director = new Director(
       this.stage,
       (view, deadline) => this.#settle(view, deadline),
@@ -44,7 +45,7 @@ export class Game {
     this.stage.hand.element.before(this.#prompt.element);
     this.stage.element.append(this.#away, this.director.log);
     if (!first.result) note(first.table.setup.matchId, { commitment: first.table.seedCommitment });
-    listenForKeys(this.stage.element, left);
+    listenForKeys(board, () => this.director.skip(), left);
   }
 
   /** For when the board is on the page, and can be measured and focused. */
@@ -106,21 +107,25 @@ export class Game {
 
   /** @param {Api.table.View} view */
   #showClock({ turn, table }) {
-    this.stage.element.querySelector(".clock")?.remove();
     const seat = turn.legal.length ? table.seat : turn.seat;
     if (this.#deadline === undefined || seat === undefined) return;
     const { turnClock, sevenWindow } = table.setup.settings;
     const whole = turn.seat === undefined ? sevenWindow : turnClock;
-    this.stage.seats[seat].portrait.append(clock(this.#deadline, whole));
+    const warn = () => {
+      if (!turn.legal.length || turn.seat === undefined) return;
+      this.director.announce(t("Your time is running out."));
+      playSound("hurry");
+    };
+    this.stage.seats[seat].portrait.append(clock(this.#deadline, whole, warn));
   }
 
   /** @param {Api.table.View} view */
   #showAbsence({ absent, table, result }) {
-    const away = !result && absent.seats.includes(table.seat ?? 0);
+    const away = !result && absent.seats.some((seat) => seat === table.seat);
     if (away === this.#away.hasChildNodes()) return;
     const reclaim = () => call("table.TableService/Reclaim", { matchId: table.setup.matchId });
     const back = button(t("I'm back"), reclaim, { class: "primary" });
-    fill(this.#away, away && [h("p", t("A bot is playing for you.")), back]);
+    fill(this.#away, away && [h("p", { role: "alert" }, t("A bot is playing for you.")), back]);
   }
 
   /** @param {Api.game.Move} move */

@@ -37,6 +37,7 @@ export class Hand {
       button.remove();
       this.#buttons.delete(card);
     }
+    const drawn = view.deal.number === this.#dealNumber;
     this.#dealNumber = view.deal.number;
     set(this.element, { "--count": cards.length });
     this.element.classList.toggle("choosing", legal.length > 0);
@@ -49,7 +50,8 @@ export class Hand {
       const there = this.element.children[index] ?? null;
       if (there !== button) this.element.insertBefore(button, there);
     });
-    if (!this.element.isConnected) return;
+    // A whole new hand is dealt by the stage, together with the others.
+    if (!drawn) return;
     for (const [index, card] of dealt.entries()) {
       flyFrom(/** @type {HTMLElement} */ (this.#buttons.get(card)), deck(), 1 + index * 60);
     }

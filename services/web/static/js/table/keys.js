@@ -17,15 +17,17 @@ export function focusFirstOffer(board) {
 
 /**
  * @param {HTMLElement} board
+ * @param {() => void} skip Ends whatever is being held up over the table.
  * @param {AbortSignal} signal
  */
-export function listenForKeys(board, signal) {
+export function listenForKeys(board, skip, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (isOccupied() || event.altKey || event.ctrlKey || event.metaKey) return;
     const offers = offersOn(board);
     const at = offers.findIndex((offer) => offer.matches(":focus"));
-    if (event.key in STEPS) offers.at((at + STEPS[event.key]) % offers.length)?.focus();
+    if (event.key === "Escape") skip();
+    else if (event.key in STEPS) offers.at((at + STEPS[event.key]) % offers.length)?.focus();
     else offers.find((offer) => offer.textContent === event.key)?.click();
   }
   addEventListener("keydown", onKey, { signal });

@@ -1,34 +1,50 @@
 /** The frame round a board: a bar above, and a side panel that is a drawer on small screens. */
 
 import { t } from "../i18n.js";
-import { iconButton } from "../ui/controls.js";
+import { go } from "../router.js";
+import { button, iconButton } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { howToPlay } from "../ui/rules.js";
 import { openSettings } from "../ui/settings.js";
-import { describeRules, GAMES } from "../ui/words.js";
+import { GAMES } from "../ui/words.js";
+import { focusFirstOffer } from "./keys.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
 export class TableLayout {
+  back = () => go("");
   #aside = h("aside");
+  /** Each section's button. @type {Map<HTMLElement, HTMLElement>} */
+  #openers = new Map();
   #tools = h("div.tools");
 
   /**
    * @param {Api.game.Rules} rules
    * @param {HTMLElement} board
-   * @param {() => void} back
    */
-  constructor(rules, board, back) {
-    this.subtitle = h("small", describeRules(rules));
+  constructor(rules, board) {
+    this.subtitle = h("small", t("Deal {n}", { n: 1 }));
+    const help = t("How to play");
+    const explain = () => openDialog(help, howToPlay(rules.game));
+    const settings = () => openSettings(button([icon("book"), help], explain));
     const bar = h(
       "header.bar",
-      iconButton("back", t("Back"), back),
+      iconButton("back", t("Back"), () => this.back()),
       h("div.grow", h("h1", GAMES[rules.game]), this.subtitle),
       this.#tools,
-      iconButton("sliders", t("Settings"), openSettings),
+      iconButton("book", help, explain, "wide-only"),
+      iconButton("sliders", t("Settings"), settings),
     );
     this.column = h("div.column", bar, board);
     this.element = h("div.table", this.column, this.#aside);
-    this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.closeDrawer());
+    this.element.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      if (this.#aside.matches(":focus-within")) board.focus();
+      this.closeDrawer();
+      focusFirstOffer(board);
+    });
     board.addEventListener("click", () => this.closeDrawer());
   }
 
@@ -45,8 +61,13 @@ export class TableLayout {
    * @returns {HTMLElement} The button that opens it.
    */
   addSection(picture, title, content) {
-    const close = iconButton("close", t("Close"), () => this.closeDrawer(), "drawer-only");
-    const section = h("section", { class: picture }, h("header", h("h2", title), close), content);
+    const hide = () => {
+      this.closeDrawer();
+      opener.focus();
+    };
+    const close = iconButton("close", t("Close"), hide, "drawer-only");
+    const props = { class: picture, "aria-label": title };
+    const section = h("section", props, h("header", h("h2", title), close), content);
     this.#aside.append(section);
     const show = () => {
       opener.removeAttribute("data-count");
@@ -54,6 +75,8 @@ export class TableLayout {
       close.focus();
     };
     const opener = iconButton(picture, title, show, "drawer-only");
+    opener.ariaExpanded = "false";
+    this.#openers.set(section, opener);
     return this.addTool(opener);
   }
 
@@ -63,6 +86,8 @@ export class TableLayout {
 
   /** @param {HTMLElement | null} section */
   #open(section) {
-    for (const each of this.#aside.children) each.classList.toggle("open", each === section);
+    for (const [each, opener] of this.#openers) {
+      opener.ariaExpanded = String(each.classList.toggle("open", each === section));
+    }
   }
 }

@@ -20,47 +20,55 @@ const UNRATED = {
 };
 
 /** @param {Api.table.View} view */
-export function results({ table: { setup, seat = 0 }, result, totals }) {
+export function results({ table: { setup, seat }, result, totals }) {
   const { places, ending } = result;
-  const won = places[seat] === 1;
+  const won = seat !== undefined && places[seat] === 1;
   const sides = sidesOf(setup.rules).sort(
     ([a], [b]) => places[a] - places[b] || totals[b] - totals[a],
   );
   const rows = sides.map((side) =>
     h(
       "li.row",
-      { class: side.includes(seat) && "mine" },
+      { class: side.some((each) => each === seat) && "mine" },
       h("span.place", { "data-place": places[side[0]] }, places[side[0]]),
       sideFaces(setup, side),
       h("div.grow", sideNames(setup, side)),
       h("b.change", figure(totals[side[0]])),
     ),
   );
-  const title = ending === "ENDING_FINISHED" ? t("Good game") : t("The match was stopped");
-  const gains = h("div.gains.stack", { "aria-live": "polite" });
-  call("ranking.RankingService/GetMatchReport", { matchId: setup.matchId }).then(
-    ({ report }) => fill(gains, describeGains(report)),
-    ignoring(),
-  );
+  const farewell = ending === "ENDING_FINISHED" ? t("Good game") : t("The match was stopped");
+  const title = won ? t("You win!") : farewell;
+  const played = seat !== undefined;
+  const replayable = played || ["MODE_PUBLIC", "MODE_MATCHMADE"].includes(setup.mode);
   playSound(won ? "win" : "good");
   return h(
     "div.banner.results",
     won && mayMove() && confetti(),
     h(
       "section.stack",
-      { tabindex: -1 },
+      { tabindex: -1, "aria-label": title },
       h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards")),
-      h("h2", won ? t("You win!") : title),
+      h("h2", title),
       h("ol.rows", rows),
-      gains,
+      played && gains(setup.matchId),
       h(
         "div.actions",
-        button(t("Rematch"), () => rematch(setup), { class: "primary" }),
-        h("a.button", { href: `#/replay/${setup.matchId}` }, t("Replay")),
+        played && button(t("Rematch"), () => rematch(setup), { class: "primary" }),
+        replayable && h("a.button", { href: `#/replay/${setup.matchId}` }, t("Replay")),
         h("a.button", { href: "#/" }, t("Home")),
       ),
     ),
   );
+}
+
+/** @param {string} matchId */
+function gains(matchId) {
+  const element = h("div.gains.stack", { "aria-live": "polite" });
+  call("ranking.RankingService/GetMatchReport", { matchId }).then(
+    ({ report }) => fill(element, describeGains(report)),
+    ignoring(),
+  );
+  return element;
 }
 
 /** @param {Api.ranking.MatchReport} report */

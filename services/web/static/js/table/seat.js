@@ -31,12 +31,19 @@ export class Seat {
     this.#seat = seat;
     this.portrait = h("div.portrait", avatarOf(occupant, seat), this.#dealer);
     const tag = occupant.bot && h("small", t("bot"));
+    const id = `name-at-${place}`;
+    const score = [h("span.unseen", t("Score")), this.#total];
     this.element = h(
       "div.seat",
-      { role: "group", "data-place": place, "data-player": occupant.playerId },
+      {
+        role: "group",
+        "aria-labelledby": id,
+        "data-place": place,
+        "data-player": occupant.playerId,
+      },
       this.#fan,
       this.portrait,
-      h("div.plate", h("span", nameOf(occupant, seat), tag), this.#total),
+      h("div.plate", h("span", { id }, nameOf(occupant, seat), tag), score),
       this.#chips,
       this.#bubble,
     );
@@ -49,8 +56,11 @@ export class Seat {
    */
   show(view, openHand) {
     const seat = this.#seat;
-    this.element.classList.toggle("active", view.turn.seat === seat);
+    this.element.ariaCurrent = String(
+      this.element.classList.toggle("active", view.turn.seat === seat),
+    );
     this.element.classList.toggle("away", view.absent.seats.includes(seat));
+    this.portrait.querySelector(".clock")?.remove();
     this.#dealer.hidden = view.deal.dealer !== seat;
     this.#total.textContent = figure(view.totals[seat]);
     fill(this.#chips, chips(view, seat));

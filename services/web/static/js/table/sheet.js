@@ -34,7 +34,22 @@ export function scoreSheet({ table: { setup }, sheet, totals }) {
       h("tfoot", h("tr", h("th", { scope: "row", "aria-label": t("Total") }, "Σ"), sums)),
     ),
     pot > 0 && h("p.pot", icon("eggs"), `${t("Pot")}: ${pot}`),
+    h("div.ruled"),
+    legend(deberc),
   );
+}
+
+/** @param {boolean} deberc */
+function legend(deberc) {
+  const keys = deberc
+    ? [
+        h("span", h("u", "12"), t("Chose trump")),
+        h("span", h("span.mark", t("B")), t("Bide")),
+        h("span", h("span.mark", icon("eggs")), t("Hanging bide")),
+        h("span", h("span.mark", icon("skis")), t("Ski")),
+      ]
+    : t("The total, then tricks taken / bid");
+  return h("small.legend", { "aria-hidden": deberc }, keys);
 }
 
 /** @param {Api.game.ScoreLine} line */

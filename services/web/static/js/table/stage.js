@@ -3,13 +3,23 @@
 import { cardBack, cardImage } from "../art/cards.js";
 import { suitSign } from "../art/suits.js";
 import { t } from "../i18n.js";
-import { fill, h } from "../ui/dom.js";
-import { flyFrom } from "../ui/motion.js";
-import { isDeberc } from "../ui/words.js";
+import { fill, h, set } from "../ui/dom.js";
+import { flyFrom, mayMove } from "../ui/motion.js";
+import { isDeberc, SUITS } from "../ui/words.js";
 import { Hand } from "./hand.js";
 import { Seat } from "./seat.js";
 import { placeOf } from "./seating.js";
 import { Trick } from "./trick.js";
+
+/**
+ * The felt, before anyone has sat down.
+ * @param {Api.game.Rules} rules
+ */
+export function emptyBoard({ game }) {
+  const suits = /** @type {Api.game.Suit[]} */ (Object.keys(SUITS)).map(suitSign);
+  const felt = h("div.felt", { "aria-hidden": true }, h("div", suits), "trickhall");
+  return h("div.board", { "data-game": game, tabindex: -1 }, felt);
+}
 
 export class Stage {
   trick = new Trick();
@@ -18,20 +28,21 @@ export class Stage {
 
   /**
    * @param {Api.table.View} view
+   * @param {HTMLElement} board An empty one.
    * @param {(card: Api.game.Card) => void} play
    */
-  constructor(view, play = () => {}) {
+  constructor(view, board, play = () => {}) {
     const { setup, seat: viewer = 0 } = view.table;
     const count = setup.seats.length;
     this.view = view;
     this.hand = new Hand(play);
     this.seats = setup.seats.map((_, seat) => new Seat(setup, seat, placeOf(seat, viewer, count)));
-    this.element = h(
-      "div.board",
-      { "data-game": setup.rules.game, "data-seats": count },
-      h("div.felt"),
+    this.hand.element.hidden = view.table.seat === undefined;
+    this.element = board;
+    set(board, { "data-seats": count, class: view.table.seat === undefined && "watched" });
+    board.append(
       this.#facts,
-      this.seats.map((seat) => seat.element),
+      ...this.seats.map((seat) => seat.element),
       this.#stock,
       this.trick.element,
       this.hand.element,
@@ -59,12 +70,10 @@ export class Stage {
 
   /** Sends every hand flying out from the middle. */
   deal() {
+    if (!mayMove()) return;
     const deck = this.#deck();
     for (const hand of this.element.querySelectorAll(".fan, .hand")) {
-      for (const [index, card] of [...hand.children].entries()) {
-        for (const running of card.getAnimations()) running.cancel();
-        flyFrom(card, deck, 1 + index * 60);
-      }
+      for (const [index, card] of [...hand.children].entries()) flyFrom(card, deck, 1 + index * 60);
     }
   }
 

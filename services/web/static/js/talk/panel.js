@@ -26,7 +26,11 @@ const FRESH_MS = 10_000;
 export function talkPanel(tableId, left, onFresh) {
   /** Null while the chat is out of reach. */
   const state = new Store(/** @type {Api.voice.ChatState | null} */ (null));
-  const list = h("div", { role: "log", "aria-label": t("Chat") });
+  const list = h("div", {
+    role: "log",
+    "aria-label": t("Chat"),
+    "data-empty": t("Say hello to the table."),
+  });
   let afterNumber = 0;
 
   /** @param {Api.voice.WatchChatResponse} news */

@@ -6,7 +6,7 @@ import { knownSeat } from "../lobby/seats.js";
 import { currentRoute } from "../router.js";
 import { Store } from "../store.js";
 import { button, iconButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf, nameText } from "../ui/person.js";
 import { REASONS } from "../ui/refusals.js";
@@ -64,11 +64,11 @@ export function voiceBar(tableId, chat, left) {
     const wanted = voiceCall ? "in the call" : restriction || "out of it";
     if (wanted === shown) return;
     shown = wanted;
-    if (voiceCall) fill(controls, callControls(voiceCall));
+    if (voiceCall) redraw(controls, callControls(voiceCall));
     else if (restriction) fill(controls, h("small", restriction));
     else {
       const label = [icon("microphone"), t("Join voice")];
-      fill(
+      redraw(
         controls,
         button(label, () => join(tableId, left), { class: "small" }),
       );
@@ -105,7 +105,7 @@ function callControls(voiceCall) {
     showMuted();
   });
   showMuted();
-  return [mute, iconButton("close", t("Leave voice"), () => voiceCall.hangUp(), "danger")];
+  return [mute, iconButton("receiver", t("Leave voice"), () => voiceCall.hangUp(), "danger")];
 }
 
 /** Lights up every picture of a player who can be heard: at a seat, in a chair, or in the bar. */

@@ -55,6 +55,27 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like `fill`, but a keyboard keeps its place: on the same control, or else on the nearest.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function redraw(element, ...children) {
+  const controls = () =>
+    /** @type {HTMLElement[]} */ ([...element.querySelectorAll("a, button, input")]);
+  /** @param {Element} control */
+  const labelOf = (control) => control.ariaLabel ?? control.textContent;
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const at = controls().indexOf(focused);
+  fill(element, ...children);
+  if (at < 0) return;
+  /** @type {(control: HTMLElement, index: number) => number} */
+  const distance = (control, index) =>
+    Math.abs(index - at) + (labelOf(control) === labelOf(focused) ? 0 : 1000);
+  const distances = controls().map(distance);
+  controls()[distances.indexOf(Math.min(...distances))]?.focus({ preventScroll: true });
+}
+
+/**
  * @param {string} name
  * @param {Props} props
  * @param {SVGElement[]} children

@@ -26,9 +26,11 @@ export const REASONS = {
   ROOM_FULL: t("There are not enough seats at that table."),
   ROOM_NOT_FOUND: t("That table has closed, or you are not at it."),
   SEAT_TAKEN: t("That seat is taken."),
+  SPECTATORS_NOT_ALLOWED: t("That table is closed to spectators."),
   STALE_TURN: t("That turn has passed."),
   STREAM_REPLACED: t("This match is open in other tabs."),
   TABLE_FULL: t("The server is full. Try again in a moment."),
+  TOO_MANY_SPECTATORS: t("That table has all the spectators that it can take."),
   WRONG_PASSWORD: t("The name or password is wrong."),
 };
 

@@ -3,7 +3,8 @@ import { language, music, pace, sound } from "../preferences.js";
 import { choice, toggle } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
-export function openSettings() {
+/** @param {import("./dom.js").Child} [more] */
+export function openSettings(more) {
   /** @type {[typeof pace.value, string][]} */
   const paces = [
     ["relaxed", t("Relaxed")],
@@ -20,5 +21,6 @@ export function openSettings() {
       language.set(code);
       location.reload();
     }),
+    more,
   );
 }

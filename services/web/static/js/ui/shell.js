@@ -1,10 +1,11 @@
 /** The bar at the top, whose links move to the bottom on a phone. */
 
-import { contacts } from "../api/notifications.js";
+import { connected, contacts } from "../api/notifications.js";
 import { profileOf } from "../api/people.js";
 import { login } from "../api/session.js";
 import { t } from "../i18n.js";
 import { currentRoute } from "../router.js";
+import { connectionStatus } from "./connection.js";
 import { iconButton } from "./controls.js";
 import { fill, h, set } from "./dom.js";
 import { icon } from "./icons.js";
@@ -41,6 +42,7 @@ export function navigation() {
     h("nav", links),
     ownProfileLink(),
     iconButton("sliders", t("Settings"), openSettings),
+    connectionStatus(connected),
   );
 }
 
