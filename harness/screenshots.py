@@ -1,6 +1,7 @@
 """Photographs every screen at both sizes: `python -m harness.screenshots FOLDER [LOCALE]`."""
 
 import asyncio
+import base64
 import random
 import sys
 from pathlib import Path
@@ -13,6 +14,9 @@ from trickhall.client import Client
 from trickhall.rules import Game, Rules
 
 NAMES = ["Lucky Seven", "Ace High", "Royal Pair", "Козир", "No Trumps", "Slam Dunk", "Терц"]
+A_CHOICE = "[aria-disabled=false] + [aria-disabled=false]"
+SHARPNESS = 1.5
+PHONES = ("home", "bidding", "deberc", "results")
 
 
 class Tour:
@@ -67,8 +71,8 @@ class Tour:
         await self.shoot("results")
         await self.page.locator(".results a").first.click()
         await self.page.locator(".player").wait_for()
-        for _ in range(7):
-            await self.page.locator(".player .button").last.click()
+        for nth in [4] * 7 + [3] * 7:
+            await self.page.locator(".player .button").nth(nth).click()
         await self.shoot("replay")
         await self.page.locator("aside .primary").click()
         await self.page.locator("aside .figures").wait_for()
@@ -79,6 +83,7 @@ class Tour:
         await self.host.sit_at(self.system, "bella")
         await self.host.turn()
         await self.shoot("upcard")
+        await self.shoot_dialog("how-to-play", ".bar > .wide-only")
         await self.host.sit_at(self.system, "bella", "--moves=all")
         await self.host.turn()
         await self.page.locator(".tools > *").first.click()
@@ -91,6 +96,15 @@ class Tour:
         await self.play_until(".pot")
         await self.shoot("sheet", drawer=0)
 
+    async def watching(self):
+        await self.friend.sit_at(self.system, "bella", "--moves=all", "--spectators")
+        for _ in range(3):
+            await self.friend.turn()
+            await self.friend.move()
+        await self.friend.turn()
+        await self.host.open(self.friend.page.url.partition("#/")[2])
+        await self.shoot("watching")
+
     async def with_a_friend(self):
         await self.host.open()
         await self.page.locator("[data-game=GAME_DEBERC] .ways + .ways .button").last.click()
@@ -102,6 +116,7 @@ class Tour:
         await self.page.locator(".chair.empty .button:last-child").first.click()
         await self.page.locator(".message").nth(1).wait_for()
         await self.shoot("room")
+        await self.shoot_dialog("table-options", ".room header .round")
         room = (await self.host.call("lobby.RoomService/GetRoom"))["room"]["roomId"]
         settings = {"botPace": "0s", "sevenWindow": "0.2s", "turnClock": "45s"}
         await self.host.call("lobby.RoomService/UpdateRoom", {"roomId": room, "settings": settings})
@@ -109,8 +124,11 @@ class Tour:
         friend_plays = asyncio.create_task(self.friend.play_out())
         await self.play_until(".paper tbody b")
         await self.play_until(".tools > :first-child:enabled")
-        await self.play_until(".board:has(.trick > :nth-child(2)) .hand.choosing > :nth-child(5)")
+        await self.play_until(
+            f".board:has(.trick > :nth-child(2)):has({A_CHOICE}) .hand > :nth-child(5)"
+        )
         await self.shoot("deberc")
+        await self.page.screenshot(path=self.folder / "table.jpg", quality=80)
         await self.shoot("chat", drawer=1)
         await self.shoot_dialog("last-trick", ".tools > :enabled")
         await self.shoot_dialog("player", ".cover")
@@ -143,11 +161,24 @@ async def fill_rankings(system, people):
     )
 
 
+async def line_up_phones(browser, folder):
+    page = await browser.new_page(device_scale_factor=SHARPNESS)
+    pictures = [base64.b64encode((folder / f"{name}-phone.png").read_bytes()) for name in PHONES]
+    await page.set_content(
+        "<style>div { display: flex; gap: 24px; width: max-content; padding: 24px;"
+        " background: #27344a } img { width: 390px; border-radius: 28px }</style><div>"
+        + "".join(f'<img src="data:image/png;base64,{each.decode()}">' for each in pictures)
+    )
+    await page.locator("div").screenshot(path=folder / "phone.jpg", quality=80)
+
+
 async def main(folder, locale="en-GB"):
     Path(folder).mkdir(parents=True, exist_ok=True)
     async with Bench(None).system() as system, chromium() as browser:
         await system.start()
-        host = await Visitor.arrive(browser, system.url, locale=locale)
+        host = await Visitor.arrive(
+            browser, system.url, locale=locale, device_scale_factor=SHARPNESS
+        )
         friend = await Visitor.arrive(browser, system.url)
         ids = []
         for visitor, name, avatar in ((host, NAMES[0], 7), (friend, NAMES[1], 23)):
@@ -164,8 +195,10 @@ async def main(folder, locale="en-GB"):
         )
         await fill_rankings(system, ids)
         tour = Tour(system, host, friend, Path(folder))
-        for part in (tour.lobby, tour.trick_call, tour.deberc, tour.with_a_friend, tour.pages):
+        await tour.lobby()
+        for part in (tour.trick_call, tour.deberc, tour.watching, tour.with_a_friend, tour.pages):
             await part()
+        await line_up_phones(browser, Path(folder))
         assert not host.errors + friend.errors, host.errors + friend.errors
 
 
