@@ -54,17 +54,17 @@ export const tryAgain = (message) => new Refusal({ code: status.UNAVAILABLE, mes
 export async function retrying(attempt, renew) {
   let failures = 0;
   let failingSince = 0;
-  let renewed = false;
+  let renewals = 0;
   for (;;) {
     try {
       return await attempt(() => {
         failures = 0;
-        renewed = false;
+        renewals = 0;
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === status.UNAUTHENTICATED && renew && !renewed) {
-        renewed = true;
+      if (error.code === status.UNAUTHENTICATED && renew && renewals < 2) {
+        renewals++; // A revoked key ends both the ticket and the access token.
         await renew();
         continue;
       }
