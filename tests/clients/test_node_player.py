@@ -98,8 +98,9 @@ async def test_it_outlasts_a_killed_server_and_its_access_token(own_system):
         first_move = await player.stdout.readuntil(b"\n  ")
         player.send_signal(signal.SIGSTOP)
         await server.kill()
+        await asyncio.sleep(lifetime)
         player.send_signal(signal.SIGCONT)
-        await asyncio.gather(server.start(), asyncio.sleep(lifetime))
+        await server.start()
         output, errors = map(bytes.decode, await player.communicate())
 
     assert player.returncode == 0, errors
