@@ -15,7 +15,6 @@ import re
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
-from inspect import isasyncgen
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 from uuid import UUID
 
@@ -185,7 +184,9 @@ class _Endpoint:
                 ):
                     work = self._serve(read if self._method.client_streaming else request, call)
                     with suppress(grpc.aio.BaseError):  # The client has gone.
-                        await (_send_all(work, context) if isasyncgen(work) else work)
+                        await (
+                            _send_all(work, context) if isinstance(work, AsyncGenerator) else work
+                        )
         except Exception as error:
             await self._refuse(context, error, request)
 

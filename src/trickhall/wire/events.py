@@ -18,7 +18,7 @@ from . import values
 FORMAT = 1
 """Rises when a release stores what an earlier one would misread."""
 
-COMMON_EVENTS = (game.CardPlayed, game.BidMade)
+COMMON_EVENTS = (game.CardPlayed, game.BidMade, game.PlayBegan, game.Passed)
 """Those that come most often, and in so few forms that their encodings are worth keeping."""
 
 Actor: TypeAlias = match_pb2.Actor.ValueType
