@@ -88,6 +88,21 @@ async def test_a_ranked_match_is_found_and_played_by_keyboard(visit):
     await expect(me.game("Deberc")).to_be_visible()
 
 
+async def test_a_ranked_rematch_asks_for_the_same_company(visit):
+    me = await visit()
+    await me.game("Trick Call").get_by_role("button", name="Ranked").click()
+    await me.page.get_by_role("switch", name="Let bots fill the table").uncheck()
+    await me.button("Find a match").click()
+    await me.button("Cancel").click()
+    await expect(me.game("Deberc")).to_be_visible()
+    rematch = "async (setup) => (await import('./js/lobby/seats.js')).rematch(setup)"
+    async with me.page.expect_request("**/JoinQueue") as asked:
+        await me.page.evaluate(rematch, {"mode": "MODE_MATCHMADE", "rules": ONE_DEAL})
+    assert (await asked.value).post_data_json["declineBots"]
+    await me.button("Cancel").click()
+    await expect(me.game("Deberc")).to_be_visible()
+
+
 async def test_the_table_is_laid_while_the_match_is_made_and_cleared_if_it_is_refused(visit):
     me = await visit(saved=QUICK | {"rules": {"GAME_DEBERC": {"seats": 5}}})
     asked = asyncio.Queue()

@@ -95,7 +95,9 @@ async def test_a_spectator_follows_a_match_to_its_end_and_sees_no_hand(visit):
 
     spectator = await visit(link.partition("#/")[2])
     await expect(spectator.page.locator(".bar")).to_contain_text("Watching")
-    await expect(spectator.page.locator(".seat[data-place=bottom] .back")).to_have_count(6)
+    await host.turn()
+    held = len(await host.cards(".hand"))
+    await expect(spectator.page.locator(".seat[data-place=bottom] .back")).to_have_count(held)
     assert await spectator.page.locator(".hand *, .fan img, .offers, .talk").count() == 0
     await host.play_out()
     results = await host.page.locator(".results .row").all_text_contents()

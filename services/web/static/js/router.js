@@ -15,6 +15,7 @@ export function currentRoute() {
  * @param {string} path
  */
 export function go(path) {
+  if (location.hash === `#/${path}`) return;
   history.pushState(null, "", `#/${path}`);
   showAgain();
 }

@@ -46,7 +46,9 @@ export async function replay(matchId, left) {
     stage.show(view, hands);
     layout.subtitle.textContent = `${t("Replay")} · ${t("Deal {n}", { n: view.deal.number + 1 })}`;
     sheet.querySelectorAll("tbody tr").forEach((line, number) => {
-      line.ariaCurrent = String(number === view.deal.number);
+      const current = number === view.deal.number;
+      if (current && line.ariaCurrent === "false") line.scrollIntoView({ block: "center" });
+      line.ariaCurrent = String(current);
     });
     const words = events.map((event) => narrate(event, setup)).join(" ");
     fill(caption, words.trim() && h("p.pill", words));
