@@ -121,12 +121,15 @@ class Tour:
         settings = {"botPace": "0s", "sevenWindow": "0.2s", "turnClock": "45s"}
         await self.host.call("lobby.RoomService/UpdateRoom", {"roomId": room, "settings": settings})
         await self.page.locator(".room > .primary").click()
+        # The friend waits for a turn through all of the host's photographs.
+        self.friend.page.set_default_timeout(0)
         friend_plays = asyncio.create_task(self.friend.play_out())
         await self.play_until(".paper tbody b")
         await self.play_until(".tools > :first-child:enabled")
         await self.play_until(
             f".board:has(.trick > :nth-child(2)):has({A_CHOICE}) .hand > :nth-child(5)"
         )
+        await self.page.locator(".bubble > *").first.wait_for(state="detached")
         await self.shoot("deberc")
         await self.page.screenshot(path=self.folder / "table.jpg", quality=80)
         await self.shoot("chat", drawer=1)
