@@ -85,7 +85,7 @@ class Bridge:
             raise bad_request("the request's body did not arrive whole") from None
         visitor = Visitor(address, request.headers.get(hdrs.AUTHORIZATION, ""))
         answer = await self._upstream.call(method, method.request_from_json(body), visitor)
-        response = web.json_response(method.response_as_json(answer))
+        response = web.json_response(await method.response_as_json(answer))
         if len(answer) > 2048:
             response.enable_compression()
         return response

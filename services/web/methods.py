@@ -1,5 +1,6 @@
 """The public RPCs, and their messages as JSON."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,8 +8,12 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
+from trickhall.wire.json_form import json_form
 from trickhall.wire.public import public_rpcs
 from trickhall.wire.refusal import bad_request
+
+# Live tables may share this process, and must not wait while a replay or an export is converted.
+LARGE_RESPONSE = 16_384
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,13 @@ class Method:
             raise bad_request(f"the request is not a {name} in JSON: {_printable(error)}") from None
         return request.SerializeToString()
 
-    def response_as_json(self, data: bytes) -> dict[str, Any]:
+    async def response_as_json(self, data: bytes) -> dict[str, Any]:
         kind: type[Message] = message_factory.GetMessageClass(self.descriptor.output_type)
         # With zeros and empty lists spelled out, a script needs no knowledge of the defaults.
-        return json_format.MessageToDict(
-            kind.FromString(data), always_print_fields_with_no_presence=True
-        )
+        message = kind.FromString(data)
+        if len(data) > LARGE_RESPONSE:
+            return await asyncio.to_thread(json_form, message)
+        return json_form(message)
 
 
 def public_methods() -> dict[str, Method]:

@@ -69,7 +69,7 @@ async def _relay(socket: web.WebSocketResponse, method: Method, stream: Stream) 
 async def _pass_responses(socket: web.WebSocketResponse, method: Method, stream: Stream) -> None:
     try:
         async for response in stream:
-            await socket.send_json({"message": method.response_as_json(response)})
+            await socket.send_json({"message": await method.response_as_json(response)})
     except grpc.aio.AioRpcError as error:
         raise Refusal.from_rpc_error(error) from None
 

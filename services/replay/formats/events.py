@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from google.protobuf import json_format
 
@@ -11,13 +11,12 @@ from trickhall.api.replay.v1.replay_pb2 import ExportedEvent, Match
 from trickhall.rules.records import UnreadableFile
 from trickhall.rules.records.reading import Entry
 from trickhall.wire.events import Actor
+from trickhall.wire.json_form import json_form, timestamp_text
 
 from .records import readable_transcript
 from .transcript import match_of
 
-# With its zeros spelled out, seat 0 is not mistaken for no seat.
-_as_dict = partial(json_format.MessageToDict, always_print_fields_with_no_presence=True)
-_as_text = json.JSONEncoder(separators=(",", ":")).encode
+_as_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def encode(matches: Sequence[Match]) -> list[bytes]:
@@ -27,7 +26,7 @@ def encode(matches: Sequence[Match]) -> list[bytes]:
         match_id = match.summary.setup.match_id
         for commit in match.log.commits:
             head = _head(match_id, commit.actor, match.voided)
-            at = f',"at":"{commit.at.ToJsonString()}"' if commit.HasField("at") else ""
+            at = f',"at":"{timestamp_text(commit.at)}"' if commit.HasField("at") else ""
             for event in commit.events:
                 text = _event_text(event.SerializeToString())
                 lines.append(f'{head},"version":{commit.version}{at},"event":{text}}}\n')
@@ -76,19 +75,19 @@ def _parse(entry: Entry) -> ExportedEvent:
     return line
 
 
-# `json_format` is slow, and most events and heads are the same few again and again.
+# Most events and heads are the same few again and again.
 
 
 @lru_cache(maxsize=16)
 def _head(match_id: str, actor: Actor, voided: bool) -> str:
-    fields = _as_dict(ExportedEvent(match_id=match_id, actor=actor, voided=voided))
+    fields = json_form(ExportedEvent(match_id=match_id, actor=actor, voided=voided))
     del fields["version"]
     return _as_text(fields).removesuffix("}")
 
 
 @lru_cache(maxsize=4096)
 def _event_text(encoded: bytes) -> str:
-    return _as_text(_as_dict(stored.Event.FromString(encoded)))
+    return _as_text(json_form(stored.Event.FromString(encoded)))
 
 
 @lru_cache(maxsize=4096)
