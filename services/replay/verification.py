@@ -7,7 +7,8 @@ from reprlib import repr as shown
 from google.protobuf import text_format
 
 from trickhall.api.events.v1 import events_pb2 as stored
-from trickhall.rules import RULES_VERSION, Cards, DealtCards, Outcome, card_name, cards_in
+from trickhall.rules import RULES_VERSION, Cards, DealtCards, Outcome, card_name
+from trickhall.rules.cards import card_names
 from trickhall.rules.events import DealStarted
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
@@ -57,8 +58,7 @@ def _differences(
             due = shuffled_deal(seed, rules, deal.number, deal.dealer)
             yield from (f"deal {deal.number + 1}: {what}" for what in _misdealt(deal.cards, due))
         if (bad := judged.bad_move) and bad.deal == deal.number:
-            place = f"deal {bad.deal + 1}, move {bad.position + 1}"
-            yield f"{place}: {bad.move} is illegal: {bad.reason.value}"
+            yield str(bad)
         yield from _misscored(judged, deal.number)
     yield from _wrong_result(judged)
     if log is not None:
@@ -82,7 +82,7 @@ def _seed_of(record: Record) -> bytes | None:
 
 def _misdealt(dealt: DealtCards, due: DealtCards) -> Iterator[str]:
     def names(cards: Cards) -> str:
-        return " ".join(map(card_name, cards_in(cards)))
+        return " ".join(card_names(cards))
 
     # A record may leave out the draws of a void deal, and the bottom card.
     for verb, got, owed in (

@@ -10,8 +10,8 @@ import pyarrow as pa
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.rules import Card, Cards, Game, Move, MoveKind, card_name, cards_in
-from trickhall.rules.cards import SUIT_LETTERS, suit_of
+from trickhall.rules import Card, Cards, Game, Move, MoveKind, card_name
+from trickhall.rules.cards import SUIT_LETTERS, card_names, suit_of
 from trickhall.rules.records.parsing import HOUSE_RULES
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire.values import decode_rules
@@ -238,7 +238,7 @@ def _milliseconds(commit: stored.Commit) -> int:
 
 
 def _names(cards: Cards) -> str:
-    return " ".join(map(card_name, cards_in(cards)))
+    return " ".join(card_names(cards))
 
 
 def _name(card: Card | None) -> str | None:

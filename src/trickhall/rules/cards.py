@@ -63,6 +63,10 @@ def card_name(card: Card) -> str:
     return _NAMES[card]
 
 
+def card_names(mask: Cards) -> list[str]:
+    return [_NAMES[card] for card in cards_in(mask)]
+
+
 def parse_card(text: str) -> Card:
     """Reads `QH`, and also `qh`, `Q ♥` or `10h`."""
     card = _CARDS.get(text)

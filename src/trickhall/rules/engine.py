@@ -57,6 +57,12 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return GAMES[state.rules.game].legal_moves(state, seat)
 
 
+def next_moves(state: State) -> list[Move]:
+    """The legal moves of whichever seat is to move. Like `seat_to_move`, this is secret."""
+    seat = seat_to_move(state)
+    return [] if seat is None else legal_moves(state, seat)
+
+
 def decide(state: State, seat: int, move: Move) -> Step | Reason:
     """What follows from a move, or why it is refused. The given state is left as it is."""
     if seat != seat_to_move(state):

@@ -4,7 +4,7 @@ Winners and scores are facts too, so a stored match replays the same after a rul
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias, assert_never
+from typing import Any, TypeAlias, assert_never
 
 from .cards import SEVEN, Card, Cards, Suit, card_of, suit_of
 from .state import Deal, DealtCards, Phase, RunCall, ScoreLine, ShownRuns, State, Trick
@@ -117,13 +117,16 @@ Event: TypeAlias = (
 )
 
 
+_TURN, _TRICK, _BIDS = map(Deal._fields.index, ("turn", "trick", "bids"))
+
+
 def evolve(state: State, event: Event) -> State:
     rules, deal, hands, dealt, sheet, places = state
     seats = rules.seats
     match event:
         case CardPlayed():
             hands = _toggled(hands, event.seat, 1 << event.card)
-            deal = deal._replace(trick=(*deal.trick, event.card), turn=(event.seat + 1) % seats)
+            deal = _moved_on(deal, _TRICK, event.card, turn=(event.seat + 1) % seats)
             if event.run_call:
                 deal = deal._replace(run_calls=(*deal.run_calls, event.run_call))
             if event.bella:
@@ -134,7 +137,7 @@ def evolve(state: State, event: Event) -> State:
                 trick=(), tricks=(*deal.tricks, won), leader=won.winner, turn=won.winner
             )
         case BidMade():
-            deal = deal._replace(bids=(*deal.bids, event.bid), turn=(event.seat + 1) % seats)
+            deal = _moved_on(deal, _BIDS, event.bid, turn=(event.seat + 1) % seats)
         case DealStarted():
             dealt, hands = event.cards, event.cards.hands
             deal = _opened(event, eldest=(event.dealer + 1) % seats)
@@ -166,7 +169,7 @@ def evolve(state: State, event: Event) -> State:
             pass
         case _:
             assert_never(event)
-    return State(rules, deal, hands, dealt, sheet, places)
+    return tuple.__new__(State, (rules, deal, hands, dealt, sheet, places))
 
 
 class Step:
@@ -181,6 +184,14 @@ class Step:
     def record(self, event: Event) -> None:
         self.events.append(event)
         self.state = evolve(self.state, event)
+
+
+def _moved_on(deal: Deal, field: int, item: int, turn: int) -> Deal:
+    """Adds to the trick or the bids. Nearly every move does, and `_replace` is twice as slow."""
+    fields: list[Any] = list(deal)
+    fields[field] += (item,)
+    fields[_TURN] = turn
+    return tuple.__new__(Deal, fields)
 
 
 def _opened(event: DealStarted, eldest: int) -> Deal:

@@ -5,8 +5,8 @@ from trickhall.errors import TrickhallError
 from .engine import (
     close_seven,
     decide,
-    legal_moves,
     new_match,
+    next_moves,
     seat_to_move,
     seat_view,
     seven_is_unheld,
@@ -44,7 +44,7 @@ class Match:
 
     @property
     def legal(self) -> list[Move]:
-        return [] if self.turn is None else legal_moves(self.state, self.turn)
+        return next_moves(self.state)
 
     def view(self, seat: int) -> SeatView:
         return seat_view(self.state, seat)

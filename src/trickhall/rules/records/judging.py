@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, BinaryIO, NamedTuple
 
-from ..engine import close_seven, decide, legal_moves, seat_to_move, seven_is_unheld, start_deal
+from ..engine import close_seven, decide, next_moves, seat_to_move, seven_is_unheld, start_deal
 from ..events import Event
 from ..moves import Move, MoveKind, Reason
 from ..state import Phase, State
@@ -58,7 +58,7 @@ class Judged(NamedTuple):
 
     @property
     def legal(self) -> list[Move]:
-        return [] if self.turn is None else legal_moves(self.state, self.turn)
+        return next_moves(self.state)
 
 
 def judge_stream(stream: BinaryIO) -> Iterator[Judged | MalformedRecord]:
@@ -101,7 +101,7 @@ def _play_deal(
         seat = seat_to_move(state)
         if seat is None:
             return state, BadMove(number, position, move, Reason.DEAL_OVER)
-        chooses_trump = move.kind in _CHOICES_OF_TRUMP and move in legal_moves(state, seat)
+        chooses_trump = move.kind in _CHOICES_OF_TRUMP and move in next_moves(state)
         if chooses_trump and not deal.cards.draws:
             raise MalformedRecord("trump is chosen, but `draws` is missing", number, position)
         outcome = decide(state, seat, move)

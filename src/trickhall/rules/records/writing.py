@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..cards import Cards, card_name, cards_in, suit_of
+from ..cards import card_name, card_names, suit_of
 from ..events import (
     BidMade,
     CardPlayed,
@@ -38,18 +38,14 @@ def record_of(rules: Rules, events: Iterable[Event]) -> dict[str, Any]:
 
 
 def _deal(cards: DealtCards) -> dict[str, Any]:
-    deal: dict[str, Any] = {"hands": _names(cards.hands)}
+    deal: dict[str, Any] = {"hands": list(map(card_names, cards.hands))}
     if cards.upcard is not None:
         deal["upcard"] = card_name(cards.upcard)
     if cards.draws:
-        deal["draws"] = _names(cards.draws)
+        deal["draws"] = list(map(card_names, cards.draws))
     if cards.bottom is not None:
         deal["bottom"] = card_name(cards.bottom)
     return deal | {"moves": []}
-
-
-def _names(hands: tuple[Cards, ...]) -> list[list[str]]:
-    return [[card_name(card) for card in cards_in(hand)] for hand in hands]
 
 
 def move_behind(event: Event, cards: DealtCards) -> Move | None:
