@@ -1,6 +1,7 @@
 """Runs reviews one at a time, in the gaps between the bots' moves."""
 
 import asyncio
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -21,6 +22,7 @@ MOST_WAITING = 8
 MOST_MOVES, MOST_DEALS = 2000, 200
 # A pause, not just a turn of the loop, so that a bot's request is read and answered in full.
 PAUSE_SECONDS = 0.001
+SECONDS_BETWEEN_PAUSES = 0.004
 
 
 class Reviews:
@@ -59,10 +61,13 @@ class Reviews:
 
 async def _reviewed(rules: Rules, events: Iterable[Event]) -> pb.ReviewResponse:
     response, decisions = pb.ReviewResponse(rules=encode_rules(rules)), []
+    paused_at = 0.0
     for decision in review(rules, events):
         decisions.append(decision)
         response.decisions.append(encode_decision(decision))
-        await asyncio.sleep(PAUSE_SECONDS)
+        if time.monotonic() > paused_at + SECONDS_BETWEEN_PAUSES:
+            await asyncio.sleep(PAUSE_SECONDS)
+            paused_at = time.monotonic()
     response.seats.extend(encode_summary(seat, decisions) for seat in range(rules.seats))
     return response
 
