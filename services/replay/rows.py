@@ -1,6 +1,6 @@
 """A match as a row of the archive, and back again."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,6 +11,8 @@ from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.wire.events import FORMAT
 from trickhall.wire.packing import pack_log, unpack_log
+
+from .formats.transcript import totals_in
 
 MODES = match_pb2.Mode.values()
 GAMES = game_pb2.Game.values()
@@ -58,12 +60,6 @@ def fill_match(match: Match, row: Record) -> None:
     _seat_people(match.summary, match.log, row["players"])
     match.totals.extend(totals_in(match.summary))
     match.voided, match.unreadable = row["voided"], row["unreadable"]
-
-
-def totals_in(summary: stored.MatchSummary) -> Iterable[int]:
-    if not summary.sheet:
-        return [0] * len(summary.setup.seats)
-    return [score.total for score in summary.sheet[-1].seats]
 
 
 def _seat_people(

@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from uuid import UUID
 
@@ -21,6 +22,7 @@ from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.login import LoginFile
 from trickhall.client import Client
 from trickhall.rules import Game, Match, Rules
+from trickhall.services.replay.formats.output import Progress
 from trickhall.wire.ids import new_id
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -163,3 +165,13 @@ async def test_an_export_rides_out_the_death_of_its_server(system):
         await system.sql("replay", "DELETE FROM matches WHERE sequence < 0")
     numbers = [UUID(json.loads(line)["players"][0]).int for line in (first + rest).splitlines()]
     assert (process.returncode, numbers) == (0, list(range(1, 1501)))
+
+
+def test_the_note_of_an_export_that_the_first_release_began_is_read():
+    note = (
+        b'{"job":{"format":"records"},"began_at":"2027-01-02T15:04:05.678901Z",'
+        b'"cursor":"abc","written":64,"unreadable":1,"sizes":[900]}'
+    )
+    began_at = datetime(2027, 1, 2, 15, 4, 5, 678_901, UTC)
+    progress = Progress({"format": "records"}, began_at, "abc", 64, 1, [900])
+    assert Progress.from_json(note) == Progress.from_json(progress.to_json().encode()) == progress

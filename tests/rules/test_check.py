@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,8 +7,9 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
+from trickhall.cli import sheet
 from trickhall.cli.main import main
-from trickhall.cli.sheet import score_sheet
+from trickhall.cli.sheet import score_sheet, terminal_score_sheet
 from trickhall.rules.records import judge_record
 
 CONFORMANCE = Path(__file__).parent / "conformance"
@@ -57,3 +59,22 @@ def test_names_are_neither_markup_nor_terminal_codes():
     with console.capture() as capture:
         console.print(score_sheet(state.rules, state.sheet, ["[/b]:smile:", "\x1b[2J\nx"]))
     assert capture.get().split()[1:3] == ["[/b]:smile:", "�[2J�x"]
+
+
+@pytest.mark.parametrize("width", [30, 120])
+def test_the_quick_sheet_for_a_terminal_is_the_one_that_rich_would_print(width, monkeypatch):
+    def lines_of(text):
+        return [line.rstrip() for line in re.sub(r"\x1b\[[\d;]*m", "", text).splitlines()]
+
+    console = Console(width=width, force_terminal=True, color_system="standard", no_color=False)
+    monkeypatch.setattr(sheet, "get_console", lambda: console)
+    sheet._styled.cache_clear()
+    printed = ""
+    for line in LINES[::5]:
+        state = judge_record(json.loads(line)).state
+        table = state.rules, state.sheet, ["[/b]", "笨蛋", "Ї", "x" * 30][: state.rules.seats]
+        with console.capture() as capture:
+            console.print(score_sheet(*table))
+        printed += (quick := terminal_score_sheet(*table))
+        assert not state.sheet or lines_of(quick) == lines_of(capture.get())
+    assert "\x1b[32m" in printed

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, ListMatchesRe
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.cli.login import connected
 from trickhall.cli.options import number
-from trickhall.cli.text import printable
+from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
 from trickhall.rules.records import MalformedRecord, judge_record
 
@@ -49,7 +48,10 @@ def run(args: argparse.Namespace) -> None:
             return
         if not listed and not args.json:
             print(_LINE.format("Match", "Ended (UTC)", "Game", "Mode", "Totals by seat"))
-        print(json.dumps(heading, separators=(",", ":")) if args.json else _line(heading))
+        if args.json:
+            print_json(heading)
+        else:
+            print(_line(heading))
         listed += 1
     if not listed:
         print("No matches.", file=sys.stderr)

@@ -1,15 +1,14 @@
 """`trickhall replay show`."""
 
 import argparse
-import json
 import sys
 
 from rich.console import Console
 
+from trickhall.cli.naming import describe_rules, numbered_seats, winning_sides
 from trickhall.cli.options import number
-from trickhall.cli.play.position import describe_rules
-from trickhall.cli.sheet import score_sheet, side_names
-from trickhall.cli.text import printable
+from trickhall.cli.sheet import score_sheet
+from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
 from trickhall.rules import State
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
@@ -46,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     for found in find_matches(args):
         if args.json:
-            print(json.dumps(found.record, separators=(",", ":")))
+            print_json(found.record)
             continue
         judged = _judged(found, args.seat)
         moments = moments_of(judged)
@@ -92,7 +91,7 @@ def _print_match(console: Console, judged: Judged, moments: list[Moment], seat: 
     for last_of_deal in {moment.state.deal.number: moment for moment in moments}.values():
         console.print(diagram(last_of_deal, seat), "")
     state = judged.state
-    console.print(score_sheet(state.rules, state.sheet, _names(state)))
+    console.print(score_sheet(state.rules, state.sheet, numbered_seats(state.rules)))
     ending = printable(str(judged.raw.get("ending", "unfinished")))
     console.print(_winners(state) or f"The match is {ending}.", end="\n\n")
 
@@ -136,11 +135,6 @@ def _step(console: Console, moments: list[Moment], index: int, seat: int | None)
         _print_moment(console, moments, index, seat)
 
 
-def _names(state: State) -> list[str]:
-    return [f"Seat {seat}" for seat in range(state.rules.seats)]
-
-
 def _winners(state: State) -> str:
-    sides = side_names(state.rules, _names(state))
-    winners = [sides[seat] for seat in state.winners if seat < len(sides)]
-    return f"Won by {' and '.join(winners)}." if winners else ""
+    winners = winning_sides(state, numbered_seats(state.rules))
+    return winners and f"Won by {winners}."

@@ -12,7 +12,7 @@ from trickhall.api.events.v1.events_pb2 import MatchLog
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest, Match
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.cli.login import add_login_arguments, connected
-from trickhall.cli.options import as_id
+from trickhall.cli.options import as_id, match_id_in
 from trickhall.cli.record_files import opened_records, unreadable_as
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
@@ -47,7 +47,7 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def find_matches(args: argparse.Namespace) -> Iterator[Found]:
-    if (match_id := as_id(args.source)) and not Path(args.source).exists():
+    if match_id := match_id_in(args.source):
         match = uvloop.run(_fetch(args, match_id))
         return iter([Found(record_for(match), log=match.log)])
     matches = read_file(args.source)

@@ -2,13 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
-
-from rich import progress as bars
-from rich.console import Console
 
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.cli.text import printable
@@ -87,15 +84,25 @@ async def _pump(
     *,
     quiet: bool = False,
 ) -> None:
-    console = Console(stderr=True)
-    columns = bars.BarColumn(), bars.MofNCompleteColumn(), "matches", bars.TimeRemainingColumn()
-    hidden = quiet or not console.is_terminal
-    with bars.Progress(*columns, console=console, transient=True, disable=hidden) as bar:
-        task = bar.add_task("", total=None, completed=progress.written)
+    with nullcontext(lambda *_: None) if quiet or not sys.stderr.isatty() else _bar() as show:
+        show(progress.written, None)
         async with aclosing(source(progress)) as batches:
             async for matches, cursor, remaining in batches:
                 write(matches, cursor)
-                bar.update(task, completed=progress.written, total=progress.written + remaining)
+                show(progress.written, progress.written + remaining)
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[int, int | None], None]]:
+    """Gives a function that is told how many matches are done, and of how many."""
+    # Imported here so that scripts do not wait for rich to load.
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), "matches", bars.TimeRemainingColumn()
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _tell(message: str) -> None:

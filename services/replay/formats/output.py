@@ -5,16 +5,16 @@ is safely written. The output itself appears only when it is whole.
 """
 
 import fcntl
+import json
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
-
-from pydantic import BaseModel, Field, ValidationError
+from typing import BinaryIO, NamedTuple, Self
 
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.errors import TrickhallError
@@ -27,14 +27,23 @@ TEXT_ENCODERS = {"records": records.encode, "events": events.encode}
 CHECKPOINT_SECONDS = 0.5
 
 
-class Progress(BaseModel):
+@dataclass
+class Progress:
     job: dict[str, str]
     """What was asked for. Only the same job may go on from here."""
-    began_at: datetime = Field(default_factory=partial(datetime.now, UTC))
+    began_at: datetime = field(default_factory=partial(datetime.now, UTC))
     cursor: str = ""
     written: int = 0
     unreadable: int = 0
-    sizes: list[int] = []
+    sizes: list[int] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        saved = json.loads(text)
+        return cls(**saved | {"began_at": datetime.fromisoformat(saved["began_at"])})
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), default=datetime.isoformat)
 
     def count(self, matches: Sequence[Match], cursor: str) -> None:
         self.cursor = cursor
@@ -69,7 +78,7 @@ class Output:
             spool.flush()
             os.fsync(spool.fileno())
         self.progress.sizes = [spool.tell() for spool in self._spools]
-        write_private(_note(self._layout), self.progress.model_dump_json())
+        write_private(_note(self._layout), self.progress.to_json())
         self._next_checkpoint = time.monotonic() + CHECKPOINT_SECONDS
 
     def abandon(self) -> None:
@@ -149,8 +158,8 @@ def _staging(layout: _Layout) -> Iterator[None]:
 
 
 def _resumed(layout: _Layout, job: dict[str, str], overwrite: bool) -> Progress:
-    with suppress(FileNotFoundError, ValidationError):
-        saved = Progress.model_validate_json(_note(layout).read_bytes())
+    with suppress(FileNotFoundError, KeyError, TypeError, ValueError):
+        saved = Progress.from_json(_note(layout).read_bytes())
         if saved.job != job and not overwrite:
             raise TrickhallError(
                 f"{layout.staging} holds an unfinished run with other options; "

@@ -1,5 +1,6 @@
 """A match's deals and moves, picked out of its log without replaying it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,8 +11,6 @@ from trickhall.rules import Card, DealtCards, Event, Move
 from trickhall.rules.events import DealStarted
 from trickhall.rules.records.writing import move_behind
 from trickhall.wire.events import MatchOpened, UnreadableLog, decode_event
-
-from ..rows import totals_in
 
 # These happen while a seat is thinking, and do not begin its turn anew.
 _COMINGS_AND_GOINGS = ("seat_vacated", "seat_reclaimed")
@@ -58,6 +57,12 @@ def match_of(log: stored.MatchLog, *, voided: bool = False) -> Match:
         sheet=[event.deal_scored for event in events if event.HasField("deal_scored")],
     )
     return Match(summary=summary, totals=totals_in(summary), voided=voided, log=log)
+
+
+def totals_in(summary: stored.MatchSummary) -> Iterable[int]:
+    if not summary.sheet:
+        return [0] * len(summary.setup.seats)
+    return [score.total for score in summary.sheet[-1].seats]
 
 
 def _transcribe(log: stored.MatchLog) -> Transcript:

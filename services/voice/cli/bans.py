@@ -10,7 +10,7 @@ from trickhall.cli.admin import common
 from trickhall.cli.options import duration, number
 from trickhall.cli.players import find_player, names_of
 from trickhall.cli.server import staff_connection
-from trickhall.cli.text import printable
+from trickhall.cli.text import print_json, printable
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 
@@ -59,7 +59,7 @@ async def _list(connection: Connection, *, as_json: bool) -> None:
     bans = (await voice.ListChatBans(pb.ListChatBansRequest())).bans
     if as_json:
         for ban in bans:
-            common.print_json(common.as_dict(ban))
+            print_json(common.as_dict(ban))
     elif bans:
         names = await names_of(connection, (ban.player_id for ban in bans))
         rows = [(names[ban.player_id], ban.player_id, _end_of(ban), ban.reason) for ban in bans]

@@ -11,7 +11,7 @@ from trickhall.cli.admin import common
 from trickhall.cli.options import number
 from trickhall.cli.players import names_of
 from trickhall.cli.server import staff_connection
-from trickhall.cli.text import printable
+from trickhall.cli.text import print_json, printable
 from trickhall.client.chat import message_text
 
 
@@ -35,7 +35,7 @@ async def run(args: argparse.Namespace) -> None:
             request.after_number = page[-1].number
             for report in page:
                 if args.json:
-                    common.print_json(common.as_dict(report))
+                    print_json(common.as_dict(report))
                 else:
                     senders = (message.sender_id for message in report.messages)
                     people = (report.reporter_id, report.player_id, *senders)

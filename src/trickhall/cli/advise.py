@@ -1,23 +1,19 @@
 """`trickhall advise`: what a bot would do next in each record, and what every move is worth."""
 
 import argparse
-import json
 from typing import Any
 
 from trickhall.bots import Level, choose
 from trickhall.bots.appraisal import Estimate, appraise
-from trickhall.cli.record_files import judge_file
-from trickhall.cli.text import printable
-from trickhall.rules import Cards, card_name, cards_in, seat_view
+from trickhall.cli.record_files import add_file_argument, judge_file
+from trickhall.cli.text import print_json, printable
+from trickhall.rules import seat_view
+from trickhall.rules.cards import card_names
 from trickhall.rules.records import Judged, MalformedRecord
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        metavar="FILE",
-        help="one JSON record, an array of them, or one per line; - is standard input",
-    )
+    add_file_argument(parser)
     parser.add_argument(
         "--level",
         type=str.lower,
@@ -36,8 +32,10 @@ def run(args: argparse.Namespace) -> int:
     for verdict in judge_file(args.file):
         advice = _advice(verdict, Level(args.level), args.seed)
         failed |= advice["status"] in ("malformed", "illegal")
-        text = json.dumps(advice, separators=(",", ":")) if args.json else _told(verdict, advice)
-        print(text, flush=True)
+        if args.json:
+            print_json(advice)
+        else:
+            print(_told(verdict, advice), flush=True)
     return int(failed)
 
 
@@ -49,10 +47,6 @@ def estimate_fields(estimate: Estimate) -> dict[str, Any]:
         "loss": round(loss, 2),
         "error": round(error, 2),
     }
-
-
-def card_names(hand: Cards) -> list[str]:
-    return [card_name(card) for card in cards_in(hand)]
 
 
 def _advice(verdict: Judged | MalformedRecord, level: Level, seed: int) -> dict[str, Any]:

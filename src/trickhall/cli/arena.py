@@ -1,7 +1,6 @@
 """`trickhall arena`: plays levels, or outside programs, against each other."""
 
 import argparse
-import json
 import math
 import sys
 from contextlib import ExitStack
@@ -11,10 +10,10 @@ from rich.progress import track
 
 from trickhall.bots import Level
 from trickhall.bots.arena import Figure, Player, figures, level_player, play_round
+from trickhall.cli.naming import title_of
 from trickhall.cli.options import add_rules_arguments, chosen_rules, number
 from trickhall.cli.outside_program import outside_player
-from trickhall.cli.text import printable
-from trickhall.cli.verdicts import title_of
+from trickhall.cli.text import print_json, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +75,7 @@ def contest(
         result |= {"even_share": 1 / rules.sides, "wins": wins.mean, "lead": lead.mean}
         if len(rounds) > 1:
             result |= {"wins_error": wins.error, "lead_error": lead.error}
-        print(json.dumps(result, separators=(",", ":")))
+        print_json(result)
         return
     print(printable(f"{player[0]} against {opponent[0]}: {title_of(rules)}, {matches:,} matches"))
     print(f"Matches won: {_shown(wins, '.1%')} (an even share is {1 / rules.sides:.1%})")

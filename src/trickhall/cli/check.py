@@ -1,20 +1,16 @@
 """`trickhall check`: scores match records, or finds their first bad move."""
 
 import argparse
-import json
 from collections.abc import Callable
 from typing import Any
 
-from trickhall.cli.record_files import judge_file
+from trickhall.cli.record_files import add_file_argument, judge_file
+from trickhall.cli.text import print_json
 from trickhall.rules.records import Judged, MalformedRecord
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        metavar="FILE",
-        help="one JSON record, an array of them, or one per line; - is standard input",
-    )
+    add_file_argument(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON line per record")
 
 
@@ -32,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_json(verdict: Judged | MalformedRecord) -> None:
-    print(json.dumps(_summary(verdict), separators=(",", ":")), flush=True)
+    print_json(_summary(verdict))
 
 
 def _summary(verdict: Judged | MalformedRecord) -> dict[str, Any]:

@@ -27,7 +27,7 @@ COMMANDS = (
     Command("load", "put a server under load with real players", "trickhall.cli.load.command"),
     Command("serve", "run the named services in one process", "trickhall.cli.serve"),
     Command("admin", "an operator's tools"),
-    Command("admin restore", "carry on from a restored backup", "trickhall.cli.restore"),
+    Command("admin restore", "carry on from a restored backup", f"{_ADMIN}.restore"),
     Command("admin status", "show the services, replicas, shards and lag", f"{_ADMIN}.status"),
     Command("admin matches", "list the matches in progress", f"{_ADMIN}.matches"),
     Command("admin inspect", "show a match as a spectator would see it", f"{_ADMIN}.inspect"),

@@ -19,13 +19,15 @@ YOUNG_OBJECTS = 20_000
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     prepare_for_grpc()
+    gc.set_threshold(YOUNG_OBJECTS)
     args = _parser(words).parse_args(words)
+    # What was imported stays to the end, so no collection need search it, not even the last.
+    gc.freeze()
     try:
         status = args.run(args)
         if isinstance(status, Coroutine):
             import uvloop
 
-            gc.set_threshold(YOUNG_OBJECTS)
             status = uvloop.run(status)
         sys.stdout.flush()
     except TrickhallError as error:

@@ -4,6 +4,7 @@ import argparse
 import math
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TypeVar
 from uuid import UUID
 
@@ -88,3 +89,9 @@ def as_id(text: str) -> str | None:
         return str(UUID(text.strip()))
     except ValueError:
         return None
+
+
+def match_id_in(source: str) -> str | None:
+    """The id that an ID_OR_FILE argument gives, unless a file has that name."""
+    match_id = as_id(source)
+    return match_id if match_id and not Path(source).exists() else None

@@ -1,4 +1,4 @@
-"""Voice knows players by id alone, and an operator knows them by name."""
+"""Services know players by id, and people know them by name."""
 
 from collections.abc import Iterable
 

@@ -1,5 +1,6 @@
 """Opens the file of match records that a command was given."""
 
+import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -8,6 +9,14 @@ from typing import BinaryIO
 
 from trickhall.cli.text import printable
 from trickhall.rules.records import Judged, MalformedRecord, UnreadableFile, judge_stream
+
+
+def add_file_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="one JSON record, an array of them, or one per line; - is standard input",
+    )
 
 
 def judge_file(path: str) -> Iterator[Judged | MalformedRecord]:

@@ -1,23 +1,22 @@
 """`trickhall review`: the mistakes of a match on the server, or of each record in a file."""
 
 import argparse
-import json
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from trickhall.api.ai.v1.advice_pb2 import ReviewRequest
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.bots.review import Decision, costliest_mistakes, review, summary_for
-from trickhall.cli.advise import card_names, estimate_fields
+from trickhall.cli.advise import estimate_fields
 from trickhall.cli.login import add_login_arguments, connected
-from trickhall.cli.options import as_id, number
+from trickhall.cli.naming import numbered_seats, player_names, title_of
+from trickhall.cli.options import match_id_in, number
 from trickhall.cli.record_files import judge_file
-from trickhall.cli.text import printable
-from trickhall.cli.verdicts import player_names, title_of
+from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
 from trickhall.rules import Rules
+from trickhall.rules.cards import card_names
 from trickhall.rules.records import MalformedRecord
 from trickhall.wire.advice import decode_decision
 from trickhall.wire.values import decode_rules
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Any:
-    if (match_id := as_id(args.source)) and not Path(args.source).exists():
+    if match_id := match_id_in(args.source):
         return _review_on_server(args, match_id)
     failed = False
     for verdict in judge_file(args.source):
@@ -73,14 +72,13 @@ async def _review_on_server(args: argparse.Namespace, match_id: str) -> None:
             ReviewRequest(match_id=match_id)
         )
     rules = decode_rules(answer.rules)
-    names = [f"Seat {seat}" for seat in range(rules.seats)]
     decisions = [decode_decision(decision) for decision in answer.decisions]
-    _report(args, Reviewed(f"Match {match_id}", rules, names, decisions))
+    _report(args, Reviewed(f"Match {match_id}", rules, numbered_seats(rules), decisions))
 
 
 def _report_problem(args: argparse.Namespace, status: str, message: str) -> None:
     if args.json:
-        _print_json({"status": status, "message": message})
+        print_json({"status": status, "message": message})
     else:
         print(f"trickhall: {printable(message)}", file=sys.stderr)
 
@@ -94,7 +92,7 @@ def _report(args: argparse.Namespace, reviewed: Reviewed) -> None:
     seats = range(rules.seats) if args.seat is None else [args.seat]
     decisions = [decision for decision in decisions if decision.seat in seats]
     if args.json:
-        _print_json(_fields(seats, decisions))
+        print_json(_fields(seats, decisions))
         return
     print(f"{label}: {title_of(rules)}")
     for seat in seats:
@@ -147,7 +145,3 @@ def _decision_fields(decision: Decision) -> dict[str, Any]:
         "best": str(decision.best.move),
         "mistake": decision.is_mistake,
     }
-
-
-def _print_json(fields: dict[str, Any]) -> None:
-    print(json.dumps(fields, separators=(",", ":")), flush=True)

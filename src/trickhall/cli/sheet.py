@@ -1,23 +1,30 @@
-"""The score sheet of either game, as people read it."""
+"""The score sheet of either game, as people read it: a row a deal and a column a side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
 
-from rich import box
+from rich import box, get_console
 from rich.cells import cell_len
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from trickhall.cli.text import printable
+from trickhall.cli.naming import side_names
 from trickhall.rules import Game, Outcome, Rules, ScoreLine
 from trickhall.rules.cards import DIAMONDS, HEARTS, SUIT_SIGNS
 from trickhall.rules.state import totals_of
 
-_NAME_WIDTH = 24
+_Cell: TypeAlias = list[tuple[str, str]]
+"""Pieces of text, each with its style."""
+
+_GAP = "   "
 
 
 def score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> Table:
-    """A row a deal and a column a side. `names` has one name a seat."""
-    header, *rows, footer = _grid(rules, sheet, names)
+    """For Rich to fit into any space. `names` has one name a seat."""
+    grid = _grid(rules, sheet, names)
+    header, *rows, footer = ([Text.assemble(*cell) for cell in row] for row in grid)
     table = Table(box=box.SIMPLE, show_edge=False, pad_edge=False, show_footer=True)
     for column, (name, total) in enumerate(zip(header, footer, strict=True)):
         is_notes = column > rules.sides
@@ -28,57 +35,82 @@ def score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) 
 
 
 def plain_score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> str:
-    """The same sheet for files and pipes: never wrapped, and many times quicker to lay out."""
-    grid = [[cell.plain for cell in row] for row in _grid(rules, sheet, names)]
-    widths = [max(cell_len(row[column]) for row in grid) for column in range(rules.sides + 1)]
-    return "\n".join(
-        "   ".join(
-            " " * (width - cell_len(cell)) + cell
-            for cell, width in zip(row, [*widths, 0], strict=False)
-        ).rstrip()
-        for row in grid
-    )
+    """For files and pipes: never wrapped."""
+    lines, _ = _lines(_grid(rules, sheet, names), rules.sides, lambda text, _: text)
+    return "\n".join(lines)
 
 
-def _grid(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> list[list[Text]]:
+def terminal_score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> str:
+    """What `score_sheet` prints. Rich takes ten times as long, so it lays out only one too wide."""
+    (header, *rows, footer), width = _lines(_grid(rules, sheet, names), rules.sides, _styled)
+    if width > get_console().width:
+        return _rendered(score_sheet(rules, sheet, names)).removesuffix("\n")
+    return "\n".join([header, "─" * width, *rows, "─" * width, footer])
+
+
+def _lines(
+    grid: list[list[_Cell]], sides: int, styled: Callable[[str, str], str]
+) -> tuple[list[str], int]:
+    """The rows in columns, and the width of the whole."""
+    sizes = [[sum([cell_len(text) for text, _ in cell]) for cell in row] for row in grid]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    lines = []
+    for row, taken in zip(grid, sizes, strict=True):
+        cells = ["".join([styled(*piece) for piece in cell]) for cell in row]
+        for column in range(sides + 1):
+            cells[column] = " " * (widths[column] - taken[column]) + cells[column]
+        lines.append(_GAP.join(cells).rstrip())
+    return lines, sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+@lru_cache(maxsize=4096)
+def _styled(text: str, style: str) -> str:
+    return _rendered(Text(text, style), soft_wrap=True) if style else text
+
+
+def _rendered(part: RenderableType, *, soft_wrap: bool = False) -> str:
+    console = get_console()
+    with console.capture() as captured:
+        console.print(part, end="", soft_wrap=soft_wrap)
+    return captured.get()
+
+
+def _grid(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> list[list[_Cell]]:
     """The cells from header to totals, with a last column of notes if there are any."""
     sides, totals = range(rules.sides), totals_of(tuple(sheet), rules.seats)
-    grid = [
-        [Text("Deal"), *map(Text, side_names(rules, names))],
-        *([Text(str(line.number + 1)), *(_cell(rules, line, s) for s in sides)] for line in sheet),
-        [Text("Total"), *(Text(str(totals[side])) for side in sides)],
+    header = ["Deal", *side_names(rules, names)]
+    footer = ["Total", *(str(totals[side]) for side in sides)]
+    rows = [
+        [[(str(line.number + 1), "")], *(_cell(rules, line, side) for side in sides)]
+        for line in sheet
     ]
     notes = [_note(line) for line in sheet]
     if any(notes):
-        for row, note in zip(grid, ["Notes", *notes, ""], strict=True):
-            row.append(Text(note))
-    return grid
+        header.append("Notes")
+        footer.append("")
+        for row, note in zip(rows, notes, strict=True):
+            row.append([(note, "")])
+    return [[[(text, "bold")] for text in header], *rows, [[(text, "bold")] for text in footer]]
 
 
-def side_names(rules: Rules, names: Sequence[str]) -> list[str]:
-    """Each side's name, safe to print as plain text."""
-    short = [name if len(name) <= _NAME_WIDTH else name[: _NAME_WIDTH - 1] + "…" for name in names]
-    return [printable(" & ".join(short[side :: rules.sides])) for side in range(rules.sides)]
-
-
-def _cell(rules: Rules, line: ScoreLine, side: int) -> Text:
+def _cell(rules: Rules, line: ScoreLine, side: int) -> _Cell:
     """What happened to a side, then its change of total."""
-    score, cell = line.seats[side], Text()
+    score, cell = line.seats[side], []
     if line.outcome is Outcome.VOID:
-        return Text("–")
+        return [("–", "")]
     if rules.game is Game.TRICK_CALL:
         made = score.tricks == score.bid
-        cell.append(f"{score.tricks} of {score.bid} ", "green" if made else "red")
+        cell.append((f"{score.tricks} of {score.bid} ", "green" if made else "red"))
     elif line.trump is not None and line.declarer in range(side, rules.seats, rules.sides):
-        cell.append(f"{SUIT_SIGNS[line.trump]} ", "red" if line.trump in (DIAMONDS, HEARTS) else "")
+        is_red = line.trump in (DIAMONDS, HEARTS)
+        cell.append((f"{SUIT_SIGNS[line.trump]} ", "red" if is_red else ""))
         if line.outcome is Outcome.BIDE:
-            cell.append("B ", "bold red")
+            cell.append(("B ", "bold red"))
         elif line.outcome is Outcome.HANGING:
-            cell.append("(B) ", "yellow")
+            cell.append(("(B) ", "yellow"))
     if score.ski:
-        cell.append("ski ", "red")
-    cell.append(f"{score.change:+4}" if score.change else "   0")
-    return cell
+        cell.append(("ski ", "red"))
+    return [*cell, (f"{score.change:+4}" if score.change else "   0", "")]
 
 
 def _note(line: ScoreLine) -> str:

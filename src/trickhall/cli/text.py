@@ -1,5 +1,6 @@
-"""Makes users' text safe to print."""
+"""Output that is safe for a terminal, or meant for a program."""
 
+import json
 import re
 
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
@@ -9,3 +10,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 def printable(text: str) -> str:
     """The text with a `�` for anything that could steer a terminal. It is still not markup."""
     return _UNPRINTABLE.sub("�", text)
+
+
+def print_json(value: object) -> None:
+    """One line, flushed, as a program may be waiting for it."""
+    print(json.dumps(value, separators=(",", ":")), flush=True)

@@ -6,6 +6,7 @@ import sys
 
 from trickhall.api.operations.v1.admin_pb2 import AuditRecord, ListAuditRequest
 from trickhall.cli.options import number
+from trickhall.cli.text import print_json
 from trickhall.wire.refusal import Refusal
 
 from . import common
@@ -32,7 +33,7 @@ async def run(args: argparse.Namespace) -> int:
     )[-args.limit :]
     if args.json:
         for service, call in latest:
-            common.print_json({"service": service} | common.as_dict(call))
+            print_json({"service": service} | common.as_dict(call))
     elif latest:
         rows = [
             (common.moment(c.at), c.operator, service, c.action, c.outcome or "unknown", c.request)

@@ -1,7 +1,6 @@
 """What the operator's commands share."""
 
 import argparse
-import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -53,10 +52,6 @@ def as_dict(message: Message) -> dict[str, object]:
     return MessageToDict(
         message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
-
-
-def print_json(value: object) -> None:
-    print(json.dumps(value, separators=(",", ":")))
 
 
 def print_columns(rows: Sequence[Sequence[object]]) -> None:

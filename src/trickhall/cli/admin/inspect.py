@@ -6,6 +6,7 @@ from trickhall.api.game.v1.game_pb2 import Phase
 from trickhall.api.game.v1.match_pb2 import BotLevel, Ending
 from trickhall.api.table.v1.admin_pb2 import InspectMatchRequest
 from trickhall.api.table.v1.view_pb2 import View
+from trickhall.cli.text import print_json
 from trickhall.client.notation import card_text
 
 from . import common
@@ -20,7 +21,7 @@ async def run(args: argparse.Namespace) -> None:
     async with common.table_admin(args) as admin:
         match = await admin.InspectMatch(InspectMatchRequest(match_id=args.match))
     if args.json:
-        common.print_json(common.as_dict(match))
+        print_json(common.as_dict(match))
         return
     view, setup = match.view, match.view.table.setup
     common.print_columns(

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from trickhall.api.table.v1.admin_pb2 import ListOpenMatchesRequest, OpenMatch
+from trickhall.cli.text import print_json
 from trickhall.wire.ids import parse_id
 
 from . import common
@@ -24,7 +25,7 @@ async def run(args: argparse.Namespace) -> None:
                 if player and all(seat.player_id != player for seat in match.setup.seats):
                     continue
                 if args.json:
-                    common.print_json(common.as_dict(match))
+                    print_json(common.as_dict(match))
                 else:
                     rows.append(_row(match))
     if rows:

@@ -5,6 +5,7 @@ import asyncio
 
 from trickhall.api.operations.v1.admin_pb2 import FeedStatus, GetStatusRequest, GetStatusResponse
 from trickhall.api.table.v1 import admin_pb2 as table_pb2
+from trickhall.cli.text import print_json
 from trickhall.wire.refusal import Refusal
 
 from . import common
@@ -31,7 +32,7 @@ async def run(args: argparse.Namespace) -> int:
             name: {"error": str(answer)} if isinstance(answer, Refusal) else common.as_dict(answer)
             for name, answer in services.items()
         }
-        common.print_json({"services": each, "table": table and common.as_dict(table)})
+        print_json({"services": each, "table": table and common.as_dict(table)})
     else:
         rows = [
             (name, _trouble(answer) or "ready", _feeds(answer, table))

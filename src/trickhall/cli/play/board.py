@@ -6,6 +6,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from trickhall.cli.naming import describe_rules
 from trickhall.cli.sheet import score_sheet
 from trickhall.rules import Card, Game, Move, MoveKind, Phase, Trick
 from trickhall.rules.cards import suit_of
@@ -21,7 +22,7 @@ from .cards import (
     suit_text,
 )
 from .narration import run_name
-from .position import Position, describe_rules
+from .position import Position
 
 FELT, RIM = "grey93 on dark_green", "grey93 on grey19"
 QUIET, CALLED = "grey70", "plum1"

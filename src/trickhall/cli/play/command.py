@@ -26,7 +26,6 @@ from trickhall.wire.values import encode_rules
 
 from .lines import LineTerminal
 from .room import LEVELS
-from .screen import Screen
 from .terminal import Quit, Terminal
 from .visit import Visit, Wishes
 
@@ -69,11 +68,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> None:
     wishes = _wishes(args)
-    is_full_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     async with signed_in(args) as client:
         # The player sees that the game is reconnecting, and decides when to give up.
         client.connection.patience = math.inf
-        terminal: Terminal = Screen() if is_full_screen and not args.plain else LineTerminal()
+        terminal = _terminal(args)
         # Being told to end is a Ctrl-C, which restores the terminal and keeps the match.
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
         visit = Visit(client, terminal, wishes)
@@ -81,6 +79,16 @@ async def run(args: argparse.Namespace) -> None:
             await terminal.run(visit.play())
         for part in await visit.go_home():
             Console(highlight=False).print(part)
+
+
+def _terminal(args: argparse.Namespace) -> Terminal:
+    is_full_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if args.plain or not is_full_screen:
+        return LineTerminal()
+    # Imported here because prompt_toolkit is slow to load.
+    from .screen import Screen
+
+    return Screen()
 
 
 def _wishes(args: argparse.Namespace) -> Wishes:

@@ -5,14 +5,12 @@ from copy import deepcopy
 
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1.view_pb2 import View
-from trickhall.cli.sheet import side_names
+from trickhall.cli.naming import side_names
 from trickhall.cli.text import printable
-from trickhall.rules import Game, Rules, cards_in
+from trickhall.rules import cards_in
 from trickhall.wire.views import decode_seat_view
 
 from .cards import in_hand_order
-
-GAME_NAMES = {Game.TRICK_CALL: "Trick Call", Game.DEBERC: "Deberc"}
 
 
 class Position:
@@ -49,17 +47,6 @@ class Position:
         """By seat, in the order made."""
         dealer = self.deal.dealer
         return {self.seat_after(dealer, n): bid for n, bid in enumerate(self.deal.bids, 1)}
-
-
-def describe_rules(rules: Rules) -> str:
-    name = GAME_NAMES[rules.game]
-    if rules.game is Game.TRICK_CALL:
-        return name
-    parts = [f"{name} to {rules.target}" if rules.target else f"{name}, one deal"]
-    parts += ["no partners"] * (rules.seats == 4 and not rules.partners)
-    parts += ["forced dealer"] * rules.forced_dealer
-    parts += ["always overtrump"] * rules.always_overtrump
-    return ", ".join(parts)
 
 
 def _name(seat: int, occupant: match_pb2.Occupant, people: Mapping[str, str]) -> str:

@@ -11,6 +11,7 @@ from trickhall.wire.refusal import Refusal
 from .cards import SUIT_NAMES, card_text, cards_text, suit_text
 from .position import Position
 from .reading import as_typed, menu
+from .typed import as_sentence
 
 
 def question(position: Position, *, list_cards: bool = False) -> Text:
@@ -95,8 +96,7 @@ def explain(refusal: Refusal, move: Move, position: Position) -> str:
             return _barred(position)
         case "WRONG_PHASE" if deal.phase is Phase.FIRST_ROUND and move.kind is MoveKind.TRUMP:
             return "Another suit may be named only after everyone has passed."
-    message = str(refusal)
-    return f"{message[:1].upper()}{message[1:]}. You may: {allowed}."
+    return f"{as_sentence(refusal)} You may: {allowed}."
 
 
 def _barred(position: Position) -> str:

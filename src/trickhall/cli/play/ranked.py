@@ -14,10 +14,10 @@ from trickhall.api.ranking.v1.ranking_pb2 import (
     MatchReport,
 )
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
+from trickhall.cli.naming import describe_rules
 from trickhall.client import Assignment, Client, Refusal, Rules
 from trickhall.wire.values import decode_rules
 
-from .position import describe_rules
 from .terminal import Frame, Terminal, first_of
 from .typed import TypedCommands
 

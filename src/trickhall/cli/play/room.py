@@ -9,12 +9,12 @@ from rich.text import Text
 
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.lobby.v1 import room_pb2
+from trickhall.cli.naming import describe_rules
 from trickhall.cli.text import printable
 from trickhall.client import Assignment, Client, Refusal, Room
 from trickhall.errors import TrickhallError
 from trickhall.wire.values import decode_rules
 
-from .position import describe_rules
 from .terminal import Frame, Terminal, first_of
 from .typed import TypedCommands
 

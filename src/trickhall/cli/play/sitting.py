@@ -12,6 +12,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from trickhall.api.table.v1.view_pb2 import Update
+from trickhall.cli.naming import describe_rules
 from trickhall.client.match_stream import MatchStream
 from trickhall.errors import TrickhallError
 from trickhall.rules import Move
@@ -21,7 +22,7 @@ from trickhall.wire.values import decode_trick, encode_move
 from . import board, prompts
 from .cards import cards_text
 from .narration import narrate
-from .position import Position, describe_rules
+from .position import Position
 from .reading import NotUnderstood, as_typed, menu, read_move
 from .terminal import Frame, Terminal, first_of
 from .typed import TypedCommands
