@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,9 @@ async def measure(bench):
                 rate = MATCHES / _seconds("check", *options, records)
                 least = 300 if game is Game.TRICK_CALL else None
                 bench.report(" ".join(["check", *options, game]), rate, "matches/s", at_least=least)
+            with _terminal() as terminal:
+                rate = MATCHES / _seconds("check", records, output=terminal)
+            bench.report(f"check {game}, to a terminal", rate, "matches/s", at_least=least)
         for name in ("up, the first time", "up, again"):
             bench.report(name, _seconds_until_ready(Path(folder, "data")), "s")
 
@@ -38,9 +42,22 @@ def _record(game, seed):
     return json.dumps(record_of(match.state.rules, match.events))
 
 
-def _seconds(*words):
+@contextmanager
+def _terminal():
+    """One whose output is read and dropped."""
+    screen, terminal = os.openpty()
+    with subprocess.Popen("cat", stdin=screen, stdout=subprocess.DEVNULL) as reader:
+        try:
+            yield terminal
+        finally:
+            reader.kill()
+            os.close(screen)
+            os.close(terminal)
+
+
+def _seconds(*words, output=subprocess.DEVNULL):
     began = time.perf_counter()
-    subprocess.run([TRICKHALL, *words], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([TRICKHALL, *words], stdout=output, check=True)
     return time.perf_counter() - began
 
 
