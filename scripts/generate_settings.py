@@ -17,7 +17,7 @@ SHARED: dict[str, list[type[Settings]]] = {
     "PostgreSQL: all but ai and web": [settings.DatabaseSettings],
     "NATS: all but web": [settings.BusSettings],
     "Calling each other": [settings.PeerSettings],
-    "Behind a proxy: lobby, ranking and web": [addresses.ProxySettings],
+    "Behind a proxy: lobby, ranking, replay and web": [addresses.ProxySettings],
     "Rate limits: lobby and ranking": [limits.LimitSettings],
 }
 
