@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from contextlib import suppress
 from uuid import UUID
 
@@ -24,6 +25,8 @@ from .writer import Writer
 
 TICK_SECONDS = 0.25
 SHORTEST_TICK = 0.02
+GIVING_STEP, MATCHES_AT_A_STEP, SHARDS_AT_A_STEP = 0.08, 8, 6
+"""Each step gives away at least this many of both, so that all go within four seconds."""
 STALL_SECONDS = 1.0
 """A longer gap between renewals is an outage, after which every clock starts afresh."""
 CUT_OFF_SECONDS = 5.0
@@ -49,6 +52,7 @@ class Replica:
         self._bus_seen_at = float("-inf")
         self._spare_others_until = 0.0
         self.stopping = False
+        self._has_more_to_give = False
         self._hurry = asyncio.Event()
         self._ticking = asyncio.Lock()
 
@@ -87,13 +91,17 @@ class Replica:
             # Capped and smoothed, so that one pause does not pass for overload.
             self.lag += (min(time.monotonic() - due, 2 * self._settings.max_lag) - self.lag) / 4
             with suppress(TimeoutError):
-                async with asyncio.timeout(TICK_SECONDS - SHORTEST_TICK):
+                tick = GIVING_STEP if self._has_more_to_give else TICK_SECONDS
+                async with asyncio.timeout(tick - SHORTEST_TICK):
                     await self._hurry.wait()
 
     async def hand_over(self) -> None:
         """Gives every shard to the other replicas. Callers still here are relayed to them."""
         self.stopping = True
         await self._tick()
+        while self._has_more_to_give:
+            await asyncio.sleep(GIVING_STEP)
+            await self._tick()
 
     async def resign(self) -> None:
         self.owner.hold(0, set())
@@ -110,6 +118,7 @@ class Replica:
     async def _tick(self) -> None:
         async with self._ticking:
             began = time.monotonic()
+            self._has_more_to_give = False
             if self._bus.connected:
                 self._bus_seen_at = began
             try:
@@ -143,9 +152,23 @@ class Replica:
             and (taker := intended[shard] if intended else epoch) != holder
         }
         if gifts:
-            self.owner.hold(epoch, self.ownership.held_under(epoch) - gifts.keys())
-            await self._leases.assign(gifts)
+            first = self._first_few(gifts)
+            self.owner.hold(epoch, self.ownership.held_under(epoch) - first.keys())
+            await self._leases.assign(first)
             self._learn(await self._leases.read())
+            self._has_more_to_give = len(first) < len(gifts) and all(
+                self.ownership.shards[shard] != epoch for shard in first if first[shard] != epoch
+            )
+
+    def _first_few(self, gifts: dict[int, int]) -> dict[int, int]:
+        """A taker replays each match that it gets, and players wait meanwhile."""
+        live, first = Counter(map(shard_of, self.owner.matches)), {}
+        matches = shards = 0
+        for shard, taker in gifts.items():
+            if not live[shard] or matches < MATCHES_AT_A_STEP or shards < SHARDS_AT_A_STEP:
+                first[shard] = taker
+                matches, shards = matches + live[shard], shards + bool(live[shard])
+        return first
 
     def _learn(self, ownership: Ownership) -> None:
         self.ownership = ownership

@@ -45,6 +45,7 @@ async def start(host: Host) -> None:
         host.spawn(publisher.run)
 
     players = TableServicer(replica)
+    host.on_closing(players.send_streams_away)
     host.add_rpc(table_pb2.DESCRIPTOR.services_by_name["TableService"], players)
     host.add_rpc(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],

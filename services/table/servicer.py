@@ -4,13 +4,14 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import ceil
 
 from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.runtime.rpc import Call, ReadRequest, parse_request, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
-from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.refusal import Refusal, bad_request, try_again
 from trickhall.wire.tracing import current_traceparent
 
 from . import refusals
@@ -19,6 +20,7 @@ from .session import Session
 
 STREAMS_PER_PLAYER = 32
 JOIN_SECONDS = 10.0
+SENDING_AWAY_STEP, SENDING_AWAY_SECONDS = 0.015, 5.0
 
 players = rpc(Role.PLAYER, Role.SEAT)
 
@@ -67,6 +69,17 @@ class TableServicer:
     async def reclaim(self, request: pb.ReclaimRequest, call: Call) -> pb.ReclaimResponse:
         await self._session(call, request.match_id, relay.PURPOSE_RECLAIM).outcome()
         return pb.ReclaimResponse()
+
+    async def send_streams_away(self) -> None:
+        """Ends them a few at a time, so that they do not all reconnect at once."""
+        if self._replica.owner.shard_count:
+            return  # No other replica has taken the matches.
+        sessions = [session for own in self.streams.values() for session in own]
+        at_once = ceil(len(sessions) * SENDING_AWAY_STEP / SENDING_AWAY_SECONDS)
+        for number, session in enumerate(sessions):
+            if number % at_once == 0:
+                await asyncio.sleep(SENDING_AWAY_STEP)
+            session.end(try_again("this replica is stopping"))
 
     def _session(
         self, call: Call, match: str, purpose: relay.Purpose.ValueType, after_version: int = 0

@@ -1,6 +1,7 @@
 import asyncio
 import signal
 
+import grpc
 import pytest
 
 from harness.system import eventually
@@ -12,6 +13,7 @@ from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.client import MatchStream
 from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
+from trickhall.wire.refusal import Refusal
 
 PAIR = Rules(Game.TRICK_CALL, 2)
 
@@ -83,6 +85,25 @@ async def test_a_relayed_stream_outlives_the_matchs_owner(own_system, replicas, 
 
         assert (await stream.answer()).confirmation.version == 3
     assert len(await stored_commits(own_system, table.id)) == 3
+
+
+async def test_a_stopping_replica_gives_away_many_matches_and_then_sends_its_streams_away(
+    own_system, replicas
+):
+    leaving, staying = replicas.values()
+    people = [new_person(own_system, leaving.address) for _ in range(2)]
+    tables = await asyncio.gather(*(start_table(own_system, PAIR, people) for _ in range(60)))
+    async with RawStream(people[0], tables[0].id) as stream:
+        await stream.read()
+
+        stopping = asyncio.create_task(leaving.stop())
+        with pytest.raises(grpc.aio.AioRpcError) as caught:
+            await stream.read_until(lambda response: response is None)
+
+        assert Refusal.from_rpc_error(caught.value).reason == "TRY_AGAIN"
+    assert await stopping == 0
+    people[0].connection = own_system.connect(people[0].token, staying.address)
+    assert await asyncio.gather(*(act(table, 0, 1, "bid 0") for table in tables)) == [2] * 60
 
 
 async def test_an_owner_that_wakes_after_its_lease_times_nobody_out(own_system, replicas):

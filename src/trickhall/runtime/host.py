@@ -1,9 +1,12 @@
 """Runs any set of services in one process, behind one gRPC address."""
 
 import asyncio
+import gc
+import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -36,6 +39,7 @@ from .tokens import Role, Verifier
 
 BUS_PATIENCE = 3.0
 STOP_GRACE = 0.5
+LONGEST_CLOSING = 10.0
 
 T = TypeVar("T")
 
@@ -61,6 +65,7 @@ class Host:
         self.web_scheme = "http"
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
+        self._closing_steps: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}
         self._bans = Bans()
         self._bus: Bus | None = None
@@ -132,6 +137,10 @@ class Host:
         """Registers a step to take at shutdown, while calls are still being served."""
         self._drains.append(drain)
 
+    def on_closing(self, step: Callable[[], Awaitable[None]]) -> None:
+        """Registers a step to take once new calls are refused, and before open ones are cut."""
+        self._closing_steps.append(step)
+
     def stop(self) -> None:
         if not self._stopped.done():
             self._stopped.set_result(None)
@@ -165,6 +174,9 @@ class Host:
             await self.health.stopping()
             for drain in self._drains:
                 await drain()
+            self._start_task(self._server.stop(LONGEST_CLOSING))
+            for step in self._closing_steps:
+                await step()
         finally:
             await self._server.stop(STOP_GRACE)
 
@@ -231,6 +243,7 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
         raise TrickhallError(f"there is no service {unknown[0]!r}; there are {known}")
 
     raise_open_file_limit()
+    _let_threads_finish_their_turns()
     host = Host(list(dict.fromkeys(names)), HostSettings.load())
     with telemetry(host.name, host.settings):
         async with host.cleanup:
@@ -239,4 +252,13 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
                 await installed[name].load()(host)
             for stop_signal in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(stop_signal, host.stop)
+            # What starting made lasts, and walking it would only lengthen the collector's pauses.
+            gc.freeze()
             await host.serve(on_ready)
+
+
+def _let_threads_finish_their_turns() -> None:
+    """gRPC's threads wake for every message, and would each time push the event loop aside."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # Some sandboxes have only one policy.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -12,8 +12,8 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9464"
     spec:
-      # Five seconds to leave the Service, and then ample time to hand the shards over: that takes
-      # well under a second, or about ten if the database hangs.
+      # Five seconds to leave the Service, and then time to hand the shards over and send the streams
+      # away: ten seconds for a full pod, and about as long again if the database hangs.
       terminationGracePeriodSeconds: 30
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
