@@ -54,7 +54,10 @@ class PlayerKeys:
     async def catch_up(self) -> ListKeysResponse:
         """Takes up what any replica or the folder has changed, and returns the keys."""
         folder_key = self._folder_key.current()
-        rows = await self._pool.fetch("SELECT * FROM signing_keys ORDER BY made_at DESC")
+        # The newest key is the one without an end, whatever the clock said when it was made.
+        rows = await self._pool.fetch(
+            "SELECT * FROM signing_keys ORDER BY honoured_until DESC NULLS FIRST, made_at DESC"
+        )
         ours = next((row for row in rows if row["folder_key_id"] == folder_key.key_id), None)
         if not rows:
             self._signer = folder_key

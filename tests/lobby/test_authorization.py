@@ -8,7 +8,8 @@ from google.protobuf.message_factory import GetMessageClass
 
 from tests.lobby.support import TRICK_CALL, befriend
 from trickhall.api.lobby import v1
-from trickhall.api.lobby.v1 import room_pb2, social_pb2
+from trickhall.api.lobby.v1 import admin_pb2, room_pb2, social_pb2
+from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.client import Refusal
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import new_id
@@ -136,3 +137,22 @@ async def test_a_player_reaches_only_what_is_their_own(guests, name):
     assert await outcome(host.connection.channel, name, code=room.code, **fields) == "OK"
     await outcome(host.connection.channel, "DeleteAccount", **fields)
     await outcome(outsider.connection.channel, "DeleteAccount", **fields)
+
+
+async def test_a_token_refreshed_after_a_ban_is_good_only_for_ones_own_data(system, guests):
+    host, banned = await guests(2)
+    room = await host.open_room(TRICK_CALL)
+    await banned.join_room(room.code)
+    await befriend(host, banned)
+    admin = LobbyAdminServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
+    await admin.Ban(admin_pb2.BanRequest(player_id=banned.player_id, reason="rude"))
+    assert await banned.connection.credentials.renew(banned.login.access_token)
+    fields = {"room_id": room.room_id, "player_id": host.player_id, "match_id": str(new_id())}
+
+    told = {
+        name: await outcome(banned.connection.channel, name, **fields)
+        for name in sorted(METHODS.keys() - STAFF.keys() - ANYONE - {"DeleteAccount"})
+    }
+
+    let_in = {name: reason for name, reason in told.items() if reason != "BANNED"}
+    assert let_in == {"GetAccount": "OK", "ExportAccount": "OK"}

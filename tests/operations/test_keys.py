@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+import jwt
+import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from harness.commands import command_here
@@ -148,3 +150,27 @@ def test_a_deputy_has_its_keys_roles_and_lasts_as_long_as_the_lobby_says(tmp_pat
     assert [*map(outcome, (folder_key, new, old))] == ["ann", "TRY_AGAIN", "TOKEN_INVALID"]
     verifier.honoured_until = {FOLDER_KEYS: now, new.fingerprint: now, old.fingerprint: now + 600}
     assert [*map(outcome, (folder_key, new, old))] == ["TOKEN_INVALID", "TOKEN_INVALID", "ann"]
+
+
+@pytest.mark.parametrize("deputy", [None, 7, [], {}, "", "a.b.c", "\ud800"])
+def test_a_garbled_appointment_makes_an_invalid_token(tmp_path, deputy):
+    ensure_secrets(tmp_path)
+    signer = Signer.from_file(tmp_path / PLAYER_KEY)
+    headers = {"kid": signer.key_id, "deputy": deputy}
+    token = jwt.encode({"role": "player", "sub": "ann"}, signer.key, "EdDSA", headers)
+    with pytest.raises(Refusal) as caught:
+        Verifier(tmp_path / PUBLIC_KEYS).verify(token)
+    assert caught.value.reason == "TOKEN_INVALID"
+
+
+async def test_a_rotation_works_after_the_databases_clock_was_set_back(own_system):
+    await own_system.start("lobby", "table")
+    admin = LobbyAdminServiceStub(own_system.connect(own_system.token(Role.OPERATOR)).channel)
+    await admin.RotateKeys(RotateKeysRequest())
+    await own_system.sql("lobby", "UPDATE signing_keys SET made_at = made_at + interval '1 hour'")
+
+    await admin.RotateKeys(RotateKeysRequest(revoke=True))
+
+    async with Client(own_system.address) as ann:
+        await ann.sign_in_as_guest()
+        assert await ann.matches_in_progress() == []

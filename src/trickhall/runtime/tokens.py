@@ -154,7 +154,7 @@ class Verifier:
                 match_id = UUID(claims["match"]) if "match" in claims else None
                 caller = Caller(Role(claims["role"]), claims["sub"], claims.get("exp"), match_id)
                 return _Signed(caller, deputy_id, since)
-        except (jwt.PyJWTError, KeyError):
+        except (jwt.PyJWTError, KeyError, UnicodeError):
             pass
         raise _invalid()
 
