@@ -15,19 +15,20 @@ from .trainer import Course, train
 
 ROOT = Path(__file__).parent.parent
 
-_TRICK_CALL = Course(Rules(Game.TRICK_CALL, 4), 5_000_000)
-_DEBERC = Course(Rules(Game.DEBERC, 3), 600_000)
-_DEBERC_TWO = Course(Rules(Game.DEBERC, 2), 400_000, _DEBERC)
-_DEBERC_PARTNERS = Course(Rules(Game.DEBERC, 4), 300_000, _DEBERC)
+_TRICK_CALL = Course(Rules(Game.TRICK_CALL, 4), 18_000_000)
+_DEBERC = Course(Rules(Game.DEBERC, 3), 4_000_000)
+_DEBERC_TWO = Course(Rules(Game.DEBERC, 2), 4_500_000, _DEBERC)
+_DEBERC_PARTNERS = Course(Rules(Game.DEBERC, 4), 2_500_000, _DEBERC)
 
 COURSES = (
     _TRICK_CALL,
-    Course(Rules(Game.TRICK_CALL, 3), 300_000, _TRICK_CALL),
-    Course(Rules(Game.TRICK_CALL, 2), 400_000, _TRICK_CALL),
+    Course(Rules(Game.TRICK_CALL, 3), 1_000_000, _TRICK_CALL),
+    Course(Rules(Game.TRICK_CALL, 2), 1_000_000, _TRICK_CALL),
     _DEBERC,
     _DEBERC_TWO,
-    _DEBERC_PARTNERS,
-    Course(Rules(Game.DEBERC, 4, partners=False), 150_000, _DEBERC),
+    # Helping a partner goes against what the three-seat network knows, so it takes a second pass.
+    Course(_DEBERC_PARTNERS.rules, 4_000_000, _DEBERC_PARTNERS),
+    Course(Rules(Game.DEBERC, 4, partners=False), 600_000, _DEBERC),
 )
 
 

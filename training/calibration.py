@@ -22,7 +22,7 @@ from .self_play import EVERY_SEAT, Decisions, Ints, play_out, rate, seed_compile
 from .trainer import EXPLORATION, new_worlds
 from .world import HAND, MOST_MOVES, draw_cards, first_hand, legal_moves, play, resample
 
-POSITIONS = {"choice": 120, "play": 400}
+POSITIONS = {"choice": 200, "play": 500}
 WORLDS = 96
 _GREEDY = 0.01
 
@@ -60,17 +60,14 @@ def losses_and_truths(
 
 
 def _fitted(samples: np.ndarray) -> list[float]:
+    """One factor serves for both terms, since the samples are too noisy to tell two apart."""
     loss, first, first_deals, second, second_deals = samples.T
-    terms, squares = (
-        np.stack([np.ones_like(loss), loss], axis=1),
-        (first - loss) * (second - loss),
-    )
-    # Small losses count most, since it is there that noise could pass for a mistake. A truth that
-    # rests on a few deals counts little.
-    weights = 1 / (loss + loss.mean())
-    weights /= np.sqrt((1 / first_deals + 1 / 20) * (1 / second_deals + 1 / 20))
-    fit = np.linalg.lstsq(terms * weights[:, None], squares * weights)[0]
-    return [round(float(term), 2) for term in np.maximum(fit, 0)]
+    usual = loss.mean()
+    ratios = (first - loss) * (second - loss) / (usual / 2 + loss)
+    # A truth that rests on a few deals counts little.
+    weights = 1 / ((1 / first_deals + 1 / 20) * (1 / second_deals + 1 / 20))
+    factor = np.average(ratios, weights=weights)
+    return [round(float(term), 2) for term in (factor * usual / 2, factor)]
 
 
 def _rate_afresh(worlds: Ints, network: Network, made: Decisions) -> None:

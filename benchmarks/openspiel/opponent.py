@@ -45,11 +45,22 @@ def _resample(world):
 
 
 @_callback(void(CPointer(int64), CPointer(float64)))
-def _returns(world, by_seat):
+def _leads(world, by_seat):
     settled = numba.carray(world, SIZE).copy()
     settle(settled)
     for seat in range(settled[at.SEATS]):
         by_seat[seat] = points_lead(settled, seat % settled[at.SIDES])
+
+
+@_callback(void(CPointer(int64), CPointer(float64)))
+def _scores(world, by_seat):
+    settled = numba.carray(world, SIZE).copy()
+    settle(settled)
+    for seat in range(settled[at.SEATS]):
+        by_seat[seat] = settled[worlds.CHANGE + seat % settled[at.SIDES]]
+
+
+AIMS = {"lead": _leads, "score": _scores}
 
 
 def _bridge():
@@ -77,9 +88,9 @@ def _bridge():
     return search
 
 
-def ismcts_player(exploration, seed, simulations=SIMULATIONS):
+def ismcts_player(aim, exploration, seed, simulations=SIMULATIONS):
     search, chance = _bridge(), random.Random(seed)
-    callbacks = (_legal_moves, _play, _resample, _returns)
+    callbacks = (_legal_moves, _play, _resample, AIMS[aim])
     rules = (ctypes.c_void_p * 4)(*(callback.address for callback in callbacks))
     seed_compiled_code(seed)
 

@@ -84,6 +84,20 @@ def test_plain_deberc_positions(level):
     assert moves_of(after(deberc(strong, weak, upcard="TH"), "take"), level) == {"swap"}
 
 
+def test_the_expert_gives_points_to_its_partners_trick_and_not_to_a_rivals():
+    hands = [
+        "7C 9C JC KC 8D TD | QD 8H",
+        "AC QC 7D 9D JD KD | 7S 9S",
+        "AD JS KS TH QH 8S | TS QS",
+        "8C TC AS 7H 9H JH | KH AH",
+    ]
+    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
+    assert moves_of(after(start, "7C, AC, AD"), Level.EXPERT) <= {"8C", "8C runs"}
+    hands[0], hands[2] = hands[0].replace("9C", "AD"), hands[2].replace("AD", "9C")
+    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
+    assert moves_of(after(start, "7C, AC, 9C"), Level.EXPERT) <= {"TC", "TC runs"}
+
+
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_two_bides_on_the_sheet_make_the_expert_slower_to_declare(seats):
     rules, takes = Rules(Game.DEBERC, seats), {0: 0, 2: 0}
