@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from trickhall.api.ai.v1.advice_pb2 import Estimate
 from trickhall.api.ranking.v1.ranking_pb2 import MatchReport
 from trickhall.cli.load.groups import together
 from trickhall.cli.main import main
+from trickhall.cli.play.hints import describe_hint
 from trickhall.cli.play.ranked import describe_report
 from trickhall.rules import parse_move
+from trickhall.wire.values import encode_move
 
 
 def someone():
@@ -47,6 +50,25 @@ async def test_a_refusal_is_explained_and_the_question_asked_again(system):
     assert "show the score sheet" in played.stdout
     assert played.stdout.count("Your turn. Bid how many tricks?") == 4
     assert "The match was abandoned." in played.stdout
+
+
+async def test_a_hint_names_a_move_that_can_be_typed(system, launch):
+    game = await launch(system, "play", "--game", "deberc", "--target", 0, "--pace", 0, *someone())
+    while (await game.expect("Your turn|Match over"))[0] == "Your turn":
+        game.type("hint")
+        game.type((await game.expect(r"Hint: (.*?)\."))[1])
+    assert "is not a move" not in game.transcript
+    assert "You may:" not in game.transcript
+    assert "Points that the others give up: " in game.transcript
+
+
+def test_a_hint_says_which_calls_to_keep_back():
+    losses = {"QH runs": 0, "QH runs bella": 4, "7H": 5, "7H runs": 6.25}
+    estimates = [Estimate(move=encode_move(parse_move(m)), loss=loss) for m, loss in losses.items()]
+    offered = [parse_move("7H runs"), parse_move("QH runs bella")]
+    assert describe_hint(estimates, offered) == (
+        "Hint: Q♥ no bella. Points that the others give up: 7♥ 6.2."
+    )
 
 
 async def test_a_match_survives_quitting_and_kill_9(own_system, launch):

@@ -16,6 +16,7 @@ from trickhall.client.chat import table_id_of
 from trickhall.wire.ids import parse_id
 
 from . import board, ranked
+from .hints import offer_hints
 from .narration import verdict
 from .room import WaitingRoom
 from .sitting import LAST_TRICK_SECONDS, Sitting
@@ -147,6 +148,7 @@ class Visit:
         async with match:
             sitting = self._sitting = await Sitting.begin(terminal, match, self._talk.meet)
             self._talk.offer(sitting.commands)
+            offer_hints(self._client, sitting)
             if match.view.table.setup.settings.allow_spectators and self._wishes.way != "watch":
                 terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
             await sitting.play()
