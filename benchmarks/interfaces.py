@@ -121,8 +121,6 @@ class Features:
             len(self._waits) < MOST_RUNS and sum(self._waits) < SECONDS_A_CELL
         ):
             await feature(call)
-            if not self._waits:
-                return "–"
         wait, cost = (statistics.median(each) * 1000 for each in (self._waits, self._costs))
         return "{} ({})".format(*(f"{ms:,.{int(ms < 10)}f}" for ms in (wait, cost)))
 
@@ -172,12 +170,11 @@ class Features:
         )
 
     async def hint(self, rules, call):
-        """The terminal game has no hints."""
-        if call:
-            token = (await self._guest()).access_token
-            match_id = (await self._call(_solo(rules), token)).assignment.match_id
-            await self._call(WatchRequest(match_id=match_id), token, until="legal {")
-            await self._use(call, HintRequest(match_id=match_id), token, [])
+        token = (await self._guest()).access_token
+        match_id = (await self._call(_solo(rules), token)).assignment.match_id
+        await self._call(WatchRequest(match_id=match_id), token, until="legal {")
+        words = ["play", "--pace=0", *_options(rules)]
+        await self._use(call, HintRequest(match_id=match_id), token, words, typed="hint")
 
     async def solo(self, rules, call):
         token = (await self._guest()).access_token
