@@ -23,7 +23,7 @@ class Slips(NamedTuple):
 
 SLIPS = {
     (Game.TRICK_CALL, Level.NORMAL): Slips(0.6, 1.2),
-    (Game.TRICK_CALL, Level.EASY): Slips(1.8, 2.0),
+    (Game.TRICK_CALL, Level.EASY): Slips(3.0, 1.7),
     (Game.DEBERC, Level.NORMAL): Slips(6.0, 14),
     (Game.DEBERC, Level.EASY): Slips(25.0, 28),
 }
