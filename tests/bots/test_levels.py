@@ -121,8 +121,8 @@ def test_two_bides_on_the_sheet_make_the_expert_slower_to_declare(seats):
 @pytest.mark.parametrize("game", Game)
 def test_the_expert_beats_easy(game):
     expert, easy = level_player(Level.EXPERT, 0), level_player(Level.EASY, 0)
-    wins, lead = figures([play_round(Rules(game, 2), expert, easy, 0, n) for n in range(15)])
-    assert wins.mean > 0.6
+    wins, lead = figures([play_round(Rules(game, 2), expert, easy, 0, n) for n in range(80)])
+    assert wins.mean > 0.5 + 2 * wins.error
     assert lead.mean > 2 * lead.error
 
 
