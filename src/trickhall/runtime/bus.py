@@ -4,10 +4,12 @@ import asyncio
 import ssl
 from collections.abc import Awaitable, Callable
 
+import nats.aio.client
 import nats.errors
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.aio.transport import TcpTransport
 from prometheus_client import Gauge
 
 from .settings import BusSettings, SettingError
@@ -24,6 +26,21 @@ log = structlog.get_logger()
 def inbox_of(process_name: str) -> str:
     """Each service has replies sent to a prefix of its own, which only it may subscribe to."""
     return f"_INBOX.{process_name}"
+
+
+class _Transport(TcpTransport):
+    """Drops writes to a lost connection, as nats-py expects. uvloop would raise RuntimeError."""
+
+    def write(self, payload: bytes) -> None:
+        self.writelines([payload])
+
+    def writelines(self, payload: list[bytes]) -> None:
+        if self._io_writer and not self._io_writer.is_closing():
+            self._io_writer.writelines(payload)
+
+
+# nats-py makes a transport for each connection, and has no option for its class.
+vars(nats.aio.client)["TcpTransport"] = _Transport
 
 
 class Bus:
