@@ -1,9 +1,11 @@
 import asyncio
+import subprocess
+import sys
 from contextlib import suppress
 
 import uvloop
 
-from harness.system import eventually
+from harness.system import ROOT, eventually
 from trickhall.runtime.bus import BUS_DOWN, Bus
 from trickhall.runtime.settings import BusSettings
 
@@ -32,6 +34,13 @@ async def publish_before_a_loss_is_noticed(url):
 
 
 async def test_a_write_to_a_lost_connection_is_only_an_outage(own_system):
-    # On the services' own loop: asyncio's lets such a write pass.
-    work = publish_before_a_loss_is_noticed(own_system.nats.url)
-    assert await asyncio.to_thread(uvloop.run, work) == b"back"
+    # It needs uvloop, which is kept out of the process that the other tests share.
+    command = [sys.executable, "-m", "tests.runtime.test_bus", own_system.nats.url]
+    run = await asyncio.to_thread(
+        subprocess.run, command, cwd=ROOT, capture_output=True, text=True, timeout=60
+    )
+    assert run.stdout.endswith("heard: back\n"), run.stderr
+
+
+if __name__ == "__main__":
+    print("heard:", uvloop.run(publish_before_a_loss_is_noticed(sys.argv[1])).decode())
