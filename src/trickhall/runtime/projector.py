@@ -196,6 +196,9 @@ class Projector(Generic[B]):
 
     async def _hear(self) -> B | None:
         """The next batch from JetStream, or None after a quiet spell or any trouble."""
+        # nats-py can swallow a cancellation that comes while it sends or waits.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
         try:
             if self._bus.connected:
                 self._subscription = self._subscription or await self._subscribe()
