@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.bots.support import last_to_play_on_a_trick
 from tests.rules.support import TABLES, after, deberc, random_play, rearranged, table_id, trick_call
 from trickhall.bots import Level, choose, plain_move
 from trickhall.bots.appraisal import WEIGHTS, appraise
@@ -85,17 +86,10 @@ def test_plain_deberc_positions(level):
 
 
 def test_the_expert_gives_points_to_its_partners_trick_and_not_to_a_rivals():
-    hands = [
-        "7C 9C JC KC 8D TD | QD 8H",
-        "AC QC 7D 9D JD KD | 7S 9S",
-        "AD JS KS TH QH 8S | TS QS",
-        "8C TC AS 7H 9H JH | KH AH",
-    ]
-    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
-    assert moves_of(after(start, "7C, AC, AD"), Level.EXPERT) <= {"8C", "8C runs"}
-    hands[0], hands[2] = hands[0].replace("9C", "AD"), hands[2].replace("AD", "9C")
-    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
-    assert moves_of(after(start, "7C, AC, 9C"), Level.EXPERT) <= {"TC", "TC runs"}
+    rivals = last_to_play_on_a_trick(partner_is_winning=False)
+    assert moves_of(rivals, Level.EXPERT) <= {"8C", "8C runs"}
+    partners = last_to_play_on_a_trick(partner_is_winning=True)
+    assert moves_of(partners, Level.EXPERT) <= {"TC", "TC runs"}
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
@@ -122,7 +116,7 @@ def test_two_bides_on_the_sheet_make_the_expert_slower_to_declare(seats):
 def test_the_expert_beats_easy(game):
     expert, easy = level_player(Level.EXPERT, 0), level_player(Level.EASY, 0)
     wins, lead = figures([play_round(Rules(game, 2), expert, easy, 0, n) for n in range(80)])
-    assert wins.mean > 0.5 + 2 * wins.error
+    assert wins.mean > 0.6
     assert lead.mean > 2 * lead.error
 
 

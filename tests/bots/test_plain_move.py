@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from tests.rules.support import TABLES, after, deberc, random_play, rearranged, table_id, trick_call
+from tests.bots.support import last_to_play_on_a_trick
+from tests.rules.support import TABLES, after, random_play, rearranged, table_id, trick_call
 from trickhall.bots import plain_move
 from trickhall.rules import Match, MoveKind, seat_to_move, seat_view
 
@@ -44,14 +45,5 @@ def test_it_plays_to_its_bid(bid, card):
 
 
 def test_it_gives_points_to_its_partners_trick():
-    hands = [
-        "7C 9C JC KC 8D TD | QD 8H",
-        "AC QC 7D 9D JD KD | 7S 9S",
-        "AD JS KS TH QH 8S | TS QS",
-        "8C TC AS 7H 9H JH | KH AH",
-    ]
-    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
-    assert advice(after(start, "7C, AC, AD")) == "8C"
-    hands[0], hands[2] = hands[0].replace("9C", "AD"), hands[2].replace("AD", "9C")
-    start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
-    assert advice(after(start, "7C, AC, 9C")) == "TC"
+    assert advice(last_to_play_on_a_trick(partner_is_winning=False)) == "8C"
+    assert advice(last_to_play_on_a_trick(partner_is_winning=True)) == "TC"
