@@ -4,7 +4,7 @@ COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11
 # Tests start hundreds of processes, which must not each compile the source where Python keeps none.
 COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
 
-.PHONY: run play test lint proto bench chaos wheel-check deploy-check settings-doc requirements runtime dev servers
+.PHONY: run play test long-test lint proto bench chaos wheel-check deploy-check settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -15,7 +15,11 @@ play: runtime
 test: servers
 	@$(BIN)/python scripts/install_node.py examples/node
 	@$(COMPILE_SOURCE)
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m "not long" $(ARGS)
+
+long-test: servers
+	@$(COMPILE_SOURCE)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m long $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
