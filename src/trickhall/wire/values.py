@@ -20,6 +20,7 @@ from trickhall.rules.state import (
 )
 
 from .refusal import bad_request
+from .unknown import refuse_unknown
 
 GAMES = {Game.TRICK_CALL: game_pb2.GAME_TRICK_CALL, Game.DEBERC: game_pb2.GAME_DEBERC}
 TARGETS = {501: game_pb2.TARGET_501, 1001: game_pb2.TARGET_1001, 0: game_pb2.TARGET_SINGLE_DEAL}
@@ -80,6 +81,14 @@ def decode_game(game: game_pb2.Game.ValueType) -> Game:
 
 
 def decode_rules(message: game_pb2.Rules) -> Rules:
+    """Raises BAD_REQUEST for a rule that this release does not know."""
+    return _decode_rules(message.SerializeToString())
+
+
+@lru_cache(maxsize=256)
+def _decode_rules(encoded: bytes) -> Rules:
+    message = game_pb2.Rules.FromString(encoded)
+    refuse_unknown(message, "rules")
     game, seats = decode_game(message.game), message.seats or 4
     if game is Game.TRICK_CALL:
         return Rules(game, seats)
