@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from io import BytesIO
 
 import pytest
@@ -44,6 +45,10 @@ def verdicts(text):
         (RECORD | {"game": "whist"}, "not 'whist'"),
         (RECORD | {"seats": 5}, "2, 3 or 4 seats"),
         (RECORD | {"dealer": True}, "`dealer` must be a whole number, not true"),
+        (RECORD | {"seats": 2.5}, "`seats` must be a whole number, not 2.5"),
+        (RECORD | {"seats": "two"}, "`seats` must be a whole number, not 'two'"),
+        (RECORD | {"rules_version": 2}, "rules version 2, of a newer release"),
+        (RECORD | {"rules": {"jokers": True}}, "unknown house rule 'jokers'"),
         (RECORD | {"dealer": 2}, "from 0 to 1"),
         (RECORD | {"deals": [DEAL] * 10_001}, "at most 10,000 deals"),
         (
@@ -135,3 +140,25 @@ def test_a_typing_slip_in_a_long_record_is_one_fault_on_its_line():
 def test_a_file_with_no_readable_record_is_an_error(data):
     with pytest.raises(UnreadableFile):
         list(judge_stream(BytesIO(data)))
+
+
+@pytest.mark.parametrize("two", ["2", " 2 ", 2.0, "2.0"])
+def test_a_number_means_the_same_as_text_or_with_a_point(two):
+    assert judge_record(RECORD | {"seats": two}).state == judge_record(RECORD).state
+
+
+def test_house_rules_mean_the_same_as_text():
+    typed = deberc(4, {"target": "1001", "partners": "FALSE", "forced_dealer": "true"})
+    plain = deberc(4, {"target": 1001, "partners": False, "forced_dealer": True})
+    assert judge_record(typed).state == judge_record(plain).state
+
+
+@pytest.mark.parametrize("opening", ["[", "{"])
+def test_many_short_lines_take_no_more_memory_than_one_long_one(opening):
+    text = opening + "\n" * 100_000 + ("7]" if opening == "[" else "}")
+    tracemalloc.start()
+    (fault,) = verdicts(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert fault.startswith("line 100001:" if opening == "[" else "line 1:")
+    assert peak < 20 * len(text)

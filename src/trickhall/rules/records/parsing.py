@@ -1,5 +1,6 @@
 """Turns a record's JSON into cards and moves, and refuses whatever could not have been dealt."""
 
+import re
 from reprlib import repr as shown
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -9,7 +10,7 @@ from .. import deberc, trick_call
 from ..cards import Card, Cards, NotationError, card_name, mask_of, parse_card
 from ..engine import GAMES, new_match
 from ..moves import Move, parse_move
-from ..state import DealtCards, Game, Rules, RulesError, State
+from ..state import RULES_VERSION, DealtCards, Game, Rules, RulesError, State
 
 MAX_DEALS = 10_000
 HOUSE_RULES = {"target": int, "partners": bool, "forced_dealer": bool, "always_overtrump": bool}
@@ -22,6 +23,8 @@ _KINDS: dict[type, str] = {
     list: "an array",
     dict: "an object",
 }
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(\.0*)?")
+_TRUTHS = {"true": True, "false": False}
 
 
 class MalformedRecord(TrickhallError, ValueError):
@@ -75,15 +78,20 @@ def parse_record(raw: Any) -> tuple[State, list[RecordedDeal]]:
 
 def _rules(record: dict[str, Any]) -> Rules:
     game = _field(record, "game", str).strip().lower()
-    house = {}
-    if game == Game.DEBERC and record.get("rules") is not None:
-        house = _field(record, "rules", dict)
-    for name in house:
+    version = RULES_VERSION
+    if record.get("rules_version") is not None:
+        version = _field(record, "rules_version", int)
+    if version > RULES_VERSION:
+        raise MalformedRecord(f"it was played under rules version {version}, of a newer release")
+    given = {} if record.get("rules") is None else _field(record, "rules", dict)
+    house: dict[str, Any] = {}
+    for name in given:
         if name not in HOUSE_RULES:
             raise MalformedRecord(
                 f"unknown house rule {shown(name)}; there are {', '.join(HOUSE_RULES)}"
             )
-        _field(house, name, HOUSE_RULES[name])
+        if game == Game.DEBERC:
+            house[name] = _field(given, name, HOUSE_RULES[name])
     return Rules(cast(Game, game), _field(record, "seats", int), **house)
 
 
@@ -167,8 +175,20 @@ def _expect(value: Any, kind: type[_T], what: str) -> _T:
     # Not `isinstance`, to which true and false are numbers.
     if type(value) is kind:
         return value
+    if (meant := _meant(value, kind)) is not None:
+        return cast(_T, meant)
     found = _KINDS[type(value)] if type(value) in (list, dict) else _as_written(value)
     raise MalformedRecord(f"{what} must be {_KINDS[kind]}, not {found}")
+
+
+def _meant(value: Any, kind: type) -> int | bool | None:
+    """Spreadsheets and data frames write 2 as `2.0` or `"2"`, and true as `"TRUE"`."""
+    if type(value) not in (str, float):
+        return None
+    text = str(value).strip().lower()
+    if kind is int and (number := _WHOLE_NUMBER.fullmatch(text)):
+        return int(number[1])
+    return _TRUTHS.get(text) if kind is bool else None
 
 
 def _as_written(value: Any) -> str:

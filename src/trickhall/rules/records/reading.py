@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from io import TextIOWrapper
+from collections.abc import Iterable, Iterator
+from io import StringIO, TextIOWrapper
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
@@ -17,7 +17,9 @@ _TOO_LONG = f"longer than {MAX_CHARACTERS:,} characters; write one record per li
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"\s*")
+_LINE = re.compile(r".*\n|.+")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*([{\]]|$)")
+_NOT_A_RECORDS_LINE = re.compile(r"^(?!\{)[^\S\n]*\S", re.MULTILINE)
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -49,23 +51,27 @@ def read_entries(stream: BinaryIO) -> Iterator[Entry]:
 
     # An unfinished first line opens a document, unless a whole record on a later line shows that
     # it was only cut short.
-    head, size = [first], len(first.text)
+    head: Iterable[_Line] = [first]
     is_array = _ARRAY_OF_RECORDS.match(first.text)
     if is_array and not _is_unfinished(first.text):
-        yield from _document(head)
+        yield from _document(first.number, first.text)
         head = []
     elif _is_unfinished(first.text):
+        # One text, since a list of short lines would take a hundred times their size.
+        gathered = StringIO()
+        size = gathered.write(first.text)
         for line in lines:
-            head.append(line)
-            size += len(line.text)
+            size += gathered.write(line.text)
             if not is_array and _is_record(line):
                 break
             if size > MAX_CHARACTERS:
                 raise UnreadableFile(f"it is {_TOO_LONG}")
         else:
-            if is_array or not all(line.text[0] == "{" for line in head if line.text.strip()):
-                yield from _document(head)
+            if is_array or _NOT_A_RECORDS_LINE.search(gathered.getvalue()):
+                yield from _document(first.number, gathered.getvalue())
                 return
+        found = enumerate(_LINE.finditer(gathered.getvalue()), first.number)
+        head = (_Line(number, text[0]) for number, text in found)
     yield from (_line_entry(line) for line in chain(head, lines) if line.text.strip())
 
 
@@ -118,10 +124,9 @@ def _line_entry(line: _Line) -> Entry:
         return _failure(line.number, error)
 
 
-def _document(lines: list[_Line]) -> Iterator[Entry]:
+def _document(first: int, text: str) -> Iterator[Entry]:
     """The values of a text that may span lines, or those of its array, one at a time."""
-    text = "".join(line.text for line in lines).rstrip()
-    first = number = lines[0].number
+    text, number = text.rstrip(), first
     if len(text) > MAX_CHARACTERS:
         raise UnreadableFile(f"it is {_TOO_LONG}")
     if undecoded := _undecoded(first, text):
