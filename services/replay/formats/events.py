@@ -1,10 +1,13 @@
 """The `events` format: an `ExportedEvent` a line, in protobuf's JSON form."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from textwrap import shorten
 
 from google.protobuf import json_format
+from google.protobuf.message import Message
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.replay.v1.replay_pb2 import ExportedEvent, Match
@@ -12,17 +15,22 @@ from trickhall.rules.records import UnreadableFile
 from trickhall.rules.records.reading import Entry
 from trickhall.wire.events import Actor
 from trickhall.wire.json_form import json_form, timestamp_text
+from trickhall.wire.unknown import first_unknown
 
 from .records import readable_transcript
 from .transcript import match_of
 
+LONGEST_CAUSE = 300
+
+_NO_SUCH_CARD = re.compile(r"(?:known |enum type [\w.]+\.)(Card|Suit|Rank)\b")
 _as_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def encode(matches: Sequence[Match]) -> list[bytes]:
     lines = []
     for match in matches:
-        readable_transcript(match)
+        if readable_transcript(match) is None and match.log.commits:
+            _mark_unreadable(match.log)
         match_id = match.summary.setup.match_id
         for commit in match.log.commits:
             head = _head(match_id, commit.actor, match.voided)
@@ -41,7 +49,7 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
     """Each match and its first line. Raises `UnreadableFile` for one that is not whole."""
     log, match_id, first_line = stored.MatchLog(), "", 0
     for entry in entries:
-        line, commits = _parse(entry), log.commits
+        (line, is_known), commits = _parse(entry), log.commits
         if not commits:
             if not line.event.HasField("match_opened"):
                 raise UnreadableFile(f"line {entry.line}: a match must begin with `matchOpened`")
@@ -55,6 +63,8 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
             problem = f"version {line.version} follows version {len(commits)}"
             raise UnreadableFile(f"line {entry.line}: {problem}")
         commits[-1].events.append(line.event)
+        if not is_known:
+            _mark_unreadable(log)
         if line.event.HasField("match_ended"):
             yield first_line, match_of(log, voided=line.voided)
             log = stored.MatchLog()
@@ -62,17 +72,37 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
         raise UnreadableFile(f"line {entry.line}: it is cut short in the middle of a match")
 
 
-def _parse(entry: Entry) -> ExportedEvent:
+def _mark_unreadable(log: stored.MatchLog) -> None:
+    """JSON cannot carry a field that we do not know, so an event of no kind stands for it."""
+    opening = log.commits[0].events
+    if stored.Event() not in opening:
+        opening.insert(1, stored.Event())
+
+
+def _parse(entry: Entry) -> tuple[ExportedEvent, bool]:
+    """The line, and whether this release knows all that its event says."""
     if not is_event(entry):
         raise UnreadableFile(f"line {entry.line}: {entry.problem or 'not an event'}")
     line = ExportedEvent()
     try:
-        event = _parse_event(_as_text(entry.value.pop("event")))
-        json_format.ParseDict(entry.value, line, ignore_unknown_fields=True)
-    except (json_format.ParseError, ValueError) as error:
-        raise UnreadableFile(f"line {entry.line}: {error}") from None
+        event, is_known = _parse_event(_as_text(entry.value.pop("event")))
+        _parse_into(line, entry.value, ignore_unknown_fields=True)
+    except json_format.ParseError as error:
+        cause = shorten(str(error), LONGEST_CAUSE)
+        raise UnreadableFile(f"line {entry.line}: {cause}") from None
     line.event.CopyFrom(event)
-    return line
+    return line, is_known
+
+
+def _parse_into(message: Message, value: object, *, ignore_unknown_fields: bool) -> None:
+    try:
+        json_format.ParseDict(value, message, ignore_unknown_fields)
+    except json_format.ParseError:
+        raise
+    except Exception as error:  # It lets odd values, such as "\ud800", fail in any way.
+        raise json_format.ParseError(
+            f"a value cannot be read: {error.__cause__ or error}"
+        ) from None
 
 
 # Most events and heads are the same few again and again.
@@ -91,5 +121,17 @@ def _event_text(encoded: bytes) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _parse_event(text: str) -> stored.Event:
-    return json_format.Parse(text, stored.Event(), ignore_unknown_fields=True)
+def _parse_event(text: str) -> tuple[stored.Event, bool]:
+    value, event = json.loads(text), stored.Event()
+    if not isinstance(value, dict):
+        raise json_format.ParseError("`event` must be an object")
+    try:
+        _parse_into(event, value, ignore_unknown_fields=False)
+        unknown = first_unknown(event, "event")
+    except json_format.ParseError as error:
+        _parse_into(event := stored.Event(), value, ignore_unknown_fields=True)
+        unknown = str(error)
+    # A newer release may have other rules and events, but not other cards.
+    if unknown and (card := _NO_SUCH_CARD.search(unknown)):
+        raise json_format.ParseError(f"there is no such {card[1].lower()}: {unknown}")
+    return event, unknown is None
