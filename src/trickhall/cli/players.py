@@ -27,6 +27,11 @@ async def find_player(connection: Connection, name_or_id: str) -> Profile:
     return profile
 
 
+async def player_id_of(connection: Connection, name_or_id: str) -> str:
+    """For a search. An id is taken as it is, since a deleted player's matches remain."""
+    return as_id(name_or_id) or (await find_player(connection, name_or_id)).player_id
+
+
 async def names_of(connection: Connection, player_ids: Iterable[str]) -> dict[str, str]:
     profiles = await get_profiles(connection, player_ids)
     return {player_id: profile.name or "(deleted)" for player_id, profile in profiles.items()}

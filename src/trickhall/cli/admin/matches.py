@@ -4,21 +4,26 @@ import argparse
 import sys
 
 from trickhall.api.table.v1.admin_pb2 import ListOpenMatchesRequest, OpenMatch
-from trickhall.cli.text import print_json
-from trickhall.wire.ids import parse_id
+from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
+from trickhall.cli.players import player_id_of
+from trickhall.cli.server import staff_connection
+from trickhall.cli.text import print_json, printable
 
 from . import common
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--player", metavar="ID", help="only those where this player has a seat")
+    parser.add_argument(
+        "--player", type=printable, metavar="NAME_OR_ID", help="only those where they have a seat"
+    )
     common.add_report_arguments(parser)
 
 
 async def run(args: argparse.Namespace) -> None:
-    player = args.player and str(parse_id(args.player, "--player"))
     request, rows = ListOpenMatchesRequest(), []
-    async with common.table_admin(args) as admin:
+    async with staff_connection(args) as connection:
+        admin = TableAdminServiceStub(connection.channel)
+        player = args.player and await player_id_of(connection, args.player)
         while page := (await admin.ListOpenMatches(request)).matches:
             request.after_match_id = page[-1].setup.match_id
             for match in page:
