@@ -1,7 +1,9 @@
-"""The accounts feed, by which the other services learn of deletions, bans and blocks."""
+"""The accounts feed, by which the other services learn of bans, ended logins and the like."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
+from datetime import timedelta
+from uuid import UUID
 
 from trickhall.api.lobby.v1 import accounts_feed_pb2 as pb
 from trickhall.runtime.bus import Bus
@@ -18,7 +20,7 @@ LAST_SEQUENCE = 2**63 - 1
 class AccountsFeed:
     def __init__(self, pool: Pool, bus: Bus) -> None:
         self._pool = pool
-        self.publisher = Publisher(ACCOUNTS_FEED, self._read, pool, bus)
+        self.publisher = Publisher(ACCOUNTS_FEED, self.read, pool, bus)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
@@ -36,16 +38,32 @@ class AccountsFeed:
             "INSERT INTO accounts_feed VALUES ($1, $2)", entry.sequence, entry.SerializeToString()
         )
 
+    async def end_logins(
+        self,
+        connection: Connection,
+        player_id: UUID,
+        login_ids: Collection[UUID],
+        access_token_seconds: int,
+    ) -> None:
+        """Stops their tokens and streams in every service, once the transaction commits."""
+        if login_ids:
+            ended = pb.LoginsEnded(
+                login_ids=map(str, login_ids),
+                access_token_lifetime=timedelta(seconds=access_token_seconds),
+            )
+            entry = pb.AccountEntry(player_id=str(player_id), logins_ended=ended)
+            await self.append(connection, entry)
+
     async def begin_epoch(self) -> None:
         await self._pool.execute(f"UPDATE accounts_feed_head SET epoch = {NEXT_EPOCH}")
 
-    @rpc(Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
+    @rpc(Role.LOBBY, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
     async def read_accounts(
         self, request: pb.ReadAccountsRequest, _: Call
     ) -> pb.ReadAccountsResponse:
-        return pb.ReadAccountsResponse(batch=await self._read(request.after_sequence))
+        return pb.ReadAccountsResponse(batch=await self.read(request.after_sequence))
 
-    async def _read(self, after: int) -> pb.AccountBatch:
+    async def read(self, after: int) -> pb.AccountBatch:
         ((epoch, entries),) = await self._pool.fetch(
             """SELECT epoch, array(
                    SELECT entry FROM accounts_feed WHERE sequence > $1 ORDER BY sequence LIMIT $2)

@@ -9,6 +9,7 @@ keys without writing to anyone's secrets folder, and a service that never hears 
 
 import json
 import time
+from contextvars import ContextVar
 from enum import StrEnum
 from functools import lru_cache
 from hashlib import sha256
@@ -30,6 +31,8 @@ FOLDER_KEYS = ""
 """In the lobby's list, the id that stands for every key of the secrets folder."""
 NEWS_SECONDS = 60.0
 """For this long, a deputy missing from the lobby's list may be one that we have yet to hear of."""
+LONGEST_STAFF_TOKEN = 366 * 86400
+"""Of an analyst or an operator, in seconds."""
 
 
 class Role(StrEnum):
@@ -48,6 +51,12 @@ class Role(StrEnum):
 PLAYER_ROLES = (Role.PLAYER, Role.SEAT)
 
 
+class SigningKey(NamedTuple):
+    folder_key_id: str = ""
+    deputy_id: str = FOLDER_KEYS
+    deputy_since: float = 0
+
+
 class Caller(NamedTuple):
     """Who a token speaks for. `subject` is a player's id, or the name of any other holder."""
 
@@ -55,6 +64,21 @@ class Caller(NamedTuple):
     subject: str
     expires_at: float | None = None
     match_id: UUID | None = None
+    login_id: UUID | None = None
+    """None for anyone but a player, and in a token of release 0.1."""
+    issued_at: float = 0
+    """0 in a token of release 0.1."""
+    key: SigningKey = SigningKey()
+
+    @property
+    def token_id(self) -> str:
+        """Made from the claims, since one signed token can be spelled in several ways."""
+        claims = (self.role.value, self.subject, self.expires_at, self.issued_at)
+        return sha256(json.dumps(claims).encode()).hexdigest()[:16]
+
+
+CALLER: ContextVar[Caller] = ContextVar("caller")
+"""Whose call is being served. A seat ticket made for it lasts only as long as their login."""
 
 
 class Signer:
@@ -80,20 +104,24 @@ class Signer:
         return deputy
 
     def sign(
-        self, role: Role, subject: str, lifetime: float | None, match_id: UUID | None = None
+        self,
+        role: Role,
+        subject: str,
+        lifetime: float | None,
+        match_id: UUID | None = None,
+        login_id: UUID | None = None,
     ) -> str:
+        now = time.time()
+        # Not `iat`, for which PyJWT refuses a token from a clock that is ahead.
         claims: dict[str, Any] = {"role": role.value, "sub": subject}
+        claims["issued"] = int(now) if role in PLAYER_ROLES else now
         if lifetime is not None:
-            claims["exp"] = int(time.time() + lifetime)
+            claims["exp"] = int(now + lifetime)
+        if login_id is not None:
+            claims["sid"] = str(login_id)
         if match_id is not None:
             claims["match"] = str(match_id)
         return jwt.encode(claims, self.key, ALGORITHM, headers=self._headers)
-
-
-class _Signed(NamedTuple):
-    caller: Caller
-    deputy_id: str
-    deputy_since: float
 
 
 class Verifier:
@@ -111,22 +139,33 @@ class Verifier:
         self._read_keys()
 
     def verify(self, token: str) -> Caller:
-        if time.monotonic() > self._next_look:
-            self._read_keys()
-        signed = self._decode_cached(token)
-        caller = signed.caller
+        self._follow_file()
+        caller = self._decode_cached(token)
         if caller.expires_at is not None and caller.expires_at <= time.time():
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_EXPIRED", "the token has expired")
-        if self.honoured_until and caller.role in PLAYER_ROLES:
-            self._check_honoured(signed)
+        if refusal := self.refusal_of_key(caller):
+            raise refusal
         return caller
 
-    def _check_honoured(self, signed: _Signed) -> None:
-        until = self.honoured_until.get(signed.deputy_id)
-        if until is None and time.time() < signed.deputy_since + NEWS_SECONDS:
-            raise try_again("the token's key is too new to be known here")
-        if until is None or until <= time.time():
-            raise _invalid()
+    def refusal_of_key(self, caller: Caller) -> Refusal | None:
+        key = caller.key
+        if key.folder_key_id not in self._keys:
+            return _invalid()
+        if not self.honoured_until or caller.role not in PLAYER_ROLES:
+            return None
+        until = self.honoured_until.get(key.deputy_id)
+        if until is None and time.time() < key.deputy_since + NEWS_SECONDS:
+            return try_again("the token's key is too new to be known here")
+        return _invalid() if until is None or until <= time.time() else None
+
+    def keys(self) -> object:
+        """A value that changes whenever a key comes or goes."""
+        self._follow_file()
+        return self._key_text, self.honoured_until
+
+    def _follow_file(self) -> None:
+        if time.monotonic() > self._next_look:
+            self._read_keys()
 
     def _read_keys(self) -> None:
         self._next_look = time.monotonic() + KEY_FILE_POLL
@@ -137,7 +176,7 @@ class Verifier:
             self._key_text = text
             self._decode_cached.cache_clear()
 
-    def _decode(self, token: str) -> _Signed:
+    def _decode(self, token: str) -> Caller:
         try:
             header = jwt.get_unverified_header(token)
             key_id = header["kid"]
@@ -151,12 +190,22 @@ class Verifier:
                 deputy_id, since = _fingerprint(key.key), appointment["since"]
             claims = jwt.decode(token, key, [ALGORITHM], options={"verify_exp": False})
             if claims["role"] in roles:
-                match_id = UUID(claims["match"]) if "match" in claims else None
-                caller = Caller(Role(claims["role"]), claims["sub"], claims.get("exp"), match_id)
-                return _Signed(caller, deputy_id, since)
+                return caller_of(claims, SigningKey(key_id, deputy_id, since))
         except (jwt.PyJWTError, KeyError, UnicodeError):
             pass
         raise _invalid()
+
+
+def caller_of(claims: dict[str, Any], key: SigningKey) -> Caller:
+    return Caller(
+        Role(claims["role"]),
+        claims["sub"],
+        expires_at=claims.get("exp"),
+        match_id=UUID(claims["match"]) if "match" in claims else None,
+        login_id=UUID(claims["sid"]) if "sid" in claims else None,
+        issued_at=claims.get("issued", 0),
+        key=key,
+    )
 
 
 def _fingerprint(key: Ed25519PublicKey) -> str:

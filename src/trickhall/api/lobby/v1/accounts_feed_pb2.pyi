@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -86,7 +87,7 @@ Global___AccountBatch: _TypeAlias = AccountBatch  # noqa: Y015
 
 @_typing.final
 class AccountEntry(_message.Message):
-    """Entries hold opaque ids and no names, so deleting an account never rewrites them."""
+    """Entries hold no player's name, so deleting an account never rewrites them."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -96,9 +97,12 @@ class AccountEntry(_message.Message):
     DELETED_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     BLOCK_FIELD_NUMBER: _builtins.int
+    LOGINS_ENDED_FIELD_NUMBER: _builtins.int
+    TOKEN_REVOKED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """Counts from 1 without gaps."""
     player_id: _builtins.str
+    """Always a UUID: all zeros in an entry that is about no player."""
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -107,6 +111,10 @@ class AccountEntry(_message.Message):
     def ban(self) -> Global___BanChanged: ...
     @_builtins.property
     def block(self) -> Global___BlockChanged: ...
+    @_builtins.property
+    def logins_ended(self) -> Global___LoginsEnded: ...
+    @_builtins.property
+    def token_revoked(self) -> Global___TokenRevoked: ...
     def __init__(
         self,
         *,
@@ -116,12 +124,14 @@ class AccountEntry(_message.Message):
         deleted: Global___AccountDeleted | None = ...,
         ban: Global___BanChanged | None = ...,
         block: Global___BlockChanged | None = ...,
+        logins_ended: Global___LoginsEnded | None = ...,
+        token_revoked: Global___TokenRevoked | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "token_revoked", b"token_revoked"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "player_id", b"player_id", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "player_id", b"player_id", "sequence", b"sequence", "token_revoked", b"token_revoked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block", "logins_ended", "token_revoked"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -133,12 +143,17 @@ class AccountDeleted(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    EXPIRED_FIELD_NUMBER: _builtins.int
+    expired: _builtins.bool
+    """A guest who had been away too long, and so holds no token that still works."""
     def __init__(
         self,
+        *,
+        expired: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expired", b"expired"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -186,3 +201,60 @@ class BlockChanged(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BlockChanged: _TypeAlias = BlockChanged  # noqa: Y015
+
+@_typing.final
+class LoginsEnded(_message.Message):
+    """Every service refuses these logins' access tokens and seat tickets, and closes their streams.
+    Any token that the player has by now and that names no login goes with them.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOGIN_IDS_FIELD_NUMBER: _builtins.int
+    ACCESS_TOKEN_LIFETIME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def login_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def access_token_lifetime(self) -> _duration_pb2.Duration:
+        """A token that names no login tells only when it expires. With this, it tells when it was issued."""
+
+    def __init__(
+        self,
+        *,
+        login_ids: _abc.Iterable[_builtins.str] | None = ...,
+        access_token_lifetime: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["access_token_lifetime", b"access_token_lifetime"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token_lifetime", b"access_token_lifetime", "login_ids", b"login_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoginsEnded: _TypeAlias = LoginsEnded  # noqa: Y015
+
+@_typing.final
+class TokenRevoked(_message.Message):
+    """Every service refuses an analyst's or an operator's token, and closes its streams."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_ID_FIELD_NUMBER: _builtins.int
+    HOLDER_FIELD_NUMBER: _builtins.int
+    token_id: _builtins.str
+    holder: _builtins.str
+    """All the tokens that were issued under this name by now, in either role."""
+    def __init__(
+        self,
+        *,
+        token_id: _builtins.str = ...,
+        holder: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["holder", b"holder", "token_id", b"token_id", "which", b"which"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["holder", b"holder", "token_id", b"token_id", "which", b"which"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_which: _TypeAlias = _typing.Literal["token_id", "holder"]  # noqa: Y015
+    _WhichOneofArgType_which: _TypeAlias = _typing.Literal["which", b"which"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_which) -> _WhichOneofReturnType_which | None: ...
+
+Global___TokenRevoked: _TypeAlias = TokenRevoked  # noqa: Y015
