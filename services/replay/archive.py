@@ -85,7 +85,7 @@ class Archive:
 
 def _columns(with_log: bool) -> str:
     log = "log" if with_log else "NULL AS log"
-    return f"sequence, ended_ms, mode, voided, unreadable, players, summary, {log}"
+    return f"sequence, ended_ms, mode, voided, void_reason, unreadable, players, summary, {log}"
 
 
 def _keys(

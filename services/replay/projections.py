@@ -41,7 +41,8 @@ class Matches:
         for entry in entries:
             if entry.HasField("voided"):
                 await connection.execute(
-                    "UPDATE matches SET voided = true WHERE match_id = $1", entry.voided.match_id
+                    "UPDATE matches SET voided = true, void_reason = $2 WHERE match_id = $1",
+                    *(entry.voided.match_id, entry.voided.reason),
                 )
             elif not entry.HasField("ended"):
                 log.error(

@@ -9,10 +9,12 @@ from asyncpg import Record
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.wire.events import FORMAT
+from trickhall.wire.events import UnreadableLog, decode_event
 from trickhall.wire.packing import pack_log, unpack_log
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import decode_rules
 
-from .formats.transcript import totals_in
+from .formats.transcript import complete_result, totals_in
 
 MODES = match_pb2.Mode.values()
 GAMES = game_pb2.Game.values()
@@ -58,8 +60,11 @@ def fill_match(match: Match, row: Record) -> None:
     if row["log"] is not None:
         unpack_log(row["log"], match.log)
     _seat_people(match.summary, match.log, row["players"])
+    if not row["unreadable"]:
+        complete_result(match)
     match.totals.extend(totals_in(match.summary))
     match.voided, match.unreadable = row["voided"], row["unreadable"]
+    match.sequence, match.void_reason = row["sequence"], row["void_reason"]
 
 
 def _seat_people(
@@ -75,9 +80,10 @@ def _seat_people(
 
 def _is_unreadable(summary: stored.MatchSummary, log: stored.MatchLog) -> bool:
     events = [event for commit in log.commits for event in commit.events]
-    return (
-        not events
-        or events[0].match_opened.format > FORMAT
-        or summary.setup.rules.game not in GAMES
-        or not all(event.WhichOneof("kind") for event in events)
-    )
+    try:
+        decode_rules(summary.setup.rules)
+        for event in (events[0], events[-1]):
+            decode_event(event)
+    except (UnreadableLog, Refusal, LookupError, ValueError):
+        return True
+    return not all(event.WhichOneof("kind") for event in events)

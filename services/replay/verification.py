@@ -9,7 +9,7 @@ from google.protobuf import text_format
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.rules import RULES_VERSION, Cards, DealtCards, Outcome, card_name
 from trickhall.rules.cards import card_names
-from trickhall.rules.events import DealStarted
+from trickhall.rules.events import DealStarted, MatchFinished
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
 from trickhall.wire.events import encode_event
@@ -145,9 +145,9 @@ def _wrong_events(judged: Judged, log: stored.MatchLog) -> Iterator[str]:
         for event in commit.events
         if event.WhichOneof("kind") not in _AROUND_THE_GAME
     ]
-    due = list(map(encode_event, judged.events))
+    due = [encode_event(event) for event in judged.events if not isinstance(event, MatchFinished)]
+    logged.pop()  # The result is compared apart.
     if _is_stopped(judged):
-        logged.pop()
         del due[len(logged) :]
     for stated, right in zip_longest(logged, due):
         version, event = stated or (len(log.commits), None)

@@ -13,6 +13,7 @@ from trickhall.runtime import traces
 from trickhall.wire.events import Actor
 from trickhall.wire.match import MatchState
 
+from .absences import is_deserted
 from .bot_seats import BotSeats
 from .measures import Watch
 from .referee import is_bot
@@ -47,7 +48,7 @@ class BotTurn:
         self.cancel()
         if (self._has_bots or state.absent) and not state.ending:
             seat = seat_to_move(state.game)
-            if seat is not None and is_bot(state, seat):
+            if seat is not None and is_bot(state, seat) and not is_deserted(state):
                 self._asking = asyncio.create_task(self._ask(state, seat, on_answer, cause))
 
     def cancel(self) -> None:

@@ -9,9 +9,7 @@ import structlog
 from google.protobuf.message import DecodeError
 
 from trickhall.api.events.v1 import events_pb2 as stored
-from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT
-from trickhall.rules.events import BidMade, CardPlayed, Passed, TrumpChosen
-from trickhall.wire.events import Commit, SeatReclaimed, UnreadableLog, decode_commit
+from trickhall.wire.events import Commit, UnreadableLog, decode_commit
 from trickhall.wire.match import MatchState, states_of
 
 from . import refusals
@@ -27,8 +25,6 @@ class History:
         """Raises `UnreadableLog` if the stored commits cannot all be applied."""
         self._bodies = bodies
         self._recent: deque[MatchState] = deque(maxlen=RECENT_STATES)
-        self.just_timed_out: set[int] = set()
-        """The seats whose latest turn ran out of time."""
         for state in self._replay():
             self._advance(state)
 
@@ -59,17 +55,6 @@ class History:
     def _advance(self, state: MatchState) -> None:
         self.state = state
         self._recent.append(state)
-        commit = state.last
-        if commit.actor == ACTOR_TIMEOUT or self.just_timed_out:
-            match commit.events[0]:
-                # An answer to the seven counts neither way, or a later absence would betray it.
-                case CardPlayed(seat) | BidMade(seat) | Passed(seat) | TrumpChosen(seat):
-                    if commit.actor == ACTOR_TIMEOUT:
-                        self.just_timed_out.add(seat)
-                    elif commit.actor == ACTOR_PERSON:
-                        self.just_timed_out.discard(seat)
-                case SeatReclaimed(seat):
-                    self.just_timed_out.discard(seat)
 
 
 def read_history(match_id: UUID, bodies: list[bytes]) -> History:

@@ -1,30 +1,40 @@
 """`TableInternalService`: what table does for the other services."""
 
 import secrets
+from datetime import timedelta
 from uuid import UUID
 
 from trickhall.api.table.v1 import internal_pb2 as pb
-from trickhall.api.table.v1.relay_pb2 import PURPOSE_WAKE, Attach
+from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.rules.shuffle import SEED_BYTES
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.events import encode_commit
+from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import role_not_allowed
+from trickhall.wire.results import is_contested
 from trickhall.wire.setup import checked_setup, checked_staged_deals
 from trickhall.wire.values import decode_move
 
 from . import refusals
 from .clock import has_clock
 from .opening import first_commits
+from .referee import people_in
 from .replica import Replica
 from .session import Session
 from .store import MAX_ENTRIES, Store
 
 FULL_READERS = (Role.RANKING, Role.REPLAY, Role.OPERATOR)
 
+_RELEASES = {
+    pb.ReleaseSeatRequest.WHEN_IF_AWAY: relay.PURPOSE_RELEASE_IF_AWAY,
+    pb.ReleaseSeatRequest.WHEN_ALWAYS: relay.PURPOSE_RELEASE,
+}
+
 
 class InternalServicer:
-    def __init__(self, replica: Replica, store: Store) -> None:
+    def __init__(self, replica: Replica, store: Store, away_grace: float) -> None:
+        self._away_grace = timedelta(seconds=away_grace)
         self._replica = replica
         self._store = store
 
@@ -33,6 +43,8 @@ class InternalServicer:
         setup = checked_setup(request.setup)
         staged = checked_staged_deals(setup, request.staged_deals)
         setup.staged_deals = len(staged)
+        if is_contested(setup):
+            setup.away_grace.FromTimedelta(self._away_grace)
         match_id = UUID(setup.match_id)
         if self._replica.is_full() and not await self._store.exists(match_id):
             raise refusals.table_full()
@@ -41,10 +53,21 @@ class InternalServicer:
         commits = first_commits(setup, secrets.token_bytes(SEED_BYTES), staged, moves)
         bodies = [encode_commit(commit).SerializeToString() for commit in commits]
         await self._store.start(match_id, bodies, has_clock=has_clock(setup))
-        await Session(
-            self._replica, Attach(match_id=setup.match_id, purpose=PURPOSE_WAKE)
-        ).outcome()
+        wake = relay.Attach(match_id=setup.match_id, purpose=relay.PURPOSE_WAKE)
+        await Session(self._replica, wake).outcome()
         return pb.StartMatchResponse()
+
+    @rpc(Role.LOBBY, Role.OPERATOR)
+    async def release_seat(self, request: pb.ReleaseSeatRequest, _: Call) -> pb.ReleaseSeatResponse:
+        attach = relay.Attach(
+            match_id=str(parse_id(request.match_id, "match_id")),
+            player_id=str(parse_id(request.player_id, "player_id")),
+            purpose=_RELEASES.get(request.when, relay.PURPOSE_ASK_AFTER),
+        )
+        view = (await Session(self._replica, attach).snapshot()).view
+        is_gone = people_in(view.table.setup)[attach.player_id] in view.absent.gone_seats
+        released = is_gone or view.HasField("result")
+        return pb.ReleaseSeatResponse(released=released, setup=view.table.setup)
 
     @rpc(*FULL_READERS, Role.LOBBY, Role.VOICE)
     async def read_log(self, request: pb.ReadLogRequest, call: Call) -> pb.ReadLogResponse:

@@ -17,17 +17,20 @@ from trickhall.rules import Move, Phase, seat_to_move
 from trickhall.rules.moves import KEEP
 from trickhall.runtime.limits import Limit, TokenBucket
 from trickhall.wire.events import encode_commit
-from trickhall.wire.match import MatchState, apply_commit, summary_of
+from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal, try_again
+from trickhall.wire.results import summary_of
 
-from . import referee
+from . import absences, referee
 from .audience import Audience, Viewer
 from .bot_seats import BotSeats
 from .bot_turn import BotMove, BotTurn
 from .clock import Clock
 from .history import History
 from .measures import Watch
+from .patience import Patience
 from .referee import Decision
+from .settings import TableSettings
 from .writer import Write, Writer
 
 log = structlog.get_logger()
@@ -39,7 +42,7 @@ class Surroundings(NamedTuple):
     writer: Writer
     bots: BotSeats
     rereads: Limit
-    reconnect_grace: float
+    settings: TableSettings
     is_healthy: Callable[[], bool]
     forget: Callable[["LiveMatch"], None]
 
@@ -54,15 +57,18 @@ class SeatLimits:
 
 class LiveMatch:
     def __init__(self, match_id: UUID, epoch: int, history: History, around: Surroundings) -> None:
-        setup = history.state.opened.setup
+        setup, settings = history.state.opened.setup, around.settings
         self.id = match_id
         self.history = history
         self.people = referee.people_in(setup)
         self.limits = {seat: SeatLimits() for seat in self.people.values()}
         self.rereads = around.rereads
         self.audience = Audience()
-        self.clock = Clock(setup, around.reconnect_grace)
+        self.clock = Clock(setup, settings.reconnect_grace)
         self.used_at = time.monotonic()
+        self.patience = Patience(
+            history.state, self.used_at, settings.join_seconds, settings.away_grace
+        )
         self.kept_seven: Decision | None = None
         """A `keep`, which is stored only when the window closes, so that its time tells nothing."""
         self._epoch = epoch
@@ -92,8 +98,10 @@ class LiveMatch:
 
     def enter(self, viewer: Viewer) -> None:
         self._callers.add(viewer)
-        if viewer.seat is not None and self.clock.arrived(viewer.seat):
-            self.restart_clock()
+        if viewer.seat is not None:
+            self.patience.arrived(viewer.seat)
+            if self.clock.arrived(viewer.seat):
+                self._restart_clock()
 
     def exit(self, viewer: Viewer, *, cut_off: bool = False) -> None:
         viewer.open = False
@@ -103,8 +111,10 @@ class LiveMatch:
         seat = viewer.seat
         if cut_off and seat is not None:
             self.clock.expect(seat)
+            if seat in self.state.absent:
+                self.patience.restart(self.used_at)
             if seat in self.clock.waits_for:
-                self.restart_clock()
+                self._restart_clock()
 
     def dismiss(self, viewer: Viewer, refusal: Refusal | None = None) -> None:
         if viewer.open:
@@ -126,8 +136,8 @@ class LiveMatch:
         command_id: str = "",
         watch: Watch | None = None,
     ) -> None:
-        commit = decision.as_commit(self.state.version + 1, time.time_ns() // 1_000_000)
-        after = apply_commit(self.state, commit, decision.game)
+        after = referee.enact(self.state, decision, time.time_ns() // 1_000_000)
+        commit = after.last
         body = encode_commit(commit).SerializeToString()
         if watch is not None:
             if self.state.game.deal.phase is Phase.SEVEN:
@@ -145,17 +155,29 @@ class LiveMatch:
         else:
             self._around.writer.append(write)
 
+    def submit_events(self, decide: Callable[[MatchState], absences.Events]) -> None:
+        """Commits whatever is decided of the match as it is by then, other than a move."""
+
+        def job() -> None:
+            if events := decide(self.state):
+                self.commit(Decision(events))
+
+        self.submit(job)
+
     def keeps_secret(self, move: Move) -> bool:
         return move == KEEP and self.clock.deadline is not None
 
-    def restart_clock(self) -> None:
-        if self.clock.deadline is not None:
-            self.clock.start(self.state, self._close_window)
-            self.audience.tell(self.state, self.state, self.clock.time_left_ms())
+    def recover_from_outage(self) -> None:
+        self.patience.restart(time.monotonic())
+        self._restart_clock()
 
     def check_clock(self, healthy_at: float) -> None:
-        """Ends a turn whose time ran out before a moment at which all was known to be well."""
-        if self.clock.deadline is not None and self.clock.deadline <= healthy_at and not self._busy:
+        """Ends a turn or a wait that ran out before a moment at which all was known to be well."""
+        if self._busy:
+            return
+        if self.patience.due(healthy_at) is not None:
+            self.submit_events(partial(self.patience.run_out, moment=healthy_at))
+        elif self.clock.deadline is not None and self.clock.deadline <= healthy_at:
             self.submit(partial(self._run_out, self.clock.deadline))
 
     def drop(self, refusal: Refusal | None) -> None:
@@ -168,6 +190,11 @@ class LiveMatch:
         self._around.forget(self)
         for viewer in list(self._callers):
             self.dismiss(viewer, refusal)
+
+    def _restart_clock(self) -> None:
+        if self.clock.deadline is not None:
+            self.clock.start(self.state, self._close_window)
+            self.audience.tell(self.state, self.state, self.clock.time_left_ms())
 
     def _work(self) -> None:
         while self._jobs and not self._busy and not self._dropped:
@@ -219,6 +246,10 @@ class LiveMatch:
             if self.clock.deadline is None:
                 self.clock.start(after, self._close_window)
             self._bot.ask(after, self._hear_bot)
+        elif absences.is_deserted(before) or absences.is_deserted(after):
+            self._bot.ask(after, self._hear_bot)
+        if before.absent or after.absent:
+            self.patience.follow(after, time.monotonic())
         self.audience.tell(before, after, self.clock.time_left_ms(), mover, command_id)
         if watch is not None:
             watch.told()
@@ -249,6 +280,4 @@ class LiveMatch:
             for viewer in self._callers
             if viewer.seat in self.clock.waits_for
         ):
-            self.commit(
-                self.kept_seven or referee.time_out(self.state, self.history.just_timed_out)
-            )
+            self.commit(self.kept_seven or referee.time_out(self.state))

@@ -8,35 +8,40 @@ from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.rules import Move, seat_to_move
 from trickhall.runtime import metrics, traces
-from trickhall.wire.refusal import Refusal, rate_limited
+from trickhall.wire.match import MatchState
+from trickhall.wire.refusal import Refusal, rate_limited, try_again
 from trickhall.wire.values import decode_move
 
-from . import referee, refusals
+from . import absences, referee, refusals
 from .audience import Viewer
 from .links import Listener
 from .live_match import LiveMatch, SeatLimits
 from .measures import Watch
-from .referee import Decision
 
 MAX_BACKLOG = 256
 
 _STREAMS = (relay.PURPOSE_PLAY, relay.PURPOSE_WATCH)
+_ANYONES = (relay.PURPOSE_WATCH, relay.PURPOSE_LOOK)
 _OURS = (relay.PURPOSE_WAKE, relay.PURPOSE_ABORT)
+_LOBBYS = (relay.PURPOSE_ASK_AFTER, relay.PURPOSE_RELEASE_IF_AWAY, relay.PURPOSE_RELEASE)
 
 
 class MatchLink:
     def __init__(self, match: LiveMatch, attach: relay.Attach, listener: Listener) -> None:
         """Raises a `Refusal` if the caller has no business at this match."""
         seat = match.people.get(attach.player_id)
-        if seat is None and attach.purpose == relay.PURPOSE_WATCH:
+        if seat is None and attach.purpose in _ANYONES:
             if not match.state.opened.setup.settings.allow_spectators:
                 raise refusals.no_spectators()
         elif seat is None and attach.purpose not in _OURS:
             raise refusals.not_seated()
 
         self._match = match
-        self._viewer = Viewer(listener, attach.player_id, seat)
+        # The lobby's asking after someone must not pass for their arrival.
+        is_theirs = attach.purpose not in _LOBBYS
+        self._viewer = Viewer(listener, attach.player_id, seat if is_theirs else None)
         self._is_stream = attach.purpose in _STREAMS
+        self._wants_snapshot = attach.purpose in (relay.PURPOSE_LOOK, *_LOBBYS)
         match.enter(self._viewer)
         try:
             self._begin(attach)
@@ -79,36 +84,43 @@ class MatchLink:
             time_left_ms = match.clock.time_left_ms()
             match.audience.catch_up(self._viewer, match.history, attach.after_version, time_left_ms)
         match attach.purpose:
-            case relay.PURPOSE_PLAY if (
-                not attach.after_version and self._seat in match.state.absent
-            ):
-                if not self._limits.returns.take():
-                    self._decide(lambda: referee.reclaim(match.state, self._seat))
+            case relay.PURPOSE_PLAY:
+                would_return = not attach.after_version and self._return(match.state)
+                if would_return and not self._limits.returns.take():
+                    self._decide(self._return)
             case relay.PURPOSE_RECLAIM:
+                if self._seat in match.state.attendance.gone and not match.state.ending:
+                    raise refusals.seat_given_up()
                 if wait := self._limits.returns.take():
                     raise rate_limited("you have come and gone too often", wait)
-                self._decide(lambda: referee.reclaim(match.state, self._seat))
+                self._decide(self._return)
             case relay.PURPOSE_LEAVE:
-                self._decide(lambda: referee.leave(match.state, self._seat))
+                self._decide(partial(absences.leave, seat=self._seat))
+            case relay.PURPOSE_RELEASE | relay.PURPOSE_RELEASE_IF_AWAY:
+                seat = match.people[attach.player_id]
+                if_away = attach.purpose == relay.PURPOSE_RELEASE_IF_AWAY
+                self._decide(partial(absences.release, seat=seat, only_if_away=if_away))
             case relay.PURPOSE_ABORT:
-                self._decide(lambda: referee.abort(match.state))
-            case relay.PURPOSE_WAKE:
+                self._decide(referee.abort)
+            case relay.PURPOSE_WAKE | relay.PURPOSE_LOOK | relay.PURPOSE_ASK_AFTER:
                 self._finish()
+            case relay.PURPOSE_WATCH | relay.PURPOSE_ACT:
+                pass
+            case _:
+                raise try_again("the match's owner is of an earlier release")
         for command in attach.commands:
             self.send(command)
         if match.state.ending:
             self._finish()
 
-    def _decide(self, decide: Callable[[], Decision | None]) -> None:
+    def _return(self, state: MatchState) -> absences.Events:
+        return absences.reclaim(state, self._seat)
+
+    def _decide(self, decide: Callable[[MatchState], absences.Events]) -> None:
         """Commits what is decided, if anything, and then ends a link that was for this alone."""
-
-        def job() -> None:
-            if decision := decide():
-                self._match.commit(decision)
-
         if self._match.backlog >= MAX_BACKLOG:
             raise rate_limited("too many requests are waiting for the database", 1.0)
-        self._match.submit(job)
+        self._match.submit_events(decide)
         if not self._is_stream:
             self._match.submit(self._finish)
 
@@ -163,4 +175,7 @@ class MatchLink:
             self._finish()
 
     def _finish(self) -> None:
-        self._match.dismiss(self._viewer)
+        match = self._match
+        if self._wants_snapshot:
+            match.audience.catch_up(self._viewer, match.history, 0, match.clock.time_left_ms())
+        match.dismiss(self._viewer)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from trickhall.api.game.v1.match_pb2 import ACTOR_OPERATOR, MatchSetup
 from trickhall.rules import DealtCards, Move, legal_moves, seat_to_move, seven_is_unheld
 from trickhall.wire.events import Commit
-from trickhall.wire.match import apply_commit
 from trickhall.wire.refusal import bad_request
 
 from . import referee
@@ -16,13 +15,13 @@ def first_commits(
     setup: MatchSetup, seed: bytes, deals: tuple[DealtCards, ...], moves: Sequence[Move]
 ) -> list[Commit]:
     now_ms = time.time_ns() // 1_000_000
-    commits = [referee.open_match(setup, seed, deals).as_commit(1, now_ms)]
-    state = apply_commit(None, commits[0])
+    state = referee.enact(None, referee.open_match(setup, seed, deals), now_ms)
+    commits = [state.last]
 
     def commit(decision: referee.Decision) -> None:
         nonlocal state
-        commits.append(decision.as_commit(state.version + 1, now_ms))
-        state = apply_commit(state, commits[-1])
+        state = referee.enact(state, decision, now_ms)
+        commits.append(state.last)
 
     for number, move in enumerate(moves):
         if seven_is_unheld(state.game):

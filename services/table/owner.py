@@ -46,9 +46,7 @@ class Owner:
         self._settings = settings
         # Reading a log or replaying it costs as much as a hundred moves.
         self._rereads = Limit("requests for a match's past", burst=60, per_second=1)
-        self._around = Surroundings(
-            writer, bots, self._rereads, settings.reconnect_grace, is_healthy, self._forget
-        )
+        self._around = Surroundings(writer, bots, self._rereads, settings, is_healthy, self._forget)
         self._epoch = 0
         self._tenures: dict[int, object] = {}
         """The shards owned, each with a token that a shard lost and regained does not share."""
@@ -99,7 +97,7 @@ class Owner:
 
     def restart_clocks(self) -> None:
         for match in list(self.matches.values()):
-            match.restart_clock()
+            match.recover_from_outage()
 
     async def wake_matches(self) -> None:
         """Loads the matches whose clocks must run even if none of their players comes back."""

@@ -1,11 +1,10 @@
 """Turns what people, bots and clocks do into events. Pure: it stores and sends nothing."""
 
 import zlib
-from collections.abc import Collection
 from typing import NamedTuple
 
 from trickhall import rules
-from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
 from trickhall.rules import DealtCards, Move, Phase, Reason, State
 from trickhall.rules.moves import SWAP
@@ -16,11 +15,11 @@ from trickhall.wire.events import (
     MatchOpened,
     MatchStopped,
     SeatReclaimed,
-    SeatVacated,
 )
-from trickhall.wire.match import MatchState, first_state, next_deal, with_next_deal
+from trickhall.wire.match import MatchState, apply_commit, first_state, next_deal, with_next_deal
+from trickhall.wire.results import judge
 
-from . import refusals
+from . import absences, refusals
 
 
 class Decision(NamedTuple):
@@ -31,9 +30,6 @@ class Decision(NamedTuple):
     command_digest: int = 0
     game: State | None = None
     """The game after the events, where deciding has worked that out already."""
-
-    def as_commit(self, version: int, at_ms: int) -> Commit:
-        return Commit(version, at_ms, self.events, self.actor, self.command_digest)
 
 
 def digest_of(command_id: str) -> int:
@@ -60,6 +56,8 @@ def open_match(
 def make_move(
     state: MatchState, seat: int, move: Move, actor: Actor, command_digest: int = 0
 ) -> Decision:
+    if actor == match_pb2.ACTOR_PERSON and state.absent and seat in state.attendance.gone:
+        raise refusals.seat_given_up()
     outcome = rules.decide(state.game, seat, move)
     if isinstance(outcome, Reason):
         raise refusals.illegal(outcome)
@@ -78,7 +76,7 @@ def would_give(state: MatchState, seat: int, move: Move, event: LogEvent) -> boo
     return not isinstance(outcome, Reason) and outcome.events[0] == event
 
 
-def time_out(state: MatchState, just_timed_out: Collection[int]) -> Decision:
+def time_out(state: MatchState) -> Decision:
     """What happens when the time for a turn, or the seven's window, runs out with no answer."""
     seat = rules.seat_to_move(state.game)
     if seat is None:
@@ -87,36 +85,23 @@ def time_out(state: MatchState, just_timed_out: Collection[int]) -> Decision:
     if state.game.deal.phase is Phase.SEVEN:
         return make_move(state, seat, SWAP, actor)
     decision = make_move(state, seat, plain_move(rules.seat_view(state.game, seat)), actor)
-    loses_seat = actor == match_pb2.ACTOR_TIMEOUT and seat in just_timed_out
-    if not loses_seat or isinstance(decision.events[-1], rules.events.MatchFinished):
+    is_over = isinstance(decision.events[-1], rules.events.MatchFinished)
+    if is_over or actor != match_pb2.ACTOR_TIMEOUT:
         return decision
-    vacated = _vacate(state, seat, facts_pb2.ABSENCE_TIMED_OUT)
-    return decision._replace(events=decision.events + vacated)
+    return decision._replace(events=decision.events + absences.time_out(state, seat))
 
 
 def close_seven(state: MatchState) -> Decision:
     return Decision(tuple(with_next_deal(state.opened, rules.close_seven(state.game)).events))
 
 
-def leave(state: MatchState, seat: int) -> Decision | None:
-    if state.ending or seat in state.absent:
-        return None
-    return Decision(_vacate(state, seat, facts_pb2.ABSENCE_LEFT))
+def abort(state: MatchState) -> tuple[LogEvent, ...]:
+    return () if state.ending else (MatchStopped(match_pb2.ENDING_ABORTED),)
 
 
-def reclaim(state: MatchState, seat: int) -> Decision | None:
-    if state.ending or seat not in state.absent:
-        return None
-    return Decision((SeatReclaimed(seat),))
-
-
-def abort(state: MatchState) -> Decision | None:
-    return None if state.ending else Decision((MatchStopped(match_pb2.ENDING_ABORTED),))
-
-
-def _vacate(
-    state: MatchState, seat: int, absence: facts_pb2.Absence.ValueType
-) -> tuple[LogEvent, ...]:
-    if len(state.absent) + 1 < len(people_in(state.opened.setup)):
-        return (SeatVacated(seat, absence),)
-    return (SeatVacated(seat, absence), MatchStopped(match_pb2.ENDING_ABANDONED))
+def enact(state: MatchState | None, decision: Decision, at_ms: int) -> MatchState:
+    """The state after a decision. Its `last` is the commit to store."""
+    version = state.version + 1 if state else 1
+    commit = Commit(version, at_ms, decision.events, decision.actor, decision.command_digest)
+    after = apply_commit(state, commit, decision.game)
+    return after._replace(last=commit._replace(result=judge(after))) if after.ending else after

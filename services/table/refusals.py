@@ -31,6 +31,11 @@ def not_seated() -> Refusal:
     return Refusal(StatusCode.PERMISSION_DENIED, "NOT_SEATED", "you have no seat in this match")
 
 
+def seat_given_up() -> Refusal:
+    message = "you have left this match for good"
+    return Refusal(StatusCode.FAILED_PRECONDITION, "SEAT_GIVEN_UP", message)
+
+
 def no_spectators() -> Refusal:
     message = "this table does not allow spectators"
     return Refusal(StatusCode.PERMISSION_DENIED, "SPECTATORS_NOT_ALLOWED", message)

@@ -49,7 +49,7 @@ async def start(host: Host) -> None:
     host.add_rpc(table_pb2.DESCRIPTOR.services_by_name["TableService"], players)
     host.add_rpc(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],
-        InternalServicer(replica, store),
+        InternalServicer(replica, store, settings.away_grace),
     )
     host.add_rpc(
         admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"],

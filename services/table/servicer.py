@@ -1,4 +1,4 @@
-"""`TableService`: five thin faces on one kind of session."""
+"""`TableService`: thin faces on one kind of session."""
 
 import asyncio
 from collections import defaultdict
@@ -59,6 +59,11 @@ class TableServicer:
         if answer.HasField("refusal"):
             raise Refusal.from_message(answer.refusal)
         return pb.ActResponse(confirmation=answer.confirmation)
+
+    @players
+    async def get_view(self, request: pb.GetViewRequest, call: Call) -> pb.GetViewResponse:
+        session = self._session(call, request.match_id, relay.PURPOSE_LOOK)
+        return pb.GetViewResponse(update=await session.snapshot())
 
     @players
     async def leave(self, request: pb.LeaveRequest, call: Call) -> pb.LeaveResponse:

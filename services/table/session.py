@@ -11,7 +11,8 @@ from collections.abc import Awaitable, Callable
 from grpc import StatusCode
 
 from trickhall.api.table.v1.relay_pb2 import Attach
-from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.api.table.v1.table_pb2 import Command, PlayResponse
+from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.runtime.database import DATABASE_DOWN
 from trickhall.runtime.metrics import count_refusal
 from trickhall.wire.refusal import Refusal, bad_request, rate_limited, try_again
@@ -97,6 +98,10 @@ class Session:
 
         await self.run(keep)
         return responses
+
+    async def snapshot(self) -> Update:
+        """The answer to a link whose purpose is to see the match once."""
+        return PlayResponse.FromString((await self.outcome())[-1]).update
 
     def hear(self, response: bytes, version: int = 0, answers: str = "") -> None:
         self._failures = 0

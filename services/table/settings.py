@@ -12,6 +12,12 @@ class TableSettings(Settings):
     reconnect_grace: float = Field(
         30, ge=0, description="Seconds that a clock waits for a player whom an outage cut off."
     )
+    join_seconds: float = Field(
+        30, gt=0, description="How long a rated match waits for everyone before it is called off."
+    )
+    away_grace: float = Field(
+        60, ge=0.1, description="Seconds to return to a rated seat that was lost to timeouts."
+    )
     idle_seconds: float = Field(
         60, gt=0, description="How long a solo match that nobody is connected to stays in memory."
     )

@@ -70,7 +70,7 @@ def test_merged_updates_always_equal_the_snapshot_and_the_rules_own_view(game, s
     views = {seat: View() for seat in (None, *range(seats))}
     before = None
     while True:
-        commit = decision.as_commit(before.version + 1 if before else 1, 0)
+        commit = referee.enact(before, decision, 0).last
         state = apply_commit(before, decode_commit(encode_commit(commit)))
         for seat, view in views.items():
             merge_view(view, update_for(before, state, seat))

@@ -25,8 +25,9 @@ from trickhall.services.replay.formats.transcript import match_of
 from trickhall.services.replay.simulation import simulated_match
 from trickhall.services.replay.verification import first_difference
 from trickhall.wire.events import decode_event, timestamp
-from trickhall.wire.match import states_of, summary_of
+from trickhall.wire.match import states_of
 from trickhall.wire.packing import unpack_log
+from trickhall.wire.results import summary_of
 
 ROOT = Path(__file__).parents[2]
 TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [

@@ -6,8 +6,9 @@ from harness.tables import Person, Table
 from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.rules.records import judge_record, record_of
 from trickhall.runtime.tokens import Role
-from trickhall.wire.match import states_of, summary_of
+from trickhall.wire.match import states_of
 from trickhall.wire.packing import unpack_log
+from trickhall.wire.results import make_official, summary_of
 
 GOLDEN = Path(__file__).parent / "golden"
 RESULTS = {
@@ -29,7 +30,9 @@ def test_a_golden_log_replays_to_its_result(name):
     final = states[-1]
     found = {"versions": final.version, "totals": final.game.totals, "places": final.game.places}
     assert found == RESULTS[name]
-    assert summary_of(final) == LogEntry.FromString(entry).ended
+    summary = LogEntry.FromString(entry).ended
+    make_official(summary)
+    assert summary_of(final) == summary
     record = record_of(final.game.rules, [event for s in states for event in s.last.events])
     assert judge_record(record).state.sheet == final.game.sheet
 

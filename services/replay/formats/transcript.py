@@ -1,6 +1,7 @@
 """A match's deals and moves, picked out of its log without replaying it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from trickhall.rules import Card, DealtCards, Event, Move
 from trickhall.rules.events import DealStarted
 from trickhall.rules.records.writing import move_behind
 from trickhall.wire.events import MatchOpened, UnreadableLog, decode_event
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.results import make_official, result_fields
 
 # These happen while a seat is thinking, and do not begin its turn anew.
 _COMINGS_AND_GOINGS = ("seat_vacated", "seat_reclaimed")
@@ -52,11 +55,31 @@ def match_of(log: stored.MatchLog, *, voided: bool = False) -> Match:
         rules_version=opened.rules_version,
         started_at=first.at if first.HasField("at") else None,
         ended_at=last.at if last.HasField("at") else None,
-        ending=ended.ending,
-        places=ended.places,
-        sheet=[event.deal_scored for event in events if event.HasField("deal_scored")],
+        **result_fields(ended),
     )
-    return Match(summary=summary, totals=totals_in(summary), voided=voided, log=log)
+    absent = set()
+    for event in events:
+        match event.WhichOneof("kind"):
+            case "deal_scored":
+                summary.sheet.append(event.deal_scored)
+            case "seat_vacated":
+                absent.add(event.seat_vacated.seat)
+            case "seat_reclaimed":
+                absent.discard(event.seat_reclaimed.seat)
+    summary.absent_seats.extend(sorted(absent))
+    match = Match(summary=summary, totals=totals_in(summary), voided=voided, log=log)
+    with suppress(Refusal, LookupError, ValueError):  # It will be found unreadable.
+        complete_result(match)
+    return match
+
+
+def complete_result(match: Match) -> None:
+    """Has the summary and the log's last event state the official result, if they do not yet."""
+    if not match.summary.policy:
+        make_official(match.summary)
+        if match.log.commits:
+            ended = stored.MatchEnded(**result_fields(match.summary))
+            match.log.commits[-1].events[-1].match_ended.CopyFrom(ended)
 
 
 def totals_in(summary: stored.MatchSummary) -> Iterable[int]:

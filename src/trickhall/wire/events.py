@@ -10,7 +10,7 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.game.v1 import match_pb2
 from trickhall.errors import TrickhallError
-from trickhall.rules import DealtCards
+from trickhall.rules import RULES_VERSION, DealtCards
 from trickhall.rules import events as game
 
 from . import values
@@ -20,6 +20,8 @@ FORMAT = 1
 
 COMMON_EVENTS = (game.CardPlayed, game.BidMade, game.PlayBegan, game.Passed)
 """Those that come most often, and in so few forms that their encodings are worth keeping."""
+
+_STOPPED = (match_pb2.ENDING_ABANDONED, match_pb2.ENDING_ABORTED)
 
 Actor: TypeAlias = match_pb2.Actor.ValueType
 
@@ -40,6 +42,7 @@ class MatchOpened:
 class SeatVacated:
     seat: int
     absence: facts.Absence.ValueType
+    for_good: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +66,8 @@ class Commit(NamedTuple):
     events: tuple[LogEvent, ...]
     actor: Actor = match_pb2.ACTOR_UNSPECIFIED
     command_digest: int = 0
+    result: stored.MatchEnded | None = None
+    """In a match's last commit, the official result. It is stored as that commit's last event."""
 
 
 def timestamp(at_ms: int) -> Timestamp:
@@ -71,16 +76,20 @@ def timestamp(at_ms: int) -> Timestamp:
 
 def encode_commit(commit: Commit) -> stored.Commit:
     message = stored.Commit()
-    message.version, at_ms, events, message.actor, message.command_digest = commit
+    message.version, at_ms, events, message.actor, message.command_digest, result = commit
     message.at.seconds, message.at.nanos = at_ms // 1000, at_ms % 1000 * 1_000_000
     message.events.extend(map(encode_event, events))
+    if result is not None:
+        message.events[-1].match_ended.CopyFrom(result)
     return message
 
 
 def decode_commit(message: stored.Commit) -> Commit:
     at_ms = message.at.seconds * 1000 + message.at.nanos // 1_000_000
     events = tuple([decode_event(event) for event in message.events])
-    return Commit(message.version, at_ms, events, message.actor, message.command_digest)
+    is_last = events and isinstance(events[-1], game.MatchFinished | MatchStopped)
+    result = message.events[-1].match_ended if is_last else None
+    return Commit(message.version, at_ms, events, message.actor, message.command_digest, result)
 
 
 def encode_event(event: LogEvent) -> stored.Event:
@@ -131,8 +140,9 @@ def _encode(event: LogEvent) -> stored.Event:
             return stored.Event(match_ended=ended)
         case MatchStopped(ending):
             return stored.Event(match_ended=stored.MatchEnded(ending=ending))
-        case SeatVacated(seat, absence):
-            return stored.Event(seat_vacated=facts.SeatVacated(seat=seat, absence=absence))
+        case SeatVacated(seat, absence, for_good):
+            vacated = facts.SeatVacated(seat=seat, absence=absence, for_good=for_good)
+            return stored.Event(seat_vacated=vacated)
         case SeatReclaimed(seat):
             return stored.Event(seat_reclaimed=facts.SeatReclaimed(seat=seat))
         case MatchOpened(setup, seed, rules_version, staged_deals):
@@ -185,17 +195,22 @@ def decode_event(event: stored.Event) -> LogEvent:
             shown = event.deberc_shown
             return game.DebercShown(shown.seat, values.decode_cards(shown.run))
         case "match_ended" if event.match_ended.ending == match_pb2.ENDING_FINISHED:
-            return game.MatchFinished(tuple(event.match_ended.places))
-        case "match_ended":
+            ended = event.match_ended
+            return game.MatchFinished(tuple(ended.table_places or ended.places))
+        case "match_ended" if event.match_ended.ending in _STOPPED:
             return MatchStopped(event.match_ended.ending)
-        case "seat_vacated":
-            return SeatVacated(event.seat_vacated.seat, event.seat_vacated.absence)
+        case "seat_vacated" if event.seat_vacated.absence in facts.Absence.values():
+            vacated = event.seat_vacated
+            return SeatVacated(vacated.seat, vacated.absence, vacated.for_good)
         case "seat_reclaimed":
             return SeatReclaimed(event.seat_reclaimed.seat)
         case "match_opened":
             opened = event.match_opened
             if opened.format > FORMAT:
                 raise UnreadableLog(f"the match is in format {opened.format}, from a newer release")
+            if opened.rules_version > RULES_VERSION:
+                problem = f"rules version {opened.rules_version}, from a newer release"
+                raise UnreadableLog(f"the match is played under {problem}")
             staged = tuple(map(decode_dealt_cards, opened.staged_deals))
             seed = bytes.fromhex(opened.seed)
             return MatchOpened(opened.setup, seed, opened.rules_version, staged)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
 from trickhall.rules import Phase, State, Step, deal_from_seed, evolve, new_match, start_deal
-from trickhall.rules.events import MatchFinished
+from trickhall.rules.events import BidMade, CardPlayed, MatchFinished, Passed, TrumpChosen
 from trickhall.rules.shuffle import drawn_dealer
 
+from .attendance import Attendance
 from .events import (
     Commit,
     MatchOpened,
@@ -17,9 +18,11 @@ from .events import (
     SeatVacated,
     UnreadableLog,
     decode_commit,
-    timestamp,
 )
-from .values import decode_rules, encode_score_line
+from .values import decode_rules
+
+# An answer to the seven is no sign of anyone either way, or a later absence would betray it.
+_OPEN_MOVES = (CardPlayed, BidMade, Passed, TrumpChosen)
 
 
 class MatchState(NamedTuple):
@@ -28,9 +31,12 @@ class MatchState(NamedTuple):
     game: State
     last: Commit
     """The commit that led to this state."""
+    attendance: Attendance
+    moves_in_deal: int = 0
     turn_id: int = 0
     """The version at which the game last moved on; 0 once the match has ended."""
     absent: frozenset[int] = frozenset()
+    """The people whose seats a bot is holding. Every move asks, so it is kept at hand."""
     ending: match_pb2.Ending.ValueType = match_pb2.ENDING_UNSPECIFIED
 
     @property
@@ -73,17 +79,24 @@ def apply_commit(
         opened = commit.events[0] if commit.events else None
         if not isinstance(opened, MatchOpened):
             raise UnreadableLog("the match does not begin with its opening")
-        before = MatchState(opened, commit.at_ms, first_state(opened), Commit(0, commit.at_ms, ()))
-    opened, started_at_ms, game, last, turn_id, absent, ending = before
+        game, nothing = first_state(opened), Commit(0, commit.at_ms, ())
+        attendance = Attendance.at_start(game.rules.seats)
+        before = MatchState(opened, commit.at_ms, game, nothing, attendance)
+    opened, started_at_ms, game, last, attendance, moves, turn_id, absent, ending = before
     if commit.version != last.version + 1:
         raise UnreadableLog(f"version {commit.version} follows version {last.version}")
 
+    deal, first = game.deal.number, commit.events[0]
+    if isinstance(first, _OPEN_MOVES):
+        attendance = attendance.after_move(first.seat, commit.actor, (deal, moves))
     for event in commit.events:
         match event:
             case SeatVacated():
-                absent |= {event.seat}
+                attendance = attendance.after_going(event, commit.version, (deal, moves))
+                absent = attendance.absent
             case SeatReclaimed():
-                absent -= {event.seat}
+                attendance = attendance.after_return(event.seat)
+                absent = attendance.absent
             case MatchStopped():
                 ending = event.ending
             case MatchOpened():
@@ -92,7 +105,11 @@ def apply_commit(
                 game, turn_id = evolved or evolve(game, event), commit.version
                 if isinstance(event, MatchFinished):
                     ending = match_pb2.ENDING_FINISHED
-    return MatchState(opened, started_at_ms, game, commit, 0 if ending else turn_id, absent, ending)
+    moves = moves + bool(commit.actor) if game.deal.number == deal else 0
+    turn_id = 0 if ending else turn_id
+    return MatchState(
+        opened, started_at_ms, game, commit, attendance, moves, turn_id, absent, ending
+    )
 
 
 def states_of(commits: Iterable[stored.Commit]) -> Iterator[MatchState]:
@@ -106,16 +123,3 @@ def states_of(commits: Iterable[stored.Commit]) -> Iterator[MatchState]:
         except Exception as error:  # `evolve` does not judge, so nonsense fails in any way.
             raise UnreadableLog(f"version {commit.version} makes no sense") from error
         yield state
-
-
-def summary_of(state: MatchState) -> stored.MatchSummary:
-    return stored.MatchSummary(
-        setup=state.opened.setup,
-        rules_version=state.opened.rules_version,
-        started_at=timestamp(state.started_at_ms),
-        ended_at=timestamp(state.last.at_ms),
-        ending=state.ending,
-        places=state.game.places,
-        sheet=[encode_score_line(line) for line in state.game.sheet],
-        absent_seats=sorted(state.absent),
-    )

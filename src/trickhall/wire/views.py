@@ -17,6 +17,7 @@ from trickhall.rules.trick_call import barred_bid
 from . import values
 from .events import COMMON_EVENTS, LogEvent, MatchOpened, MatchStopped, encode_event
 from .match import MatchState
+from .results import result_fields, result_of, winning_seats
 
 _deal_part = attrgetter(*(set(Deal._fields) - {"turn", "trick", "leader", "tricks"}))
 
@@ -178,15 +179,22 @@ def _fill_public_view(view: seen.View, before: MatchState | None, after: MatchSt
     if before is None or before.game.sheet is not sheet:
         known = 0 if before is None else len(before.game.sheet)
         view.sheet.extend(map(values.encode_score_line, sheet[known:]))
-    if before is None or before.absent != after.absent:
-        view.absent.CopyFrom(seen.Absent(seats=sorted(after.absent)))
+    if before is None or ((before.absent or after.absent) and _absent(before) != _absent(after)):
+        view.absent.CopyFrom(_absent(after))
     if after.ending:
-        seed = after.opened.seed.hex()
-        result = match_pb2.MatchResult(ending=after.ending, places=after.game.places, seed=seed)
-        view.result.CopyFrom(result)
+        result = result_fields(result_of(after))
+        view.result.CopyFrom(match_pb2.MatchResult(seed=after.opened.seed.hex(), **result))
     if before is None:
         view.table.setup.CopyFrom(after.opened.setup)
         view.table.seed_commitment = seed_commitment(after.opened.seed)
+
+
+def _absent(state: MatchState) -> seen.Absent:
+    return seen.Absent(
+        seats=sorted(state.absent),
+        gone_seats=sorted(state.attendance.gone),
+        winning_seats=winning_seats(state),
+    )
 
 
 def _encode_deal(deal: Deal) -> seen.Deal:

@@ -259,24 +259,40 @@ Global___SevenKept: _TypeAlias = SevenKept  # noqa: Y015
 
 @_typing.final
 class MatchEnded(_message.Message):
-    """The last event of every match."""
+    """The last event of every match: its official result, with fields as in `MatchResult`. One that is
+    stored with no `policy` has only the ending and the places at the table, and falls under policy 1.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ENDING_FIELD_NUMBER: _builtins.int
     PLACES_FIELD_NUMBER: _builtins.int
+    TABLE_PLACES_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    POLICY_FIELD_NUMBER: _builtins.int
     ending: _match_pb2.Ending.ValueType
+    reason: _match_pb2.EndReason.ValueType
+    policy: _builtins.int
     @_builtins.property
     def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def table_places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.SeatOutcome]: ...
     def __init__(
         self,
         *,
         ending: _match_pb2.Ending.ValueType = ...,
         places: _abc.Iterable[_builtins.int] | None = ...,
+        table_places: _abc.Iterable[_builtins.int] | None = ...,
+        outcomes: _abc.Iterable[_match_pb2.SeatOutcome] | None = ...,
+        reason: _match_pb2.EndReason.ValueType = ...,
+        policy: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "places", b"places"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "outcomes", b"outcomes", "places", b"places", "policy", b"policy", "reason", b"reason", "table_places", b"table_places"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -342,7 +358,7 @@ Global___PackedLog: _TypeAlias = PackedLog  # noqa: Y015
 
 @_typing.final
 class MatchSummary(_message.Message):
-    """Who played an ended match and how it went. It holds no card."""
+    """Who played an ended match and how it went, with the result as in `MatchEnded`. It holds no card."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -354,8 +370,14 @@ class MatchSummary(_message.Message):
     PLACES_FIELD_NUMBER: _builtins.int
     SHEET_FIELD_NUMBER: _builtins.int
     ABSENT_SEATS_FIELD_NUMBER: _builtins.int
+    TABLE_PLACES_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    POLICY_FIELD_NUMBER: _builtins.int
     rules_version: _builtins.int
     ending: _match_pb2.Ending.ValueType
+    reason: _match_pb2.EndReason.ValueType
+    policy: _builtins.int
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
     @_builtins.property
@@ -370,6 +392,10 @@ class MatchSummary(_message.Message):
     def absent_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """People whose seats a bot held at the end."""
 
+    @_builtins.property
+    def table_places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.SeatOutcome]: ...
     def __init__(
         self,
         *,
@@ -381,10 +407,14 @@ class MatchSummary(_message.Message):
         places: _abc.Iterable[_builtins.int] | None = ...,
         sheet: _abc.Iterable[_game_pb2.ScoreLine] | None = ...,
         absent_seats: _abc.Iterable[_builtins.int] | None = ...,
+        table_places: _abc.Iterable[_builtins.int] | None = ...,
+        outcomes: _abc.Iterable[_match_pb2.SeatOutcome] | None = ...,
+        reason: _match_pb2.EndReason.ValueType = ...,
+        policy: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "setup", b"setup", "started_at", b"started_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_seats", b"absent_seats", "ended_at", b"ended_at", "ending", b"ending", "places", b"places", "rules_version", b"rules_version", "setup", b"setup", "sheet", b"sheet", "started_at", b"started_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_seats", b"absent_seats", "ended_at", b"ended_at", "ending", b"ending", "outcomes", b"outcomes", "places", b"places", "policy", b"policy", "reason", b"reason", "rules_version", b"rules_version", "setup", b"setup", "sheet", b"sheet", "started_at", b"started_at", "table_places", b"table_places"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -398,7 +428,10 @@ class MatchVoided(_message.Message):
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     AT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
+    reason: _builtins.str
+    """The operator's words, which the match's players see. It may be empty."""
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -406,10 +439,11 @@ class MatchVoided(_message.Message):
         *,
         match_id: _builtins.str = ...,
         at: _timestamp_pb2.Timestamp | None = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "match_id", b"match_id", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

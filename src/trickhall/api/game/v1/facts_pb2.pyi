@@ -30,14 +30,26 @@ class _AbsenceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Absence.Value
     ABSENCE_UNSPECIFIED: _Absence.ValueType  # 0
     ABSENCE_LEFT: _Absence.ValueType  # 1
     ABSENCE_TIMED_OUT: _Absence.ValueType  # 2
-    """The person's time ran out twice in a row."""
+    """The person's time ran out twice in a row, or once after a return with no move."""
+    ABSENCE_STALLED: _Absence.ValueType  # 3
+    """Their time ran out after a third return with no move."""
+    ABSENCE_STAYED_AWAY: _Absence.ValueType  # 4
+    """They did not return within a rated match's grace."""
+    ABSENCE_NEVER_CAME: _Absence.ValueType  # 5
+    """They did not join a rated match in time."""
 
 class Absence(_Absence, metaclass=_AbsenceEnumTypeWrapper): ...
 
 ABSENCE_UNSPECIFIED: Absence.ValueType  # 0
 ABSENCE_LEFT: Absence.ValueType  # 1
 ABSENCE_TIMED_OUT: Absence.ValueType  # 2
-"""The person's time ran out twice in a row."""
+"""The person's time ran out twice in a row, or once after a return with no move."""
+ABSENCE_STALLED: Absence.ValueType  # 3
+"""Their time ran out after a third return with no move."""
+ABSENCE_STAYED_AWAY: Absence.ValueType  # 4
+"""They did not return within a rated match's grace."""
+ABSENCE_NEVER_CAME: Absence.ValueType  # 5
+"""They did not join a rated match in time."""
 Global___Absence: _TypeAlias = Absence  # noqa: Y015
 
 @_typing.final
@@ -233,23 +245,29 @@ Global___CardPlayed: _TypeAlias = CardPlayed  # noqa: Y015
 
 @_typing.final
 class SeatVacated(_message.Message):
-    """A bot holds the person's seat until they return."""
+    """A bot holds the person's seat until they return. It is said again of someone who is away already
+    when that becomes for good.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     ABSENCE_FIELD_NUMBER: _builtins.int
+    FOR_GOOD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     absence: Global___Absence.ValueType
+    for_good: _builtins.bool
+    """They cannot take the seat back."""
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         absence: Global___Absence.ValueType = ...,
+        for_good: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "for_good", b"for_good", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

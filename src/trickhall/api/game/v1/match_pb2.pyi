@@ -116,9 +116,9 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_FINISHED: _Ending.ValueType  # 1
     """Played to its end."""
     ENDING_ABANDONED: _Ending.ValueType  # 2
-    """All its people left."""
+    """Its people did not play on."""
     ENDING_ABORTED: _Ending.ValueType  # 3
-    """Stopped by an operator."""
+    """Stopped, and counts for nothing."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper): ...
 
@@ -126,10 +126,74 @@ ENDING_UNSPECIFIED: Ending.ValueType  # 0
 ENDING_FINISHED: Ending.ValueType  # 1
 """Played to its end."""
 ENDING_ABANDONED: Ending.ValueType  # 2
-"""All its people left."""
+"""Its people did not play on."""
 ENDING_ABORTED: Ending.ValueType  # 3
-"""Stopped by an operator."""
+"""Stopped, and counts for nothing."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
+
+class _EndReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    END_REASON_UNSPECIFIED: _EndReason.ValueType  # 0
+    END_REASON_PLAYED_OUT: _EndReason.ValueType  # 1
+    """With ENDING_FINISHED."""
+    END_REASON_FORFEIT: _EndReason.ValueType  # 2
+    """With ENDING_ABANDONED: someone left a rated match, and lost it. There are places."""
+    END_REASON_EVERYONE_LEFT: _EndReason.ValueType  # 3
+    """With ENDING_ABANDONED: nobody stayed, and there are no places."""
+    END_REASON_NOT_JOINED: _EndReason.ValueType  # 4
+    """With ENDING_ABORTED: a rated match was called off, because someone never joined it."""
+    END_REASON_OPERATOR: _EndReason.ValueType  # 5
+    """With ENDING_ABORTED: an operator stopped it."""
+
+class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
+    """Why a match ended as it did."""
+
+END_REASON_UNSPECIFIED: EndReason.ValueType  # 0
+END_REASON_PLAYED_OUT: EndReason.ValueType  # 1
+"""With ENDING_FINISHED."""
+END_REASON_FORFEIT: EndReason.ValueType  # 2
+"""With ENDING_ABANDONED: someone left a rated match, and lost it. There are places."""
+END_REASON_EVERYONE_LEFT: EndReason.ValueType  # 3
+"""With ENDING_ABANDONED: nobody stayed, and there are no places."""
+END_REASON_NOT_JOINED: EndReason.ValueType  # 4
+"""With ENDING_ABORTED: a rated match was called off, because someone never joined it."""
+END_REASON_OPERATOR: EndReason.ValueType  # 5
+"""With ENDING_ABORTED: an operator stopped it."""
+Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
+
+class _Fate:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Fate.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FATE_UNSPECIFIED: _Fate.ValueType  # 0
+    """The seat was a bot's own."""
+    FATE_FINISHED: _Fate.ValueType  # 1
+    """They stayed to the end, or for as long as any opponent did."""
+    FATE_LEFT: _Fate.ValueType  # 2
+    """They left, or ran out of time and did not come back."""
+    FATE_NEVER_CAME: _Fate.ValueType  # 3
+    FATE_STALLED: _Fate.ValueType  # 4
+    """They kept taking the seat back without making a move."""
+
+class Fate(_Fate, metaclass=_FateEnumTypeWrapper):
+    """What became of a person in a match."""
+
+FATE_UNSPECIFIED: Fate.ValueType  # 0
+"""The seat was a bot's own."""
+FATE_FINISHED: Fate.ValueType  # 1
+"""They stayed to the end, or for as long as any opponent did."""
+FATE_LEFT: Fate.ValueType  # 2
+"""They left, or ran out of time and did not come back."""
+FATE_NEVER_CAME: Fate.ValueType  # 3
+FATE_STALLED: Fate.ValueType  # 4
+"""They kept taking the seat back without making a move."""
+Global___Fate: _TypeAlias = Fate  # noqa: Y015
 
 @_typing.final
 class TableSettings(_message.Message):
@@ -213,6 +277,7 @@ class MatchSetup(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
+    AWAY_GRACE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """A UUID. Ids sort by the time at which they were made."""
     mode: Global___Mode.ValueType
@@ -228,6 +293,13 @@ class MatchSetup(_message.Message):
     def settings(self) -> Global___TableSettings: ...
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Occupant]: ...
+    @_builtins.property
+    def away_grace(self) -> _duration_pb2.Duration:
+        """Set exactly when the match is matchmade and has people on two sides or more: how long someone
+        who has lost their seat to timeouts may stay away. At such a table, leaving is for good and
+        loses the match. Table fills this in.
+        """
+
     def __init__(
         self,
         *,
@@ -238,10 +310,11 @@ class MatchSetup(_message.Message):
         seats: _abc.Iterable[Global___Occupant] | None = ...,
         first_dealer: _builtins.int | None = ...,
         staged_deals: _builtins.int = ...,
+        away_grace: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "first_dealer", b"first_dealer", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings", "staged_deals", b"staged_deals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_dealer: _TypeAlias = _typing.Literal["first_dealer"]  # noqa: Y015
     _WhichOneofArgType__first_dealer: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer"]  # noqa: Y015
@@ -250,18 +323,81 @@ class MatchSetup(_message.Message):
 Global___MatchSetup: _TypeAlias = MatchSetup  # noqa: Y015
 
 @_typing.final
+class SeatOutcome(_message.Message):
+    """One seat's part in an ended match. Under policy 1 it has only a fate."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FATE_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    OWN_MOVES_FIELD_NUMBER: _builtins.int
+    fate: Global___Fate.ValueType
+    deal: _builtins.int
+    """For someone who did not finish, where they were last there: the deal, and how many of its
+    moves had been made. Both count from 0, so they name a move in the match's record.
+    """
+    move: _builtins.int
+    moves: _builtins.int
+    """All the moves made for the seat, and those of them that its person made."""
+    own_moves: _builtins.int
+    def __init__(
+        self,
+        *,
+        fate: Global___Fate.ValueType = ...,
+        deal: _builtins.int | None = ...,
+        move: _builtins.int | None = ...,
+        moves: _builtins.int = ...,
+        own_moves: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deal", b"_deal", "_move", b"_move", "deal", b"deal", "move", b"move"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deal", b"_deal", "_move", b"_move", "deal", b"deal", "fate", b"fate", "move", b"move", "moves", b"moves", "own_moves", b"own_moves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__deal: _TypeAlias = _typing.Literal["deal"]  # noqa: Y015
+    _WhichOneofArgType__deal: _TypeAlias = _typing.Literal["_deal", b"_deal"]  # noqa: Y015
+    _WhichOneofReturnType__move: _TypeAlias = _typing.Literal["move"]  # noqa: Y015
+    _WhichOneofArgType__move: _TypeAlias = _typing.Literal["_move", b"_move"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deal) -> _WhichOneofReturnType__deal | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__move) -> _WhichOneofReturnType__move | None: ...
+
+Global___SeatOutcome: _TypeAlias = SeatOutcome  # noqa: Y015
+
+@_typing.final
 class MatchResult(_message.Message):
+    """The official result, which ratings, history and exports all repeat."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     ENDING_FIELD_NUMBER: _builtins.int
     PLACES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    TABLE_PLACES_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    POLICY_FIELD_NUMBER: _builtins.int
     ending: Global___Ending.ValueType
     seed: _builtins.str
     """The 256-bit seed of every shuffle, in hex. Its SHA-256 was announced at the start."""
+    reason: Global___EndReason.ValueType
+    policy: _builtins.int
+    """The edition of the rules for leaving and for ratings that the match falls under: 1 or 2."""
     @_builtins.property
     def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Each seat's place, from 1; seats that tie share one. Empty unless the match was finished."""
+        """Each seat's place, from 1; seats that tie share one. Whoever left or stalled is last, whatever
+        the totals say, even if a partner went on to win. Empty if the match has no result.
+        """
+
+    @_builtins.property
+    def table_places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The places by the cards alone, whoever played them. Empty unless the match was played out."""
+
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatOutcome]:
+        """By seat."""
 
     def __init__(
         self,
@@ -269,10 +405,14 @@ class MatchResult(_message.Message):
         ending: Global___Ending.ValueType = ...,
         places: _abc.Iterable[_builtins.int] | None = ...,
         seed: _builtins.str = ...,
+        table_places: _abc.Iterable[_builtins.int] | None = ...,
+        outcomes: _abc.Iterable[Global___SeatOutcome] | None = ...,
+        reason: Global___EndReason.ValueType = ...,
+        policy: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "places", b"places", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "outcomes", b"outcomes", "places", b"places", "policy", b"policy", "reason", b"reason", "seed", b"seed", "table_places", b"table_places"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

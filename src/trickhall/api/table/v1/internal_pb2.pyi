@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.events.v1 import events_pb2 as _events_pb2
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 from trickhall.api.game.v1 import match_pb2 as _match_pb2
@@ -71,6 +72,78 @@ class StartMatchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StartMatchResponse: _TypeAlias = StartMatchResponse  # noqa: Y015
+
+@_typing.final
+class ReleaseSeatRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _When:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _WhenEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[ReleaseSeatRequest._When.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        WHEN_UNSPECIFIED: ReleaseSeatRequest._When.ValueType  # 0
+        """Read as WHEN_ASK_ONLY."""
+        WHEN_ASK_ONLY: ReleaseSeatRequest._When.ValueType  # 1
+        WHEN_IF_AWAY: ReleaseSeatRequest._When.ValueType  # 2
+        """If a bot holds their seat, they have left for good."""
+        WHEN_ALWAYS: ReleaseSeatRequest._When.ValueType  # 3
+        """They leave for good, as if by their own choice."""
+
+    class When(_When, metaclass=_WhenEnumTypeWrapper): ...
+    WHEN_UNSPECIFIED: ReleaseSeatRequest.When.ValueType  # 0
+    """Read as WHEN_ASK_ONLY."""
+    WHEN_ASK_ONLY: ReleaseSeatRequest.When.ValueType  # 1
+    WHEN_IF_AWAY: ReleaseSeatRequest.When.ValueType  # 2
+    """If a bot holds their seat, they have left for good."""
+    WHEN_ALWAYS: ReleaseSeatRequest.When.ValueType  # 3
+    """They leave for good, as if by their own choice."""
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    WHEN_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    player_id: _builtins.str
+    when: Global___ReleaseSeatRequest.When.ValueType
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        when: Global___ReleaseSeatRequest.When.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "player_id", b"player_id", "when", b"when"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReleaseSeatRequest: _TypeAlias = ReleaseSeatRequest  # noqa: Y015
+
+@_typing.final
+class ReleaseSeatResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RELEASED_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    released: _builtins.bool
+    """The match is over, or the person has left it for good."""
+    @_builtins.property
+    def setup(self) -> _match_pb2.MatchSetup: ...
+    def __init__(
+        self,
+        *,
+        released: _builtins.bool = ...,
+        setup: _match_pb2.MatchSetup | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["released", b"released", "setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReleaseSeatResponse: _TypeAlias = ReleaseSeatResponse  # noqa: Y015
 
 @_typing.final
 class ReadLogRequest(_message.Message):

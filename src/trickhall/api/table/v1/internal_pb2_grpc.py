@@ -40,6 +40,11 @@ class TableInternalServiceStub:
                 request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.FromString,
                 _registered_method=True)
+        self.ReleaseSeat = channel.unary_unary(
+                '/trickhall.table.v1.TableInternalService/ReleaseSeat',
+                request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatResponse.FromString,
+                _registered_method=True)
         self.ReadLog = channel.unary_unary(
                 '/trickhall.table.v1.TableInternalService/ReadLog',
                 request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReadLogRequest.SerializeToString,
@@ -63,6 +68,16 @@ class TableInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReleaseSeat(self, request, context):
+        """Says whether a person can still play in a match, and may first see to it that they cannot.
+        For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. PERMISSION_DENIED, NOT_SEATED. DATA_LOSS, MATCH_QUARANTINED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReadLog(self, request, context):
         """Reads ended matches in sequence, changing nothing. An empty batch means that the caller has
         caught up. Safe to retry.
@@ -80,6 +95,11 @@ def add_TableInternalServiceServicer_to_server(servicer, server):
                     servicer.StartMatch,
                     request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.FromString,
                     response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.SerializeToString,
+            ),
+            'ReleaseSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReleaseSeat,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatResponse.SerializeToString,
             ),
             'ReadLog': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadLog,
@@ -115,6 +135,33 @@ class TableInternalService:
             '/trickhall.table.v1.TableInternalService/StartMatch',
             trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.SerializeToString,
             trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReleaseSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableInternalService/ReleaseSeat',
+            trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,12 @@ class TableInternalServiceStub:
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
     """
+    ReleaseSeat: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReleaseSeatRequest, _internal_pb2.ReleaseSeatResponse]
+    """Says whether a person can still play in a match, and may first see to it that they cannot.
+    For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. PERMISSION_DENIED, NOT_SEATED. DATA_LOSS, MATCH_QUARANTINED.
+    """
     ReadLog: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReadLogRequest, _internal_pb2.ReadLogResponse]
     """Reads ended matches in sequence, changing nothing. An empty batch means that the caller has
     caught up. Safe to retry.
@@ -60,6 +66,12 @@ class TableInternalServiceAsyncStub(TableInternalServiceStub):
 
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+    """
+    ReleaseSeat: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReleaseSeatRequest, _internal_pb2.ReleaseSeatResponse]  # type: ignore[assignment]
+    """Says whether a person can still play in a match, and may first see to it that they cannot.
+    For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. PERMISSION_DENIED, NOT_SEATED. DATA_LOSS, MATCH_QUARANTINED.
     """
     ReadLog: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReadLogRequest, _internal_pb2.ReadLogResponse]  # type: ignore[assignment]
     """Reads ended matches in sequence, changing nothing. An empty batch means that the caller has
@@ -83,6 +95,18 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
 
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+        """
+
+    @_abc_1.abstractmethod
+    def ReleaseSeat(
+        self,
+        request: _internal_pb2.ReleaseSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ReleaseSeatResponse, _abc.Awaitable[_internal_pb2.ReleaseSeatResponse]]:
+        """Says whether a person can still play in a match, and may first see to it that they cannot.
+        For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. PERMISSION_DENIED, NOT_SEATED. DATA_LOSS, MATCH_QUARANTINED.
         """
 
     @_abc_1.abstractmethod

@@ -37,6 +37,12 @@ class _PurposeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Purpose.Value
     PURPOSE_WAKE: _Purpose.ValueType  # 6
     """Bring the match into its owner's memory, so that its clock and bots run."""
     PURPOSE_ABORT: _Purpose.ValueType  # 7
+    PURPOSE_LOOK: _Purpose.ValueType  # 8
+    """One snapshot."""
+    PURPOSE_ASK_AFTER: _Purpose.ValueType  # 9
+    """For the lobby. Each is answered with a spectator's snapshot, and is no sign of the player."""
+    PURPOSE_RELEASE_IF_AWAY: _Purpose.ValueType  # 10
+    PURPOSE_RELEASE: _Purpose.ValueType  # 11
 
 class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
     """What a link to a match is for. All but the first two close by themselves once done."""
@@ -50,6 +56,12 @@ PURPOSE_RECLAIM: Purpose.ValueType  # 5
 PURPOSE_WAKE: Purpose.ValueType  # 6
 """Bring the match into its owner's memory, so that its clock and bots run."""
 PURPOSE_ABORT: Purpose.ValueType  # 7
+PURPOSE_LOOK: Purpose.ValueType  # 8
+"""One snapshot."""
+PURPOSE_ASK_AFTER: Purpose.ValueType  # 9
+"""For the lobby. Each is answered with a spectator's snapshot, and is no sign of the player."""
+PURPOSE_RELEASE_IF_AWAY: Purpose.ValueType  # 10
+PURPOSE_RELEASE: Purpose.ValueType  # 11
 Global___Purpose: _TypeAlias = Purpose  # noqa: Y015
 
 @_typing.final

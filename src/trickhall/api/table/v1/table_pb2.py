@@ -26,7 +26,7 @@ from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game
 from trickhall.api.table.v1 import view_pb2 as trickhall_dot_table_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/table/v1/table.proto\x12\x12trickhall.table.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/table/v1/view.proto\"b\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07turn_id\x18\x02 \x01(\r\x12%\n\x04move\x18\x03 \x01(\x0b\x32\x17.trickhall.game.v1.Move\x12\x13\n\x0btraceparent\x18\x04 \x01(\t\"3\n\x0c\x43onfirmation\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\"d\n\x07Refusal\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x16\n\x0eretry_after_ms\x18\x05 \x01(\r\"\x1c\n\tHeartbeat\x12\x0f\n\x07version\x18\x01 \x01(\r\"/\n\x04Join\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"r\n\x0bPlayRequest\x12(\n\x04join\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.JoinH\x00\x12.\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.CommandH\x00\x42\t\n\x07request\"\xd2\x01\n\x0cPlayResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\x12\x36\n\x0c\x63onfirmation\x18\x03 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\x12,\n\x07refusal\x18\x04 \x01(\x0b\x32\x1b.trickhall.table.v1.Refusal\"L\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.Command\"E\n\x0b\x41\x63tResponse\x12\x36\n\x0c\x63onfirmation\x18\x01 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\"7\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"m\n\rWatchResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\" \n\x0cLeaveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x0f\n\rLeaveResponse\"\"\n\x0eReclaimRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x11\n\x0fReclaimResponse2\x97\x03\n\x0cTableService\x12M\n\x04Play\x12\x1f.trickhall.table.v1.PlayRequest\x1a .trickhall.table.v1.PlayResponse(\x01\x30\x01\x12\x46\n\x03\x41\x63t\x12\x1e.trickhall.table.v1.ActRequest\x1a\x1f.trickhall.table.v1.ActResponse\x12N\n\x05Watch\x12 .trickhall.table.v1.WatchRequest\x1a!.trickhall.table.v1.WatchResponse0\x01\x12L\n\x05Leave\x12 .trickhall.table.v1.LeaveRequest\x1a!.trickhall.table.v1.LeaveResponse\x12R\n\x07Reclaim\x12\".trickhall.table.v1.ReclaimRequest\x1a#.trickhall.table.v1.ReclaimResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/table/v1/table.proto\x12\x12trickhall.table.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/table/v1/view.proto\"b\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07turn_id\x18\x02 \x01(\r\x12%\n\x04move\x18\x03 \x01(\x0b\x32\x17.trickhall.game.v1.Move\x12\x13\n\x0btraceparent\x18\x04 \x01(\t\"3\n\x0c\x43onfirmation\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\"d\n\x07Refusal\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x16\n\x0eretry_after_ms\x18\x05 \x01(\r\"\x1c\n\tHeartbeat\x12\x0f\n\x07version\x18\x01 \x01(\r\"/\n\x04Join\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"r\n\x0bPlayRequest\x12(\n\x04join\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.JoinH\x00\x12.\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.CommandH\x00\x42\t\n\x07request\"\xd2\x01\n\x0cPlayResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\x12\x36\n\x0c\x63onfirmation\x18\x03 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\x12,\n\x07refusal\x18\x04 \x01(\x0b\x32\x1b.trickhall.table.v1.Refusal\"L\n\nActRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x1b.trickhall.table.v1.Command\"E\n\x0b\x41\x63tResponse\x12\x36\n\x0c\x63onfirmation\x18\x01 \x01(\x0b\x32 .trickhall.table.v1.Confirmation\"7\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\"m\n\rWatchResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12\x30\n\theartbeat\x18\x02 \x01(\x0b\x32\x1d.trickhall.table.v1.Heartbeat\"\"\n\x0eGetViewRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"=\n\x0fGetViewResponse\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\" \n\x0cLeaveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x0f\n\rLeaveResponse\"\"\n\x0eReclaimRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x11\n\x0fReclaimResponse2\xeb\x03\n\x0cTableService\x12M\n\x04Play\x12\x1f.trickhall.table.v1.PlayRequest\x1a .trickhall.table.v1.PlayResponse(\x01\x30\x01\x12\x46\n\x03\x41\x63t\x12\x1e.trickhall.table.v1.ActRequest\x1a\x1f.trickhall.table.v1.ActResponse\x12N\n\x05Watch\x12 .trickhall.table.v1.WatchRequest\x1a!.trickhall.table.v1.WatchResponse0\x01\x12R\n\x07GetView\x12\".trickhall.table.v1.GetViewRequest\x1a#.trickhall.table.v1.GetViewResponse\x12L\n\x05Leave\x12 .trickhall.table.v1.LeaveRequest\x1a!.trickhall.table.v1.LeaveResponse\x12R\n\x07Reclaim\x12\".trickhall.table.v1.ReclaimRequest\x1a#.trickhall.table.v1.ReclaimResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -55,14 +55,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WATCHREQUEST']._serialized_end=982
   _globals['_WATCHRESPONSE']._serialized_start=984
   _globals['_WATCHRESPONSE']._serialized_end=1093
-  _globals['_LEAVEREQUEST']._serialized_start=1095
-  _globals['_LEAVEREQUEST']._serialized_end=1127
-  _globals['_LEAVERESPONSE']._serialized_start=1129
-  _globals['_LEAVERESPONSE']._serialized_end=1144
-  _globals['_RECLAIMREQUEST']._serialized_start=1146
-  _globals['_RECLAIMREQUEST']._serialized_end=1180
-  _globals['_RECLAIMRESPONSE']._serialized_start=1182
-  _globals['_RECLAIMRESPONSE']._serialized_end=1199
-  _globals['_TABLESERVICE']._serialized_start=1202
-  _globals['_TABLESERVICE']._serialized_end=1609
+  _globals['_GETVIEWREQUEST']._serialized_start=1095
+  _globals['_GETVIEWREQUEST']._serialized_end=1129
+  _globals['_GETVIEWRESPONSE']._serialized_start=1131
+  _globals['_GETVIEWRESPONSE']._serialized_end=1192
+  _globals['_LEAVEREQUEST']._serialized_start=1194
+  _globals['_LEAVEREQUEST']._serialized_end=1226
+  _globals['_LEAVERESPONSE']._serialized_start=1228
+  _globals['_LEAVERESPONSE']._serialized_end=1243
+  _globals['_RECLAIMREQUEST']._serialized_start=1245
+  _globals['_RECLAIMREQUEST']._serialized_end=1279
+  _globals['_RECLAIMRESPONSE']._serialized_start=1281
+  _globals['_RECLAIMRESPONSE']._serialized_end=1298
+  _globals['_TABLESERVICE']._serialized_start=1301
+  _globals['_TABLESERVICE']._serialized_end=1792
 # @@protoc_insertion_point(module_scope)

@@ -64,6 +64,11 @@ class TableServiceStub:
                 request_serializer=trickhall_dot_table_dot_v1_dot_table__pb2.WatchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_table_dot_v1_dot_table__pb2.WatchResponse.FromString,
                 _registered_method=True)
+        self.GetView = channel.unary_unary(
+                '/trickhall.table.v1.TableService/GetView',
+                request_serializer=trickhall_dot_table_dot_v1_dot_table__pb2.GetViewRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_table__pb2.GetViewResponse.FromString,
+                _registered_method=True)
         self.Leave = channel.unary_unary(
                 '/trickhall.table.v1.TableService/Leave',
                 request_serializer=trickhall_dot_table_dot_v1_dot_table__pb2.LeaveRequest.SerializeToString,
@@ -102,7 +107,9 @@ class TableServiceServicer:
         open. The stream ends with OK after the update that holds the result.
 
         Joining with no `after_version` also tries to take the seat back from a bot. If the view
-        still lists the seat as absent, call `Reclaim` or make a move.
+        still lists the seat as absent, but not as gone, call `Reclaim` or make a move.
+
+        A rated match is called off unless all its people join it within 30 seconds.
 
         If the stream breaks, or is silent for three heartbeats, join again after the last version
         received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -125,8 +132,8 @@ class TableServiceServicer:
 
         ABORTED, STALE_TURN: that turn has passed. Catch up and choose again.
         ALREADY_EXISTS, COMMAND_ID_REUSED: the id was used for another move in that turn.
-        FAILED_PRECONDITION: MATCH_OVER, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE, BID_FORBIDDEN,
-        SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
+        FAILED_PRECONDITION: MATCH_OVER, SEAT_GIVEN_UP, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE,
+        BID_FORBIDDEN, SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
         MUST_OVERTRUMP, NO_RUNS_TO_CALL, NO_BELLA_TO_CALL.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -144,13 +151,25 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetView(self, request, context):
+        """Gives the snapshot that `Watch` would begin with, and opens no stream. Safe to retry.
+
+        PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Leave(self, request, context):
         """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
         put a solo match aside for later, just disconnect.
 
+        In a rated match, whose setup has `away_grace`, this is for good and puts the caller last. For
+        someone in `Absent.winning_seats`, though, it takes the win and ends the match.
+
         A turn's clock that is running goes on running.
 
-        Safe to retry: it does nothing if the caller is already away or the match is over.
+        Safe to retry: it does nothing if the caller has already left or the match is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -160,6 +179,8 @@ class TableServiceServicer:
         """Takes the caller's seat back from a bot.
 
         Safe to retry: it does nothing if the caller holds the seat or the match is over.
+
+        FAILED_PRECONDITION, SEAT_GIVEN_UP: the caller has left for good.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,6 +203,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.Watch,
                     request_deserializer=trickhall_dot_table_dot_v1_dot_table__pb2.WatchRequest.FromString,
                     response_serializer=trickhall_dot_table_dot_v1_dot_table__pb2.WatchResponse.SerializeToString,
+            ),
+            'GetView': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetView,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_table__pb2.GetViewRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_table__pb2.GetViewResponse.SerializeToString,
             ),
             'Leave': grpc.unary_unary_rpc_method_handler(
                     servicer.Leave,
@@ -290,6 +316,33 @@ class TableService:
             '/trickhall.table.v1.TableService/Watch',
             trickhall_dot_table_dot_v1_dot_table__pb2.WatchRequest.SerializeToString,
             trickhall_dot_table_dot_v1_dot_table__pb2.WatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetView(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableService/GetView',
+            trickhall_dot_table_dot_v1_dot_table__pb2.GetViewRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_table__pb2.GetViewResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,7 +56,9 @@ class TableServiceStub:
     open. The stream ends with OK after the update that holds the result.
 
     Joining with no `after_version` also tries to take the seat back from a bot. If the view
-    still lists the seat as absent, call `Reclaim` or make a move.
+    still lists the seat as absent, but not as gone, call `Reclaim` or make a move.
+
+    A rated match is called off unless all its people join it within 30 seconds.
 
     If the stream breaks, or is silent for three heartbeats, join again after the last version
     received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -75,8 +77,8 @@ class TableServiceStub:
 
     ABORTED, STALE_TURN: that turn has passed. Catch up and choose again.
     ALREADY_EXISTS, COMMAND_ID_REUSED: the id was used for another move in that turn.
-    FAILED_PRECONDITION: MATCH_OVER, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE, BID_FORBIDDEN,
-      SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
+    FAILED_PRECONDITION: MATCH_OVER, SEAT_GIVEN_UP, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE,
+      BID_FORBIDDEN, SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
       MUST_OVERTRUMP, NO_RUNS_TO_CALL, NO_BELLA_TO_CALL.
     """
     Watch: _grpc.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]
@@ -86,18 +88,28 @@ class TableServiceStub:
     PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
     RESOURCE_EXHAUSTED, TOO_MANY_SPECTATORS: 500 are watching already.
     """
+    GetView: _grpc.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]
+    """Gives the snapshot that `Watch` would begin with, and opens no stream. Safe to retry.
+
+    PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
+    """
     Leave: _grpc.UnaryUnaryMultiCallable[_table_pb2.LeaveRequest, _table_pb2.LeaveResponse]
     """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
     put a solo match aside for later, just disconnect.
 
+    In a rated match, whose setup has `away_grace`, this is for good and puts the caller last. For
+    someone in `Absent.winning_seats`, though, it takes the win and ends the match.
+
     A turn's clock that is running goes on running.
 
-    Safe to retry: it does nothing if the caller is already away or the match is over.
+    Safe to retry: it does nothing if the caller has already left or the match is over.
     """
     Reclaim: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReclaimRequest, _table_pb2.ReclaimResponse]
     """Takes the caller's seat back from a bot.
 
     Safe to retry: it does nothing if the caller holds the seat or the match is over.
+
+    FAILED_PRECONDITION, SEAT_GIVEN_UP: the caller has left for good.
     """
 
 @_typing.type_check_only
@@ -128,7 +140,9 @@ class TableServiceAsyncStub(TableServiceStub):
     open. The stream ends with OK after the update that holds the result.
 
     Joining with no `after_version` also tries to take the seat back from a bot. If the view
-    still lists the seat as absent, call `Reclaim` or make a move.
+    still lists the seat as absent, but not as gone, call `Reclaim` or make a move.
+
+    A rated match is called off unless all its people join it within 30 seconds.
 
     If the stream breaks, or is silent for three heartbeats, join again after the last version
     received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -147,8 +161,8 @@ class TableServiceAsyncStub(TableServiceStub):
 
     ABORTED, STALE_TURN: that turn has passed. Catch up and choose again.
     ALREADY_EXISTS, COMMAND_ID_REUSED: the id was used for another move in that turn.
-    FAILED_PRECONDITION: MATCH_OVER, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE, BID_FORBIDDEN,
-      SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
+    FAILED_PRECONDITION: MATCH_OVER, SEAT_GIVEN_UP, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE,
+      BID_FORBIDDEN, SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
       MUST_OVERTRUMP, NO_RUNS_TO_CALL, NO_BELLA_TO_CALL.
     """
     Watch: _aio.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]  # type: ignore[assignment]
@@ -158,18 +172,28 @@ class TableServiceAsyncStub(TableServiceStub):
     PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
     RESOURCE_EXHAUSTED, TOO_MANY_SPECTATORS: 500 are watching already.
     """
+    GetView: _aio.UnaryUnaryMultiCallable[_table_pb2.GetViewRequest, _table_pb2.GetViewResponse]  # type: ignore[assignment]
+    """Gives the snapshot that `Watch` would begin with, and opens no stream. Safe to retry.
+
+    PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
+    """
     Leave: _aio.UnaryUnaryMultiCallable[_table_pb2.LeaveRequest, _table_pb2.LeaveResponse]  # type: ignore[assignment]
     """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
     put a solo match aside for later, just disconnect.
 
+    In a rated match, whose setup has `away_grace`, this is for good and puts the caller last. For
+    someone in `Absent.winning_seats`, though, it takes the win and ends the match.
+
     A turn's clock that is running goes on running.
 
-    Safe to retry: it does nothing if the caller is already away or the match is over.
+    Safe to retry: it does nothing if the caller has already left or the match is over.
     """
     Reclaim: _aio.UnaryUnaryMultiCallable[_table_pb2.ReclaimRequest, _table_pb2.ReclaimResponse]  # type: ignore[assignment]
     """Takes the caller's seat back from a bot.
 
     Safe to retry: it does nothing if the caller holds the seat or the match is over.
+
+    FAILED_PRECONDITION, SEAT_GIVEN_UP: the caller has left for good.
     """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -203,7 +227,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         open. The stream ends with OK after the update that holds the result.
 
         Joining with no `after_version` also tries to take the seat back from a bot. If the view
-        still lists the seat as absent, call `Reclaim` or make a move.
+        still lists the seat as absent, but not as gone, call `Reclaim` or make a move.
+
+        A rated match is called off unless all its people join it within 30 seconds.
 
         If the stream breaks, or is silent for three heartbeats, join again after the last version
         received, and resend any unanswered command as it was. If the match has ended meanwhile,
@@ -228,8 +254,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
 
         ABORTED, STALE_TURN: that turn has passed. Catch up and choose again.
         ALREADY_EXISTS, COMMAND_ID_REUSED: the id was used for another move in that turn.
-        FAILED_PRECONDITION: MATCH_OVER, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE, BID_FORBIDDEN,
-          SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
+        FAILED_PRECONDITION: MATCH_OVER, SEAT_GIVEN_UP, NOT_YOUR_TURN, WRONG_PHASE, BID_OUT_OF_RANGE,
+          BID_FORBIDDEN, SUIT_REFUSED, DEALER_MUST_CHOOSE, CARD_NOT_HELD, MUST_FOLLOW_SUIT, MUST_TRUMP,
           MUST_OVERTRUMP, NO_RUNS_TO_CALL, NO_BELLA_TO_CALL.
         """
 
@@ -247,6 +273,17 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def GetView(
+        self,
+        request: _table_pb2.GetViewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.GetViewResponse, _abc.Awaitable[_table_pb2.GetViewResponse]]:
+        """Gives the snapshot that `Watch` would begin with, and opens no stream. Safe to retry.
+
+        PERMISSION_DENIED, SPECTATORS_NOT_ALLOWED: the table is closed to them.
+        """
+
+    @_abc_1.abstractmethod
     def Leave(
         self,
         request: _table_pb2.LeaveRequest,
@@ -255,9 +292,12 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Hands the caller's seat to a bot. When its last person leaves, a match ends as abandoned; to
         put a solo match aside for later, just disconnect.
 
+        In a rated match, whose setup has `away_grace`, this is for good and puts the caller last. For
+        someone in `Absent.winning_seats`, though, it takes the win and ends the match.
+
         A turn's clock that is running goes on running.
 
-        Safe to retry: it does nothing if the caller is already away or the match is over.
+        Safe to retry: it does nothing if the caller has already left or the match is over.
         """
 
     @_abc_1.abstractmethod
@@ -269,6 +309,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Takes the caller's seat back from a bot.
 
         Safe to retry: it does nothing if the caller holds the seat or the match is over.
+
+        FAILED_PRECONDITION, SEAT_GIVEN_UP: the caller has left for good.
         """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -311,16 +311,30 @@ class Absent(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEATS_FIELD_NUMBER: _builtins.int
+    GONE_SEATS_FIELD_NUMBER: _builtins.int
+    WINNING_SEATS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def gone_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those of them who cannot come back."""
+
+    @_builtins.property
+    def winning_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a rated match, the people whose opponents have all gone for good. They have won, and may
+        play on or end the match at once with `Leave`.
+        """
+
     def __init__(
         self,
         *,
         seats: _abc.Iterable[_builtins.int] | None = ...,
+        gone_seats: _abc.Iterable[_builtins.int] | None = ...,
+        winning_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gone_seats", b"gone_seats", "seats", b"seats", "winning_seats", b"winning_seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

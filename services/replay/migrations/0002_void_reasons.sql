@@ -1,0 +1,1 @@
+ALTER TABLE matches ADD COLUMN void_reason text NOT NULL DEFAULT '';
