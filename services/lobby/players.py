@@ -15,7 +15,6 @@ from trickhall.api.lobby.v1.account_pb2 import Account
 from trickhall.api.lobby.v1.profile_pb2 import Profile
 from trickhall.runtime.database import Pool
 from trickhall.runtime.limits import Limit
-from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.runtime.rpc import Call
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
@@ -75,18 +74,8 @@ class Players:
         return (await self.caller_even_if_banned(call)).in_good_standing()
 
     async def caller_even_if_banned(self, call: Call) -> Player:
-        assert call.caller is not None
-        # The gate hears of an ended login a moment later, which a thief could use.
-        row = await self._pool.fetchrow(
-            f"""SELECT $2::uuid IS NULL OR EXISTS (SELECT FROM sessions WHERE id = $2), {_COLUMNS}
-                FROM players WHERE id = $1""",
-            *(call.player_id, call.caller.login_id),
-        )
-        if row is None:
+        if (player := await self.with_id(call.player_id)) is None:
             raise refusals.account_deleted()
-        if not row[0]:
-            raise refusal_for(Reason.SESSION_ENDED)
-        player = Player(*row[1:])
         player.spend(self._limits.calls)
         return player
 

@@ -43,13 +43,20 @@ class PlayerKeys:
         self._verifier = verifier
         self._signer = folder_key.current()
 
-    async def access_token(self, player_id: UUID, lifetime: float) -> str:
+    async def access_token(
+        self, player_id: UUID, lifetime: float, login_id: UUID | None = None
+    ) -> str:
         # A client whose token was revoked asks only once, and may ask a replica that has not heard.
         await self.catch_up()
-        return self._signer.sign(Role.PLAYER, str(player_id), lifetime)
+        return self._signer.sign(Role.PLAYER, str(player_id), lifetime, login_id=login_id)
 
     def seat_ticket(self, player_id: UUID, match_id: UUID) -> str:
         return self._signer.sign(Role.SEAT, str(player_id), LONGEST_PLAYER_TOKEN, match_id)
+
+    def derive(self, *parts: bytes) -> bytes:
+        """A secret that every replica works out alike from these parts, and no backup holds."""
+        message = b"derive" + b"".join(len(part).to_bytes(4) + part for part in parts)
+        return hmac.digest(self._folder_key.current().key.private_bytes_raw(), message, "sha256")
 
     async def catch_up(self) -> ListKeysResponse:
         """Takes up what any replica or the folder has changed, and returns the keys."""

@@ -99,6 +99,7 @@ class AccountEntry(_message.Message):
     BLOCK_FIELD_NUMBER: _builtins.int
     LOGINS_ENDED_FIELD_NUMBER: _builtins.int
     TOKEN_REVOKED_FIELD_NUMBER: _builtins.int
+    WAY_IN_ENDED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """Counts from 1 without gaps."""
     player_id: _builtins.str
@@ -115,6 +116,8 @@ class AccountEntry(_message.Message):
     def logins_ended(self) -> Global___LoginsEnded: ...
     @_builtins.property
     def token_revoked(self) -> Global___TokenRevoked: ...
+    @_builtins.property
+    def way_in_ended(self) -> Global___WayInEnded: ...
     def __init__(
         self,
         *,
@@ -126,12 +129,13 @@ class AccountEntry(_message.Message):
         block: Global___BlockChanged | None = ...,
         logins_ended: Global___LoginsEnded | None = ...,
         token_revoked: Global___TokenRevoked | None = ...,
+        way_in_ended: Global___WayInEnded | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "token_revoked", b"token_revoked"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "player_id", b"player_id", "sequence", b"sequence", "token_revoked", b"token_revoked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "player_id", b"player_id", "sequence", b"sequence", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block", "logins_ended", "token_revoked"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block", "logins_ended", "token_revoked", "way_in_ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -258,3 +262,24 @@ class TokenRevoked(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_which) -> _WhichOneofReturnType_which | None: ...
 
 Global___TokenRevoked: _TypeAlias = TokenRevoked  # noqa: Y015
+
+@_typing.final
+class WayInEnded(_message.Message):
+    """A password, a passkey or the like no longer signs the player in. A restore must not undo that."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WAY_IN_ID_FIELD_NUMBER: _builtins.int
+    way_in_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        way_in_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["way_in_id", b"way_in_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WayInEnded: _TypeAlias = WayInEnded  # noqa: Y015
