@@ -51,8 +51,8 @@ def _differences(
             if promised is not None and str(promised).strip().lower() != seed_commitment(seed):
                 yield "the seed is not the one that was committed to at the start"
         drawn = drawn_dealer(seed, rules.seats)
-        if record.get("dealer_drawn") and record["dealer"] != drawn:
-            yield f"the first dealer is seat {record['dealer']}, but the seed gives seat {drawn}"
+        if record.get("dealer_drawn") and deals and deals[0].dealer != drawn:
+            yield f"the first dealer is seat {deals[0].dealer}, but the seed gives seat {drawn}"
     for deal in deals:
         if seed and deal.number >= staged:
             due = shuffled_deal(seed, rules, deal.number, deal.dealer)

@@ -14,7 +14,7 @@ from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
 from ..formats.output import Progress
-from .options import add_filter_arguments, match_filter
+from .options import add_filter_arguments, chosen_player, match_filter
 from .writing import Batch, add_output_arguments, write_matches
 
 
@@ -24,19 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    player_id = match_filter(args, datetime.now(UTC)).player_id
+    player_id = match_filter(args, datetime.now(UTC), await chosen_player(args)).player_id
     job = {name: str(getattr(args, name)) for name in ("game", "mode", "since", "until")}
     job |= {
         "server": server_address(args),
         "player": player_id,
         "reader": "staff" if reads_as_staff(args) else f"player {args.player}",
     }
-    await write_matches(args, job, lambda progress: _batches(args, progress))
+    await write_matches(args, job, lambda progress: _batches(args, player_id, progress))
 
 
-async def _batches(args: argparse.Namespace, progress: Progress) -> AsyncGenerator[Batch, None]:
+async def _batches(
+    args: argparse.Namespace, player_id: str, progress: Progress
+) -> AsyncGenerator[Batch, None]:
     # `24h` keeps the meaning that it had when the export began.
-    wanted = match_filter(args, progress.began_at)
+    wanted = match_filter(args, progress.began_at, player_id)
     async with connected(args) as connection:
         replay, attempts = ReplayServiceStub(connection.channel), Attempts(connection)
         while True:

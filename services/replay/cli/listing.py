@@ -16,7 +16,7 @@ from trickhall.errors import TrickhallError
 from trickhall.rules.records import MalformedRecord, judge_record
 
 from ..formats.records import Record, heading_of
-from .options import add_filter_arguments, match_filter
+from .options import add_filter_arguments, chosen_player, match_filter, seat_test
 from .sources import Found, read_file
 from .times import parse_time
 
@@ -65,6 +65,7 @@ def _on_server(args: argparse.Namespace, wanted: MatchFilter) -> Iterator[Record
             return await ReplayServiceStub(connection.channel).ListMatches(request)
 
     with asyncio.Runner() as runner:
+        request.filter.player_id = runner.run(chosen_player(args))
         while True:
             page = runner.run(next_page())
             yield from map(heading_of, page.matches)
@@ -74,15 +75,13 @@ def _on_server(args: argparse.Namespace, wanted: MatchFilter) -> Iterator[Record
 
 
 def _in_file(args: argparse.Namespace, wanted: MatchFilter) -> Iterator[Record]:
+    has_a_seat = seat_test(args)
     for found in read_file(args.file):
         heading = _heading(found)
-        players = heading.get("players")
         if (
             args.game in (None, heading.get("game"))
             and args.mode in (None, heading.get("mode"))
-            and (
-                not wanted.player_id or (isinstance(players, list) and wanted.player_id in players)
-            )
+            and has_a_seat(heading.get("players"))
             and _is_in_time(_ended_at(heading), wanted)
         ):
             yield heading

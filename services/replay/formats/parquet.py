@@ -71,7 +71,7 @@ def read_records(folder: Path) -> Iterator[Record]:
                 if next_moves is not None and next_moves[0] == key:
                     deal["moves"] = [move["move"] for move in next_moves[1]]
                     next_moves = next(moves, None)
-        except (TypeError, AttributeError):
+        except (TypeError, AttributeError, ValueError):
             raise UnreadableFile(f"match {row} has an empty or mistyped column") from None
         if len(record["deals"]) != match["deals"]:
             raise UnreadableFile(f"deals.parquet lacks deals of match {row}, or is reordered")
@@ -97,10 +97,12 @@ def _rows(path: Path, columns: list[str]) -> Iterator[dict[str, Any]]:
             if missing := [name for name in columns if name not in file.schema_arrow.names]:
                 raise UnreadableFile(f"{path.name} has no column `{missing[0]}`")
             for batch in file.iter_batches(READ_ROWS, columns=columns):
-                yield from batch.to_pylist()
+                # A data frame that was saved again may hold 2.0 for 2, or anything at all.
+                known = SCHEMAS[path.stem]
+                yield from batch.cast(pa.schema(map(known.field, batch.schema.names))).to_pylist()
     except FileNotFoundError:
         raise UnreadableFile(f"it has no {path.name}") from None
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, OverflowError, UnicodeError) as error:
         raise UnreadableFile(f"{path.name} is damaged or cut short: {error}") from None
 
 

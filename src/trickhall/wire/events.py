@@ -14,6 +14,7 @@ from trickhall.rules import RULES_VERSION, DealtCards
 from trickhall.rules import events as game
 
 from . import values
+from .unknown import first_unknown
 
 FORMAT = 1
 """Rises when a release stores what an earlier one would misread."""
@@ -211,6 +212,8 @@ def decode_event(event: stored.Event) -> LogEvent:
             if opened.rules_version > RULES_VERSION:
                 problem = f"rules version {opened.rules_version}, from a newer release"
                 raise UnreadableLog(f"the match is played under {problem}")
+            if unknown := first_unknown(opened, "match_opened"):
+                raise UnreadableLog(unknown)
             staged = tuple(map(decode_dealt_cards, opened.staged_deals))
             seed = bytes.fromhex(opened.seed)
             return MatchOpened(opened.setup, seed, opened.rules_version, staged)

@@ -10,6 +10,7 @@ from trickhall.rules.engine import GAMES
 from .events import decode_dealt_cards
 from .ids import parse_id
 from .refusal import bad_request
+from .unknown import refuse_unknown
 from .values import decode_rules, encode_rules
 
 MAX_STAGED_DEALS = 100
@@ -30,6 +31,7 @@ def checked_rules(rules: game_pb2.Rules) -> game_pb2.Rules:
 
 
 def checked_settings(settings: match_pb2.TableSettings) -> match_pb2.TableSettings:
+    refuse_unknown(settings, "settings")
     checked = match_pb2.TableSettings(allow_spectators=settings.allow_spectators)
     for name, (least, default, greatest) in DURATIONS.items():
         given = settings.HasField(name)  # type: ignore[arg-type]
@@ -42,6 +44,7 @@ def checked_settings(settings: match_pb2.TableSettings) -> match_pb2.TableSettin
 
 
 def checked_setup(setup: match_pb2.MatchSetup) -> match_pb2.MatchSetup:
+    refuse_unknown(setup, "setup")
     checked = match_pb2.MatchSetup(
         match_id=str(parse_id(setup.match_id, "match_id")),
         rules=checked_rules(setup.rules),
