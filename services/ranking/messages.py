@@ -20,6 +20,7 @@ UNRATED_REASONS = {
     pb.UNRATED_ABORTED: "an operator stopped the match",
     pb.UNRATED_VOIDED: "an operator voided the match",
     pb.UNRATED_STAGED: "an operator chose the deals",
+    pb.UNRATED_CALLED_OFF: "it was called off, because someone never joined",
 }
 
 _STATISTICS: tuple[Feat, ...] = (

@@ -74,3 +74,30 @@ export function ratingChange({ before, after }) {
     h("span", { class: after >= before ? "up" : "down" }, signed(after - before)),
   );
 }
+
+/** @param {Api.ranking.RankNeeds} needs */
+export function rankNeeds({ matches, opponents }) {
+  const missing = [
+    matches > 0 && t("more matches against established players: {n}", { n: matches }),
+    opponents > 0 && t("more established opponents: {n}", { n: opponents }),
+  ].filter(Boolean);
+  return missing.length
+    ? t("Needed for a rank — {missing}", { missing: missing.join("; ") })
+    : t("No rank until the next ranked match, after a whole season away");
+}
+
+/**
+ * A player's rating on one ladder, with their rank or what it still needs.
+ * @param {Api.ranking.Rating} rating
+ */
+export function ladderRating({ ladder, rating, provisional, rank, needs }) {
+  return h(
+    "div",
+    h(
+      "p.gain",
+      `${t("Rating")} · ${t("{n} players", { n: ladder.seats })}`,
+      h("b", rating, provisional && "?", rank > 0 && h("small", ` #${rank}`)),
+    ),
+    needs && h("small", rankNeeds(needs)),
+  );
+}

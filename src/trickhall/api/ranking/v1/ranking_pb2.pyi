@@ -92,6 +92,8 @@ class _UnratedEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Unrated.Value
     """An operator struck it out afterwards."""
     UNRATED_STAGED: _Unrated.ValueType  # 7
     """An operator chose its deals."""
+    UNRATED_CALLED_OFF: _Unrated.ValueType  # 8
+    """It was called off, because someone never joined it."""
 
 class Unrated(_Unrated, metaclass=_UnratedEnumTypeWrapper):
     """Why a match moved nobody's rating."""
@@ -110,7 +112,65 @@ UNRATED_VOIDED: Unrated.ValueType  # 6
 """An operator struck it out afterwards."""
 UNRATED_STAGED: Unrated.ValueType  # 7
 """An operator chose its deals."""
+UNRATED_CALLED_OFF: Unrated.ValueType  # 8
+"""It was called off, because someone never joined it."""
 Global___Unrated: _TypeAlias = Unrated  # noqa: Y015
+
+class _RatingLimit:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RatingLimitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RatingLimit.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RATING_LIMIT_UNSPECIFIED: _RatingLimit.ValueType  # 0
+    RATING_LIMIT_NEW_OPPONENTS: _RatingLimit.ValueType  # 1
+    """The player has gained all that opponents who are not yet established can give."""
+    RATING_LIMIT_SAME_OPPONENT: _RatingLimit.ValueType  # 2
+    """The player has gained all that one opponent can give."""
+    RATING_LIMIT_RUN_OF_WINS: _RatingLimit.ValueType  # 3
+    """The player has beaten this opponent too many times in a row."""
+
+class RatingLimit(_RatingLimit, metaclass=_RatingLimitEnumTypeWrapper):
+    """Why a rated match paid less than the skills alone would have it pay. Losses are never limited."""
+
+RATING_LIMIT_UNSPECIFIED: RatingLimit.ValueType  # 0
+RATING_LIMIT_NEW_OPPONENTS: RatingLimit.ValueType  # 1
+"""The player has gained all that opponents who are not yet established can give."""
+RATING_LIMIT_SAME_OPPONENT: RatingLimit.ValueType  # 2
+"""The player has gained all that one opponent can give."""
+RATING_LIMIT_RUN_OF_WINS: RatingLimit.ValueType  # 3
+"""The player has beaten this opponent too many times in a row."""
+Global___RatingLimit: _TypeAlias = RatingLimit  # noqa: Y015
+
+class _ExperienceLimit:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ExperienceLimitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExperienceLimit.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EXPERIENCE_LIMIT_UNSPECIFIED: _ExperienceLimit.ValueType  # 0
+    EXPERIENCE_LIMIT_BOTS: _ExperienceLimit.ValueType  # 1
+    """The daily cap, at a table with only bots on the other sides."""
+    EXPERIENCE_LIMIT_OPPONENTS_AWAY: _ExperienceLimit.ValueType  # 2
+    """The daily cap, since the people on the other sides hardly played."""
+    EXPERIENCE_LIMIT_LEFT: _ExperienceLimit.ValueType  # 3
+    """The player left, and earns none."""
+    EXPERIENCE_LIMIT_SAT_OUT: _ExperienceLimit.ValueType  # 4
+    """The player made fewer than half of their seat's moves, and earns none."""
+
+class ExperienceLimit(_ExperienceLimit, metaclass=_ExperienceLimitEnumTypeWrapper):
+    """Why a match earned less experience than its deals are worth."""
+
+EXPERIENCE_LIMIT_UNSPECIFIED: ExperienceLimit.ValueType  # 0
+EXPERIENCE_LIMIT_BOTS: ExperienceLimit.ValueType  # 1
+"""The daily cap, at a table with only bots on the other sides."""
+EXPERIENCE_LIMIT_OPPONENTS_AWAY: ExperienceLimit.ValueType  # 2
+"""The daily cap, since the people on the other sides hardly played."""
+EXPERIENCE_LIMIT_LEFT: ExperienceLimit.ValueType  # 3
+"""The player left, and earns none."""
+EXPERIENCE_LIMIT_SAT_OUT: ExperienceLimit.ValueType  # 4
+"""The player made fewer than half of their seat's moves, and earns none."""
+Global___ExperienceLimit: _TypeAlias = ExperienceLimit  # noqa: Y015
 
 @_typing.final
 class Ladder(_message.Message):
@@ -180,13 +240,16 @@ class GetLeaderboardResponse(_message.Message):
     TOTAL_PLAYERS_FIELD_NUMBER: _builtins.int
     PERIOD_STARTS_AT_FIELD_NUMBER: _builtins.int
     PERIOD_ENDS_AT_FIELD_NUMBER: _builtins.int
+    RANKED_PLAYERS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     total_players: _builtins.int
     """How many are on the whole list, whatever the view."""
+    ranked_players: _builtins.int
+    """How many of `total_players` have a rank."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeaderboardEntry]:
-        """By falling rating, and by player id within a tie."""
+        """Those with a rank, then the others; each by falling rating, and by player id within a tie."""
 
     @_builtins.property
     def period_starts_at(self) -> _timestamp_pb2.Timestamp:
@@ -202,14 +265,47 @@ class GetLeaderboardResponse(_message.Message):
         total_players: _builtins.int = ...,
         period_starts_at: _timestamp_pb2.Timestamp | None = ...,
         period_ends_at: _timestamp_pb2.Timestamp | None = ...,
+        ranked_players: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token", "period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at", "total_players", b"total_players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token", "period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at", "ranked_players", b"ranked_players", "total_players", b"total_players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetLeaderboardResponse: _TypeAlias = GetLeaderboardResponse  # noqa: Y015
+
+@_typing.final
+class RankNeeds(_message.Message):
+    """What a player still lacks for a rank on one ladder. An established opponent is one who has played
+    out ten rated matches there, against five people or more.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    OPPONENTS_FIELD_NUMBER: _builtins.int
+    RECENT_MATCH_FIELD_NUMBER: _builtins.int
+    matches: _builtins.int
+    """More rated matches against established opponents. One opponent is good for five at most."""
+    opponents: _builtins.int
+    """More established opponents whom the player has not met yet."""
+    recent_match: _builtins.bool
+    """A rated match, since they have had none this season or last."""
+    def __init__(
+        self,
+        *,
+        matches: _builtins.int = ...,
+        opponents: _builtins.int = ...,
+        recent_match: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "opponents", b"opponents", "recent_match", b"recent_match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankNeeds: _TypeAlias = RankNeeds  # noqa: Y015
 
 @_typing.final
 class LeaderboardEntry(_message.Message):
@@ -223,18 +319,25 @@ class LeaderboardEntry(_message.Message):
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
+    NEEDS_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """One more than the number of players on the whole list with a higher rating, in every view."""
+    """One more than the number of ranked players on the whole list with a higher rating, in every
+    view. Zero for a player who has no rank.
+    """
     player_id: _builtins.str
     display_name: _builtins.str
     """Empty while the lobby is away, as is `avatar`."""
     avatar: _builtins.int
     rating: _builtins.int
     provisional: _builtins.bool
-    """The player has fewer than ten rated matches on this ladder."""
+    """The player has not yet had the matches and opponents that a rank needs."""
     matches: _builtins.int
     """Rated matches and wins in the period."""
     wins: _builtins.int
+    @_builtins.property
+    def needs(self) -> Global___RankNeeds:
+        """Left out for a player who has a rank."""
+
     def __init__(
         self,
         *,
@@ -246,10 +349,11 @@ class LeaderboardEntry(_message.Message):
         provisional: _builtins.bool = ...,
         matches: _builtins.int = ...,
         wins: _builtins.int = ...,
+        needs: Global___RankNeeds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["needs", b"needs"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "display_name", b"display_name", "matches", b"matches", "player_id", b"player_id", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "display_name", b"display_name", "matches", b"matches", "needs", b"needs", "player_id", b"player_id", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -377,15 +481,20 @@ class Rating(_message.Message):
     RANK_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
+    NEEDS_FIELD_NUMBER: _builtins.int
     rating: _builtins.int
     """Everyone starts at 1500."""
     provisional: _builtins.bool
     rank: _builtins.int
-    """On the all-time list. Zero for a banned player."""
+    """On the all-time list. Zero for a player who has none, or is banned."""
     matches: _builtins.int
     wins: _builtins.int
     @_builtins.property
     def ladder(self) -> Global___Ladder: ...
+    @_builtins.property
+    def needs(self) -> Global___RankNeeds:
+        """Left out if nothing is missing for a rank."""
+
     def __init__(
         self,
         *,
@@ -395,10 +504,11 @@ class Rating(_message.Message):
         rank: _builtins.int = ...,
         matches: _builtins.int = ...,
         wins: _builtins.int = ...,
+        needs: Global___RankNeeds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "needs", b"needs"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "matches", b"matches", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "matches", b"matches", "needs", b"needs", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -671,18 +781,29 @@ class MatchReport(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     LEVEL_GAINED_FIELD_NUMBER: _builtins.int
     ACHIEVEMENTS_FIELD_NUMBER: _builtins.int
+    RATING_LIMIT_FIELD_NUMBER: _builtins.int
+    RATING_LIMIT_REASON_FIELD_NUMBER: _builtins.int
+    EXPERIENCE_LIMIT_FIELD_NUMBER: _builtins.int
+    EXPERIENCE_LIMIT_REASON_FIELD_NUMBER: _builtins.int
+    NEEDS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     place: _builtins.int
-    """From 1, and last for someone who left. Zero if the match was not finished."""
+    """The official one. Zero if the match has no result."""
     left: _builtins.bool
-    """The caller left and did not return."""
+    """The caller left, stalled or never came."""
     unrated: Global___Unrated.ValueType
     unrated_reason: _builtins.str
     """`unrated` in English, to follow "Unrated: "."""
     experience_gained: _builtins.int
     experience_capped: _builtins.bool
-    """The daily cap on experience against bots held some back."""
+    """The daily cap on experience held some back."""
     level_gained: _builtins.bool
+    rating_limit: Global___RatingLimit.ValueType
+    rating_limit_reason: _builtins.str
+    """`rating_limit` in English, to follow "Limited: "."""
+    experience_limit: Global___ExperienceLimit.ValueType
+    experience_limit_reason: _builtins.str
+    """`experience_limit` in English."""
     @_builtins.property
     def ladder(self) -> Global___Ladder: ...
     @_builtins.property
@@ -696,6 +817,10 @@ class MatchReport(_message.Message):
     @_builtins.property
     def achievements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Achievement]:
         """Those that this match earned."""
+
+    @_builtins.property
+    def needs(self) -> Global___RankNeeds:
+        """What was missing for a rank after this match. Left out if nothing was, or it was unrated."""
 
     def __init__(
         self,
@@ -712,10 +837,15 @@ class MatchReport(_message.Message):
         level: Global___Level | None = ...,
         level_gained: _builtins.bool = ...,
         achievements: _abc.Iterable[Global___Achievement] | None = ...,
+        rating_limit: Global___RatingLimit.ValueType = ...,
+        rating_limit_reason: _builtins.str = ...,
+        experience_limit: Global___ExperienceLimit.ValueType = ...,
+        experience_limit_reason: _builtins.str = ...,
+        needs: Global___RankNeeds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "level", b"level", "rating", b"rating"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "level", b"level", "needs", b"needs", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "experience_capped", b"experience_capped", "experience_gained", b"experience_gained", "ladder", b"ladder", "left", b"left", "level", b"level", "level_gained", b"level_gained", "match_id", b"match_id", "place", b"place", "rating", b"rating", "unrated", b"unrated", "unrated_reason", b"unrated_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "experience_capped", b"experience_capped", "experience_gained", b"experience_gained", "experience_limit", b"experience_limit", "experience_limit_reason", b"experience_limit_reason", "ladder", b"ladder", "left", b"left", "level", b"level", "level_gained", b"level_gained", "match_id", b"match_id", "needs", b"needs", "place", b"place", "rating", b"rating", "rating_limit", b"rating_limit", "rating_limit_reason", b"rating_limit_reason", "unrated", b"unrated", "unrated_reason", b"unrated_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
