@@ -1,11 +1,23 @@
 """Installs the programs that the tests start, if any is missing."""
 
+import shutil
 import sys
 
-from trickhall.cli.local.programs import CHROMIUM, COTURN, NATS, POSTGRES, MissingProgram, require
+from trickhall.cli.local import programs
+
+NEEDED = [
+    programs.POSTGRES,
+    programs.NATS,
+    programs.COTURN,
+    programs.CADDY,
+    programs.PGBOUNCER,
+    programs.CHROMIUM,
+    # Only a long test needs it, so a Mac can do without.
+    *([programs.PEBBLE] if shutil.which("apt-get") else []),
+]
 
 if __name__ == "__main__":
     try:
-        require([POSTGRES, NATS, COTURN, CHROMIUM], install=True)
-    except MissingProgram as problem:
+        programs.require(NEEDED, install=True)
+    except programs.MissingProgram as problem:
         sys.exit(str(problem))

@@ -64,6 +64,35 @@ def test_the_open_relay_that_comes_with_coturn_is_turned_off(add, monkeypatch, t
     assert (tmp_path / "typed").read_text() == "disable --now coturn\n"
 
 
+BUSY = "E: Could not get lock /var/lib/apt/lists/lock. It is held by process 712 (apt-get)"
+
+
+def test_install_waits_for_another_apt_and_says_so(add, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(programs, "LOCK_RETRY_SECONDS", 0)
+    packaged = add("packaged", "echo 'nats-server: v2.10.1'")
+    add(
+        "bin/apt-get",
+        f"""cd {tmp_path}; echo "$1" >>typed
+        [ -e "$1" ] || {{ : >"$1"; echo '{BUSY}' >&2; exit 100; }}
+        [ "$1" = update ] || /bin/cp {packaged} bin/nats-server""",
+    )
+
+    require([NATS], install=True)
+
+    assert (tmp_path / "typed").read_text().split() == ["update", "update", "install", "install"]
+    assert f"Waiting for another apt to finish. {BUSY[3:]}" in capsys.readouterr().err
+
+
+def test_an_apt_that_never_finishes_is_given_as_the_cause(add, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(programs, "LOCK_PATIENCE", 0)
+    add("bin/apt-get", f"echo '{BUSY}' >&2; exit 100")
+    with pytest.raises(MissingProgram, match="another apt is still running") as refusal:
+        require([NATS], install=True)
+    assert "no such package" not in str(refusal.value)
+
+
 def test_an_install_that_did_not_help_is_reported(add):
     add("bin/brew", "exit 1")
     with pytest.raises(MissingProgram, match="not installed"):

@@ -1,4 +1,4 @@
-"""Finds the distribution's PostgreSQL, nats-server and coturn, and knows how to install them."""
+"""Finds the distribution's PostgreSQL, nats-server and other programs, and installs them."""
 
 import os
 import re
@@ -6,8 +6,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trickhall.errors import TrickhallError
@@ -23,6 +24,11 @@ USUAL_FOLDERS = (
     "usr/local/opt/*/bin",
     "home/linuxbrew/.linuxbrew/opt/*/bin",
 )
+
+# A machine that has just booted may be installing its own updates.
+LOCK_PATIENCE = 30 * 60
+LOCK_RETRY_SECONDS = 2
+_APT_IS_BUSY = re.compile(r"^E: (Could not get lock .*)", re.MULTILINE)
 
 
 class MissingProgram(TrickhallError):
@@ -42,6 +48,8 @@ class Program:
     reason: str = ""
     #: A system service that the package starts, and that would be unsafe to leave running.
     unwanted_service: str = ""
+    #: Empty for a program that cannot say.
+    version_argument: str = "--version"
 
     def find(self) -> Path:
         """The first usable build on PATH, or else in a package's usual folder."""
@@ -56,13 +64,20 @@ class Program:
             f"{' and '.join(unusable) or 'it is not installed'}"
         )
 
+    def newest(self) -> Path:
+        self.find()
+        return max(self._builds(), key=lambda build: build[1])[0]
+
     def _builds(self) -> Iterator[tuple[Path, Version]]:
         folders = os.get_exec_path()
         for pattern in USUAL_FOLDERS:
             folders += sorted(map(str, Path("/").glob(pattern)), reverse=True)
         found = (shutil.which(self.executable, path=folder) for folder in folders)
         for path in dict.fromkeys(Path(name).resolve() for name in found if name):
-            answer = subprocess.run([path, "--version"], capture_output=True, text=True)
+            if not self.version_argument:
+                yield path, self.oldest
+                continue
+            answer = subprocess.run([path, self.version_argument], capture_output=True, text=True)
             if number := re.search(r"\d+(\.\d+)*", answer.stdout):
                 yield path, tuple(map(int, number[0].split(".")))
 
@@ -93,8 +108,39 @@ COTURN = Program(
     # As Debian configures it, it relays for anyone.
     unwanted_service="coturn",
 )
+CADDY = Program(
+    "Caddy",
+    "caddy",
+    oldest=(2, 6),
+    apt_package="caddy",
+    brew_formula="caddy",
+    downloads="https://caddyserver.com/docs/install",
+    # It would hold port 80.
+    unwanted_service="caddy",
+    version_argument="version",
+)
+# `pg_restore` and `psql` are beside it.
+PG_DUMP = replace(POSTGRES, title="pg_dump", executable="pg_dump", apt_package="postgresql-client")
 
-# For the tests of the browser client.
+# For the tests.
+PGBOUNCER = Program(
+    "PgBouncer",
+    "pgbouncer",
+    oldest=(1, 18),
+    apt_package="pgbouncer",
+    brew_formula="pgbouncer",
+    downloads="https://www.pgbouncer.org/downloads/",
+    unwanted_service="pgbouncer",
+)
+PEBBLE = Program(
+    "Pebble",
+    "pebble",
+    oldest=(2,),
+    apt_package="pebble",
+    brew_formula="",
+    downloads="https://github.com/letsencrypt/pebble",
+    version_argument="",
+)
 CHROMIUM = Program(
     "Chromium",
     "chromium",
@@ -145,8 +191,9 @@ def _install_commands(programs: Sequence[Program]) -> list[list[str]]:
         if unwanted and shutil.which("systemctl"):
             commands.append(["systemctl", "disable", "--now", *unwanted])
         return commands if os.geteuid() == 0 else [["sudo", *command] for command in commands]
-    if shutil.which("brew"):
-        return [["brew", "install", *(program.brew_formula for program in programs)]]
+    formulas = [program.brew_formula for program in programs if program.brew_formula]
+    if formulas and shutil.which("brew"):
+        return [["brew", "install", *formulas]]
     return []
 
 
@@ -159,9 +206,27 @@ def _run(commands: list[list[str]]) -> None:
                 f"{command[0]} is not installed; run this as root: "
                 + " && ".join(shlex.join(words[1:]) for words in commands)
             )
-        ended = subprocess.run(command, env={"DEBIAN_FRONTEND": "noninteractive", **os.environ})
+        _run_when_apt_is_free(command)
+
+
+def _run_when_apt_is_free(command: list[str]) -> None:
+    """apt's own `DPkg::Lock::Timeout` waits for only one of its three locks."""
+    environment = {"DEBIAN_FRONTEND": "noninteractive", **os.environ, "LC_ALL": "C"}
+    give_up, has_waited = time.monotonic() + LOCK_PATIENCE, False
+    while True:
+        ended = subprocess.run(command, env=environment, stderr=subprocess.PIPE)
+        complaints = ended.stderr.decode(errors="replace")
         if ended.returncode < 0:
             raise MissingProgram(f"`{shlex.join(command)}` was interrupted")
+        if not (busy := _APT_IS_BUSY.search(complaints)):
+            sys.stderr.write(complaints)
+            return
+        if time.monotonic() > give_up:
+            raise MissingProgram(f"another apt is still running, so try again later: {busy[1]}")
+        if not has_waited:
+            print(f"Waiting for another apt to finish. {busy[1]}", file=sys.stderr, flush=True)
+        has_waited = True
+        time.sleep(LOCK_RETRY_SECONDS)
 
 
 def _dotted(version: Version) -> str:
