@@ -2,19 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import pairwise
 
 from grpc import StatusCode
 
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.bots.review import review
-from trickhall.rules import Event, Rules, RulesError
+from trickhall.rules import Event, Rules, RulesError, seat_to_move
 from trickhall.rules.records import MalformedRecord, judge_record
 from trickhall.wire.advice import decode_record, encode_decision, encode_summary
-from trickhall.wire.events import decode_event
+from trickhall.wire.attendance import Moment, is_stand_in
+from trickhall.wire.match import states_of
 from trickhall.wire.refusal import Refusal, bad_request, rate_limited
 from trickhall.wire.values import decode_rules, encode_rules
 
@@ -34,11 +35,9 @@ class Reviews:
         if match.unreadable:
             problem = "this release cannot read the match's log"
             raise Refusal(StatusCode.DATA_LOSS, "MATCH_QUARANTINED", problem)
-        stored = chain.from_iterable(commit.events for commit in match.log.commits)
-        events = (event for event in map(decode_event, stored) if isinstance(event, Event))
         with self._place():
             async with self._turn:
-                return await _reviewed(decode_rules(match.summary.setup.rules), events)
+                return await _reviewed(*_played(match))
 
     async def of_record(self, record: pb.Record) -> pb.ReviewResponse:
         moves = sum(len(deal.moves) for deal in record.deals)
@@ -59,10 +58,24 @@ class Reviews:
             self._waiting -= 1
 
 
-async def _reviewed(rules: Rules, events: Iterable[Event]) -> pb.ReviewResponse:
+def _played(match: Match) -> tuple[Rules, list[Event], set[Moment]]:
+    setup, states = match.summary.setup, list(states_of(match.log.commits))
+    events = [event for state in states for event in state.last.events if isinstance(event, Event)]
+    stood_in = {
+        (before.game.deal.number, before.moves_in_deal)
+        for before, after in pairwise(states)
+        if after.last.actor and (seat := seat_to_move(before.game)) is not None
+        if is_stand_in(after.last.actor, setup, seat)
+    }
+    return decode_rules(setup.rules), events, stood_in
+
+
+async def _reviewed(
+    rules: Rules, events: Iterable[Event], stood_in: Container[Moment] = ()
+) -> pb.ReviewResponse:
     response, decisions = pb.ReviewResponse(rules=encode_rules(rules)), []
     paused_at = 0.0
-    for decision in review(rules, events):
+    for decision in review(rules, events, stood_in):
         decisions.append(decision)
         response.decisions.append(encode_decision(decision))
         if time.monotonic() > paused_at + SECONDS_BETWEEN_PAUSES:

@@ -7,12 +7,15 @@ from reprlib import repr as shown
 from google.protobuf import text_format
 
 from trickhall.api.events.v1 import events_pb2 as stored
-from trickhall.rules import RULES_VERSION, Cards, DealtCards, Outcome, card_name
+from trickhall.cli.results import leavers_in, places_in
+from trickhall.rules import Cards, DealtCards, Outcome, card_name
 from trickhall.rules.cards import card_names
 from trickhall.rules.events import DealStarted, MatchFinished
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
-from trickhall.wire.events import encode_event
+from trickhall.wire.events import UnreadableLog, encode_event
+from trickhall.wire.match import states_of
+from trickhall.wire.results import POLICY, judge
 
 from .formats.records import Record
 
@@ -32,10 +35,7 @@ def first_difference(
         judged = judge_record(record)
     except MalformedRecord as error:
         return str(error)
-    difference = next(_differences(judged, log, commitment), None)
-    if difference and (version := record.get("rules_version", RULES_VERSION)) != RULES_VERSION:
-        return f"{difference} (it was played under rules version {shown(version)})"
-    return difference
+    return next(_differences(judged, log, commitment), None)
 
 
 def _differences(
@@ -63,6 +63,7 @@ def _differences(
     yield from _wrong_result(judged)
     if log is not None:
         yield from _wrong_events(judged, log)
+        yield from _misjudged(log)
     if staged:
         chosen = "first deal" if staged == 1 else f"first {staged} deals"
         yield f"it was not dealt from its seed: an operator chose its {chosen}; the rest is right"
@@ -123,14 +124,32 @@ def _wrong_result(judged: Judged) -> Iterator[str]:
     record, state = judged.raw, judged.state
     if not _is_stopped(judged) and not state.places:
         yield f"its moves stop in deal {state.deal.number + 1}, before the match's end"
-    due = {
-        "totals": list(state.totals),
-        "scores": _scores(judged),
-        "places": [] if _is_stopped(judged) else list(state.places),
-    }
+    table_places = [] if _is_stopped(judged) else list(state.places)
+    due = {"totals": list(state.totals), "scores": _scores(judged), "table_places": table_places}
+    leavers = leavers_in(record, state.rules.seats)
+    if not leavers:
+        due["places"] = table_places
     for name, right in due.items():
         if record.get(name, right) != right:
             yield f"the {name} are {shown(record[name])}, but the rules give {right}"
+    if leavers and (places := places_in(record, state.rules.seats)):
+        stayers = [place for seat, place in enumerate(places) if seat not in leavers]
+        if min(places) != 1 or any(places[seat] < max([2, *stayers]) for seat in leavers):
+            yield f"the places are {places}, but whoever leaves is last"
+
+
+def _misjudged(log: stored.MatchLog) -> Iterator[str]:
+    """Only the log tells who left when, from which the official result follows."""
+    stated = log.commits[-1].events[-1].match_ended
+    if stated.policy == POLICY:
+        try:
+            *_, last = states_of(log.commits)
+        except UnreadableLog as error:
+            yield str(error)
+            return
+        if stated != (due := judge(last)):
+            told, right = (text_format.MessageToString(m, as_one_line=True) for m in (stated, due))
+            yield f"its result is {told}, but its log gives {right}"
 
 
 def _wrong_events(judged: Judged, log: stored.MatchLog) -> Iterator[str]:

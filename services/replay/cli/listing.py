@@ -11,6 +11,7 @@ from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, ListMatchesRe
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.cli.login import connected
 from trickhall.cli.options import number
+from trickhall.cli.results import leavers_in, places_in
 from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
 from trickhall.rules.records import MalformedRecord, judge_record
@@ -22,6 +23,7 @@ from .times import parse_time
 
 LATEST = 20
 PAGE = 200
+_ENDINGS = {"forfeit": "forfeit", "not_joined": "called off"}
 _LINE = "{:36}  {:16}  {:10}  {:9}  {}"
 
 
@@ -120,8 +122,14 @@ def _is_in_time(ended_at: datetime | None, wanted: MatchFilter) -> bool:
 def _line(heading: Record) -> str:
     ended_at = _ended_at(heading)
     notes = [flag for flag in ("voided", "unreadable") if heading.get(flag)]
+    seats = len(heading["totals"])
+    if leavers := leavers_in(heading, seats):
+        notes[:0] = [f"seat {seat} {left['fate']}" for seat, left in leavers.items()]
+        if places := places_in(heading, seats):
+            notes.insert(0, f"places {' '.join(map(str, places))}")
     if heading.get("ending") not in (None, "finished"):
-        notes.insert(0, str(heading["ending"]))
+        reason = _ENDINGS.get(str(heading.get("reason")))
+        notes.insert(0, reason or str(heading["ending"]))
     totals = " ".join(f"{total!s:>4}" for total in heading["totals"])
     return printable(
         _LINE.format(
@@ -129,6 +137,6 @@ def _line(heading: Record) -> str:
             f"{ended_at:%Y-%m-%d %H:%M}" if ended_at else "-",
             str(heading.get("game")),
             str(heading.get("mode") or "-"),
-            "  ".join([totals, *notes]),
+            "  ".join([totals, *notes]).replace("_", " "),
         )
     )

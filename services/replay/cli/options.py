@@ -15,8 +15,8 @@ from trickhall.cli.players import player_id_of
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
 from trickhall.wire.values import GAMES
+from trickhall.wire.words import word
 
-from ..formats.records import word
 from .times import parse_time
 
 MODES = {word(match_pb2.Mode.DESCRIPTOR, mode): mode for mode in match_pb2.Mode.values() if mode}

@@ -5,12 +5,12 @@ import sys
 
 from rich.console import Console
 
-from trickhall.cli.naming import describe_rules, numbered_seats, winning_sides
+from trickhall.cli.naming import describe_rules, numbered_seats
 from trickhall.cli.options import number
+from trickhall.cli.results import result_told
 from trickhall.cli.sheet import score_sheet
 from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
-from trickhall.rules import State
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 
 from .diagram import LEGEND, diagram, is_known_to
@@ -52,10 +52,10 @@ def run(args: argparse.Namespace) -> None:
         index = 0 if args.at is None else index_of(moments, args.at)
         _print_heading(console, found, judged)
         if args.step:
-            if not _step(console, moments, index, args.seat):
+            if not _step(console, judged, moments, index, args.seat):
                 return
         elif args.at is not None:
-            _print_moment(console, moments, index, args.seat)
+            _print_moment(console, judged, moments, index, args.seat)
         else:
             _print_match(console, judged, moments, args.seat)
         if bad := judged.bad_move:
@@ -92,23 +92,28 @@ def _print_match(console: Console, judged: Judged, moments: list[Moment], seat: 
         console.print(diagram(last_of_deal, seat), "")
     state = judged.state
     console.print(score_sheet(state.rules, state.sheet, numbered_seats(state.rules)))
-    ending = printable(str(judged.raw.get("ending", "unfinished")))
-    console.print(_winners(state) or f"The match is {ending}.", end="\n\n")
+    console.print(result_told(judged, numbered_seats(state.rules)), end="\n\n")
 
 
-def _print_moment(console: Console, moments: list[Moment], index: int, seat: int | None) -> None:
+def _print_moment(
+    console: Console, judged: Judged, moments: list[Moment], index: int, seat: int | None
+) -> None:
     state, number, moves = moment = moments[index]
     place = f"At {state.deal.number + 1}:{len(moves)}, after {number} of {moments[-1].number} moves"
     if moves and is_known_to(seat, *moves[-1]):
         place += f" · Seat {moves[-1][0]}: {moves[-1][1]}"
     console.print(place, style="bold")
     console.print(diagram(moment, seat))
-    console.print(f"Totals: {', '.join(map(str, state.totals))}. {_winners(state)}", end="\n\n")
+    has_ended = index == len(moments) - 1 and (state.places or "ending" in judged.raw)
+    result = result_told(judged, numbered_seats(state.rules)) if has_ended else ""
+    console.print(f"Totals: {', '.join(map(str, state.totals))}. {result}", end="\n\n")
 
 
-def _step(console: Console, moments: list[Moment], index: int, seat: int | None) -> bool:
+def _step(
+    console: Console, judged: Judged, moments: list[Moment], index: int, seat: int | None
+) -> bool:
     """True if the reader went past the end, and False if they quit."""
-    _print_moment(console, moments, index, seat)
+    _print_moment(console, judged, moments, index, seat)
     while True:
         console.print(STEP_KEYS, style="dim", end=" ")
         line = sys.stdin.readline()
@@ -132,9 +137,4 @@ def _step(console: Console, moments: list[Moment], index: int, seat: int | None)
         console.print()
         if index == len(moments):
             return True
-        _print_moment(console, moments, index, seat)
-
-
-def _winners(state: State) -> str:
-    winners = winning_sides(state, numbered_seats(state.rules))
-    return winners and f"Won by {winners}."
+        _print_moment(console, judged, moments, index, seat)

@@ -16,7 +16,7 @@ from trickhall.rules.records import UnreadableFile
 from trickhall.rules.records.parsing import HOUSE_RULES
 
 from .records import Record, player_label
-from .tables import SCHEMAS, MatchRows, Row
+from .tables import OPTIONAL, SCHEMAS, MatchRows, Row
 
 FILES = [f"{table}.parquet" for table in SCHEMAS]
 ROW_GROUP_BYTES = 4 << 20
@@ -57,7 +57,7 @@ def convert(spool: Path, target: Path) -> None:
 def read_records(folder: Path) -> Iterator[Record]:
     """The records that the tables amount to. Their rows must be in the order written."""
     deals = _by_deal(folder / "deals.parquet", _DEAL_COLUMNS)
-    moves = _by_deal(folder / "moves.parquet", ["match_id", "deal", "move"])
+    moves = _by_deal(folder / "moves.parquet", ["match_id", "deal", "move", "seat", "actor"])
     next_moves = next(moves, None)
     for row, match in enumerate(_rows(folder / "matches.parquet", SCHEMAS["matches"].names), 1):
         try:
@@ -70,8 +70,13 @@ def read_records(folder: Path) -> Iterator[Record]:
                     record["scores"].append([seat["change"] for seat in seats])
                 if next_moves is not None and next_moves[0] == key:
                     deal["moves"] = [move["move"] for move in next_moves[1]]
+                    record["stood_in"] += [
+                        [number, position]
+                        for position, move in enumerate(next_moves[1])
+                        if move["actor"] != "person" and not match["bot_levels"][move["seat"]]
+                    ]
                     next_moves = next(moves, None)
-        except (TypeError, AttributeError, ValueError):
+        except (TypeError, AttributeError, ValueError, IndexError):
             raise UnreadableFile(f"match {row} has an empty or mistyped column") from None
         if len(record["deals"]) != match["deals"]:
             raise UnreadableFile(f"deals.parquet lacks deals of match {row}, or is reordered")
@@ -94,7 +99,9 @@ def _stream(schema: pa.Schema, rows: list[Row]) -> bytes:
 def _rows(path: Path, columns: list[str]) -> Iterator[dict[str, Any]]:
     try:
         with pq.ParquetFile(path) as file:
-            if missing := [name for name in columns if name not in file.schema_arrow.names]:
+            present = file.schema_arrow.names
+            columns = [name for name in columns if name in present or name not in OPTIONAL]
+            if missing := [name for name in columns if name not in present]:
                 raise UnreadableFile(f"{path.name} has no column `{missing[0]}`")
             for batch in file.iter_batches(READ_ROWS, columns=columns):
                 # A data frame that was saved again may hold 2.0 for 2, or anything at all.
@@ -112,7 +119,8 @@ def _by_deal(path: Path, columns: list[str]) -> Iterator[tuple[Row, list[dict[st
 
 
 def _heading(match: dict[str, Any]) -> Record:
-    record = {name: match[name] for name in _SAME_IN_RECORDS} | {
+    record = {name: match[name] for name in (*_SAME_IN_RECORDS, *OPTIONAL) if name in match}
+    record |= {
         "id": match["match_id"],
         "started_at": _time(match["started_at"]),
         "ended_at": _time(match["ended_at"]),
@@ -120,6 +128,7 @@ def _heading(match: dict[str, Any]) -> Record:
         "dealer": match["first_dealer"],
         "scores": [],
         "deals": [],
+        "stood_in": [],
     }
     if match["game"] == Game.DEBERC:
         record["rules"] = {name: match[name] for name in HOUSE_RULES}

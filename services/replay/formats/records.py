@@ -2,32 +2,22 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TypeAlias
-
-from google.protobuf.descriptor import EnumDescriptor
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.rules.records import record_of
 from trickhall.rules.shuffle import seed_commitment
+from trickhall.wire.attendance import is_stand_in
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_rules
+from trickhall.wire.words import result_in_words, word
 
 from .transcript import Transcript, transcript_of
 
 Record: TypeAlias = dict[str, Any]
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-@cache
-def word(kind: EnumDescriptor, number: int) -> str | None:
-    """An enum's value as exports spell it, such as `trick_call`. None if it is unset."""
-    if number not in kind.values_by_number:
-        return "unknown"
-    prefix = kind.values_by_number[0].name.removesuffix("UNSPECIFIED")
-    return kind.values_by_number[number].name.removeprefix(prefix).lower() if number else None
 
 
 def player_label(player_id: str | None, bot_level: str | None) -> str:
@@ -45,8 +35,9 @@ def heading_of(match: Match) -> Record:
         "mode": word(match_pb2.Mode.DESCRIPTOR, setup.mode),
         "started_at": summary.started_at.ToJsonString() if timed else None,
         "ended_at": summary.ended_at.ToJsonString() if timed else None,
-        "ending": word(match_pb2.Ending.DESCRIPTOR, summary.ending),
+        "sequence": match.sequence or None,
         "voided": match.voided,
+        "void_reason": match.void_reason or None,
         "unreadable": match.unreadable,
         "rules_version": summary.rules_version,
         "players": [
@@ -54,7 +45,7 @@ def heading_of(match: Match) -> Record:
             for who in setup.seats
         ],
         "totals": list(match.totals),
-        "places": list(summary.places),
+        **result_in_words(summary),
     }
 
 
@@ -83,6 +74,12 @@ def record_for(match: Match) -> Record:
     record |= record_of(decode_rules(setup.rules), [deal.started for deal in transcript.deals])
     for written, deal in zip(record["deals"], transcript.deals, strict=True):
         written["moves"] = [played.text for played, _, _ in deal.moves]
+    record["stood_in"] = [
+        [number, position]
+        for number, deal in enumerate(transcript.deals)
+        for position, (played, commit, _) in enumerate(deal.moves)
+        if is_stand_in(commit.actor, setup, played.seat)
+    ]
     return record
 
 

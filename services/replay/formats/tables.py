@@ -15,14 +15,27 @@ from trickhall.rules.cards import SUIT_LETTERS, card_names, suit_of
 from trickhall.rules.records.parsing import HOUSE_RULES
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire.values import decode_rules
+from trickhall.wire.words import result_in_words, word
 
-from .records import readable_transcript, word
+from .records import readable_transcript
 from .transcript import PlayedDeal, Transcript
 
 Row: TypeAlias = tuple[Any, ...]
 
 TEXT, NUMBER, FLAG, TIME = pa.string(), pa.int32(), pa.bool_(), pa.timestamp("ms", "UTC")
 
+OUTCOME = pa.struct(
+    {"fate": TEXT, "deal": NUMBER, "move": NUMBER, "moves": NUMBER, "own_moves": NUMBER}
+)
+OPTIONAL = {
+    "sequence": pa.int64(),
+    "void_reason": TEXT,
+    "reason": TEXT,
+    "policy": NUMBER,
+    "table_places": pa.list_(NUMBER),
+    "outcomes": pa.list_(OUTCOME),
+}
+"""The columns of `matches` that not every export has."""
 MATCHES = {
     "match_id": TEXT,
     "game": TEXT,
@@ -45,6 +58,7 @@ MATCHES = {
     "seed": TEXT,
     "seed_commitment": TEXT,
     **{name: NUMBER if kind is int else FLAG for name, kind in HOUSE_RULES.items()},
+    **OPTIONAL,
 }
 _SCORE = {"tricks": NUMBER, "change": NUMBER, "total": NUMBER}
 _DEBERC_SCORE = {
@@ -116,6 +130,8 @@ class MatchRows:
     def matches(self) -> Iterator[Row]:
         match, summary, (seed, deals) = self._match, self._match.summary, self._transcript
         rules = decode_rules(self._setup.rules) if deals and self._game == Game.DEBERC else None
+        result = result_in_words(summary)
+        result |= {"sequence": match.sequence or None, "void_reason": match.void_reason or None}
         yield (
             self._id,
             self._game,
@@ -123,14 +139,14 @@ class MatchRows:
             word(match_pb2.Mode.DESCRIPTOR, self._setup.mode),
             summary.started_at.ToMilliseconds() if self._timed else None,
             summary.ended_at.ToMilliseconds() if self._timed else None,
-            word(match_pb2.Ending.DESCRIPTOR, summary.ending),
+            result["ending"],
             match.voided,
             match.unreadable,
             summary.rules_version,
             self._people,
             self._bots,
             list(match.totals),
-            list(summary.places),
+            result["places"],
             len(deals),
             deals[0].started.dealer if deals else None,
             not self._setup.HasField("first_dealer"),
@@ -138,6 +154,7 @@ class MatchRows:
             seed.hex() or None,
             seed_commitment(seed) if seed else None,
             *[getattr(rules, name, None) for name in HOUSE_RULES],
+            *[result[name] for name in OPTIONAL],
         )
 
     def deals(self) -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """Sets each decision of a match beside the expert's, given only what that seat knew."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from trickhall.rules import Cards, Event, Rules, evolve, new_match, seat_to_move, seat_view
@@ -39,7 +39,10 @@ class SeatSummary(NamedTuple):
     costliest: list[Decision]
 
 
-def review(rules: Rules, events: Iterable[Event]) -> Iterator[Decision]:
+def review(
+    rules: Rules, events: Iterable[Event], stood_in: Container[tuple[int, int]] = ()
+) -> Iterator[Decision]:
+    """`stood_in` has the deal and position of each move that was made for a person, not by them."""
     state, position = new_match(rules, dealer=0), 0
     for event in events:
         if isinstance(event, DealStarted):
@@ -48,7 +51,7 @@ def review(rules: Rules, events: Iterable[Event]) -> Iterator[Decision]:
             seat = seat_to_move(state)
             assert seat is not None
             view = seat_view(state, seat)
-            if len(view.legal) > 1:
+            if len(view.legal) > 1 and (view.deal.number, position) not in stood_in:
                 estimates = appraise(view)
                 played = next(estimate for estimate in estimates if estimate.move == move)
                 yield Decision(view.deal.number, position, seat, view.hand, played, estimates[0])

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from trickhall.api.ai.v1.advice_pb2 import ReviewRequest
@@ -59,11 +59,18 @@ def run(args: argparse.Namespace) -> Any:
             _report_problem(args, "illegal", f"line {verdict.line}, {verdict.bad_move}")
         else:
             rules = verdict.state.rules
-            decisions = list(review(rules, verdict.events))
+            decisions = list(review(rules, verdict.events, _stood_in(verdict.raw)))
             _report(args, Reviewed(f"Line {verdict.line}", rules, player_names(verdict), decisions))
             continue
         failed = True
     return int(failed)
+
+
+def _stood_in(record: Mapping[str, Any]) -> set[tuple[int, int]]:
+    try:
+        return {(int(deal), int(move)) for deal, move in record.get("stood_in") or ()}
+    except (TypeError, ValueError, OverflowError):
+        raise TrickhallError("`stood_in` must list pairs of a deal and a move") from None
 
 
 async def _review_on_server(args: argparse.Namespace, match_id: str) -> None:

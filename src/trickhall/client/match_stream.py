@@ -132,11 +132,15 @@ class MatchStream:
             del self._pending[command.id]
 
     async def leave(self) -> None:
-        """Hands the seat to a bot. A match that all its people have left is abandoned."""
+        """Hands the seat to a bot. A match that all its people have left is abandoned.
+
+        In a rated match this is for good and loses it, except for a seat in
+        `view.absent.winning_seats`, for which it takes the win.
+        """
         await self._call_table("Leave", pb.LeaveRequest(match_id=self.match_id))
 
     async def reclaim(self) -> None:
-        """Takes the seat back from a bot."""
+        """Takes the seat back from a bot. Raises `Refusal` if it was given up for good."""
         await self._call_table("Reclaim", pb.ReclaimRequest(match_id=self.match_id))
 
     async def _act_by_call(self, command: pb.Command) -> int:

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from trickhall.api.game.v1 import facts_pb2 as facts
-from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT
+from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ACTOR_TIMEOUT, MatchSetup
 
 from .events import Actor, SeatVacated
 
@@ -72,6 +72,11 @@ class Attendance(NamedTuple):
             return self
         back = Lapse(lapse.since, went_at=lapse.went_at, returns=lapse.returns + 1)
         return self._replace(lapses=_witnessed_by(seat, self.lapses) | {seat: back})
+
+
+def is_stand_in(actor: Actor, setup: MatchSetup, seat: int) -> bool:
+    """Whether a move was made for a person, by a bot, the clock or an operator."""
+    return actor != ACTOR_PERSON and not setup.seats[seat].bot
 
 
 def _one_more(counts: tuple[int, ...], seat: int) -> tuple[int, ...]:

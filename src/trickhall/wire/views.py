@@ -71,7 +71,8 @@ def write_private(
     if before is None or before.game.hands[seat] != hand:
         view.hand.SetInParent()
         view.hand.cards.extend(values.card_numbers(hand))
-    if current and not after.ending and (legal := legal_moves(after.game, seat)):
+    may_move = current and not after.ending and not (after.absent and seat in after.attendance.gone)
+    if may_move and (legal := legal_moves(after.game, seat)):
         view.turn.MergeFromString(b"".join(map(_offer_of, legal)))
     if before is None:
         view.table.seat = seat

@@ -3,11 +3,12 @@
 import argparse
 
 from trickhall.api.game.v1.game_pb2 import Phase
-from trickhall.api.game.v1.match_pb2 import BotLevel, Ending
+from trickhall.api.game.v1.match_pb2 import BotLevel
 from trickhall.api.table.v1.admin_pb2 import InspectMatchRequest
 from trickhall.api.table.v1.view_pb2 import View
 from trickhall.cli.text import print_json
 from trickhall.client.notation import card_text
+from trickhall.wire.words import result_in_words
 
 from . import common
 
@@ -41,7 +42,8 @@ async def run(args: argparse.Namespace) -> None:
 
 def _state(view: View) -> str:
     if view.HasField("result"):
-        return _word(Ending.Name(view.result.ending))
+        result = result_in_words(view.result)
+        return f"{result['ending']} ({result['reason']}), places {result['places'] or '-'}"
     return f"deal {view.deal.number + 1}, {_word(Phase.Name(view.deal.phase))}"
 
 

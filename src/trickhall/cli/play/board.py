@@ -125,7 +125,9 @@ def _plate(position: Position, seat: int) -> list[Text]:
         name = Text.assemble((f"▸{name.plain} ", "bold grey0 on dark_slate_gray2"))
     else:
         name.stylize("bold")
-    notes = ["dealer"] * (seat == deal.dealer) + ["away"] * (seat in position.view.absent.seats)
+    notes, absent = ["dealer"] * (seat == deal.dealer), position.view.absent
+    if seat in absent.seats:
+        notes.append("left" if seat in absent.gone_seats else "away")
     if (bid := position.bids().get(seat)) is not None:
         notes.append(f"bid {bid}")
     if seat == deal.declarer:

@@ -6,14 +6,22 @@ from rich.text import Text
 
 from trickhall.api.game.v1 import facts_pb2, match_pb2
 from trickhall.api.table.v1.view_pb2 import TableEvent, Update
+from trickhall.cli.results import remarks, why_no_result, winners_named
 from trickhall.rules import Game, Outcome, ScoreLine, cards_in
 from trickhall.rules.state import RunCall
 from trickhall.wire import values
+from trickhall.wire.words import result_in_words
 
 from .cards import card_text, cards_text, rank_name, suit_text
 from .position import Position
 
 _PLACES = ("first", "second", "third", "fourth")
+_ABSENCES = {
+    facts_pb2.ABSENCE_LEFT: "left",
+    facts_pb2.ABSENCE_TIMED_OUT: "ran out of time again",
+    facts_pb2.ABSENCE_STALLED: "came back three times and never moved",
+    facts_pb2.ABSENCE_STAYED_AWAY: "did not come back in time",
+}
 
 
 def narrate(update: Update, position: Position, *, every_card: bool) -> Iterator[Text]:
@@ -36,18 +44,19 @@ def run_name(call: RunCall) -> str:
 
 def verdict(position: Position) -> Text:
     """How the match ended."""
-    result = position.view.result
-    if result.ending == match_pb2.ENDING_ABANDONED:
-        return Text("The match was abandoned.", "bold")
-    if result.ending != match_pb2.ENDING_FINISHED:
-        return Text("The match was stopped by an operator.", "bold")
-    winners = [name for side, name in enumerate(position.side_names) if result.places[side] == 1]
-    sentence = f"{' and '.join(winners)} {'won' if len(winners) == 1 else 'shared the win'}"
-    place = 0 if position.seat is None else result.places[position.seat]
-    if place == 1:
-        return Text(f"Match over. {sentence}!", "bold green")
-    yours = f" You came {_PLACES[place - 1]}." if place and position.rules.sides > 2 else ""
-    return Text(f"Match over. {sentence}.{yours}", "bold")
+    stated, names = result_in_words(position.view.result), position.names
+    places, style = stated["places"], "bold"
+    if places:
+        winners = winners_named(position.rules, places, names)
+        sentence = f"{' and '.join(winners)} {'won' if len(winners) == 1 else 'shared the win'}"
+        place = 0 if position.seat is None else places[position.seat]
+        yours = f" You came {_PLACES[place - 1]}." if place and position.rules.sides > 2 else ""
+        ending = f"Match over. {sentence}.{yours}"
+        if place == 1:
+            ending, style = f"Match over. {sentence}!", "bold green"
+    else:
+        ending = why_no_result(stated)
+    return Text(" ".join([ending, *remarks(stated, names)]), style)
 
 
 def _sentence(event: TableEvent, position: Position) -> Text | None:
@@ -87,8 +96,9 @@ def _sentence(event: TableEvent, position: Position) -> Text | None:
             return _deal_scored(values.decode_score_line(event.deal_scored), position)
         case "seat_vacated":
             vacated = event.seat_vacated
-            why = "left" if vacated.absence == facts_pb2.ABSENCE_LEFT else "ran out of time twice"
-            return Text(f"{names[vacated.seat]} {why}, so a bot holds the seat.", "yellow")
+            if why := _ABSENCES.get(vacated.absence):
+                held = "holds the seat" + " for good" * vacated.for_good
+                return Text(f"{names[vacated.seat]} {why}, so a bot {held}.", "yellow")
         case "seat_reclaimed":
             return Text(f"{names[event.seat_reclaimed.seat]} came back.", "green")
     return None

@@ -37,6 +37,24 @@ class Position:
         return sum(bool(occupant.player_id) for occupant in self.view.table.setup.seats) == 1
 
     @property
+    def away_grace(self) -> float:
+        """In a rated match, which leaving loses, the seconds to return to a seat. Otherwise 0."""
+        return self.view.table.setup.away_grace.ToTimedelta().total_seconds()
+
+    @property
+    def is_away(self) -> bool:
+        return self.seat in self.view.absent.seats
+
+    @property
+    def has_left(self) -> bool:
+        """For good."""
+        return self.seat in self.view.absent.gone_seats
+
+    @property
+    def has_won(self) -> bool:
+        return self.seat in self.view.absent.winning_seats
+
+    @property
     def side_names(self) -> list[str]:
         return side_names(self.rules, self.names)
 

@@ -21,6 +21,7 @@ from trickhall.wire.values import decode_trick, encode_move
 
 from . import board, prompts
 from .cards import cards_text
+from .leaving import Leaving
 from .narration import narrate
 from .position import Position
 from .reading import NotUnderstood, as_typed, menu, read_move
@@ -49,6 +50,7 @@ class Sitting:
         self._typed_moves: asyncio.Queue[tuple[Move, Position]] = asyncio.Queue()
         self._my_turn = asyncio.Event()
         self._connected = True
+        self.leaving = Leaving(terminal, match, lambda: self.position)
 
         seated = self.position.seat is not None
         quitting = "put the match aside" if self.position.is_solo else "let a bot hold your seat"
@@ -63,7 +65,7 @@ class Sitting:
         if seated and self.position.is_solo:
             self.commands.add("abandon", "end the match unfinished, for good", self._abandon)
         elif seated:
-            self.commands.add("back", "take your seat back from a bot", self._come_back)
+            self.leaving.offer(self.commands)
 
     @classmethod
     async def begin(
@@ -114,13 +116,8 @@ class Sitting:
         if not self.position.is_over:
             if any(event.HasField("deal_scored") for event in update.events):
                 self._dwell_on_deal(before, update)
-            if self._is_away(self.position) and not self._is_away(before):
-                self.terminal.say("Type back to take your seat again.", "bold yellow")
+            self.leaving.tell_changes(None if update.snapshot else before)
         self._turn_changed()
-
-    @staticmethod
-    def _is_away(position: Position) -> bool:
-        return position.seat in position.view.absent.seats
 
     def _turn_changed(self) -> None:
         if not self._is_my_turn:
@@ -258,6 +255,3 @@ class Sitting:
         self._answered_turn = self.position.view.turn.id
         self._turn_changed()
         await self.match.leave()
-
-    async def _come_back(self, _: str) -> None:
-        await self.match.reclaim()

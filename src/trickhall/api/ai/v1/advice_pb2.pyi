@@ -207,7 +207,9 @@ class ReviewResponse(_message.Message):
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
     def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
-        """Every move that was not forced, in the order made."""
+        """Every move that was not forced, in the order made, except those that a bot, the clock or an
+        operator made for a person.
+        """
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSummary]:
