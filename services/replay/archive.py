@@ -85,7 +85,8 @@ class Archive:
 
 def _columns(with_log: bool) -> str:
     log = "log" if with_log else "NULL AS log"
-    return f"sequence, ended_ms, mode, voided, void_reason, unreadable, players, summary, {log}"
+    filing = "sequence, voided, void_reason, former_players"
+    return f"{filing}, ended_ms, mode, unreadable, players, summary, {log}"
 
 
 def _keys(

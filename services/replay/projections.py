@@ -6,6 +6,7 @@ from uuid import UUID
 import structlog
 
 from trickhall.api.events.v1.events_pb2 import LogEntry
+from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.runtime.database import Connection
 
@@ -21,6 +22,17 @@ _STORE = f"""
     INSERT INTO histories
     SELECT $2, $1, player, $4, $5 FROM unnest($7::uuid[]) AS player WHERE player IS NOT NULL
 """
+# A player's first matchmade match must come here first.
+_ALIAS = """
+    WITH named AS (
+        INSERT INTO aliases AS known (player_id, alias) VALUES ($1, $2::bigint * 4 + $3::integer)
+        ON CONFLICT (player_id) DO UPDATE SET alias = known.alias RETURNING alias
+    )
+    UPDATE matches SET former_players = ARRAY(
+        SELECT CASE WHEN seat = $3 + 1 THEN alias ELSE coalesce(former_players[seat], 0) END
+        FROM named, generate_subscripts(players, 1) AS seat ORDER BY seat)
+    WHERE sequence = $2
+"""
 
 
 class Matches:
@@ -32,8 +44,13 @@ class Matches:
             [player for entry in ended for player in people_in(entry.ended) if player],
         )
         forgotten = {row["player_id"] for row in found}
+        people = [people_in(entry.ended) for entry in ended]
         rows = [row_of(entry, forgotten) for entry in ended]
         await connection.executemany(_STORE, rows)
+        for row, players in zip(rows, people, strict=True):
+            if row.mode == MODE_MATCHMADE:
+                for player in forgotten.intersection(players):
+                    await connection.execute(_ALIAS, player, row.sequence, players.index(player))
         for row in rows:
             if row.unreadable:
                 log.warning("kept a match that this release cannot read", match=str(row.match_id))
@@ -51,7 +68,7 @@ class Matches:
 
     async def reset(self, connection: Connection) -> None:
         await _hold_deletions(connection)
-        await connection.execute("DELETE FROM histories; DELETE FROM matches")
+        await connection.execute("DELETE FROM histories; DELETE FROM matches; DELETE FROM aliases")
 
 
 class Deletions:
@@ -62,6 +79,13 @@ class Deletions:
         await connection.executemany(
             "INSERT INTO forgotten VALUES ($1) ON CONFLICT DO NOTHING", players
         )
+        seats = await connection.fetch(
+            """SELECT player_id, sequence, array_position(players, player_id) - 1
+               FROM histories JOIN matches USING (sequence)
+               WHERE player_id = ANY($1) AND histories.mode = $2 ORDER BY sequence""",
+            *([player for (player,) in players], MODE_MATCHMADE),
+        )
+        await connection.executemany(_ALIAS, seats)
         await connection.executemany(
             """WITH played AS (DELETE FROM histories WHERE player_id = $1 RETURNING sequence)
                UPDATE matches SET players = array_replace(players, $1, NULL)

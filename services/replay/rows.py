@@ -65,6 +65,7 @@ def fill_match(match: Match, row: Record) -> None:
     match.totals.extend(totals_in(match.summary))
     match.voided, match.unreadable = row["voided"], row["unreadable"]
     match.sequence, match.void_reason = row["sequence"], row["void_reason"]
+    match.former_players.extend(row["former_players"])
 
 
 def _seat_people(

@@ -248,7 +248,7 @@ async def test_an_unknown_event_is_kept_and_flagged_and_stops_nothing(system):
     ids = await archived(system, [future, new_mode])
 
     first, second = await exported(replay, player_id=player)
-    assert (first.unreadable, second.unreadable) == (True, False)
+    assert (first.unreadable, second.unreadable) == (True, True)
     assert first.log.commits[3].events[-1].SerializeToString() == FUTURE_EVENT
     assert first.summary.sheet == future.ended.sheet
     with refused("MATCH_QUARANTINED"):

@@ -24,6 +24,15 @@ def player_label(player_id: str | None, bot_level: str | None) -> str:
     return f"bot:{bot_level}" if bot_level else player_id or "deleted"
 
 
+def filing_of(match: Match) -> Record:
+    """What the archive knows of a match, and its log does not."""
+    return {
+        "sequence": match.sequence or None,
+        "void_reason": word(match_pb2.VoidReason.DESCRIPTOR, match.void_reason),
+        "former_players": [alias or None for alias in match.former_players] or None,
+    }
+
+
 def heading_of(match: Match) -> Record:
     """The part of a record that needs no log."""
     summary, setup = match.summary, match.summary.setup
@@ -35,9 +44,8 @@ def heading_of(match: Match) -> Record:
         "mode": word(match_pb2.Mode.DESCRIPTOR, setup.mode),
         "started_at": summary.started_at.ToJsonString() if timed else None,
         "ended_at": summary.ended_at.ToJsonString() if timed else None,
-        "sequence": match.sequence or None,
         "voided": match.voided,
-        "void_reason": match.void_reason or None,
+        **filing_of(match),
         "unreadable": match.unreadable,
         "rules_version": summary.rules_version,
         "players": [

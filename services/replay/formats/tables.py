@@ -17,7 +17,7 @@ from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire.values import decode_rules
 from trickhall.wire.words import result_in_words, word
 
-from .records import readable_transcript
+from .records import filing_of, readable_transcript
 from .transcript import PlayedDeal, Transcript
 
 Row: TypeAlias = tuple[Any, ...]
@@ -30,6 +30,7 @@ OUTCOME = pa.struct(
 OPTIONAL = {
     "sequence": pa.int64(),
     "void_reason": TEXT,
+    "former_players": pa.list_(pa.int64()),
     "reason": TEXT,
     "policy": NUMBER,
     "table_places": pa.list_(NUMBER),
@@ -130,8 +131,7 @@ class MatchRows:
     def matches(self) -> Iterator[Row]:
         match, summary, (seed, deals) = self._match, self._match.summary, self._transcript
         rules = decode_rules(self._setup.rules) if deals and self._game == Game.DEBERC else None
-        result = result_in_words(summary)
-        result |= {"sequence": match.sequence or None, "void_reason": match.void_reason or None}
+        result = result_in_words(summary) | filing_of(match)
         yield (
             self._id,
             self._game,

@@ -11,6 +11,7 @@ from trickhall.rules.records import Judged
 Stated: TypeAlias = Mapping[str, Any]
 
 _FATES = {"left": "left", "never_came": "never came", "stalled": "stalled"}
+_VOID_REASONS = {"unfair_play": " for unfair play", "server_fault": " for a fault of the server"}
 _WITHOUT_RESULT = {
     "everyone_left": "The match was abandoned.",
     "not_joined": "The match was called off, unrated, because not everyone came.",
@@ -60,8 +61,8 @@ def remarks(stated: Stated, names: Sequence[str]) -> Iterator[str]:
             when = f" at deal {deal + 1}, move {move + 1}"
         yield printable(f"{names[seat]} {_FATES[fate]}{when}{cost}.")
     if stated.get("voided"):
-        why = f": {reason}" if (reason := stated.get("void_reason")) else "."
-        yield printable(f"An operator voided the match, so it counts for nothing{why}")
+        why = _VOID_REASONS.get(str(stated.get("void_reason")), "")
+        yield f"An operator voided the match{why}, so it counts for nothing."
 
 
 def result_told(judged: Judged, names: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 import sys
 
 from trickhall.cli.naming import player_names, title_of, winning_sides
+from trickhall.cli.results import remarks, result_told
 from trickhall.cli.sheet import plain_score_sheet, terminal_score_sheet
 from trickhall.cli.text import printable
 from trickhall.rules.records import Judged, MalformedRecord
@@ -19,7 +20,10 @@ def print_verdict(verdict: Judged | MalformedRecord) -> None:
     if sheet := verdict.state.sheet:
         lay_out = terminal_score_sheet if sys.stdout.isatty() else plain_score_sheet
         print(lay_out(rules, sheet, names))
-    print(f"{_conclusion(verdict, names)}\n", flush=True)
+    print(_conclusion(verdict, names))
+    if any(remarks(verdict.raw, names)):
+        print(f"The official result: {result_told(verdict, names)}")
+    print(flush=True)
 
 
 def _conclusion(judged: Judged, names: list[str]) -> str:

@@ -430,8 +430,7 @@ class MatchVoided(_message.Message):
     AT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
-    reason: _builtins.str
-    """The operator's words, which the match's players see. It may be empty."""
+    reason: _match_pb2.VoidReason.ValueType
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -439,7 +438,7 @@ class MatchVoided(_message.Message):
         *,
         match_id: _builtins.str = ...,
         at: _timestamp_pb2.Timestamp | None = ...,
-        reason: _builtins.str = ...,
+        reason: _match_pb2.VoidReason.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

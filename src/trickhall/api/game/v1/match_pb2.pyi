@@ -165,6 +165,24 @@ END_REASON_OPERATOR: EndReason.ValueType  # 5
 """With ENDING_ABORTED: an operator stopped it."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
+class _VoidReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _VoidReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_VoidReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    VOID_REASON_UNSPECIFIED: _VoidReason.ValueType  # 0
+    VOID_REASON_UNFAIR_PLAY: _VoidReason.ValueType  # 1
+    VOID_REASON_SERVER_FAULT: _VoidReason.ValueType  # 2
+
+class VoidReason(_VoidReason, metaclass=_VoidReasonEnumTypeWrapper):
+    """Why an operator voided a match. The log is never rewritten, so it holds no words about anyone."""
+
+VOID_REASON_UNSPECIFIED: VoidReason.ValueType  # 0
+VOID_REASON_UNFAIR_PLAY: VoidReason.ValueType  # 1
+VOID_REASON_SERVER_FAULT: VoidReason.ValueType  # 2
+Global___VoidReason: _TypeAlias = VoidReason  # noqa: Y015
+
 class _Fate:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015

@@ -37,13 +37,14 @@ class Match(_message.Message):
     LOG_FIELD_NUMBER: _builtins.int
     SEQUENCE_FIELD_NUMBER: _builtins.int
     VOID_REASON_FIELD_NUMBER: _builtins.int
+    FORMER_PLAYERS_FIELD_NUMBER: _builtins.int
     voided: _builtins.bool
     """An operator struck it from the ratings."""
     unreadable: _builtins.bool
     """A newer release wrote something in the log that this one does not know. The log is kept whole."""
     sequence: _builtins.int
     """Its place in the order in which matches ended, and are rated."""
-    void_reason: _builtins.str
+    void_reason: _match_pb2.VoidReason.ValueType
     """Why it was voided, if the operator said."""
     @_builtins.property
     def summary(self) -> _events_pb2.MatchSummary:
@@ -57,6 +58,13 @@ class Match(_message.Message):
     def log(self) -> _events_pb2.MatchLog:
         """Every hand, every move and the seed. Left out unless asked for."""
 
+    @_builtins.property
+    def former_players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, or empty if there are none: a number for each deleted player of a matchmade match, and
+        otherwise 0. It is the same in all their matches and says nothing of who they were. Their
+        opponents' ratings cannot be worked out without it.
+        """
+
     def __init__(
         self,
         *,
@@ -66,11 +74,12 @@ class Match(_message.Message):
         unreadable: _builtins.bool = ...,
         log: _events_pb2.MatchLog | None = ...,
         sequence: _builtins.int = ...,
-        void_reason: _builtins.str = ...,
+        void_reason: _match_pb2.VoidReason.ValueType = ...,
+        former_players: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "sequence", b"sequence", "summary", b"summary", "totals", b"totals", "unreadable", b"unreadable", "void_reason", b"void_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "log", b"log", "sequence", b"sequence", "summary", b"summary", "totals", b"totals", "unreadable", b"unreadable", "void_reason", b"void_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -428,20 +437,20 @@ class ExportedEvent(_message.Message):
     ACTOR_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
     EVENT_FIELD_NUMBER: _builtins.int
-    SEQUENCE_FIELD_NUMBER: _builtins.int
-    VOID_REASON_FIELD_NUMBER: _builtins.int
+    FILING_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     version: _builtins.int
     actor: _match_pb2.Actor.ValueType
     voided: _builtins.bool
     """An operator struck the match from the ratings."""
-    sequence: _builtins.int
-    """These two are on a match's last line alone, and are as in `Match`."""
-    void_reason: _builtins.str
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def event(self) -> _events_pb2.Event: ...
+    @_builtins.property
+    def filing(self) -> Global___Filing:
+        """On a match's last line alone: the rest of what `Match` says of it."""
+
     def __init__(
         self,
         *,
@@ -451,20 +460,38 @@ class ExportedEvent(_message.Message):
         actor: _match_pb2.Actor.ValueType = ...,
         voided: _builtins.bool = ...,
         event: _events_pb2.Event | None = ...,
-        sequence: _builtins.int | None = ...,
-        void_reason: _builtins.str | None = ...,
+        filing: Global___Filing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_sequence", b"_sequence", "_void_reason", b"_void_reason", "at", b"at", "event", b"event", "sequence", b"sequence", "void_reason", b"void_reason"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "event", b"event", "filing", b"filing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_sequence", b"_sequence", "_void_reason", b"_void_reason", "actor", b"actor", "at", b"at", "event", b"event", "match_id", b"match_id", "sequence", b"sequence", "version", b"version", "void_reason", b"void_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "at", b"at", "event", b"event", "filing", b"filing", "match_id", b"match_id", "version", b"version", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__sequence: _TypeAlias = _typing.Literal["sequence"]  # noqa: Y015
-    _WhichOneofArgType__sequence: _TypeAlias = _typing.Literal["_sequence", b"_sequence"]  # noqa: Y015
-    _WhichOneofReturnType__void_reason: _TypeAlias = _typing.Literal["void_reason"]  # noqa: Y015
-    _WhichOneofArgType__void_reason: _TypeAlias = _typing.Literal["_void_reason", b"_void_reason"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__sequence) -> _WhichOneofReturnType__sequence | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__void_reason) -> _WhichOneofReturnType__void_reason | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportedEvent: _TypeAlias = ExportedEvent  # noqa: Y015
+
+@_typing.final
+class Filing(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    VOID_REASON_FIELD_NUMBER: _builtins.int
+    FORMER_PLAYERS_FIELD_NUMBER: _builtins.int
+    sequence: _builtins.int
+    void_reason: _match_pb2.VoidReason.ValueType
+    @_builtins.property
+    def former_players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        sequence: _builtins.int = ...,
+        void_reason: _match_pb2.VoidReason.ValueType = ...,
+        former_players: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "sequence", b"sequence", "void_reason", b"void_reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Filing: _TypeAlias = Filing  # noqa: Y015

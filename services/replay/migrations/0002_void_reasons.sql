@@ -1,1 +1,0 @@
-ALTER TABLE matches ADD COLUMN void_reason text NOT NULL DEFAULT '';
