@@ -55,6 +55,11 @@ class Match(NamedTuple):
         return [UUID(seat.player_id) for seat in self.setup.seats if seat.player_id]
 
 
+def made_at_ms(match_id: UUID) -> int:
+    """A match's id begins with the time at which it was made."""
+    return match_id.int >> 80
+
+
 class Matches:
     def __init__(
         self, pool: Pool, table: "TableInternalServiceAsyncStub", keys: PlayerKeys

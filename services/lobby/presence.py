@@ -4,17 +4,28 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from uuid import UUID
 
 from grpc import StatusCode
 
-from trickhall.runtime.database import DATABASE_DOWN, Pool
+from trickhall.runtime.database import DATABASE_DOWN, Connection, Pool
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
 
 MAX_STREAMS = 32
 HEARTBEAT_SECONDS = 3.0
 SILENCE_SECONDS = 10
+# A replica that has missed a heartbeat may have kept its players from hearing of a match.
+_IS_PUNCTUAL = f"alive_until > now() + interval '{HEARTBEAT_SECONDS} seconds'"
+
+
+async def steady_since(connection: Connection) -> datetime | None:
+    """Since when every replica has served without a break. None if one is not serving now."""
+    since: datetime | None = await connection.fetchval(
+        f"SELECT max(steady_since) FROM replicas HAVING bool_and({_IS_PUNCTUAL})"
+    )
+    return since
 
 
 class Presence:
@@ -50,8 +61,14 @@ class Presence:
             return
         here = changed & self._streams.keys()
         try:
+            # A browser has a stream for as long as its tab is open, so its last call is no sign.
             await self._pool.execute(
-                """WITH gone AS (DELETE FROM presence WHERE replica_id = $1 AND player_id = ANY($2))
+                """WITH gone AS (
+                       DELETE FROM presence WHERE replica_id = $1 AND player_id = ANY($2)
+                   ), closed AS (
+                       UPDATE tickets SET asked_at = '-infinity' WHERE player_id = ANY(array(
+                           SELECT player_id FROM tickets WHERE player_id = ANY($2) AND via_web
+                           FOR UPDATE SKIP LOCKED)))
                    INSERT INTO presence
                    SELECT unnest($3::uuid[]), id FROM replicas WHERE id = $1
                    ON CONFLICT DO NOTHING""",
@@ -68,8 +85,9 @@ class Presence:
 
     async def _heartbeat(self) -> None:
         is_known = await self._pool.fetchval(
-            """UPDATE replicas SET alive_until = now() + make_interval(secs => $2)
-               WHERE id = $1 RETURNING true""",
+            f"""UPDATE replicas SET alive_until = now() + make_interval(secs => $2),
+                    steady_since = CASE WHEN {_IS_PUNCTUAL} THEN steady_since ELSE now() END
+                WHERE id = $1 RETURNING true""",
             *(self._replica_id, SILENCE_SECONDS),
         )
         if not is_known:
@@ -79,5 +97,10 @@ class Presence:
                 "INSERT INTO replicas VALUES ($1, now() + make_interval(secs => $2))",
                 *(self._replica_id, SILENCE_SECONDS),
             )
-        await self._pool.execute("DELETE FROM replicas WHERE alive_until < now()")
+        await self._pool.execute(
+            """WITH dead AS (
+                   DELETE FROM replicas WHERE alive_until < now() AND id <> $1 RETURNING id)
+               UPDATE replicas SET steady_since = now() WHERE id = $1 AND EXISTS (TABLE dead)""",
+            self._replica_id,
+        )
         self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS

@@ -15,7 +15,7 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.values import decode_rules
 
 from ..changes import Changes
-from ..matches import AFTERMATH
+from ..matches import AFTERMATH, made_at_ms
 
 GATHERING_SECONDS = 0.05
 
@@ -77,8 +77,8 @@ def _seating(row: Record) -> pb.Seating:
         if person not in members:
             sitter = seating.sitters.add(player_id=str(person))
             if match_id and match_id != row["table_id"]:
-                # They have left the room, and a match's id begins with the time of its start.
-                sitter.since.FromMilliseconds(match_id.int >> 80)
+                # They have left the room.
+                sitter.since.FromMilliseconds(made_at_ms(match_id))
     return seating
 
 

@@ -22,40 +22,44 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
+from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 from trickhall.api.lobby.v1 import play_pb2 as trickhall_dot_lobby_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$trickhall/lobby/v1/matchmaking.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/lobby/v1/play.proto\"\xbe\x02\n\x0bQueueStatus\x12-\n\x05state\x18\x01 \x01(\x0e\x32\x1e.trickhall.lobby.v1.QueueState\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x12\n\npartner_id\x18\x03 \x01(\t\x12-\n\tqueued_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07\x62ots_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x33\n\x0bwait_reason\x18\x06 \x01(\x0e\x32\x1e.trickhall.lobby.v1.WaitReason\x12\x32\n\nassignment\x18\x07 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"y\n\x10JoinQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x14\n\x0c\x64\x65\x63line_bots\x18\x03 \x01(\x08\x12\x12\n\npartner_id\x18\x04 \x01(\t\"D\n\x11JoinQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x13\n\x11LeaveQueueRequest\"E\n\x12LeaveQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x11\n\x0fGetQueueRequest\"C\n\x10GetQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x13\n\x11WatchQueueRequest\"E\n\x12WatchQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus*\x91\x01\n\nQueueState\x12\x1b\n\x17QUEUE_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16QUEUE_STATE_NOT_QUEUED\x10\x01\x12\x17\n\x13QUEUE_STATE_WAITING\x10\x02\x12\x18\n\x14QUEUE_STATE_STARTING\x10\x03\x12\x17\n\x13QUEUE_STATE_MATCHED\x10\x04*\xef\x01\n\nWaitReason\x12\x1b\n\x17WAIT_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18WAIT_REASON_NO_OPPONENTS\x10\x01\x12\"\n\x1eWAIT_REASON_PARTNER_NOT_QUEUED\x10\x02\x12\'\n#WAIT_REASON_PARTNER_CHOSE_OTHERWISE\x10\x03\x12\x1f\n\x1bWAIT_REASON_PARTNER_OFFLINE\x10\x04\x12\x1b\n\x17WAIT_REASON_NOT_FRIENDS\x10\x05\x12\x1b\n\x17WAIT_REASON_SERVER_FULL\x10\x06\x32\x81\x03\n\x12MatchmakingService\x12X\n\tJoinQueue\x12$.trickhall.lobby.v1.JoinQueueRequest\x1a%.trickhall.lobby.v1.JoinQueueResponse\x12[\n\nLeaveQueue\x12%.trickhall.lobby.v1.LeaveQueueRequest\x1a&.trickhall.lobby.v1.LeaveQueueResponse\x12U\n\x08GetQueue\x12#.trickhall.lobby.v1.GetQueueRequest\x1a$.trickhall.lobby.v1.GetQueueResponse\x12]\n\nWatchQueue\x12%.trickhall.lobby.v1.WatchQueueRequest\x1a&.trickhall.lobby.v1.WatchQueueResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$trickhall/lobby/v1/matchmaking.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/lobby/v1/play.proto\"\x9f\x01\n\x07Strikes\x12\r\n\x05\x63ount\x18\x01 \x01(\r\x12\'\n\x06latest\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Fate\x12.\n\nwait_until\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\tnext_wait\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xa3\x03\n\x0bQueueStatus\x12-\n\x05state\x18\x01 \x01(\x0e\x32\x1e.trickhall.lobby.v1.QueueState\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x12\n\npartner_id\x18\x03 \x01(\t\x12-\n\tqueued_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07\x62ots_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x33\n\x0bwait_reason\x18\x06 \x01(\x0e\x32\x1e.trickhall.lobby.v1.WaitReason\x12\x32\n\nassignment\x18\x07 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\x12,\n\x07strikes\x18\x08 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Strikes\x12\x1b\n\x13\x63\x61lled_off_match_id\x18\t \x01(\t\x12\x18\n\x10seated_elsewhere\x18\n \x01(\x08\"y\n\x10JoinQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x14\n\x0c\x64\x65\x63line_bots\x18\x03 \x01(\x08\x12\x12\n\npartner_id\x18\x04 \x01(\t\"D\n\x11JoinQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x13\n\x11LeaveQueueRequest\"E\n\x12LeaveQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x11\n\x0fGetQueueRequest\"C\n\x10GetQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\"\x13\n\x11WatchQueueRequest\"E\n\x12WatchQueueResponse\x12/\n\x06status\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus*\x91\x01\n\nQueueState\x12\x1b\n\x17QUEUE_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16QUEUE_STATE_NOT_QUEUED\x10\x01\x12\x17\n\x13QUEUE_STATE_WAITING\x10\x02\x12\x18\n\x14QUEUE_STATE_STARTING\x10\x03\x12\x17\n\x13QUEUE_STATE_MATCHED\x10\x04*\x92\x02\n\nWaitReason\x12\x1b\n\x17WAIT_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18WAIT_REASON_NO_OPPONENTS\x10\x01\x12\"\n\x1eWAIT_REASON_PARTNER_NOT_QUEUED\x10\x02\x12\'\n#WAIT_REASON_PARTNER_CHOSE_OTHERWISE\x10\x03\x12\x1f\n\x1bWAIT_REASON_PARTNER_OFFLINE\x10\x04\x12\x1b\n\x17WAIT_REASON_NOT_FRIENDS\x10\x05\x12\x1b\n\x17WAIT_REASON_SERVER_FULL\x10\x06\x12!\n\x1dWAIT_REASON_PARTNER_MUST_WAIT\x10\x07\x32\x81\x03\n\x12MatchmakingService\x12X\n\tJoinQueue\x12$.trickhall.lobby.v1.JoinQueueRequest\x1a%.trickhall.lobby.v1.JoinQueueResponse\x12[\n\nLeaveQueue\x12%.trickhall.lobby.v1.LeaveQueueRequest\x1a&.trickhall.lobby.v1.LeaveQueueResponse\x12U\n\x08GetQueue\x12#.trickhall.lobby.v1.GetQueueRequest\x1a$.trickhall.lobby.v1.GetQueueResponse\x12]\n\nWatchQueue\x12%.trickhall.lobby.v1.WatchQueueRequest\x1a&.trickhall.lobby.v1.WatchQueueResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.matchmaking_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_QUEUESTATE']._serialized_start=941
-  _globals['_QUEUESTATE']._serialized_end=1086
-  _globals['_WAITREASON']._serialized_start=1089
-  _globals['_WAITREASON']._serialized_end=1328
-  _globals['_QUEUESTATUS']._serialized_start=155
-  _globals['_QUEUESTATUS']._serialized_end=473
-  _globals['_JOINQUEUEREQUEST']._serialized_start=475
-  _globals['_JOINQUEUEREQUEST']._serialized_end=596
-  _globals['_JOINQUEUERESPONSE']._serialized_start=598
-  _globals['_JOINQUEUERESPONSE']._serialized_end=666
-  _globals['_LEAVEQUEUEREQUEST']._serialized_start=668
-  _globals['_LEAVEQUEUEREQUEST']._serialized_end=687
-  _globals['_LEAVEQUEUERESPONSE']._serialized_start=689
-  _globals['_LEAVEQUEUERESPONSE']._serialized_end=758
-  _globals['_GETQUEUEREQUEST']._serialized_start=760
-  _globals['_GETQUEUEREQUEST']._serialized_end=777
-  _globals['_GETQUEUERESPONSE']._serialized_start=779
-  _globals['_GETQUEUERESPONSE']._serialized_end=846
-  _globals['_WATCHQUEUEREQUEST']._serialized_start=848
-  _globals['_WATCHQUEUEREQUEST']._serialized_end=867
-  _globals['_WATCHQUEUERESPONSE']._serialized_start=869
-  _globals['_WATCHQUEUERESPONSE']._serialized_end=938
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=1331
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=1716
+  _globals['_QUEUESTATE']._serialized_start=1267
+  _globals['_QUEUESTATE']._serialized_end=1412
+  _globals['_WAITREASON']._serialized_start=1415
+  _globals['_WAITREASON']._serialized_end=1689
+  _globals['_STRIKES']._serialized_start=218
+  _globals['_STRIKES']._serialized_end=377
+  _globals['_QUEUESTATUS']._serialized_start=380
+  _globals['_QUEUESTATUS']._serialized_end=799
+  _globals['_JOINQUEUEREQUEST']._serialized_start=801
+  _globals['_JOINQUEUEREQUEST']._serialized_end=922
+  _globals['_JOINQUEUERESPONSE']._serialized_start=924
+  _globals['_JOINQUEUERESPONSE']._serialized_end=992
+  _globals['_LEAVEQUEUEREQUEST']._serialized_start=994
+  _globals['_LEAVEQUEUEREQUEST']._serialized_end=1013
+  _globals['_LEAVEQUEUERESPONSE']._serialized_start=1015
+  _globals['_LEAVEQUEUERESPONSE']._serialized_end=1084
+  _globals['_GETQUEUEREQUEST']._serialized_start=1086
+  _globals['_GETQUEUEREQUEST']._serialized_end=1103
+  _globals['_GETQUEUERESPONSE']._serialized_start=1105
+  _globals['_GETQUEUERESPONSE']._serialized_end=1172
+  _globals['_WATCHQUEUEREQUEST']._serialized_start=1174
+  _globals['_WATCHQUEUEREQUEST']._serialized_end=1193
+  _globals['_WATCHQUEUERESPONSE']._serialized_start=1195
+  _globals['_WATCHQUEUERESPONSE']._serialized_end=1264
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=1692
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=2077
 # @@protoc_insertion_point(module_scope)

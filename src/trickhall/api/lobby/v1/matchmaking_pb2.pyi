@@ -4,10 +4,12 @@ isort:skip_file
 """
 
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
+from trickhall.api.game.v1 import match_pb2 as _match_pb2
 from trickhall.api.lobby.v1 import play_pb2 as _play_pb2
 import builtins as _builtins
 import sys
@@ -32,7 +34,7 @@ class _QueueStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_QueueState
     QUEUE_STATE_STARTING: _QueueState.ValueType  # 3
     """Seated, and table has yet to confirm the match."""
     QUEUE_STATE_MATCHED: _QueueState.ValueType  # 4
-    """Seated, until the match ends."""
+    """Seated, until a moment after the match ends."""
 
 class QueueState(_QueueState, metaclass=_QueueStateEnumTypeWrapper): ...
 
@@ -42,7 +44,7 @@ QUEUE_STATE_WAITING: QueueState.ValueType  # 2
 QUEUE_STATE_STARTING: QueueState.ValueType  # 3
 """Seated, and table has yet to confirm the match."""
 QUEUE_STATE_MATCHED: QueueState.ValueType  # 4
-"""Seated, until the match ends."""
+"""Seated, until a moment after the match ends."""
 Global___QueueState: _TypeAlias = QueueState  # noqa: Y015
 
 class _WaitReason:
@@ -63,6 +65,8 @@ class _WaitReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WaitReason
     """The two are no longer friends."""
     WAIT_REASON_SERVER_FULL: _WaitReason.ValueType  # 6
     """A table was found, and the server had no room for it."""
+    WAIT_REASON_PARTNER_MUST_WAIT: _WaitReason.ValueType  # 7
+    """The partner may not queue yet, for having left rated matches."""
 
 class WaitReason(_WaitReason, metaclass=_WaitReasonEnumTypeWrapper):
     """Why a ticket is still waiting."""
@@ -79,7 +83,48 @@ WAIT_REASON_NOT_FRIENDS: WaitReason.ValueType  # 5
 """The two are no longer friends."""
 WAIT_REASON_SERVER_FULL: WaitReason.ValueType  # 6
 """A table was found, and the server had no room for it."""
+WAIT_REASON_PARTNER_MUST_WAIT: WaitReason.ValueType  # 7
+"""The partner may not queue yet, for having left rated matches."""
 Global___WaitReason: _TypeAlias = WaitReason  # noqa: Y015
+
+@_typing.final
+class Strikes(_message.Message):
+    """The rated matches that a player has left, stalled in or not come to in the last 24 hours. The
+    first costs nothing; the next ones cost a wait of 2, 5, 15, 30 and then 60 minutes.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COUNT_FIELD_NUMBER: _builtins.int
+    LATEST_FIELD_NUMBER: _builtins.int
+    WAIT_UNTIL_FIELD_NUMBER: _builtins.int
+    NEXT_WAIT_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    latest: _match_pb2.Fate.ValueType
+    """What became of the player in the latest of them."""
+    @_builtins.property
+    def wait_until(self) -> _timestamp_pb2.Timestamp:
+        """Set while the player may not queue."""
+
+    @_builtins.property
+    def next_wait(self) -> _duration_pb2.Duration:
+        """What one more would cost."""
+
+    def __init__(
+        self,
+        *,
+        count: _builtins.int = ...,
+        latest: _match_pb2.Fate.ValueType = ...,
+        wait_until: _timestamp_pb2.Timestamp | None = ...,
+        next_wait: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next_wait", b"next_wait", "wait_until", b"wait_until"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "latest", b"latest", "next_wait", b"next_wait", "wait_until", b"wait_until"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Strikes: _TypeAlias = Strikes  # noqa: Y015
 
 @_typing.final
 class QueueStatus(_message.Message):
@@ -92,9 +137,18 @@ class QueueStatus(_message.Message):
     BOTS_AT_FIELD_NUMBER: _builtins.int
     WAIT_REASON_FIELD_NUMBER: _builtins.int
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
+    STRIKES_FIELD_NUMBER: _builtins.int
+    CALLED_OFF_MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEATED_ELSEWHERE_FIELD_NUMBER: _builtins.int
     state: Global___QueueState.ValueType
     partner_id: _builtins.str
     wait_reason: Global___WaitReason.ValueType
+    called_off_match_id: _builtins.str
+    """The match that was called off, which put this ticket back at the front of the queue."""
+    seated_elsewhere: _builtins.bool
+    """With QUEUE_STATE_NOT_QUEUED: the ticket lapsed, because the timed match that the caller is in
+    began.
+    """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
@@ -107,6 +161,10 @@ class QueueStatus(_message.Message):
     def assignment(self) -> _play_pb2.Assignment:
         """With QUEUE_STATE_MATCHED."""
 
+    @_builtins.property
+    def strikes(self) -> Global___Strikes:
+        """Left out if the caller has none."""
+
     def __init__(
         self,
         *,
@@ -117,10 +175,13 @@ class QueueStatus(_message.Message):
         bots_at: _timestamp_pb2.Timestamp | None = ...,
         wait_reason: Global___WaitReason.ValueType = ...,
         assignment: _play_pb2.Assignment | None = ...,
+        strikes: Global___Strikes | None = ...,
+        called_off_match_id: _builtins.str = ...,
+        seated_elsewhere: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "bots_at", b"bots_at", "queued_at", b"queued_at", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "bots_at", b"bots_at", "queued_at", b"queued_at", "rules", b"rules", "strikes", b"strikes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "bots_at", b"bots_at", "partner_id", b"partner_id", "queued_at", b"queued_at", "rules", b"rules", "state", b"state", "wait_reason", b"wait_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "bots_at", b"bots_at", "called_off_match_id", b"called_off_match_id", "partner_id", b"partner_id", "queued_at", b"queued_at", "rules", b"rules", "seated_elsewhere", b"seated_elsewhere", "state", b"state", "strikes", b"strikes", "wait_reason", b"wait_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,7 +30,11 @@ class MatchmakingServiceStub:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     def __init__(self, channel):
@@ -66,7 +70,11 @@ class MatchmakingServiceServicer:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     def JoinQueue(self, request, context):
@@ -76,7 +84,10 @@ class MatchmakingServiceServicer:
         INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
         FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
         FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
-        FAILED_PRECONDITION, ALREADY_PLAYING: the caller's last rated match is still going on.
+        FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
+        queue. If a bot holds their seat there, queueing gives it up for good instead.
+        FAILED_PRECONDITION, MUST_WAIT: the caller has left too many rated matches. `GetQueue` says
+        until when, in `strikes`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -91,7 +102,8 @@ class MatchmakingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetQueue(self, request, context):
-        """Reads the caller's status, and shows that they are still there. Safe to retry.
+        """Reads the caller's status, and shows that they are still there. A browser also calls it on
+        getting a rated assignment, to confirm that it came through. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,7 +152,11 @@ class MatchmakingService:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     @staticmethod

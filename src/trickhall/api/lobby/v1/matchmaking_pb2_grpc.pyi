@@ -31,7 +31,11 @@ class MatchmakingServiceStub:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     @_typing.overload
@@ -45,14 +49,19 @@ class MatchmakingServiceStub:
     INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
     FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
     FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
-    FAILED_PRECONDITION, ALREADY_PLAYING: the caller's last rated match is still going on.
+    FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
+      queue. If a bot holds their seat there, queueing gives it up for good instead.
+    FAILED_PRECONDITION, MUST_WAIT: the caller has left too many rated matches. `GetQueue` says
+      until when, in `strikes`.
     """
     LeaveQueue: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.LeaveQueueRequest, _matchmaking_pb2.LeaveQueueResponse]
     """Takes the caller out of the queue, unless they have been seated already: the status tells
     which. Safe to retry.
     """
     GetQueue: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetQueueRequest, _matchmaking_pb2.GetQueueResponse]
-    """Reads the caller's status, and shows that they are still there. Safe to retry."""
+    """Reads the caller's status, and shows that they are still there. A browser also calls it on
+    getting a rated assignment, to confirm that it came through. Safe to retry.
+    """
     WatchQueue: _grpc.UnaryStreamMultiCallable[_matchmaking_pb2.WatchQueueRequest, _matchmaking_pb2.WatchQueueResponse]
     """Sends the caller's status now and after each change. If it breaks, open it again."""
 
@@ -62,7 +71,11 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -73,14 +86,19 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
     FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
     FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
-    FAILED_PRECONDITION, ALREADY_PLAYING: the caller's last rated match is still going on.
+    FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
+      queue. If a bot holds their seat there, queueing gives it up for good instead.
+    FAILED_PRECONDITION, MUST_WAIT: the caller has left too many rated matches. `GetQueue` says
+      until when, in `strikes`.
     """
     LeaveQueue: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.LeaveQueueRequest, _matchmaking_pb2.LeaveQueueResponse]  # type: ignore[assignment]
     """Takes the caller out of the queue, unless they have been seated already: the status tells
     which. Safe to retry.
     """
     GetQueue: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetQueueRequest, _matchmaking_pb2.GetQueueResponse]  # type: ignore[assignment]
-    """Reads the caller's status, and shows that they are still there. Safe to retry."""
+    """Reads the caller's status, and shows that they are still there. A browser also calls it on
+    getting a rated assignment, to confirm that it came through. Safe to retry.
+    """
     WatchQueue: _aio.UnaryStreamMultiCallable[_matchmaking_pb2.WatchQueueRequest, _matchmaking_pb2.WatchQueueResponse]  # type: ignore[assignment]
     """Sends the caller's status now and after each change. If it breaks, open it again."""
 
@@ -89,7 +107,11 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes.
+    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
+    any ticket lapses when its player is seated in another timed match.
+
+    If a match is called off because someone did not join it, the others' tickets go back to the
+    front of the queue by themselves.
     """
 
     @_abc_1.abstractmethod
@@ -104,7 +126,10 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
         FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
         FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
-        FAILED_PRECONDITION, ALREADY_PLAYING: the caller's last rated match is still going on.
+        FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
+          queue. If a bot holds their seat there, queueing gives it up for good instead.
+        FAILED_PRECONDITION, MUST_WAIT: the caller has left too many rated matches. `GetQueue` says
+          until when, in `strikes`.
         """
 
     @_abc_1.abstractmethod
@@ -123,7 +148,9 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.GetQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.GetQueueResponse, _abc.Awaitable[_matchmaking_pb2.GetQueueResponse]]:
-        """Reads the caller's status, and shows that they are still there. Safe to retry."""
+        """Reads the caller's status, and shows that they are still there. A browser also calls it on
+        getting a rated assignment, to confirm that it came through. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def WatchQueue(
