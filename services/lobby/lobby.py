@@ -14,6 +14,7 @@ from .signing import PlayerKeys
 from .standing import Standing
 from .streams import Streams
 from .tickets import Tickets
+from .timed_seats import TimedSeats
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Lobby:
     rooms: Rooms
     tickets: Tickets
     matches: Matches
+    timed_seats: TimedSeats
     streams: Streams
     hear_of_ended_matches: Callable[[], Awaitable[None]]
     """Players see their match end a moment before the feed tells us. This closes that gap."""

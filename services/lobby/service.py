@@ -26,12 +26,14 @@ from trickhall.runtime.tokens import Role
 
 from .changes import Changes
 from .contacts import Contacts
+from .endings import EndedMatches
+from .evictions import Evictions
 from .feed import AccountsFeed
 from .game_center import GameCenter
 from .invitations import Invitations
 from .limits import Limits
 from .lobby import Lobby
-from .matches import EndedMatches, Matches
+from .matches import Matches
 from .matchmaker import Matchmaker
 from .passwords import Passwords
 from .players import Players
@@ -53,6 +55,7 @@ from .skills import Skills
 from .standing import Standing
 from .streams import Streams
 from .tickets import Tickets
+from .timed_seats import TimedSeats
 
 
 async def start(host: Host) -> None:
@@ -68,7 +71,9 @@ async def start(host: Host) -> None:
     passwords = Passwords()
     limits = Limits(LimitSettings.load(), ProxySettings.load())
     players = Players(pool, limits)
-    matches = Matches(pool, TableInternalServiceStub(host.connect("table", Role.LOBBY)), keys)
+    table = TableInternalServiceStub(host.connect("table", Role.LOBBY))
+    matches = Matches(pool, table, keys)
+    timed_seats = TimedSeats(pool, table, results.wait_until_current)
     rooms = Rooms(pool, settings.room_idle_seconds)
     tickets = Tickets(pool, matches, settings.queue_bots_seconds)
     ranking = None
@@ -85,6 +90,7 @@ async def start(host: Host) -> None:
         rooms=rooms,
         tickets=tickets,
         matches=matches,
+        timed_seats=timed_seats,
         streams=Streams(changes, presence, players),
         hear_of_ended_matches=results.wait_until_current,
     )
@@ -97,6 +103,7 @@ async def start(host: Host) -> None:
     host.spawn(every(0.25, Matchmaker(pool, matches, settings.queue_bots_seconds).seat_and_start))
     host.spawn(every(1, keys.catch_up))
     host.spawn(every(1, matches.start_forgotten))
+    host.spawn(every(1, Evictions(pool, timed_seats).carry_out))
     host.spawn(every(15, matches.forget_ended))
     host.spawn(every(15, tickets.drop_unattended))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))

@@ -1,5 +1,6 @@
 """`LobbyAdminService`."""
 
+from functools import partial
 from uuid import UUID
 
 from trickhall.api.game.v1.match_pb2 import MODE_PRIVATE, MODE_SOLO, MatchSetup, Occupant
@@ -76,7 +77,8 @@ class AdminServicer:
         staging = StartMatchRequest(
             staged_deals=request.staged_deals, staged_moves=request.staged_moves
         )
-        match = await matches.store(match, request_key(OPERATORS, request.request_id), staging)
+        store = partial(matches.store, match, request_key(OPERATORS, request.request_id), staging)
+        match = await self._lobby.timed_seats.taking(store)
         return pb.StageMatchResponse(setup=(await matches.start(match)).setup)
 
     @rpc(Role.OPERATOR)
