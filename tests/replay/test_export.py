@@ -143,7 +143,7 @@ async def test_an_export_rides_out_the_death_of_its_server(system):
     await system.sql(
         "replay",
         """INSERT INTO matches
-           SELECT 1e9 + n, n, gen_random_uuid(), mode, game, false, false,
+           SELECT -n, n, gen_random_uuid(), mode, game, false, false,
                   ARRAY[lpad(to_hex(n), 32, '0')::uuid], summary, log
            FROM matches, generate_series(1, 1500) AS n WHERE match_id = $1""",
         ids[0],
@@ -162,7 +162,7 @@ async def test_an_export_rides_out_the_death_of_its_server(system):
     finally:
         await replica.kill()
         system.processes.remove(replica)
-        await system.sql("replay", "DELETE FROM matches WHERE sequence > 1e9")
+        await system.sql("replay", "DELETE FROM matches WHERE sequence < 0")
     numbers = [UUID(json.loads(line)["players"][0]).int for line in (first + rest).splitlines()]
     assert (process.returncode, numbers) == (0, list(range(1, 1501)))
 
