@@ -114,6 +114,8 @@ class System:
         self.nats = nats
         self.processes = []
         self._connections = []
+        # No service starts without a lobby's address, though table runs with nobody there.
+        self._absent_lobby = f"127.0.0.1:{free_port()}"
         ensure_secrets(self.data.secrets)
 
     @property
@@ -144,7 +146,8 @@ class System:
         return {service: "ipv4:" + ",".join(addresses) for service, addresses in found.items()}
 
     def environment(self, settings=None):
-        defaults = {f"{service}_address": address for service, address in self.routes().items()}
+        routes = {"lobby": self._absent_lobby} | self.routes()
+        defaults = {f"{service}_address": address for service, address in routes.items()}
         defaults |= {
             "data": self.folder,
             "secrets": self.data.secrets,

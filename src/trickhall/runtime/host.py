@@ -17,20 +17,22 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
+from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
 from trickhall.api.operations.v1 import admin_pb2 as operations_pb2
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
 
-from .bans import BANS_FEED, Bans, Standings
 from .bus import Bus
 from .database import Pool, is_writable, open_database
-from .feeds import accounts_reader
+from .feeds import ReadAfter, accounts_reader
 from .health import Health
 from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
 from .operations import OperationsServicer
 from .projector import Projector
+from .revocation_store import REVOCATIONS_FEED, RevocationStore
+from .revocations import JUDGED_BY_LOBBY, Revocations
 from .rpc import Gate, handlers_for
 from .secrets import PUBLIC_KEYS, TokenFile, token_name
 from .settings import BusSettings, DatabaseSettings, HostSettings, PeerSettings, SettingError
@@ -55,6 +57,8 @@ class Host:
         self.verifier = self.read_secret(PUBLIC_KEYS, Verifier)
         self.health = Health()
         self.projectors: list[Projector[Any]] = []
+        self.read_accounts: ReadAfter[AccountBatch] | None = None
+        """Set by a lobby in this process, whose feed then need not be asked for."""
         self._server = new_server()
         tls = server_tls(settings)
         self.address = self.local_address = bind(self._server, "listen", settings.listen, tls)
@@ -67,7 +71,7 @@ class Host:
         self._drains: list[Callable[[], Awaitable[None]]] = []
         self._closing_steps: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}
-        self._bans = Bans()
+        self._revocations = Revocations(self.verifier)
         self._bus: Bus | None = None
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._serving = asyncio.Event()
@@ -117,8 +121,8 @@ class Host:
     def add_rpc(self, service: ServiceDescriptor, servicer: object) -> None:
         """An `*AdminService` is audited, so its service must have opened a database."""
         owner = service.full_name.split(".")[1]
-        # The lobby has the first word on bans, and lets a banned player take their data.
-        gate = Gate(self.verifier, Bans() if owner == "lobby" else self._bans)
+        waived = JUDGED_BY_LOBBY if owner == "lobby" else frozenset()
+        gate = Gate(self.verifier, self._revocations, waived=waived)
         if service.name.endswith("AdminService"):
             pool = self._databases[owner]
             gate = gate._replace(trail_for=lambda _: pool)
@@ -181,28 +185,29 @@ class Host:
             await self._server.stop(STOP_GRACE)
 
     async def _follow_lobby(self) -> None:
-        """For bans and keys. A service with no database only passes tokens on, to one that has."""
-        service = next((name for name in self._databases if name != "lobby"), None)
+        """For revocations. A service with no database only passes tokens on, to one that has."""
+        service = "lobby" if "lobby" in self._databases else next(iter(self._databases), None)
         if service is None:
             return
-        pool = self._databases[service]
-        await self._bans.load(pool)
-        # A lobby in this process tells the verifier itself.
-        has_lobby = "lobby" in self.services
-        if not has_lobby:
-            await recall_keys(self.verifier, pool)
-        if self.address_of("lobby") is not None:
+        pool, read = self._databases[service], self.read_accounts
+        if read is None:
             lobby = self.connect("lobby", Role(service))
-            if not has_lobby:
-                self.spawn(partial(follow_keys, self.verifier, pool, lobby))
             read = accounts_reader(lobby)
-            projector = Projector(service, BANS_FEED, read, Standings(), pool, await self.bus())
-            self.projectors.append(projector)
-            self.spawn(partial(self._bans.follow, projector, pool))
+            # A lobby in this process tells the verifier itself.
+            if service != "lobby":
+                await recall_keys(self.verifier, pool)
+                self.spawn(partial(follow_keys, self.verifier, pool, lobby))
+        store = RevocationStore(self._revocations, pool)
+        await store.load()
+        projector = Projector(service, REVOCATIONS_FEED, read, store, pool, await self.bus())
+        self.projectors.append(projector)
+        self.spawn(partial(store.follow, projector))
 
     def _add_operations(self) -> None:
         servicer = OperationsServicer(self._databases, self.projectors, self.health)
-        gate = Gate(self.verifier, self._bans, lambda asked: servicer.database_of(asked.service))
+        gate = Gate(
+            self.verifier, self._revocations, lambda asked: servicer.database_of(asked.service)
+        )
         (service,) = operations_pb2.DESCRIPTOR.services_by_name.values()
         self._add_handlers(service, servicer, gate)
 

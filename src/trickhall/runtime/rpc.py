@@ -32,9 +32,9 @@ from trickhall.wire.tracing import TRACEPARENT
 
 from . import metrics, traces
 from .audit import audited
-from .bans import Bans
 from .database import DATABASE_DOWN, Pool
-from .tokens import Caller, Role, Verifier
+from .revocations import Reason, Revocations
+from .tokens import CALLER, Caller, Role, Verifier
 
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
@@ -75,15 +75,17 @@ class Gate(NamedTuple):
     """What a service's calls pass through."""
 
     verifier: Verifier
-    bans: Bans
+    revocations: Revocations
     trail_for: Callable[[Any], Pool] | None = None
     """For an `*AdminService`: where a request is recorded."""
+    waived: frozenset[Reason] = frozenset()
+    """The revocations that the service judges by itself."""
 
 
 def rpc(*roles: Role, anonymous: bool = False, even_if_banned: bool = False) -> Callable[[F], F]:
     """Says who may call. With `anonymous` and no roles, any token sent is ignored.
 
-    `even_if_banned` is for the unary calls by which a player takes their own data.
+    `even_if_banned` is for the calls by which a player takes their own data.
     """
 
     def mark(method: F) -> F:
@@ -140,6 +142,7 @@ class _Endpoint:
         self._access: Access = self._serve.access
         self._request_type = message_factory.GetMessageClass(method.input_type)
         self._gate = gate
+        self._waived = gate.waived | ({Reason.BANNED} if self._access.even_if_banned else set())
         self._is_internal = method.containing_service.name.endswith("InternalService")
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
@@ -180,7 +183,7 @@ class _Endpoint:
             with STREAMS.labels(self._name).track_inprogress():
                 async with (
                     self._audited(call, request),
-                    self._gate.bans.until_barred(call.caller.subject if call.caller else ""),
+                    self._gate.revocations.until_revoked(call.caller, self._waived),
                 ):
                     work = self._serve(read if self._method.client_streaming else request, call)
                     with suppress(grpc.aio.BaseError):  # The client has gone.
@@ -205,7 +208,8 @@ class _Endpoint:
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", message)
         caller = self._gate.verifier.verify(token.strip())
         if caller.role in self._access.roles:
-            self._gate.bans.check(caller.subject, even_if_banned=self._access.even_if_banned)
+            self._gate.revocations.check(caller, self._waived)
+            CALLER.set(caller)
             return caller
         if self._access.anonymous:
             return None
