@@ -31,6 +31,7 @@ from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
 from .operations import OperationsServicer
 from .projector import Projector
+from .restoring import Doors, wait_out_restore
 from .revocation_store import REVOCATIONS_FEED, RevocationStore
 from .revocations import JUDGED_BY_LOBBY, Revocations
 from .rpc import Gate, handlers_for
@@ -67,11 +68,13 @@ class Host:
             self.local_address = bind(self._server, "listen", "127.0.0.1:0")
         self.web_address: str | None = None
         self.web_scheme = "http"
+        self.starts_again = False
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
         self._closing_steps: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}
         self._revocations = Revocations(self.verifier)
+        self._doors = Doors()
         self._bus: Bus | None = None
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._serving = asyncio.Event()
@@ -84,8 +87,13 @@ class Host:
 
     async def database(self, service: str) -> Pool:
         """Connections to the service's own schema, migrated. Readiness depends on them."""
-        pool = await open_database(service, DatabaseSettings.load())
+        settings = DatabaseSettings.load()
+        await wait_out_restore(settings)
+        pool = await open_database(service, settings)
         self.cleanup.callback(pool.terminate)
+        if not self._databases:
+            await self._doors.look(pool)
+            self.spawn(partial(self._doors.watch, pool, self._start_again))
         self._databases[service] = pool
         self.health.require("database", partial(is_writable, pool))
         return pool
@@ -126,6 +134,8 @@ class Host:
         if service.name.endswith("AdminService"):
             pool = self._databases[owner]
             gate = gate._replace(trail_for=lambda _: pool)
+        elif not service.name.endswith("InternalService"):
+            gate = gate._replace(admit=self._doors.admit)
         self._add_handlers(service, servicer, gate)
 
     def spawn(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -146,6 +156,7 @@ class Host:
         self._closing_steps.append(step)
 
     def stop(self) -> None:
+        self.starts_again = False
         if not self._stopped.done():
             self._stopped.set_result(None)
 
@@ -184,6 +195,11 @@ class Host:
         finally:
             await self._server.stop(STOP_GRACE)
 
+    def _start_again(self) -> None:
+        if not self._stopped.done():
+            self.stop()
+            self.starts_again = True
+
     async def _follow_lobby(self) -> None:
         """For revocations. A service with no database only passes tokens on, to one that has."""
         service = "lobby" if "lobby" in self._databases else next(iter(self._databases), None)
@@ -204,7 +220,7 @@ class Host:
         self.spawn(partial(store.follow, projector))
 
     def _add_operations(self) -> None:
-        servicer = OperationsServicer(self._databases, self.projectors, self.health)
+        servicer = OperationsServicer(self._databases, self.projectors, self.health, self._doors)
         gate = Gate(
             self.verifier, self._revocations, lambda asked: servicer.database_of(asked.service)
         )
@@ -241,7 +257,10 @@ def installed_services() -> list[str]:
 
 
 async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
-    """Starts the named services, reports the address, and returns after SIGINT or SIGTERM."""
+    """Starts the named services, reports the address, and returns after SIGINT or SIGTERM.
+
+    They start again, and the address is reported again, whenever a backup is restored.
+    """
     installed = metadata.entry_points(group="trickhall.services")
     if unknown := [name for name in names if name not in installed.names]:
         known = ", ".join(installed_services())
@@ -249,17 +268,26 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
 
     raise_open_file_limit()
     _let_threads_finish_their_turns()
-    host = Host(list(dict.fromkeys(names)), HostSettings.load())
-    with telemetry(host.name, host.settings):
-        async with host.cleanup:
-            await host.answer_probes()
-            for name in host.services:
-                await installed[name].load()(host)
-            for stop_signal in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(stop_signal, host.stop)
-            # What starting made lasts, and walking it would only lengthen the collector's pauses.
-            gc.freeze()
-            await host.serve(on_ready)
+    services, settings = list(dict.fromkeys(names)), HostSettings.load()
+    with telemetry(process_name(services), settings):
+        while True:
+            host = Host(services, settings)
+            async with host.cleanup:
+                await host.answer_probes()
+                for name in host.services:
+                    await installed[name].load()(host)
+                _on_stop_signals(host.stop)
+                # What starting made lasts: walking it would only lengthen the collector's pauses.
+                gc.freeze()
+                await host.serve(on_ready)
+            if not host.starts_again:
+                return
+            _on_stop_signals(sys.exit)
+
+
+def _on_stop_signals(action: Callable[[], object]) -> None:
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(stop_signal, action)
 
 
 def _let_threads_finish_their_turns() -> None:

@@ -12,17 +12,23 @@ from .audit import read_trail
 from .database import Pool
 from .health import Health
 from .projector import Projector
+from .restoring import Doors, reopen
 from .rpc import Call, rpc
 from .tokens import Role
 
 
 class OperationsServicer:
     def __init__(
-        self, databases: Mapping[str, Pool], projectors: Sequence[Projector[Any]], health: Health
+        self,
+        databases: Mapping[str, Pool],
+        projectors: Sequence[Projector[Any]],
+        health: Health,
+        doors: Doors,
     ) -> None:
         self._databases = databases
         self._projectors = projectors
         self._health = health
+        self._doors = doors
 
     def database_of(self, service: str) -> Pool:
         if service not in self._databases:
@@ -37,10 +43,17 @@ class OperationsServicer:
             for p in self._projectors
             if p.service == request.service
         ]
-        return pb.GetStatusResponse(missing=self._health.missing, feeds=feeds)
+        return pb.GetStatusResponse(
+            missing=self._health.missing, feeds=feeds, restoring=self._doors.closed
+        )
 
     @rpc(Role.OPERATOR)
     async def list_audit(self, request: pb.ListAuditRequest, _: Call) -> pb.ListAuditResponse:
         pool = self.database_of(request.service)
         records = await read_trail(pool, request.before_number, with_reads=request.with_reads)
         return pb.ListAuditResponse(records=records)
+
+    @rpc(Role.OPERATOR)
+    async def reopen(self, request: pb.ReopenRequest, _: Call) -> pb.ReopenResponse:
+        await reopen(self.database_of(request.service))
+        return pb.ReopenResponse()

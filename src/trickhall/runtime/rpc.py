@@ -80,6 +80,8 @@ class Gate(NamedTuple):
     """For an `*AdminService`: where a request is recorded."""
     waived: frozenset[Reason] = frozenset()
     """The revocations that the service judges by itself."""
+    admit: Callable[[], None] = lambda: None
+    """For a public service: refuses everyone while a backup is being restored."""
 
 
 def rpc(*roles: Role, anonymous: bool = False, even_if_banned: bool = False) -> Callable[[F], F]:
@@ -200,6 +202,7 @@ class _Endpoint:
         return audited(self._gate.trail_for(request), operator, self._method.name, request)
 
     def _authorize(self, metadata: Mapping[str, str | bytes]) -> Caller | None:
+        self._gate.admit()
         scheme, _, token = str(metadata.get("authorization", "")).strip().partition(" ")
         if self._access.anonymous and not (scheme and self._access.roles):
             return None

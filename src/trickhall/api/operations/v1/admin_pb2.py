@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#trickhall/operations/v1/admin.proto\x12\x17trickhall.operations.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"#\n\x10GetStatusRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"X\n\x11GetStatusResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x32\n\x05\x66\x65\x65\x64s\x18\x02 \x03(\x0b\x32#.trickhall.operations.v1.FeedStatus\"A\n\nFeedStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x13\n\x0blag_seconds\x18\x03 \x01(\x01\"N\n\x10ListAuditRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x15\n\rbefore_number\x18\x02 \x01(\x04\x12\x12\n\nwith_reads\x18\x03 \x01(\x08\"J\n\x11ListAuditResponse\x12\x35\n\x07records\x18\x01 \x03(\x0b\x32$.trickhall.operations.v1.AuditRecord\"\x89\x01\n\x0b\x41uditRecord\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x0f\n\x07request\x18\x05 \x01(\t\x12\x0f\n\x07outcome\x18\x06 \x01(\t2\xe0\x01\n\x16OperationsAdminService\x12\x62\n\tGetStatus\x12).trickhall.operations.v1.GetStatusRequest\x1a*.trickhall.operations.v1.GetStatusResponse\x12\x62\n\tListAudit\x12).trickhall.operations.v1.ListAuditRequest\x1a*.trickhall.operations.v1.ListAuditResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#trickhall/operations/v1/admin.proto\x12\x17trickhall.operations.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"#\n\x10GetStatusRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"k\n\x11GetStatusResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x32\n\x05\x66\x65\x65\x64s\x18\x02 \x03(\x0b\x32#.trickhall.operations.v1.FeedStatus\x12\x11\n\trestoring\x18\x03 \x01(\x08\"A\n\nFeedStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x13\n\x0blag_seconds\x18\x03 \x01(\x01\"N\n\x10ListAuditRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x15\n\rbefore_number\x18\x02 \x01(\x04\x12\x12\n\nwith_reads\x18\x03 \x01(\x08\"J\n\x11ListAuditResponse\x12\x35\n\x07records\x18\x01 \x03(\x0b\x32$.trickhall.operations.v1.AuditRecord\"\x89\x01\n\x0b\x41uditRecord\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x0f\n\x07request\x18\x05 \x01(\t\x12\x0f\n\x07outcome\x18\x06 \x01(\t\" \n\rReopenRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"\x10\n\x0eReopenResponse2\xbb\x02\n\x16OperationsAdminService\x12\x62\n\tGetStatus\x12).trickhall.operations.v1.GetStatusRequest\x1a*.trickhall.operations.v1.GetStatusResponse\x12\x62\n\tListAudit\x12).trickhall.operations.v1.ListAuditRequest\x1a*.trickhall.operations.v1.ListAuditResponse\x12Y\n\x06Reopen\x12&.trickhall.operations.v1.ReopenRequest\x1a\'.trickhall.operations.v1.ReopenResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,15 +35,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSTATUSREQUEST']._serialized_start=97
   _globals['_GETSTATUSREQUEST']._serialized_end=132
   _globals['_GETSTATUSRESPONSE']._serialized_start=134
-  _globals['_GETSTATUSRESPONSE']._serialized_end=222
-  _globals['_FEEDSTATUS']._serialized_start=224
-  _globals['_FEEDSTATUS']._serialized_end=289
-  _globals['_LISTAUDITREQUEST']._serialized_start=291
-  _globals['_LISTAUDITREQUEST']._serialized_end=369
-  _globals['_LISTAUDITRESPONSE']._serialized_start=371
-  _globals['_LISTAUDITRESPONSE']._serialized_end=445
-  _globals['_AUDITRECORD']._serialized_start=448
-  _globals['_AUDITRECORD']._serialized_end=585
-  _globals['_OPERATIONSADMINSERVICE']._serialized_start=588
-  _globals['_OPERATIONSADMINSERVICE']._serialized_end=812
+  _globals['_GETSTATUSRESPONSE']._serialized_end=241
+  _globals['_FEEDSTATUS']._serialized_start=243
+  _globals['_FEEDSTATUS']._serialized_end=308
+  _globals['_LISTAUDITREQUEST']._serialized_start=310
+  _globals['_LISTAUDITREQUEST']._serialized_end=388
+  _globals['_LISTAUDITRESPONSE']._serialized_start=390
+  _globals['_LISTAUDITRESPONSE']._serialized_end=464
+  _globals['_AUDITRECORD']._serialized_start=467
+  _globals['_AUDITRECORD']._serialized_end=604
+  _globals['_REOPENREQUEST']._serialized_start=606
+  _globals['_REOPENREQUEST']._serialized_end=638
+  _globals['_REOPENRESPONSE']._serialized_start=640
+  _globals['_REOPENRESPONSE']._serialized_end=656
+  _globals['_OPERATIONSADMINSERVICE']._serialized_start=659
+  _globals['_OPERATIONSADMINSERVICE']._serialized_end=974
 # @@protoc_insertion_point(module_scope)

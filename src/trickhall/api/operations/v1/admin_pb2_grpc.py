@@ -49,6 +49,11 @@ class OperationsAdminServiceStub:
                 request_serializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditRequest.SerializeToString,
                 response_deserializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditResponse.FromString,
                 _registered_method=True)
+        self.Reopen = channel.unary_unary(
+                '/trickhall.operations.v1.OperationsAdminService/Reopen',
+                request_serializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenRequest.SerializeToString,
+                response_deserializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenResponse.FromString,
+                _registered_method=True)
 
 
 class OperationsAdminServiceServicer:
@@ -73,6 +78,14 @@ class OperationsAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Reopen(self, request, context):
+        """Ends a restore: within a second, every replica of the service lets players in again. Until
+        then they get UNAVAILABLE, RESTORING. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OperationsAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -85,6 +98,11 @@ def add_OperationsAdminServiceServicer_to_server(servicer, server):
                     servicer.ListAudit,
                     request_deserializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditRequest.FromString,
                     response_serializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditResponse.SerializeToString,
+            ),
+            'Reopen': grpc.unary_unary_rpc_method_handler(
+                    servicer.Reopen,
+                    request_deserializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenRequest.FromString,
+                    response_serializer=trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -146,6 +164,33 @@ class OperationsAdminService:
             '/trickhall.operations.v1.OperationsAdminService/ListAudit',
             trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditRequest.SerializeToString,
             trickhall_dot_operations_dot_v1_dot_admin__pb2.ListAuditResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Reopen(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.operations.v1.OperationsAdminService/Reopen',
+            trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenRequest.SerializeToString,
+            trickhall_dot_operations_dot_v1_dot_admin__pb2.ReopenResponse.FromString,
             options,
             channel_credentials,
             insecure,

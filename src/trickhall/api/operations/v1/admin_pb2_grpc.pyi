@@ -42,6 +42,10 @@ class OperationsAdminServiceStub:
     """Describes the replica that answers. Changes nothing."""
     ListAudit: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListAuditRequest, _admin_pb2.ListAuditResponse]
     """Lists the calls that operators made to the service, newest first. Changes nothing."""
+    Reopen: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ReopenRequest, _admin_pb2.ReopenResponse]
+    """Ends a restore: within a second, every replica of the service lets players in again. Until
+    then they get UNAVAILABLE, RESTORING. Safe to retry.
+    """
 
 @_typing.type_check_only
 class OperationsAdminServiceAsyncStub(OperationsAdminServiceStub):
@@ -57,6 +61,10 @@ class OperationsAdminServiceAsyncStub(OperationsAdminServiceStub):
     """Describes the replica that answers. Changes nothing."""
     ListAudit: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListAuditRequest, _admin_pb2.ListAuditResponse]  # type: ignore[assignment]
     """Lists the calls that operators made to the service, newest first. Changes nothing."""
+    Reopen: _aio.UnaryUnaryMultiCallable[_admin_pb2.ReopenRequest, _admin_pb2.ReopenResponse]  # type: ignore[assignment]
+    """Ends a restore: within a second, every replica of the service lets players in again. Until
+    then they get UNAVAILABLE, RESTORING. Safe to retry.
+    """
 
 class OperationsAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What every service with a database tells an operator about itself. Any other token is refused
@@ -81,5 +89,15 @@ class OperationsAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ListAuditResponse, _abc.Awaitable[_admin_pb2.ListAuditResponse]]:
         """Lists the calls that operators made to the service, newest first. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def Reopen(
+        self,
+        request: _admin_pb2.ReopenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ReopenResponse, _abc.Awaitable[_admin_pb2.ReopenResponse]]:
+        """Ends a restore: within a second, every replica of the service lets players in again. Until
+        then they get UNAVAILABLE, RESTORING. Safe to retry.
+        """
 
 def add_OperationsAdminServiceServicer_to_server(servicer: OperationsAdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
