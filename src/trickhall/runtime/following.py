@@ -13,7 +13,12 @@ from .tokens import Role
 
 
 async def follow_matches(
-    host: Host, role: Role, feed: Feed[LogBatch], projection: Projection, pool: Pool
+    host: Host,
+    role: Role,
+    feed: Feed[LogBatch],
+    projection: Projection,
+    pool: Pool,
+    position_name: str | None = None,
 ) -> Projector[LogBatch]:
     """`feed` is `LOG_FEED` or `RESULTS_FEED`, and the projection gets `LogEntry` messages."""
     table = TableInternalServiceStub(host.connect("table", role))
@@ -22,7 +27,9 @@ async def follow_matches(
         request = ReadLogRequest(after_sequence=after, with_commits=feed is LOG_FEED)
         return (await table.ReadLog(request)).batch
 
-    return _run(host, Projector(role, feed, read, projection, pool, await host.bus()))
+    return _run(
+        host, Projector(role, feed, read, projection, pool, await host.bus(), position_name)
+    )
 
 
 async def follow_accounts(

@@ -60,9 +60,12 @@ class Projector(Generic[B]):
         projection: Projection,
         pool: Pool,
         bus: Bus,
+        position_name: str | None = None,
     ) -> None:
+        """A projection with tables apart from the last release's names a position of its own."""
         self.service = service
         self.feed = feed
+        self._position_name = position_name or feed.name
         self._read = read
         self._projection = projection
         self._pool = pool
@@ -95,7 +98,7 @@ class Projector(Generic[B]):
     async def position(self) -> int:
         """The sequence number of the last entry that has taken effect."""
         query = "SELECT sequence FROM feed_positions WHERE name = $1"
-        return await self._pool.fetchval(query, self.feed.name) or 0
+        return await self._pool.fetchval(query, self._position_name) or 0
 
     async def catch_up(self) -> None:
         """Applies everything that the writer has committed by now."""
@@ -161,7 +164,7 @@ class Projector(Generic[B]):
         async with self._pool.acquire() as connection:
             if not batch.entries:
                 query = "SELECT epoch FROM feed_positions WHERE name = $1"
-                return await connection.fetchval(query, self.feed.name) in (None, batch.epoch)
+                return await connection.fetchval(query, self._position_name) in (None, batch.epoch)
             with ExitStack() as spans:
                 async with connection.transaction():
                     epoch, position = await self._lock_position(connection)
@@ -182,14 +185,14 @@ class Projector(Generic[B]):
         (row,) = await connection.fetch(
             """INSERT INTO feed_positions (name) VALUES ($1)
                ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING epoch, sequence""",
-            self.feed.name,
+            self._position_name,
         )
         return row["epoch"], row["sequence"]
 
     async def _store_position(self, connection: Connection, epoch: int, sequence: int) -> None:
         await connection.execute(
             "UPDATE feed_positions SET epoch = $2, sequence = $3 WHERE name = $1",
-            self.feed.name,
+            self._position_name,
             epoch,
             sequence,
         )
