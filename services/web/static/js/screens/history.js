@@ -1,6 +1,7 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { dateAndTime, figure, t } from "../i18n.js";
+import { describeEnding, describeFate, describeVoid } from "../table/verdict.js";
 import { notice, pagedList } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -30,10 +31,15 @@ export async function history(id) {
  * @param {Api.replay.Match} match
  * @param {string} playerId
  */
-function matchRow({ summary: { setup, places, endedAt }, totals }, playerId) {
+function matchRow(match, playerId) {
+  const { summary, totals } = match;
+  const { setup, places, outcomes, endedAt } = summary;
   const seat = setup.seats.findIndex((occupant) => occupant.playerId === playerId);
-  const place = places[seat];
-  const title = place ? t("Place {n}", { n: place }) : t("The match was stopped");
+  const place = match.voided ? undefined : places[seat];
+  const title = place ? t("Place {n}", { n: place }) : t("No result");
+  const othersLeft = outcomes.some(describeFate) && t("Someone else left");
+  const ending = places.length ? undefined : describeEnding(summary);
+  const remark = describeVoid(match) || ending || describeFate(outcomes[seat]) || othersLeft;
   const others = setup.seats.map((occupant, index) => index !== seat && avatarOf(occupant, index));
   const link = h(
     "a.row",
@@ -44,6 +50,7 @@ function matchRow({ summary: { setup, places, endedAt }, totals }, playerId) {
       "div.grow",
       h("b", GAMES[setup.rules.game]),
       h("small", `${MODES[setup.mode]} · ${dateAndTime(endedAt)}`),
+      remark && h("small.fate", remark),
     ),
     h("span.faces.wide-only", others),
     h("b.change", figure(totals[seat])),

@@ -1,12 +1,11 @@
-import { call } from "../api/calls.js";
 import { MatchLink } from "../api/match-link.js";
-import { ignoring } from "../api/transport.js";
 import { t } from "../i18n.js";
-import { findSeat, note, takeRequested } from "../lobby/seats.js";
-import { currentRoute, go, readdress, redirect, showAgain } from "../router.js";
+import { findSeat, takeRequested } from "../lobby/seats.js";
+import { currentRoute, readdress, redirect, showAgain } from "../router.js";
 import { Game } from "../table/game.js";
 import { showHint } from "../table/hint.js";
 import { TableLayout } from "../table/layout.js";
+import { offerToLeave } from "../table/leaving.js";
 import { scoreSheet } from "../table/sheet.js";
 import { emptyBoard } from "../table/stage.js";
 import { addTalk } from "../talk/at-table.js";
@@ -93,7 +92,7 @@ async function sitDown(matchId, tableFor, left) {
 function furnish(layout, game, roomId, left) {
   const { setup, seat } = game.view.value.table;
   const playing = seat !== undefined;
-  if (playing) layout.back = () => (game.view.value.result ? go("") : offerToLeave(setup, roomId));
+  if (playing) layout.back = () => offerToLeave(game.view.value, roomId);
 
   const lastTrick = iconButton("undo", t("Last trick"), () => game.showLastTrick());
   const sheet = h("div.scrolls", { tabindex: 0 });
@@ -130,33 +129,5 @@ function offerToWatch({ matchId }) {
     t("Link for spectators"),
     h("p.quiet", t("Anyone with this link can watch. They see no hands and no chat.")),
     linkToShare(`match/${matchId}`, t("Link for spectators")),
-  );
-}
-
-/**
- * @param {Api.game.MatchSetup} setup
- * @param {string} roomId
- */
-function offerToLeave({ matchId, mode }, roomId) {
-  const solo = mode === "MODE_SOLO";
-  async function leave() {
-    await call("table.TableService/Leave", { matchId });
-    if (solo) note(matchId, { ended: true });
-    if (roomId) await call("lobby.RoomService/LeaveRoom", { roomId }).catch(ignoring());
-    go("");
-  }
-  const consequence = solo
-    ? t("You can put this match aside and finish it later.")
-    : t("A bot will take your seat. In a ranked match, leaving counts as last place.");
-  const dialog = openDialog(
-    t("Leave the match?"),
-    h("p", consequence),
-    h(
-      "div.actions",
-      solo
-        ? button(t("Finish later"), () => go(""), { class: "primary" })
-        : button(t("Stay"), () => dialog.close(), { class: "primary" }),
-      button(t("Leave"), leave, { class: "danger" }),
-    ),
   );
 }

@@ -11,12 +11,15 @@ import { TableLayout } from "../table/layout.js";
 import { narrate } from "../table/narration.js";
 import { scoreSheet } from "../table/sheet.js";
 import { emptyBoard, Stage } from "../table/stage.js";
+import { describeEnding, describeVoid, standings } from "../table/verdict.js";
 import { iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { matchReport } from "../ui/match-report.js";
 
 /** @type {import("../router.js").Screen} */
 export async function replay(matchId, left) {
-  const { setup } = (await call("replay.ReplayService/GetMatch", { matchId })).match.summary;
+  const { match } = await call("replay.ReplayService/GetMatch", { matchId });
+  const { setup } = match.summary;
   const ownSeat = setup.seats.findIndex((occupant) => occupant.playerId === myId());
   const viewpoint = { seat: Math.max(ownSeat, 0), openCards: true };
   const { steps } = await call("replay.ReplayService/GetReplay", { matchId, viewpoint });
@@ -33,6 +36,15 @@ export async function replay(matchId, left) {
   layout.addTool(iconButton("shield", t("Were the deals fair?"), () => showFairness(first.table)));
   const sheet = scoreSheet(frames[frames.length - 1].view);
   layout.addSection("sheet", t("Score sheet"), h("div.scrolls", { tabindex: 0 }, sheet));
+  const remarks = [describeVoid(match), describeEnding(match.summary)];
+  const verdict = h(
+    "div.scrolls.stack",
+    { tabindex: 0 },
+    remarks.map((remark) => remark && h("p.fate", remark)),
+    standings(setup, match.summary, match.totals, ownSeat),
+    ownSeat >= 0 && matchReport(matchId),
+  );
+  layout.addSection("trophy", t("Result"), verdict);
   /** @param {Api.ai.Decision} decision */
   function visit(decision) {
     layout.closeDrawer();

@@ -1,18 +1,17 @@
 /** A live match: shows each update, and sends the moves that the player picks. */
 
-import { call } from "../api/calls.js";
 import { cardImage } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
 import { note } from "../lobby/seats.js";
 import { Store } from "../store.js";
-import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { nameOf } from "../ui/person.js";
 import { clock } from "./clock.js";
 import { Director } from "./director.js";
 import { focusFirstOffer, listenForKeys } from "./keys.js";
+import { AwayNote } from "./leaving.js";
 import { Prompt } from "./prompt.js";
 import { results } from "./results.js";
 import { atRest, withCardPlayed } from "./seating.js";
@@ -21,7 +20,7 @@ import { Stage } from "./stage.js";
 export class Game {
   #link;
   #prompt = new Prompt((move) => this.#act(move));
-  #away = h("div.away-note");
+  #away = new AwayNote();
   /** The viewer's latest move, which is shown before the table has confirmed it. */
   #made = /** @type {{turnId: number, move: Api.game.Move} | null} */ (null);
   #deadline = /** @type {number | undefined} */ (undefined);
@@ -43,7 +42,7 @@ export class Game {
       left,
     );
     this.stage.hand.element.before(this.#prompt.element);
-    this.stage.element.append(this.#away, this.director.log);
+    this.stage.element.append(this.#away.element, this.director.log);
     if (!first.result) note(first.table.setup.matchId, { commitment: first.table.seedCommitment });
     listenForKeys(board, () => this.director.skip(), left);
   }
@@ -87,7 +86,7 @@ export class Game {
     this.stage.show(view);
     const question = this.#prompt.show(view);
     this.#showClock(view);
-    this.#showAbsence(view);
+    this.#away.show(view);
     if (question) focusFirstOffer(this.stage.element);
     if (question && this.#askedTurn !== view.turn.id) {
       this.#askedTurn = view.turn.id;
@@ -117,15 +116,6 @@ export class Game {
       playSound("hurry");
     };
     this.stage.seats[seat].portrait.append(clock(this.#deadline, whole, warn));
-  }
-
-  /** @param {Api.table.View} view */
-  #showAbsence({ absent, table, result }) {
-    const away = !result && absent.seats.some((seat) => seat === table.seat);
-    if (away === this.#away.hasChildNodes()) return;
-    const reclaim = () => call("table.TableService/Reclaim", { matchId: table.setup.matchId });
-    const back = button(t("I'm back"), reclaim, { class: "primary" });
-    fill(this.#away, away && [h("p", { role: "alert" }, t("A bot is playing for you.")), back]);
   }
 
   /** @param {Api.game.Move} move */

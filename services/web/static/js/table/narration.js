@@ -74,6 +74,8 @@ export function narrate(event, setup) {
   if (event.sevenSwapped) return t("{name} swaps the seven.", who(event.sevenSwapped));
   if (runsShown) return t("{name} shows runs for {n}.", { ...who(runsShown), n: runsShown.points });
   if (event.debercShown) return t("{name} shows seven trumps in a row.", who(event.debercShown));
+  if (event.seatVacated?.absence === "ABSENCE_NEVER_CAME") return "";
+  if (event.seatVacated?.forGood) return t("{name} is gone for good.", who(event.seatVacated));
   if (event.seatVacated) return t("A bot plays for {name}.", who(event.seatVacated));
   if (event.seatReclaimed) return t("{name} is back.", who(event.seatReclaimed));
   if (cardsDealt) return t("{name} deals.", who({ seat: cardsDealt.dealer }));

@@ -1,45 +1,28 @@
 /** The end of a match: the places, and what the viewer gained. */
 
-import { call } from "../api/calls.js";
-import { ignoring } from "../api/transport.js";
 import { playSound } from "../audio/effects.js";
-import { figure, t } from "../i18n.js";
+import { t } from "../i18n.js";
 import { rematch } from "../lobby/seats.js";
-import { achievementBadge, levelMeter, ratingChange } from "../ui/career.js";
 import { button } from "../ui/controls.js";
-import { fill, h, range } from "../ui/dom.js";
+import { h, range } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { matchReport } from "../ui/match-report.js";
 import { mayMove } from "../ui/motion.js";
-import { sidesOf } from "./seating.js";
-import { sideFaces, sideNames } from "./summary.js";
-
-/** @type {Record<string, string>} */
-const UNRATED = {
-  UNRATED_NOT_MATCHMADE: t("Only ranked matches change your rating."),
-  UNRATED_NO_HUMAN_OPPONENT: t("Only bots played against you, so your rating stays."),
-};
+import { describeEnding, describeFate, standings } from "./verdict.js";
 
 /** @param {Api.table.View} view */
 export function results({ table: { setup, seat }, result, totals }) {
-  const { places, ending } = result;
-  const won = seat !== undefined && places[seat] === 1;
-  const sides = sidesOf(setup.rules).sort(
-    ([a], [b]) => places[a] - places[b] || totals[b] - totals[a],
-  );
-  const rows = sides.map((side) =>
-    h(
-      "li.row",
-      { class: side.some((each) => each === seat) && "mine" },
-      h("span.place", { "data-place": places[side[0]] }, places[side[0]]),
-      sideFaces(setup, side),
-      h("div.grow", sideNames(setup, side)),
-      h("b.change", figure(totals[side[0]])),
-    ),
-  );
-  const farewell = ending === "ENDING_FINISHED" ? t("Good game") : t("The match was stopped");
-  const title = won ? t("You win!") : farewell;
   const played = seat !== undefined;
+  const won = played && result.places[seat] === 1;
+  const ownFate = played && describeFate(result.outcomes[seat]);
+  const isCalledOff = result.reason === "END_REASON_NOT_JOINED";
+  const farewell = ownFate && result.places.length ? t("You left, and so lost") : t("Good game");
+  const title = won ? t("You win!") : (!result.places.length && describeEnding(result)) || farewell;
   const replayable = played || ["MODE_PUBLIC", "MODE_MATCHMADE"].includes(setup.mode);
+  const onward =
+    isCalledOff && !ownFate
+      ? h("a.button.primary", { href: "#/queue" }, t("Back to the queue"))
+      : button(t("Rematch"), () => rematch(setup), { class: "primary" });
   playSound(won ? "win" : "good");
   return h(
     "div.banner.results",
@@ -49,37 +32,16 @@ export function results({ table: { setup, seat }, result, totals }) {
       { tabindex: -1, "aria-label": title },
       h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards")),
       h("h2", title),
-      h("ol.rows", rows),
-      played && gains(setup.matchId),
+      standings(setup, result, totals, seat),
+      played && matchReport(setup.matchId),
       h(
         "div.actions",
-        played && button(t("Rematch"), () => rematch(setup), { class: "primary" }),
+        played && onward,
         replayable && h("a.button", { href: `#/replay/${setup.matchId}` }, t("Replay")),
         h("a.button", { href: "#/" }, t("Home")),
       ),
     ),
   );
-}
-
-/** @param {string} matchId */
-function gains(matchId) {
-  const element = h("div.gains.stack", { "aria-live": "polite" });
-  call("ranking.RankingService/GetMatchReport", { matchId }).then(
-    ({ report }) => fill(element, describeGains(report)),
-    ignoring(),
-  );
-  return element;
-}
-
-/** @param {Api.ranking.MatchReport} report */
-function describeGains({ rating, unrated, experienceGained, level, levelGained, achievements }) {
-  return [
-    rating && h("p.gain", t("Rating"), ratingChange(rating)),
-    level && levelMeter(level, t("+{n} XP", { n: experienceGained })),
-    levelGained && h("p.up", t("You reach level {n}!", { n: level.number })),
-    achievements.length > 0 && h("ul.badges", achievements.map(achievementBadge)),
-    unrated in UNRATED && h("small", UNRATED[unrated]),
-  ];
 }
 
 function confetti() {

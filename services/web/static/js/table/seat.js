@@ -93,7 +93,8 @@ export class Seat {
  */
 function chips(view, seat) {
   const own = isDeberc(view.table.setup.rules) ? debercChips(view, seat) : bidChip(view, seat);
-  return [own, view.absent.seats.includes(seat) && h("span.chip", t("Away"))];
+  const absence = view.absent.goneSeats.includes(seat) ? t("Gone") : t("Away");
+  return [own, view.absent.seats.includes(seat) && h("span.chip", absence)];
 }
 
 /**
