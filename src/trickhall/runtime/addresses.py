@@ -34,11 +34,19 @@ class ProxySettings(Settings):
             client = earlier
         return str(client or peer)
 
+    def trusts(self, peer: str) -> bool:
+        address = _parse(peer)
+        return address is not None and any(address in network for network in self.trusted_proxies)
+
     def network_of(self, call: Call) -> str:
         """What rate limits count by: the client's address, or an IPv6 household's whole /64."""
         host = unquote(call.context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
         address = self.client_address(host, [str(call.metadata.get(FORWARDED_FOR, ""))])
-        return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
+        return household_of(address)
+
+
+def household_of(address: str) -> str:
+    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
