@@ -1,9 +1,11 @@
 import json
+from io import BytesIO
 
 import pytest
 
 from tests.readers.mutations import as_file
 from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.rules.records.reading import read_entries
 from trickhall.services.replay.formats import events
 
 
@@ -58,3 +60,11 @@ def test_a_rule_that_an_export_cannot_spell_still_makes_its_match_unreadable(mat
 def test_a_key_added_to_each_line_is_ignored(exported, read):
     lines = [line | {"note": "mine"} for line in exported("events")[0]]
     assert read("replay verify", as_file(lines))[0] == 0
+
+
+def test_a_matchs_sequence_and_the_reason_for_voiding_it_come_back(matches):
+    match = Match(voided=True, void_reason='a "fixed" match\n')
+    match.MergeFrom(matches[0])
+    match.sequence = 2**40
+    ((_, back),) = events.read_matches(read_entries(BytesIO(events.encode([match])[0])))
+    assert (back.sequence, back.void_reason) == (2**40, match.void_reason)

@@ -38,6 +38,8 @@ def encode(matches: Sequence[Match]) -> list[bytes]:
             for event in commit.events:
                 text = _event_text(event.SerializeToString())
                 lines.append(f'{head},"version":{commit.version}{at},"event":{text}}}\n')
+        if match.log.commits:
+            lines[-1] = lines[-1].removesuffix("}\n") + _tail(match)
     return ["".join(lines).encode()]
 
 
@@ -66,10 +68,18 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
         if not is_known:
             _mark_unreadable(log)
         if line.event.HasField("match_ended"):
-            yield first_line, match_of(log, voided=line.voided)
+            match = match_of(log, voided=line.voided)
+            match.sequence, match.void_reason = line.sequence, line.void_reason
+            yield first_line, match
             log = stored.MatchLog()
     if log.commits:
         raise UnreadableFile(f"line {entry.line}: it is cut short in the middle of a match")
+
+
+def _tail(match: Match) -> str:
+    """Closes a match's last line, with what only that line has."""
+    fields = {"sequence": match.sequence, "voidReason": match.void_reason}
+    return "".join(f',"{k}":{_as_text(str(v))}' for k, v in fields.items() if v) + "}\n"
 
 
 def _mark_unreadable(log: stored.MatchLog) -> None:
