@@ -13,13 +13,13 @@ from trickhall.cli.login import connected
 from trickhall.cli.options import number
 from trickhall.cli.results import leavers_in, places_in
 from trickhall.cli.text import print_json, printable
+from trickhall.cli.times import parse_time
 from trickhall.errors import TrickhallError
 from trickhall.rules.records import MalformedRecord, judge_record
 
 from ..formats.records import Record, heading_of
 from .options import add_filter_arguments, chosen_player, match_filter, seat_test
 from .sources import Found, read_file
-from .times import parse_time
 
 LATEST = 20
 PAGE = 200

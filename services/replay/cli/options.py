@@ -13,11 +13,10 @@ from trickhall.cli.login import add_login_arguments, connected, saved_client
 from trickhall.cli.options import as_id, game_named
 from trickhall.cli.players import player_id_of
 from trickhall.cli.text import printable
+from trickhall.cli.times import parse_time
 from trickhall.errors import TrickhallError
 from trickhall.wire.values import GAMES
 from trickhall.wire.words import word
-
-from .times import parse_time
 
 MODES = {word(match_pb2.Mode.DESCRIPTOR, mode): mode for mode in match_pb2.Mode.values() if mode}
 
