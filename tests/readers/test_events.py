@@ -62,9 +62,8 @@ def test_a_key_added_to_each_line_is_ignored(exported, read):
     assert read("replay verify", as_file(lines))[0] == 0
 
 
-def test_a_matchs_sequence_and_the_reason_for_voiding_it_come_back(matches):
-    match = Match(voided=True, void_reason='a "fixed" match\n')
-    match.MergeFrom(matches[0])
-    match.sequence = 2**40
+def test_how_a_match_is_filed_comes_back(matches):
+    match = Match.FromString(matches[0].SerializeToString())
+    match.MergeFrom(Match(voided=True, sequence=2**40, void_reason=1, former_players=[0, 2**63]))
     ((_, back),) = events.read_matches(read_entries(BytesIO(events.encode([match])[0])))
-    assert (back.sequence, back.void_reason) == (2**40, match.void_reason)
+    assert (back.sequence, back.void_reason, back.former_players) == (2**40, 1, [0, 2**63])

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from textwrap import shorten
+from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from trickhall.api.events.v1 import events_pb2 as stored
-from trickhall.api.replay.v1.replay_pb2 import ExportedEvent, Match
+from trickhall.api.replay.v1.replay_pb2 import ExportedEvent, Filing, Match
 from trickhall.rules.records import UnreadableFile
 from trickhall.rules.records.reading import Entry
 from trickhall.wire.events import Actor
@@ -69,7 +70,7 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
             _mark_unreadable(log)
         if line.event.HasField("match_ended"):
             match = match_of(log, voided=line.voided)
-            match.sequence, match.void_reason = line.sequence, line.void_reason
+            match.MergeFrom(Match(**_filed(line.filing)))
             yield first_line, match
             log = stored.MatchLog()
     if log.commits:
@@ -78,8 +79,12 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
 
 def _tail(match: Match) -> str:
     """Closes a match's last line, with what only that line has."""
-    fields = {"sequence": match.sequence, "voidReason": match.void_reason}
-    return "".join(f',"{k}":{_as_text(str(v))}' for k, v in fields.items() if v) + "}\n"
+    filing = Filing(**_filed(match))
+    return f',"filing":{_as_text(json_form(filing))}}}\n' if filing.ListFields() else "}\n"
+
+
+def _filed(source: Match | Filing) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in Filing.DESCRIPTOR.fields_by_name}
 
 
 def _mark_unreadable(log: stored.MatchLog) -> None:
@@ -104,7 +109,7 @@ def _parse(entry: Entry) -> tuple[ExportedEvent, bool]:
     return line, is_known
 
 
-def _parse_into(message: Message, value: object, *, ignore_unknown_fields: bool) -> None:
+def _parse_into(message: Message, value: dict[str, Any], *, ignore_unknown_fields: bool) -> None:
     try:
         json_format.ParseDict(value, message, ignore_unknown_fields)
     except json_format.ParseError:

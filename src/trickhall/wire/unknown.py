@@ -8,8 +8,8 @@ from .refusal import bad_request
 
 def first_unknown(message: Message, path: str) -> str | None:
     """Names a field or an enum's value, at any depth, that only a newer release could mean."""
-    for unknown in UnknownFieldSet(message):
-        return f"{path}: field {unknown.field_number} is not known to this release"
+    if unknown := UnknownFieldSet(message):
+        return f"{path}: field {unknown[0].field_number} is not known to this release"
     for field, value in message.ListFields():
         name = f"{path}.{field.name}"
         for item in value if field.is_repeated else (value,):
