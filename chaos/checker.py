@@ -21,6 +21,7 @@ from trickhall.rules import Reason, decide
 from trickhall.rules.records import Status, judge_record, record_of
 from trickhall.runtime.tokens import Role
 from trickhall.wire.match import states_of
+from trickhall.wire.results import result_of
 from trickhall.wire.values import decode_move
 from trickhall.wire.views import update_for
 
@@ -32,7 +33,8 @@ SECRET = "no unseen card delivered"
 RATED_ONCE = "each result rated once"
 REBUILT = "ranking and replay equal to a fresh rebuild"
 RELEASED = "nobody left holding a seat"
-PROMISES = (KEPT, GAPLESS, LEGAL, ON_TIME, SECRET, RATED_ONCE, REBUILT, RELEASED)
+BLAMELESS = "no outage held against anyone"
+PROMISES = (KEPT, GAPLESS, LEGAL, ON_TIME, BLAMELESS, SECRET, RATED_ONCE, REBUILT, RELEASED)
 
 BOOKKEEPING = ("migrations", "feed_positions", "audit_trail")
 
@@ -69,8 +71,16 @@ def check_match(commits, testimonies):
     states = list(states_of(commits))
     game = states[-1].game
     judged = judge_record(record_of(game.rules, [e for state in states for e in state.last.events]))
-    if judged.status is not Status.FINISHED or judged.state.sheet != game.sheet:
+    result = result_of(states[-1])
+    # An outage of the lobby may keep someone from hearing of their match, which must cost nothing.
+    is_called_off = result.reason == match_pb2.END_REASON_NOT_JOINED
+    if judged.state.sheet != game.sheet or not (is_called_off or judged.status is Status.FINISHED):
         yield LEGAL, f"judged {judged.status}"
+    came = {each.seat for each in testimonies if each.updates and not _came_too_late(each)}
+    for seat, outcome in enumerate(result.outcomes):
+        never_came = outcome.fate == match_pb2.FATE_NEVER_CAME
+        if outcome.fate > match_pb2.FATE_FINISHED and (seat in came or not never_came):
+            yield BLAMELESS, f"seat {seat} is marked {match_pb2.Fate.Name(outcome.fate)}"
     for commit in commits:
         if commit.actor == match_pb2.ACTOR_TIMEOUT:
             yield ON_TIME, f"version {commit.version} is a timeout"
@@ -85,6 +95,10 @@ def check_match(commits, testimonies):
     digests = Counter(c.command_digest for c in commits if c.actor == match_pb2.ACTOR_PERSON)
     if any(count > 1 for count in digests.values()):
         yield KEPT, "a command took effect twice"
+
+
+def _came_too_late(testimony):
+    return Update.FromString(testimony.updates[0][1]).view.HasField("result")
 
 
 def _holds(states, version, seat, command):
@@ -191,3 +205,5 @@ async def _check_seats(crowd, seconds):
         except AssertionError:
             yield RELEASED, f"{client.player_id} is still seated or queued"
             return
+        if (await client.matchmaking.GetQueue(GetQueueRequest())).status.HasField("strikes"):
+            yield BLAMELESS, f"{client.player_id} is charged with leaving or not coming"

@@ -1,6 +1,7 @@
 """Matches against the bots, played in Chromium."""
 
 import asyncio
+import json
 import re
 
 from playwright.async_api import expect
@@ -29,8 +30,7 @@ async def test_trick_call_from_the_first_click_to_the_replay(visit):
     me = await visit(saved=SHORT_GAMES)
     page = me.page
     await play_the_bots(me, "Trick Call")
-    # The last bid is the highest, so the review is sure to find a mistake.
-    await me.play_out(nth=-1)
+    await me.play_out()
     totals = (await archived(me))["totals"]
     assert await totals_shown(me) == totals
     await expect(page.locator(".paper tbody tr")).to_have_count(8)
@@ -45,12 +45,26 @@ async def test_trick_call_from_the_first_click_to_the_replay(visit):
     await page.get_by_role("slider").press("End")
     assert await totals_shown(me) == totals
 
-    await me.button("Review my play").click()
-    await page.locator(".mistakes button").first.click()
-    await expect(page.locator(".seat.active")).to_have_attribute("data-place", "bottom")
     await me.button("Were the deals fair?").click()
     await expect(page.get_by_role("dialog")).to_contain_text("These deals were fair")
     await expect(page.get_by_role("dialog")).to_contain_text("saw it during play")
+
+
+async def test_a_review_leads_to_the_mistake(visit, site, tmp_path):
+    me = await visit()
+    sure_trick = {"hands": [["AH"], ["JC"]], "moves": []}
+    record = {"game": "trick_call", "seats": 2, "dealer": 1, "deals": [sure_trick]}
+    (tmp_path / "ace.json").write_text(json.dumps(record))
+    await me.sit_at(site, tmp_path / "ace")
+    match_id = me.page.url.rpartition("/")[2]
+    await me.button("0").click()
+    await me.page.locator(".hand [aria-disabled=false]").wait_for()
+    await me.call("table.TableService/Leave", {"matchId": match_id})
+
+    await me.page.get_by_role("link", name="Replay").click()
+    await me.button("Review my play").click()
+    await me.page.locator(".mistakes button").click()
+    await expect(me.page.locator(".seat.active")).to_have_attribute("data-place", "bottom")
 
 
 async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):

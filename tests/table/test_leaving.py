@@ -1,0 +1,158 @@
+"""Leaving, not coming and stalling at a real table, with its waits made short."""
+
+import asyncio
+import signal
+
+import pytest
+
+from harness.system import empty_system
+from harness.tables import internal, new_person, start_table, stored_commits, until
+from tests.table.wire_level import act, stub
+from trickhall.api.game.v1 import match_pb2 as game
+from trickhall.api.table.v1 import table_pb2 as pb
+from trickhall.api.table.v1.internal_pb2 import ReleaseSeatRequest
+from trickhall.rules import Game, Rules
+from trickhall.runtime.tokens import Role
+from trickhall.wire.refusal import Refusal
+
+PAIR = Rules(Game.TRICK_CALL, 2)
+WAIT = 2
+
+
+@pytest.fixture(scope="module")
+async def hasty(postgres, tmp_path_factory):
+    async with empty_system(tmp_path_factory.mktemp("hasty"), postgres) as system:
+        await system.start("table", join_seconds=WAIT, away_grace=WAIT)
+        yield system
+
+
+async def rated(system, **options):
+    return await start_table(system, PAIR, mode=game.MODE_MATCHMADE, **options)
+
+
+async def result_of(match):
+    await until(match, lambda view: view.HasField("result"))
+    return match.view.result
+
+
+def fates(result):
+    return [outcome.fate for outcome in result.outcomes]
+
+
+async def reason_for(call):
+    with pytest.raises(Refusal) as caught:
+        await call
+    return caught.value.reason
+
+
+async def released(system, table, seat, when):
+    request = ReleaseSeatRequest(match_id=table.id, player_id=table.people[seat].id, when=when)
+    return (await internal(system, Role.LOBBY).ReleaseSeat(request)).released
+
+
+async def play_until(match, condition):
+    async for _ in match:
+        if condition(match.view):
+            return
+        if match.view.turn.legal:
+            await asyncio.gather(match.act(match.view.turn.legal[0]), return_exceptions=True)
+
+
+async def test_a_leaver_cannot_return_and_the_other_takes_the_win(system):
+    table = await rated(system, bot_pace=10)
+    async with table.stream(0) as leaver, table.stream(1) as stayer:
+        await asyncio.gather(anext(leaver), anext(stayer))
+        await leaver.leave()
+        await until(stayer, lambda view: view.absent.winning_seats == [1])
+        await until(leaver, lambda view: view.absent.gone_seats == [0])
+
+        assert not leaver.view.turn.legal
+        assert await reason_for(leaver.reclaim()) == "SEAT_GIVEN_UP"
+        assert await reason_for(act(table, 0, 1, "bid 0")) == "SEAT_GIVEN_UP"
+        await leaver.leave()
+        await stayer.leave()
+        result = await result_of(stayer)
+
+        assert await result_of(leaver) == result
+    assert (result.reason, result.places) == (game.END_REASON_FORFEIT, [2, 1])
+    assert fates(result) == [game.FATE_LEFT, game.FATE_FINISHED]
+
+
+async def test_a_match_is_called_off_though_the_lobby_has_asked_after_the_one_who_never_came(hasty):
+    table = await rated(hasty)
+    async with table.stream(0) as waiting:
+        assert not await released(hasty, table, 1, ReleaseSeatRequest.WHEN_IF_AWAY)
+        result = await result_of(waiting)
+
+    assert (result.reason, result.places) == (game.END_REASON_NOT_JOINED, [])
+    assert fates(result) == [game.FATE_FINISHED, game.FATE_NEVER_CAME]
+
+
+async def test_whoever_has_seen_their_cards_has_come_and_loses_by_staying_away(hasty):
+    table = await rated(hasty, turn_clock=0.5, bot_pace=0.3)
+    seen = await stub(table.people[1]).GetView(pb.GetViewRequest(match_id=table.id))
+    async with table.stream(0) as stayer:
+        await play_until(stayer, lambda view: view.absent.winning_seats)
+        await stayer.leave()
+        result = await result_of(stayer)
+
+    assert len(seen.update.view.hand.cards) == 1
+    assert (result.places, fates(result)) == ([1, 2], [game.FATE_FINISHED, game.FATE_LEFT])
+
+
+async def test_an_outage_uses_up_neither_the_time_to_come_nor_the_time_to_come_back(hasty):
+    paused = await rated(hasty, turn_clock=0.5, bot_pace=10)
+    await stub(paused.people[1]).GetView(pb.GetViewRequest(match_id=paused.id))
+    async with paused.stream(0) as stayer:
+        await play_until(stayer, lambda view: 1 in view.absent.seats)
+        new = await rated(hasty)
+
+        hasty.processes[0].send_signal(signal.SIGSTOP)
+        await asyncio.sleep(WAIT + 0.5)
+        hasty.processes[0].send_signal(signal.SIGCONT)
+        await asyncio.sleep(0.6)
+
+        await paused.stream(1).reclaim()
+    for person in new.people:
+        seen = await stub(person).GetView(pb.GetViewRequest(match_id=new.id))
+        assert not seen.update.view.HasField("result")
+
+
+async def test_a_deserted_match_stands_still_and_goes_on_when_someone_returns(system):
+    table = await rated(system, turn_clock=0.1)
+    async with table.stream(0) as first, table.stream(1) as second:
+        await until(first, lambda view: len(view.absent.seats) == 2)
+        await asyncio.sleep(0.3)
+        still = len(await stored_commits(system, table.id))
+        assert still == 5
+
+        await first.reclaim()
+        *_, moved = await until(second, lambda view: view.turn.id > still + 1)
+
+    assert moved.actor == game.ACTOR_BOT
+
+
+async def test_the_lobby_can_release_a_seat_at_any_table(system):
+    ask, if_away, always = ReleaseSeatRequest.When.values()[1:]
+    table = await start_table(system, PAIR, bot_pace=10)
+    solo = await start_table(system, PAIR, people=1)
+
+    assert not await released(system, table, 0, if_away)
+    await table.stream(0).leave()
+    assert not await released(system, table, 0, ask)
+    assert await released(system, table, 0, if_away)
+    assert await reason_for(table.stream(0).reclaim()) == "SEAT_GIVEN_UP"
+    assert await released(system, solo, 0, always)
+    assert (await stored_commits(system, solo.id))[-1].events[-1].HasField("match_ended")
+
+
+async def test_a_view_is_shown_to_a_stranger_only_where_spectators_are_welcome(system):
+    stranger = stub(new_person(system))
+    closed = await start_table(system, PAIR)
+    welcoming = await start_table(system, PAIR, spectators=True)
+
+    refused = stranger.GetView(pb.GetViewRequest(match_id=closed.id))
+    assert await reason_for(refused) == "SPECTATORS_NOT_ALLOWED"
+    view = (await stranger.GetView(pb.GetViewRequest(match_id=welcoming.id))).update.view
+    assert view.turn.id == 1
+    assert not view.hand.cards and not view.turn.legal
