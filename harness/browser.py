@@ -18,7 +18,7 @@ FLAGS = (
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
     "--allow-loopback-in-peer-connection",
@@ -40,9 +40,11 @@ expect.set_options(timeout=30_000)
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(*extra_flags):
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM.find(), args=FLAGS)
+        browser = await playwright.chromium.launch(
+            executable_path=CHROMIUM.find(), args=[*FLAGS, *extra_flags]
+        )
         yield browser
         await browser.close()
 

@@ -33,7 +33,7 @@ class File:
     def _etag(self) -> str:
         return f'W/"{hashlib.sha256(self.content).hexdigest()[:20]}"'
 
-    async def serve(self, request: web.Request) -> web.Response:
+    def serve(self, request: web.BaseRequest) -> web.Response:
         # Checked on each load, so that a page never mixes the modules of two releases.
         headers = {"Cache-Control": "no-cache", "ETag": self._etag, "Vary": "Accept-Encoding"}
         if self._etag in request.headers.get(hdrs.IF_NONE_MATCH, ""):
@@ -46,11 +46,11 @@ class File:
         )
 
 
-def file_routes() -> list[web.RouteDef]:
+def files_by_path() -> dict[str, File]:
     files = {
         f"/{path.relative_to(FOLDER).as_posix()}": File(path.read_bytes(), MEDIA_TYPES[path.suffix])
         for path in FOLDER.rglob("*")
         if path.suffix in MEDIA_TYPES
     }
     files["/"] = files.pop("/index.html")
-    return [web.get(path, file.serve) for path, file in files.items()]
+    return files

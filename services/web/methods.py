@@ -29,7 +29,7 @@ class Method:
         """Who serves it, as in "lobby"."""
         return self.path.split(".")[1]
 
-    def request_from_json(self, text: str | bytes) -> bytes:
+    def request_from_json(self, text: bytes) -> bytes:
         request = message_factory.GetMessageClass(self.descriptor.input_type)()
         try:
             json_format.Parse(text.strip() or "{}", request)

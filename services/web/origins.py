@@ -14,10 +14,11 @@ class Origins:
         """`origin` and `host` are the request's headers of those names."""
         if origin in self._listed:
             return True
-        if origin not in (f"http://{host}", f"https://{host}"):
-            return False
-        # Any site can point its own name at 127.0.0.1, and so look like our own origin.
-        return not self._local_only or _is_loopback(host)
+        if origin == f"https://{host}":
+            return True
+        # Any site can point its own name at 127.0.0.1, and so look like our own origin. It cannot
+        # over HTTPS, for which we or our gateway would need a certificate in that name.
+        return origin == f"http://{host}" and (not self._local_only or _is_loopback(host))
 
 
 def _is_loopback(address: str) -> bool:

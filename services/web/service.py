@@ -5,42 +5,28 @@ import ssl
 
 from aiohttp import web
 
+from trickhall.files import raise_open_file_limit
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.host import STOP_GRACE, Host
-from trickhall.runtime.listening import MAX_REQUEST_BYTES, http_tls
+from trickhall.runtime.listening import http_tls
+from trickhall.runtime.public import PublicSettings
 from trickhall.runtime.settings import SettingError
 
 from .bridge import Bridge
-from .files import file_routes
+from .connections import Server
+from .files import files_by_path
 from .methods import public_methods
 from .origins import Origins
 from .settings import WebSettings
+from .site import Site
 from .upstream import Upstream
 
 # Without these two nobody can play. The client does without any of the others.
 ESSENTIAL_SERVICES = ("lobby", "table")
-POLICY = (
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self' data:",
-    "connect-src 'self'",
-    "manifest-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-    # With no policy allowed, the browser itself refuses to turn any string into markup.
-    "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
-)
-SECURITY_HEADERS = {
-    "Content-Security-Policy": "; ".join(POLICY),
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Server": "trickhall",
-}
+# The rest are for whatever else the process runs.
+SHARE_OF_FILES = 0.8
+# A class opens the page at the same moment.
+BACKLOG = 4096
 
 
 async def start(host: Host) -> None:
@@ -54,41 +40,29 @@ async def start(host: Host) -> None:
             raise SettingError(f"{name}_address", "it must be set")
     upstream = Upstream(addresses)
     host.cleanup.push_async_callback(upstream.close)
-    origins = Origins(settings.web_origins, settings.web_listen)
+    public_url = PublicSettings.load().public_url
+    listed = [*settings.web_origins, *([public_url] if public_url else [])]
+    origins = Origins(listed, settings.web_listen)
     proxies = ProxySettings.load()
     bridge = Bridge(methods, upstream, origins, proxies, settings.web_streams_per_address)
     host.on_drain(bridge.close_streams)
 
-    app = web.Application(client_max_size=MAX_REQUEST_BYTES)
-    app.add_routes([*file_routes(), web.get("/healthz", _healthy)])
-    app.router.add_route("*", "/api/{method:.*}", bridge.serve)
-    app.on_response_prepare.append(_secure)
-    runner = web.AppRunner(
-        app,
-        access_log=None,
-        shutdown_timeout=STOP_GRACE,
-        keepalive_timeout=75,
-        auto_decompress=False,
-    )
+    site = Site(files_by_path(), bridge)
+    connections = min(settings.web_connections, int(raise_open_file_limit() * SHARE_OF_FILES))
+    server = Server(site.serve, proxies, connections, settings.web_stall_seconds)
+    runner = web.ServerRunner(server, shutdown_timeout=STOP_GRACE)
     await runner.setup()
     host.cleanup.push_async_callback(runner.cleanup)
     host.web_address = await _listen(runner, settings.web_listen, tls)
     host.web_scheme = "https" if tls else "http"
 
 
-async def _listen(runner: web.AppRunner, listen: str, tls: ssl.SSLContext | None) -> str:
+async def _listen(runner: web.ServerRunner, listen: str, tls: ssl.SSLContext | None) -> str:
     name, _, port = listen.rpartition(":")
     try:
-        await web.TCPSite(runner, name.strip("[]"), int(port), ssl_context=tls).start()
+        site = web.TCPSite(runner, name.strip("[]"), int(port), ssl_context=tls, backlog=BACKLOG)
+        await site.start()
     except (OSError, OverflowError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
         raise SettingError("web_listen", f"cannot listen on {listen}: {cause}") from None
     return f"{name}:{runner.addresses[0][1]}"
-
-
-async def _healthy(request: web.Request) -> web.Response:
-    return web.Response(text="ok\n")
-
-
-async def _secure(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(SECURITY_HEADERS)

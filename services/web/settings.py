@@ -25,5 +25,17 @@ class WebSettings(Settings):
         [], description="Sites besides the bridge's own whose pages may call it, with commas."
     )
     web_streams_per_address: int = Field(
-        500, ge=1, description="The most WebSockets that one client address may have open."
+        5000,
+        ge=1,
+        description="The most WebSockets that one client address may have open, and the most "
+        "calls that it may have under way. A browser at a table has three sockets.",
+    )
+    web_connections: int = Field(
+        18_000,
+        ge=2,
+        description="The most connections in all, within the limit on open files. An address "
+        "that is not a trusted proxy may have two thirds of them.",
+    )
+    web_stall_seconds: float = Field(
+        30, gt=0, description="How long a client may read nothing of what is waiting for it."
     )

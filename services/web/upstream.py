@@ -8,11 +8,14 @@ from grpc import StatusCode
 
 from trickhall.client.connection import CALL_TIMEOUT, Connection
 from trickhall.runtime.addresses import FORWARDED_FOR
+from trickhall.runtime.bridged import VIA_WEB
 from trickhall.wire.refusal import Refusal
 
 from .methods import Method
 
 Stream: TypeAlias = "grpc.aio.StreamStreamCall[bytes, bytes]"
+
+MAX_TOKEN = 4096
 
 
 class Visitor(NamedTuple):
@@ -20,9 +23,10 @@ class Visitor(NamedTuple):
     authorization: str
 
     def metadata(self) -> tuple[tuple[str, str], ...]:
-        if not (self.authorization.isascii() and self.authorization.isprintable()):
+        shown = self.authorization
+        if not (shown.isascii() and shown.isprintable() and len(shown) <= MAX_TOKEN):
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_INVALID", "that is not a token")
-        return (("authorization", self.authorization), (FORWARDED_FOR, self.address))
+        return (("authorization", shown), (FORWARDED_FOR, self.address), VIA_WEB)
 
 
 class Upstream:

@@ -92,6 +92,8 @@ async def test_another_site_may_not_call(http, system):
         ("127.0.0.1:7421", "http://localhost:8000", "localhost:7421", False),
         ("127.0.0.1:7421", "http://rebound.example:7421", "rebound.example:7421", False),
         ("127.0.0.1:7421", "https://listed.example", "listed.example", True),
+        ("127.0.0.1:7421", "https://proxied.example", "proxied.example", True),
+        ("127.0.0.1:7421", "https://other.example", "proxied.example", False),
         ("0.0.0.0:7421", "https://cards.example", "cards.example", True),
         ("0.0.0.0:7421", "null", "cards.example", False),
     ],
