@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from uuid import UUID
 
 from trickhall.api.lobby.v1 import social_pb2 as pb
@@ -14,9 +15,7 @@ from .players import profile_of
 from .refusals import not_now, player_not_found
 
 MAX_CONTACTS = 500
-
-_UNFRIEND = """
-    DELETE FROM contacts WHERE (player_id, other_id) IN (($1, $2), ($2, $1)) AND NOT blocks"""
+DECLINED_FOR = timedelta(days=30)
 
 
 class Contacts:
@@ -31,7 +30,11 @@ class Contacts:
                FROM (SELECT other_id AS id, blocks FROM contacts WHERE player_id = $1) mine
                FULL JOIN (SELECT player_id AS id, blocks FROM contacts
                           WHERE other_id = $1 AND NOT blocks) theirs USING (id)
-               JOIN players USING (id) ORDER BY name_key""",
+               JOIN players USING (id)
+               WHERE mine.blocks IS NOT NULL OR NOT EXISTS (
+                   SELECT FROM declined_requests
+                   WHERE player_id = $1 AND asker_id = id AND until > now())
+               ORDER BY name_key""",
             player_id,
         )
         contacts = pb.Contacts()
@@ -59,10 +62,26 @@ class Contacts:
             if blocks:
                 raise not_now("BLOCKED", "you have blocked that player")
             if blocks is None:
-                await _add(connection, player_id, other_id, blocks=False)
+                await _require_room(connection, player_id, blocks=False)
+                query = "INSERT INTO contacts VALUES ($1, $2, false)"
+                await connection.execute(query, player_id, other_id)
+                query = "DELETE FROM declined_requests WHERE player_id = $1 AND asker_id = $2"
+                await connection.execute(query, player_id, other_id)
 
     async def unfriend(self, player_id: UUID, other_id: UUID) -> None:
-        await self._pool.execute(_UNFRIEND, player_id, other_id)
+        """After declining a request, the player is not shown the other's next ones for a while."""
+        await self._pool.execute(
+            """WITH dropped AS (
+                   DELETE FROM contacts WHERE (player_id, other_id) IN (($1, $2), ($2, $1))
+                   AND NOT blocks RETURNING player_id)
+               INSERT INTO declined_requests (player_id, asker_id, until)
+               SELECT $1, $2, now() + $3 WHERE array(TABLE dropped) = ARRAY[$2::uuid]
+               ON CONFLICT (player_id, asker_id) DO UPDATE SET until = excluded.until""",
+            *(player_id, other_id, DECLINED_FOR),
+        )
+
+    async def drop_lapsed_refusals(self) -> None:
+        await self._pool.execute("DELETE FROM declined_requests WHERE until < now()")
 
     async def any_block_among(self, player_ids: list[UUID]) -> bool:
         query = """SELECT true FROM contacts
@@ -73,13 +92,9 @@ class Contacts:
         async with self._between(player_id, other_id) as (connection, blocks):
             if bool(blocks) == blocked:
                 return
-            # Lifting a block also drops any request that was made unseen meanwhile.
-            await connection.execute(_UNFRIEND, player_id, other_id)
             if blocked:
-                await _add(connection, player_id, other_id, blocks=True)
-            else:
-                query = "DELETE FROM contacts WHERE player_id = $1 AND other_id = $2"
-                await connection.execute(query, player_id, other_id)
+                await _require_room(connection, player_id, blocks=True)
+            await write_block(connection, player_id, other_id, blocked)
             change = BlockChanged(other_player_id=str(other_id), blocked=blocked)
             await self._feed.append(
                 connection, AccountEntry(player_id=str(player_id), block=change)
@@ -103,13 +118,25 @@ class Contacts:
             yield connection, await connection.fetchval(query, player_id, other_id)
 
 
-async def _add(connection: Connection, player_id: UUID, other_id: UUID, *, blocks: bool) -> None:
-    added = await connection.fetchval(
-        """INSERT INTO contacts SELECT $1, $2, $3
-           WHERE (SELECT count(*) FROM contacts WHERE player_id = $1 AND blocks = $3) < $4
-           RETURNING true""",
-        *(player_id, other_id, blocks, MAX_CONTACTS),
+async def write_block(
+    connection: Connection, player_id: UUID, other_id: UUID, blocked: bool
+) -> None:
+    # Lifting a block also drops any request that was made unseen meanwhile.
+    await connection.execute(
+        """DELETE FROM contacts WHERE (player_id, other_id) = ($1, $2)
+           OR (player_id, other_id, blocks) = ($2, $1, false)""",
+        *(player_id, other_id),
     )
-    if not added:
+    if blocked:
+        await connection.execute(
+            """INSERT INTO contacts SELECT $1, $2, true
+               WHERE (SELECT count(*) FROM players WHERE id IN ($1, $2)) = 2""",
+            *(player_id, other_id),
+        )
+
+
+async def _require_room(connection: Connection, player_id: UUID, *, blocks: bool) -> None:
+    query = "SELECT count(*) FROM contacts WHERE player_id = $1 AND blocks = $2"
+    if await connection.fetchval(query, player_id, blocks) >= MAX_CONTACTS:
         kind = "blocks" if blocks else "friends and requests"
         raise not_now("TOO_MANY_CONTACTS", f"a player may have {MAX_CONTACTS} {kind}")

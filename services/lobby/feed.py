@@ -30,10 +30,12 @@ class AccountsFeed:
         self.publisher.wake()
 
     async def append(self, connection: Connection, entry: pb.AccountEntry) -> None:
+        """An entry that is repeated after a restore keeps its time."""
         entry.sequence = await connection.fetchval(
             "UPDATE accounts_feed_head SET sequence = sequence + 1 RETURNING sequence"
         )
-        entry.at.GetCurrentTime()
+        if not entry.HasField("at"):
+            entry.at.GetCurrentTime()
         await connection.execute(
             "INSERT INTO accounts_feed VALUES ($1, $2)", entry.sequence, entry.SerializeToString()
         )

@@ -6,6 +6,7 @@ from unicodedata import normalize
 import regex
 from grpc import StatusCode
 
+from trickhall.runtime.lookalikes import skeleton
 from trickhall.wire.refusal import Refusal
 
 MAX_CHARACTERS = 24
@@ -28,6 +29,13 @@ def name_key(name: str) -> str:
     return " ".join(folded.split())
 
 
+def skeletons_of(name: str) -> set[str]:
+    """Two names look alike if they share one of these: of the name as shown, or in lower case."""
+    shown = " ".join(_INVISIBLE.sub("", name).split())
+    # The library leaves out this one pair of the standard's.
+    return {skeleton(each).replace("rn", "m") for each in (shown, name_key(name))}
+
+
 def checked_name(typed: str) -> str:
     name = normalize("NFC", " ".join(_STRAY_MARKS.sub("", typed[:MAX_TYPED]).split()))
     characters = regex.findall(r"\X", name)
@@ -44,6 +52,11 @@ def checked_name(typed: str) -> str:
 
 def guest_name() -> str:
     return f"Guest {10_000_000 + secrets.randbelow(90_000_000)}"
+
+
+def name_taken(name: str) -> Refusal:
+    message = f"the name {name} is taken, or looks like one that is"
+    return Refusal(StatusCode.ALREADY_EXISTS, "NAME_TAKEN", message)
 
 
 def _invalid(message: str) -> Refusal:

@@ -1,8 +1,8 @@
 """Players' records."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -13,16 +13,18 @@ from grpc import StatusCode
 
 from trickhall.api.lobby.v1.account_pb2 import Account
 from trickhall.api.lobby.v1.profile_pb2 import Profile
-from trickhall.runtime.database import Pool
+from trickhall.runtime.database import Connection, Pool
 from trickhall.runtime.limits import Limit
+from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.runtime.rpc import Call
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
 
-from . import refusals
+from . import holds, refusals
 from .avatars import AVATAR_COUNT
 from .limits import Limits
-from .names import checked_name, guest_name, name_key
+from .name_register import NameRegister
+from .names import checked_name, guest_name, name_key, name_taken, skeletons_of
 
 
 class Player(NamedTuple):
@@ -66,6 +68,7 @@ def profile_of(row: asyncpg.Record) -> Profile:
 
 class Players:
     def __init__(self, pool: Pool, limits: Limits) -> None:
+        self.names = NameRegister(pool)
         self._pool = pool
         self._limits = limits
 
@@ -74,8 +77,18 @@ class Players:
         return (await self.caller_even_if_banned(call)).in_good_standing()
 
     async def caller_even_if_banned(self, call: Call) -> Player:
-        if (player := await self.with_id(call.player_id)) is None:
+        assert call.caller is not None
+        # The gate hears of an ended login a moment later, which a thief could use.
+        row = await self._pool.fetchrow(
+            f"""SELECT $2::uuid IS NULL OR EXISTS (SELECT FROM sessions WHERE login_id = $2),
+                    {_COLUMNS} FROM players WHERE id = $1""",
+            *(call.player_id, call.caller.login_id),
+        )
+        if row is None:
             raise refusals.account_deleted()
+        if not row[0]:
+            raise refusal_for(Reason.SESSION_ENDED)
+        player = Player(*row[1:])
         player.spend(self._limits.calls)
         return player
 
@@ -98,32 +111,37 @@ class Players:
     async def create(
         self, typed_name: str = "", *, unlimited: bool = False, game_center_id: str | None = None
     ) -> Player:
+        if typed_name:
+            name = checked_name(typed_name)
+            async with self._pool.acquire() as connection, connection.transaction():
+                await self.names.claim(connection, name)
+                if (player := await _insert(connection, name, unlimited, game_center_id)) is None:
+                    raise name_taken(name)
+                await self.names.record(connection, [(player.id, name)])
+                return player
         while True:
-            name = checked_name(typed_name) if typed_name else guest_name()
-            player = await self._one(
-                f"""INSERT INTO players (id, name, name_key, avatar, unlimited, game_center_id)
-                    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING {_COLUMNS}""",
-                *(new_id(), name, name_key(name), 1 + secrets.randbelow(AVATAR_COUNT)),
-                *(unlimited, game_center_id),
-            )
+            player = await _insert(self._pool, guest_name(), unlimited, game_center_id)
             if player is None and game_center_id:
                 player = await self.with_game_center_id(game_center_id)
             if player is not None:
                 return player
-            if typed_name:
-                raise _name_taken(name)
 
     async def update(self, player_id: UUID, typed_name: str | None, avatar: int | None) -> Player:
         name = None if typed_name is None else checked_name(typed_name)
-        with _refusing_duplicates(_name_taken(name or "")):
-            player = await self._one(
-                f"""UPDATE players SET name = coalesce($2, name), name_key = coalesce($3, name_key),
-                    avatar = coalesce($4, avatar) WHERE id = $1 RETURNING {_COLUMNS}""",
-                *(player_id, name, name and name_key(name), avatar),
-            )
-        if player is None:
-            raise refusals.player_not_found()
-        return player
+        async with self._changing(player_id) as (connection, player):
+            if name is not None:
+                await self.names.claim(connection, name, former=player.name)
+            changed = player._replace(name=name or player.name, avatar=avatar or player.avatar)
+            return await self._store(connection, changed)
+
+    async def take_name_away(self, player_id: UUID, typed_name: str) -> Player:
+        """An operator's renaming. The new name may be a reserved or held one, as for staff."""
+        name = checked_name(typed_name)
+        async with self._changing(player_id) as (connection, player):
+            await self.names.claim_for_operator(connection, name, former=player.name)
+            lost = skeletons_of(player.name) - skeletons_of(name)
+            await holds.hold_name(connection, player_id, lost, holds.Cause.TAKEN_AWAY)
+            return await self._store(connection, player._replace(name=name))
 
     async def link_game_center(self, player_id: UUID, game_center_id: str) -> Player:
         message = "this account is tied to another Game Center player"
@@ -138,13 +156,38 @@ class Players:
             raise already_linked
         return player
 
+    @asynccontextmanager
+    async def _changing(self, player_id: UUID) -> AsyncIterator[tuple[Connection, Player]]:
+        async with self._pool.acquire() as connection, connection.transaction():
+            query = f"SELECT {_COLUMNS} FROM players WHERE id = $1 FOR UPDATE"
+            if (row := await connection.fetchrow(query, player_id)) is None:
+                raise refusals.player_not_found()
+            yield connection, Player(*row)
+
+    async def _store(self, connection: Connection, player: Player) -> Player:
+        with _refusing_duplicates(name_taken(player.name)):
+            await connection.execute(
+                "UPDATE players SET name = $2, name_key = $3, avatar = $4 WHERE id = $1",
+                *(player.id, player.name, name_key(player.name), player.avatar),
+            )
+        await self.names.record(connection, [(player.id, player.name)])
+        return player
+
     async def _one(self, query: str, *arguments: object) -> Player | None:
         row = await self._pool.fetchrow(query, *arguments)
         return Player(*row) if row else None
 
 
-def _name_taken(name: str) -> Refusal:
-    return Refusal(StatusCode.ALREADY_EXISTS, "NAME_TAKEN", f"the name {name} is taken")
+async def _insert(
+    database: Pool | Connection, name: str, unlimited: bool, game_center_id: str | None
+) -> Player | None:
+    row = await database.fetchrow(
+        f"""INSERT INTO players (id, name, name_key, avatar, unlimited, game_center_id)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING {_COLUMNS}""",
+        *(new_id(), name, name_key(name), 1 + secrets.randbelow(AVATAR_COUNT)),
+        *(unlimited, game_center_id),
+    )
+    return Player(*row) if row else None
 
 
 @contextmanager

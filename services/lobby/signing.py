@@ -17,7 +17,7 @@ from trickhall.api.lobby.v1.internal_pb2 import ListKeysResponse
 from trickhall.runtime.database import Pool
 from trickhall.runtime.lobby_keys import honour
 from trickhall.runtime.secrets import LONGEST_PLAYER_TOKEN
-from trickhall.runtime.tokens import FOLDER_KEYS, Role, Signer, Verifier
+from trickhall.runtime.tokens import CALLER, FOLDER_KEYS, Role, Signer, Verifier
 
 TOKEN_LIFE = timedelta(seconds=LONGEST_PLAYER_TOKEN)
 
@@ -51,7 +51,12 @@ class PlayerKeys:
         return self._signer.sign(Role.PLAYER, str(player_id), lifetime, login_id=login_id)
 
     def seat_ticket(self, player_id: UUID, match_id: UUID) -> str:
-        return self._signer.sign(Role.SEAT, str(player_id), LONGEST_PLAYER_TOKEN, match_id)
+        """Only for the player whose call is being served. It ends with their login."""
+        caller = CALLER.get()
+        assert caller.subject == str(player_id)
+        return self._signer.sign(
+            Role.SEAT, caller.subject, LONGEST_PLAYER_TOKEN, match_id, caller.login_id
+        )
 
     def derive(self, *parts: bytes) -> bytes:
         """A secret that every replica works out alike from these parts, and no backup holds."""

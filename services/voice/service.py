@@ -5,7 +5,7 @@ from contextlib import suppress
 from nats.aio.msg import Msg
 
 from trickhall.api.lobby.v1.seating_pb2_grpc import SeatingInternalServiceStub
-from trickhall.api.voice.v1 import admin_pb2, call_pb2, chat_pb2
+from trickhall.api.voice.v1 import admin_pb2, call_pb2, chat_pb2, internal_pb2
 from trickhall.runtime.chores import every
 from trickhall.runtime.database import DATABASE_DOWN
 from trickhall.runtime.following import follow_accounts
@@ -15,6 +15,7 @@ from trickhall.runtime.tokens import Role
 from .admin import AdminServicer
 from .call import CallServicer
 from .chat import ChatServicer
+from .internal import InternalServicer
 from .reports import Reports
 from .settings import VoiceSettings
 from .standings import REVISED_SUBJECT, Standings
@@ -58,6 +59,7 @@ async def start(host: Host) -> None:
         (chat_pb2, ChatServicer(tables, store, standings, reports)),
         (call_pb2, calls),
         (admin_pb2, AdminServicer(tables, standings, reports)),
+        (internal_pb2, InternalServicer(standings)),
     ):
         (service,) = contract.DESCRIPTOR.services_by_name.values()
         host.add_rpc(service, servicer)

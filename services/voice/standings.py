@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from hashlib import sha256
 from uuid import UUID
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
+from trickhall.api.voice.v1.internal_pb2 import GetFilterResponse
 from trickhall.runtime.bus import BUS_DOWN, Bus
 from trickhall.runtime.database import Connection, Pool
+from trickhall.runtime.lookalikes import WordFilter
 from trickhall.wire.refusal import bad_request
 
 from . import rows
 from .store import CHAT_BANNED
-from .words import WordFilter
 
 REVISED_SUBJECT = "trickhall.voice.revised"
 MAX_WORDS = 20_000
+
+_OF_INTEREST = ("deleted", "ban", "block")
 
 
 class Standings:
@@ -24,6 +28,7 @@ class Standings:
 
     def __init__(self, pool: Pool, bus: Bus) -> None:
         self.word_filter = WordFilter()
+        self.word_listing = GetFilterResponse()
         self._pool = pool
         self._bus = bus
         self._revision: int | None = None
@@ -34,7 +39,8 @@ class Standings:
         lock = "FOR SHARE" if wait_for_writer else ""
         ((latest, of_words),) = await self._pool.fetch(f"SELECT * FROM revisions {lock}")
         if of_words != self._words_revision:
-            self.word_filter, self._words_revision = WordFilter(await self.words()), of_words
+            await self._renew_words()
+            self._words_revision = of_words
         changed = []
         if self._revision is not None and self._revision != latest:
             # The count goes back only when the database is restored.
@@ -45,7 +51,9 @@ class Standings:
         return {player_id for (player_id,) in changed}
 
     async def apply(self, connection: Connection, entries: Sequence[AccountEntry]) -> None:
-        await self._revise(connection, [UUID(entry.player_id) for entry in entries])
+        entries = [entry for entry in entries if entry.WhichOneof("kind") in _OF_INTEREST]
+        if entries:
+            await self._revise(connection, [UUID(entry.player_id) for entry in entries])
         for entry in entries:
             player_id = UUID(entry.player_id)
             if entry.HasField("deleted"):
@@ -102,6 +110,12 @@ class Standings:
                 raise bad_request(f"the word filter may have {MAX_WORDS:,} entries")
         return count
 
+    async def _renew_words(self) -> None:
+        words = await self.words()
+        self.word_filter = WordFilter(words)
+        digest = sha256("\n".join(words).encode()).digest()
+        self.word_listing = GetFilterResponse(digest=digest, words=words)
+
     async def _revise(self, connection: Connection, player_ids: Sequence[UUID]) -> int:
         """Begins a change. The replicas are told now, and wait on our lock for the commit."""
         revision: int = await connection.fetchval(
@@ -123,8 +137,10 @@ async def _forget(connection: Connection, player_id: UUID) -> None:
         "SELECT pg_advisory_xact_lock(hashtextextended('trickhall_voice' || $1::uuid, 0))",
         "UPDATE standings SET deleted = true, chat_ban_reason = NULL WHERE player_id = $1",
         "DELETE FROM messages WHERE sender_id = $1",
-        "DELETE FROM reported_messages WHERE sender_id = $1",
-        "DELETE FROM reports WHERE $1 IN (reporter_id, player_id)",
+        # Reports against the player, with what they said there, run their usual time.
+        """DELETE FROM reported_messages WHERE sender_id = $1
+           AND report NOT IN (SELECT report FROM reports WHERE player_id = $1)""",
+        "DELETE FROM reports WHERE reporter_id = $1",
         "DELETE FROM blocks WHERE $1 IN (blocker_id, blocked_id)",
     ):
         await connection.execute(statement, player_id)

@@ -10,8 +10,8 @@ from asyncpg import UniqueViolationError
 from trickhall.api.voice.v1.call_pb2 import Signal
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
 from trickhall.api.voice.v1.news_pb2 import News
-from trickhall.runtime.bans import barred
 from trickhall.runtime.database import Pool
+from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.wire.refusal import rate_limited
 
 from . import rows
@@ -107,7 +107,7 @@ class Store:
             limit = f"{MOST_MESSAGES} messages in {MESSAGE_SPAN.seconds} seconds"
             raise rate_limited(f"slow down: you may send {limit}", wait)
         if message is None or message["number"] is None:
-            raise barred("deleted")
+            raise refusal_for(Reason.ACCOUNT_DELETED)
         return message["table_id"], rows.message_news(message)
 
     async def messages(self, table_id: UUID, after: int, until: int, since: datetime) -> list[News]:

@@ -9,8 +9,8 @@ from grpc import StatusCode
 from trickhall.api.lobby.v1.seating_pb2 import Seating, Sitter
 from trickhall.api.voice.v1 import chat_pb2 as pb
 from trickhall.api.voice.v1.news_pb2 import News
-from trickhall.runtime.bans import barred
 from trickhall.runtime.limits import TokenBucket
+from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.wire.refusal import Refusal, rate_limited
 
 from . import refusals
@@ -75,9 +75,9 @@ class Table:
 
     def require_seated(self, player_id: UUID) -> None:
         if player_id in self.facts.deleted:
-            raise barred("deleted")
+            raise refusal_for(Reason.ACCOUNT_DELETED)
         if player_id in self.facts.banned:
-            raise barred("banned")
+            raise refusal_for(Reason.BANNED)
         if player_id not in self.sitters:
             raise refusals.not_seated()
 

@@ -7,8 +7,9 @@ import pytest
 from tests.lobby.support import refused
 from tests.voice.support import BROWSER_OFFER, PRIVATE_PARTS
 from trickhall.api.voice.v1.call_pb2 import Candidate, Signal
+from trickhall.runtime.lookalikes import WordFilter
 from trickhall.services.voice.sdp import relay_only
-from trickhall.services.voice.words import WordFilter, checked_entry
+from trickhall.services.voice.words import checked_entry
 
 FILTER = WordFilter(["ass", "idiot*", "*head", "go away", "дурак*", "*笨蛋*", "straße"])
 
@@ -25,6 +26,8 @@ FILTER = WordFilter(["ass", "idiot*", "*head", "go away", "дурак*", "*笨�
         ("ДУРАКИ", "*****И"),
         ("你是笨蛋吗", "你是**吗"),
         ("ａｓｓ 𝐚𝐬𝐬 a\u200bss", "*** *** ****"),
+        ("аss Idiоt ldiot 1D1OT ΙDΙΟΤ", "*** ***** ***** ***** *****"),
+        ("дypak ДYPAK", "***** *****"),
         ("STRASSE straße", "******* ******"),
     ],
 )

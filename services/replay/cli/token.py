@@ -3,17 +3,14 @@
 import argparse
 import os
 import sys
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 from trickhall.cli.local.folder import DataFolder
+from trickhall.cli.times import parse_span
 from trickhall.errors import TrickhallError
 from trickhall.runtime.secrets import ROOT_KEY
-from trickhall.runtime.tokens import Role, Signer
-
-from .times import parse_span
-
-LONGEST_LIFETIME = timedelta(days=366)
+from trickhall.runtime.tokens import LONGEST_HOLDER, LONGEST_STAFF_TOKEN, Role, Signer, unverified
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,14 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     lifetime = parse_span(args.lifetime)
-    if not lifetime or lifetime > LONGEST_LIFETIME:
+    if not lifetime or lifetime.total_seconds() > LONGEST_STAFF_TOKEN:
         raise TrickhallError("--lifetime takes a span of up to 366 days, such as 12h or 90d")
+    if len(args.name or "") > LONGEST_HOLDER:
+        raise TrickhallError(f"--name has at most {LONGEST_HOLDER} characters")
     key_file = args.secrets.expanduser() / ROOT_KEY
     try:
         signer = Signer.from_file(key_file)
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not a signing key"
         raise TrickhallError(f"cannot read {key_file}: {cause}; see --secrets") from None
-    print(signer.sign(Role(args.role), args.name or args.role, lifetime.total_seconds()))
+    token = signer.sign(Role(args.role), args.name or args.role, lifetime.total_seconds())
+    print(token)
     expiry = f"{datetime.now(UTC) + lifetime:%Y-%m-%d %H:%M} UTC"
     print(f"Good until {expiry}. Its holder sets it as TRICKHALL_TOKEN.", file=sys.stderr)
+    ending = f"trickhall admin revoke-token {unverified(token).token_id}"
+    print(f"To end it sooner: {ending}", file=sys.stderr)

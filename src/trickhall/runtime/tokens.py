@@ -33,6 +33,7 @@ NEWS_SECONDS = 60.0
 """For this long, a deputy missing from the lobby's list may be one that we have yet to hear of."""
 LONGEST_STAFF_TOKEN = 366 * 86400
 """Of an analyst or an operator, in seconds."""
+LONGEST_HOLDER = 200
 
 
 class Role(StrEnum):
@@ -190,13 +191,18 @@ class Verifier:
                 deputy_id, since = _fingerprint(key.key), appointment["since"]
             claims = jwt.decode(token, key, [ALGORITHM], options={"verify_exp": False})
             if claims["role"] in roles:
-                return caller_of(claims, SigningKey(key_id, deputy_id, since))
+                return _caller_of(claims, SigningKey(key_id, deputy_id, since))
         except (jwt.PyJWTError, KeyError, UnicodeError):
             pass
         raise _invalid()
 
 
-def caller_of(claims: dict[str, Any], key: SigningKey) -> Caller:
+def unverified(token: str) -> Caller:
+    """Whom a token claims to speak for."""
+    return _caller_of(jwt.decode(token, options={"verify_signature": False}), SigningKey())
+
+
+def _caller_of(claims: dict[str, Any], key: SigningKey) -> Caller:
     return Caller(
         Role(claims["role"]),
         claims["sub"],

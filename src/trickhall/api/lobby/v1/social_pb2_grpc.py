@@ -90,7 +90,8 @@ class SocialServiceServicer:
 
     def AddFriend(self, request, context):
         """Asks a player to be friends, or accepts if they asked first. Someone who has blocked the
-        caller never sees the request. Safe to retry.
+        caller never sees the request, nor for 30 days does someone who declined the last. Safe to
+        retry.
 
         NOT_FOUND, PLAYER_NOT_FOUND.
         FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.

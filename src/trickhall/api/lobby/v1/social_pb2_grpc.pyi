@@ -37,7 +37,8 @@ class SocialServiceStub:
     """Reads the caller's friends, requests and blocks. Safe to retry."""
     AddFriend: _grpc.UnaryUnaryMultiCallable[_social_pb2.AddFriendRequest, _social_pb2.AddFriendResponse]
     """Asks a player to be friends, or accepts if they asked first. Someone who has blocked the
-    caller never sees the request. Safe to retry.
+    caller never sees the request, nor for 30 days does someone who declined the last. Safe to
+    retry.
 
     NOT_FOUND, PLAYER_NOT_FOUND.
     FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.
@@ -75,7 +76,8 @@ class SocialServiceAsyncStub(SocialServiceStub):
     """Reads the caller's friends, requests and blocks. Safe to retry."""
     AddFriend: _aio.UnaryUnaryMultiCallable[_social_pb2.AddFriendRequest, _social_pb2.AddFriendResponse]  # type: ignore[assignment]
     """Asks a player to be friends, or accepts if they asked first. Someone who has blocked the
-    caller never sees the request. Safe to retry.
+    caller never sees the request, nor for 30 days does someone who declined the last. Safe to
+    retry.
 
     NOT_FOUND, PLAYER_NOT_FOUND.
     FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.
@@ -122,7 +124,8 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_social_pb2.AddFriendResponse, _abc.Awaitable[_social_pb2.AddFriendResponse]]:
         """Asks a player to be friends, or accepts if they asked first. Someone who has blocked the
-        caller never sees the request. Safe to retry.
+        caller never sees the request, nor for 30 days does someone who declined the last. Safe to
+        retry.
 
         NOT_FOUND, PLAYER_NOT_FOUND.
         FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.

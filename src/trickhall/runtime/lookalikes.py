@@ -1,0 +1,90 @@
+"""Texts that look alike, by the confusable skeletons of Unicode's UTS 39.
+
+Names and the word filter are both compared by these, so that a spelling fools neither.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import disarm
+
+EDITION = f"1 {disarm.KEY_SCHEMA_VERSION} {disarm.CONFUSABLES_VERSION}"
+"""Changes whenever skeletons do, so that stored ones can be made again."""
+WILDCARD = "*"
+
+
+def skeleton(text: str) -> str:
+    """In lower case, but "Ivan" gives "lvan" and "ivan" does not: compare both spellings."""
+    return disarm.skeleton_key(text, digit_policy="tr39")
+
+
+class WordFilter:
+    """Its time depends on how many lengths of entry there are, not on how many entries."""
+
+    def __init__(self, entries: Iterable[str] = ()) -> None:
+        self._patterns = {pattern_of(each) for entry in entries for each in (entry, entry.upper())}
+        self._lengths = {len(pattern) for pattern in self._patterns}
+
+    def masked(self, text: str) -> str:
+        if not (hidden := self.places_in(text)):
+            return text
+        return "".join(
+            "*" if place in hidden and character != " " else character
+            for place, character in enumerate(text)
+        )
+
+    def places_in(self, text: str) -> set[int]:
+        """Where the text has a listed word."""
+        places: set[int] = set()
+        if not self._patterns:
+            return places
+        for folded, origins in {_fold(text, as_shown=True), _fold(text, as_shown=False)}:
+            for length in self._lengths:
+                for start in range(len(folded) - length + 1):
+                    if (found := folded[start : start + length]) in self._patterns:
+                        first = start + found.startswith(" ")
+                        past = start + length - found.endswith(" ")
+                        end = max(origins[past], origins[past - 1] + 1)
+                        places.update(range(origins[first], end))
+        return places
+
+
+def pattern_of(entry: str) -> str:
+    """What is looked for in a folded text. A space at either end stands for a word's edge."""
+    pattern, _ = _fold(entry.strip(WILDCARD), as_shown=True)
+    if entry.startswith(WILDCARD):
+        pattern = pattern.lstrip()
+    return pattern.rstrip() if entry.endswith(WILDCARD) else pattern
+
+
+def _fold(text: str, *, as_shown: bool) -> tuple[str, tuple[int, ...]]:
+    """The text as " word word ", and for each character of that, its place in the text.
+
+    There is one more place at the end, so that any slice has an end.
+    """
+    folded, origins = [" "], [0]
+    for place, character in enumerate(text + " "):
+        for plain in _plain(character if as_shown else character.lower()):
+            if plain != " " or folded[-1] != " ":
+                folded.append(plain)
+                origins.append(place)
+    return "".join(folded), (*origins, len(text))
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    """A character's skeleton without accents; a space if it parts words; or nothing."""
+    plain = ""
+    for part in unicodedata.normalize("NFKD", character):
+        category = unicodedata.category(part)
+        if category == "Cf" or "\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f":
+            continue
+        if category[0] in "LMN":
+            plain += "".join(
+                each for each in skeleton(part) if unicodedata.category(each)[0] in "LMN"
+            )
+        else:
+            plain += " "
+    # Whatever its case, a listed word must match, and a capital i looks like an l.
+    return plain.replace("i", "l")
