@@ -8,6 +8,7 @@ COMMANDS = (
     Command("admin ban", "ban a player", f"{__package__}.cli.ban"),
     Command("admin unban", "lift a player's ban", f"{__package__}.cli.unban"),
     Command("admin rename", "give a player another name", f"{__package__}.cli.rename"),
+    Command("admin reset", "let a player back in with a code", f"{__package__}.cli.reset"),
     Command("admin stage", "start a match from a record's deals", f"{__package__}.cli.stage"),
     Command(
         "admin rotate-keys",

@@ -13,6 +13,8 @@ class Limits:
         self.sign_ins_by_address = limit("sign-ins from this address", 2000, 2)
         self.profiles_by_address = limit("reads of profiles from this address", 10_000, 100)
         self.wrong_codes_by_address = limit("wrong codes from this address", 1000, 2)
+        self.ceremonies_by_address = limit("sign-ins begun from this address", 2000, 5)
+        self.wrong_sign_in_codes = limit("wrong codes from this address", 100, 1 / 2)
         self.wrong_passwords_by_name = limit("wrong passwords", 100, 1 / 10)
         self.wrong_passwords_by_name_and_address = limit("wrong passwords", 10, 1 / 30)
         self.wrong_codes = limit("wrong codes", 20, 1 / 10)

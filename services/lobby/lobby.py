@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from .accounts.accounts import Accounts
 from .contacts import Contacts
 from .invitations import Invitations
 from .limits import Limits
 from .matches import Matches
 from .players import Players
 from .rooms import Rooms
-from .sessions import Sessions
 from .signing import PlayerKeys
 from .standing import Standing
 from .streams import Streams
@@ -22,7 +22,7 @@ class Lobby:
     limits: Limits
     keys: PlayerKeys
     players: Players
-    sessions: Sessions
+    accounts: Accounts
     standing: Standing
     contacts: Contacts
     invitations: Invitations

@@ -4,13 +4,16 @@ from trickhall.api.lobby.v1 import (
     account_pb2,
     accounts_feed_pb2,
     admin_pb2,
+    devices_pb2,
     internal_pb2,
     matchmaking_pb2,
     play_pb2,
     profile_pb2,
     room_pb2,
     seating_pb2,
+    sign_in_pb2,
     social_pb2,
+    ways_in_pb2,
 )
 from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStub
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
@@ -24,31 +27,32 @@ from trickhall.runtime.secrets import PLAYER_KEY
 from trickhall.runtime.settings import DatabaseSettings, PeerSettings
 from trickhall.runtime.tokens import Role
 
+from .accounts.wiring import make_accounts
 from .changes import Changes
 from .contacts import Contacts
 from .endings import EndedMatches
 from .evictions import Evictions
 from .feed import AccountsFeed
-from .game_center import GameCenter
 from .invitations import Invitations
 from .limits import Limits
 from .lobby import Lobby
 from .matches import Matches
 from .matchmaker import Matchmaker
-from .passwords import Passwords
 from .players import Players
 from .presence import Presence
 from .rooms import Rooms
 from .servicers.accounts import AccountServicer
 from .servicers.admin import AdminServicer
+from .servicers.devices import DeviceServicer
 from .servicers.internal import InternalServicer
 from .servicers.matchmaking import MatchmakingServicer
 from .servicers.play import PlayServicer
 from .servicers.profiles import ProfileServicer
 from .servicers.rooms import RoomServicer
 from .servicers.seating import SeatingServicer
+from .servicers.sign_in import SignInServicer
 from .servicers.social import SocialServicer
-from .sessions import Sessions
+from .servicers.ways_in import WaysInServicer
 from .settings import LobbySettings
 from .signing import FolderKey, PlayerKeys
 from .skills import Skills
@@ -68,9 +72,9 @@ async def start(host: Host) -> None:
     results = await follow_matches(host, Role.LOBBY, RESULTS_FEED, EndedMatches(), pool)
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
     presence = Presence(pool)
-    passwords = Passwords()
     limits = Limits(LimitSettings.load(), ProxySettings.load())
     players = Players(pool, limits)
+    accounts = make_accounts(settings, pool, feed, keys, players, limits)
     table = TableInternalServiceStub(host.connect("table", Role.LOBBY))
     matches = Matches(pool, table, keys)
     timed_seats = TimedSeats(pool, table, results.wait_until_current)
@@ -83,7 +87,7 @@ async def start(host: Host) -> None:
         limits=limits,
         keys=keys,
         players=players,
-        sessions=Sessions(pool, keys, settings.access_token_seconds),
+        accounts=accounts,
         standing=Standing(feed, rooms, tickets),
         contacts=Contacts(pool, feed),
         invitations=Invitations(pool),
@@ -95,7 +99,7 @@ async def start(host: Host) -> None:
         hear_of_ended_matches=results.wait_until_current,
     )
 
-    host.cleanup.callback(passwords.close)
+    host.cleanup.callback(accounts.credentials.passwords.close)
     host.cleanup.push_async_callback(presence.resign)
     host.spawn(feed.publisher.run)
     host.spawn(every(0.1, changes.listen))
@@ -106,10 +110,14 @@ async def start(host: Host) -> None:
     host.spawn(every(1, Evictions(pool, timed_seats).carry_out))
     host.spawn(every(15, matches.forget_ended))
     host.spawn(every(15, tickets.drop_unattended))
+    host.spawn(every(600, accounts.clear_out))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
 
     for contract, servicer in (
-        (account_pb2, AccountServicer(lobby, passwords, GameCenter.configured(settings))),
+        (account_pb2, AccountServicer(lobby)),
+        (sign_in_pb2, SignInServicer(lobby)),
+        (ways_in_pb2, WaysInServicer(lobby)),
+        (devices_pb2, DeviceServicer(lobby)),
         (profile_pb2, ProfileServicer(players, limits)),
         (play_pb2, PlayServicer(lobby)),
         (room_pb2, RoomServicer(lobby)),

@@ -1,8 +1,11 @@
 """The lobby's own settings."""
 
-from pydantic import Field, FilePath
+from typing import Annotated
 
-from trickhall.runtime.settings import Settings
+from pydantic import BeforeValidator, Field, FilePath
+from pydantic_settings import NoDecode
+
+from trickhall.runtime.settings import Settings, comma_separated
 
 
 class LobbySettings(Settings):
@@ -14,6 +17,14 @@ class LobbySettings(Settings):
     )
     queue_bots_seconds: float = Field(
         20, ge=0, description="How long a queued player waits before bots may fill the table."
+    )
+    oidc_providers: FilePath | None = Field(
+        None, description="A TOML file of OpenID Connect providers. None is offered without it."
+    )
+    passkey_app_origins: Annotated[list[str], NoDecode, BeforeValidator(comma_separated)] = Field(
+        [],
+        description="Origins besides the public address that may use passkeys, with commas, such "
+        "as an Android app's `android:apk-key-hash:HASH`.",
     )
     game_center_bundle_id: str | None = Field(
         None, description="The app's bundle id. Game Center sign-in is off without it."

@@ -28,12 +28,14 @@ METHODS = {
 
 ANYONE = {
     *("SignInAsGuest", "SignIn", "SignInWithGameCenter", "Refresh", "SignOut"),
+    *("GetSignInOptions", "BeginPasskeySignIn", "BeginProviderVisit", "SignInWith"),
     *("GetProfiles", "FindProfile", "GetAvatars"),
 }
 STAFF = {
     "Ban": {Role.OPERATOR},
     "Unban": {Role.OPERATOR},
     "Rename": {Role.OPERATOR},
+    "IssueReset": {Role.OPERATOR},
     "StageMatch": {Role.OPERATOR},
     "RotateKeys": {Role.OPERATOR},
     "BeginEpoch": {Role.OPERATOR},
@@ -42,7 +44,7 @@ STAFF = {
     "GetNames": {Role.OPERATOR, Role.RANKING},
     "GetSeatings": {Role.OPERATOR, Role.VOICE},
     "WatchSeatings": {Role.OPERATOR, Role.VOICE},
-    "ReadAccounts": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
+    "ReadAccounts": {Role.OPERATOR, Role.LOBBY, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
 }
 # Any other RPC is for players. These name a room, and tell an outsider this.
 OUTSIDERS_GET = {
@@ -51,6 +53,12 @@ OUTSIDERS_GET = {
     **dict.fromkeys(("LeaveRoom", "DeclineInvitation"), "OK"),
 }
 FOR_THE_HOST = {"UpdateRoom", "SetBot", "Kick", "StartRoom"}
+# These need more than a guest can show, and the tests of ways in give it to them.
+GUESTS_GET = {
+    **dict.fromkeys(("Prove", "AddWayIn"), "BAD_REQUEST"),
+    "SetSignInName": "NO_PASSWORD",
+    "NewRecoveryCode": "NOT_SECURED",
+}
 DOORS = {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "ROLE_NOT_ALLOWED"}
 
 
@@ -112,6 +120,7 @@ async def test_a_player_reaches_only_what_is_their_own(guests, name):
         "player_id": member.player_id,
         "match_id": str(new_id()),
         "password": "long enough",
+        "others": True,
         "seat": 3,
         "public": True,
         "fill_with_bots": 1,
@@ -134,7 +143,8 @@ async def test_a_player_reaches_only_what_is_their_own(guests, name):
         assert await outcome(member.connection.channel, name, **fields) == "NOT_HOST"
     assert await hosts_world() == before
 
-    assert await outcome(host.connection.channel, name, code=room.code, **fields) == "OK"
+    told = await outcome(host.connection.channel, name, code=room.code, **fields)
+    assert told == GUESTS_GET.get(name, "OK")
     await outcome(host.connection.channel, "DeleteAccount", **fields)
     await outcome(outsider.connection.channel, "DeleteAccount", **fields)
 
@@ -155,4 +165,7 @@ async def test_a_token_refreshed_after_a_ban_is_good_only_for_ones_own_data(syst
     }
 
     let_in = {name: reason for name, reason in told.items() if reason != "BANNED"}
-    assert let_in == {"GetAccount": "OK", "ExportAccount": "OK"}
+    assert let_in == {
+        **dict.fromkeys(("GetAccount", "ExportAccount", "ListDevices", "BeginPasskeyProof"), "OK"),
+        **dict.fromkeys(("Prove", "SignOutDevices"), "BAD_REQUEST"),
+    }

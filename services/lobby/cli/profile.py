@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
@@ -10,15 +11,16 @@ from trickhall.api.lobby.v1.profile_pb2 import Profile
 from trickhall.cli.login import saved_client, signed_in
 from trickhall.cli.players import find_player
 from trickhall.cli.text import printable
-from trickhall.client import Client, Refusal
 from trickhall.errors import TrickhallError
 from trickhall.files import write_private
 
 from ..avatars import AVATAR_COUNT
+from . import devices, ways_in
 from .actions import Actions
 from .career import career_lines
 from .export import gather
-from .prompts import ask_new_password, ask_password, confirm
+from .prompts import ask_password, confirm
+from .proof import with_proof
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,15 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     change = actions.add("set", _set, "change your name or avatar")
     change.add_argument("--name", type=printable)
     change.add_argument("--avatar", type=_avatar, metavar=f"1-{AVATAR_COUNT}")
-    actions.add("password", _password, "add or change a password, to sign in anywhere")
-    sign_in = actions.add("sign-in", _sign_in, "sign in with a name and password")
-    sign_in.add_argument("name", type=printable)
-    sign_out = actions.add("sign-out", _sign_out, "sign out on this machine")
+    ways_in.add_actions(actions)
+    devices.add_actions(actions)
     export = actions.add("export", _export, "write all your data as JSON")
     export.add_argument("file", nargs="?", type=Path, help="a new file (default: standard output)")
     delete = actions.add("delete", _delete, "delete your account for good")
-    for risky in (sign_in, sign_out, delete):
-        risky.add_argument("--yes", action="store_true", help="do not ask before losing an account")
+    delete.add_argument("--yes", action="store_true", help="do not ask first")
 
 
 async def run(args: argparse.Namespace) -> None:
@@ -51,13 +50,13 @@ async def _show(args: argparse.Namespace) -> None:
             profile = await find_player(client.connection, args.name)
             print(_heading(profile))
         else:
-            account = await _account(client)
+            account = await client.get_account()
             profile = account.profile
             print(_heading(profile))
             if account.banned:
                 print("This account is banned.")
-            elif _is_guest(account):
-                print("A guest on this machine only; `trickhall profile password` keeps it safe.")
+            elif hint := ways_in.how_to_sign_in(account):
+                print(hint)
         print(*await career_lines(client, profile.player_id, args.all), sep="\n")
 
 
@@ -66,34 +65,10 @@ async def _set(args: argparse.Namespace) -> None:
         raise TrickhallError("give --name, --avatar or both")
     async with signed_in(args) as client:
         request = pb.UpdateProfileRequest(name=args.name, avatar=args.avatar)
-        print(_heading((await client.accounts.UpdateProfile(request)).account.profile))
-
-
-async def _password(args: argparse.Namespace) -> None:
-    async with signed_in(args) as client:
-        account = await _account(client)
-        current = ask_password("Present password") if account.has_password else ""
-        await client.set_password(ask_new_password(), current)
-        print(f"You can now sign in anywhere as {printable(account.profile.name)}.")
-
-
-async def _sign_in(args: argparse.Namespace) -> None:
-    async with saved_client(args) as client:
-        await _guard_guest(client, args)
-        previous = client.login
-        account = await client.sign_in(args.name, ask_password("Password"), even_if_banned=True)
-        if previous:
-            await client.accounts.SignOut(pb.SignOutRequest(refresh_token=previous.refresh_token))
-        print(f"Signed in as {printable(account.profile.name)}.")
-        if account.banned:
-            print("This account is banned. You can still export or delete it.")
-
-
-async def _sign_out(args: argparse.Namespace) -> None:
-    async with saved_client(args) as client:
-        await _guard_guest(client, args)
-        await client.sign_out()
-        print("Signed out.")
+        account = (await client.accounts.UpdateProfile(request)).account
+    print(_heading(account.profile))
+    if args.name is not None and account.has_password:
+        print(ways_in.how_to_sign_in(account))
 
 
 async def _export(args: argparse.Namespace) -> None:
@@ -114,34 +89,13 @@ async def _delete(args: argparse.Namespace) -> None:
     async with saved_client(args) as client:
         if client.login is None:
             raise TrickhallError("nobody is signed in")
-        account = await _account(client)
+        account = await client.get_account()
         name = printable(account.profile.name)
         if not args.yes:
             confirm(f"this deletes {name} for good, with their ratings, friends and history")
-        await client.delete_account(ask_password("Password") if account.has_password else "")
+        password = ask_password("Password") if account.has_password else ""
+        await with_proof(client, partial(client.delete_account, password))
         print(f"Deleted {name}.")
-
-
-async def _guard_guest(client: Client, args: argparse.Namespace) -> None:
-    """A guest who is signed out has no way back."""
-    if client.login is None or args.yes:
-        return
-    try:
-        account = await _account(client)
-    except Refusal as refusal:
-        if refusal.reason in ("SESSION_ENDED", "BANNED"):
-            return
-        raise
-    if _is_guest(account):
-        confirm(f"{printable(account.profile.name)} has no password, and will be lost for good")
-
-
-async def _account(client: Client) -> pb.Account:
-    return (await client.accounts.GetAccount(pb.GetAccountRequest())).account
-
-
-def _is_guest(account: pb.Account) -> bool:
-    return not (account.has_password or account.has_game_center)
 
 
 def _heading(profile: Profile) -> str:

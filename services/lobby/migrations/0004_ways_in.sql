@@ -1,7 +1,9 @@
 -- A row of `sessions` is a login. Its `id` is a secret of the device, since a refresh token that
 -- begins with it can end the login. Tokens, the feed and the list of devices carry `login_id`.
 ALTER TABLE sessions
-    ADD COLUMN login_id uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
+    -- Derived, so that it comes out the same when an older backup is migrated again.
+    ADD COLUMN login_id uuid NOT NULL UNIQUE
+        GENERATED ALWAYS AS (encode(substr(sha256(uuid_send(id)), 1, 16), 'hex')::uuid) STORED,
     ADD COLUMN device_name text NOT NULL DEFAULT '',
     -- With `token_hash` and `previous_token_hash`, which tokens work; see accounts/lineage.py.
     ADD COLUMN generation bigint NOT NULL DEFAULT 0,
@@ -54,6 +56,14 @@ CREATE VIEW secured_players AS
     SELECT id FROM players
     WHERE password_hash IS NOT NULL OR game_center_id IS NOT NULL
         OR EXISTS (SELECT FROM ways_in WHERE player_id = players.id);
+
+-- Whether a player has a way in that works, given the issuers that the server accepts today.
+CREATE FUNCTION can_sign_in(player uuid, issuers text[]) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT password_hash IS NOT NULL
+        OR game_center_id IS NOT NULL AND 'game-center' = ANY(issuers)
+        OR EXISTS (SELECT FROM ways_in WHERE player_id = player AND issuer = ANY(issuers))
+    FROM players WHERE id = player
+$$;
 
 -- Codes that work once.
 CREATE TABLE codes (

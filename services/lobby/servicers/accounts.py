@@ -1,32 +1,30 @@
 """`AccountService`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from grpc import StatusCode
+import secrets
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
+from trickhall.api.lobby.v1.sign_in_pb2 import Credential, NameAndPassword, SignInWithRequest
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
-from trickhall.wire.refusal import Refusal
 
+from ..accounts import sign_in_names
+from ..accounts.evidence import Evidence
+from ..accounts.refusals import while_signed_in
+from ..accounts.ways_in import owner_of
 from ..avatars import checked_avatar
-from ..game_center import GameCenter
 from ..lobby import Lobby
-from ..names import name_key
-from ..passwords import Passwords
 from ..players import Player
-from ..refusals import not_now
 
 
 class AccountServicer:
-    def __init__(self, lobby: Lobby, passwords: Passwords, game_center: GameCenter | None) -> None:
+    def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
+        self._accounts = lobby.accounts
+        self._credentials = lobby.accounts.credentials
+        self._logins = lobby.accounts.logins
+        self._ways_in = lobby.accounts.ways_in
         self._players = lobby.players
-        self._sessions = lobby.sessions
         self._limits = lobby.limits
-        self._passwords = passwords
-        self._game_center = game_center
 
     @rpc(Role.OPERATOR, anonymous=True)
     async def sign_in_as_guest(
@@ -36,54 +34,57 @@ class AccountServicer:
         if not by_operator:
             self._limits.guests_by_address.count(self._limits.address_of(call))
         player = await self._players.create(request.name, unlimited=by_operator)
-        login = await self._sessions.open(player.id)
+        login = await self._logins.open_first(player.id, request.device_name)
         return pb.SignInAsGuestResponse(login=login, account=player.account())
 
     @rpc(anonymous=True)
     async def sign_in(self, request: pb.SignInRequest, call: Call) -> pb.SignInResponse:
-        with self._guessing_password(request.name, call):
-            player = await self._players.with_name(request.name)
-            password_hash = player.password_hash if player else None
-            if not await self._passwords.matches(password_hash, request.password) or not player:
-                message = "that name and password do not match"
-                raise Refusal(StatusCode.UNAUTHENTICATED, "WRONG_PASSWORD", message)
-        if not request.even_if_banned:
-            player.in_good_standing()
-        login = await self._sessions.open(player.id, password_hash)
-        return pb.SignInResponse(login=login, account=player.account())
+        password = NameAndPassword(name=request.name, password=request.password)
+        general = SignInWithRequest(
+            credential=Credential(password=password),
+            device_name=request.device_name,
+            even_if_banned=request.even_if_banned,
+        )
+        answer = await self._accounts.sign_in(general, call)
+        return pb.SignInResponse(login=answer.login, account=answer.account)
 
     @rpc(Role.PLAYER, anonymous=True)
     async def sign_in_with_game_center(
         self, request: pb.SignInWithGameCenterRequest, call: Call
     ) -> pb.SignInWithGameCenterResponse:
-        if self._game_center is None:
-            raise not_now("GAME_CENTER_OFF", "this server does not offer Game Center sign-in")
+        accounts, secret, recovery_code = self._accounts, secrets.token_bytes(32), ""
         self._limits.sign_ins_by_address.count(self._limits.address_of(call))
-        identity = await self._game_center.verify(request)
-        player = await self._players.with_game_center_id(identity)
-        if player is None and call.caller is not None:
-            caller = await self._players.caller(call)
-            player = await self._players.link_game_center(caller.id, identity)
-        player = player or await self._players.create(game_center_id=identity)
-        if not request.even_if_banned:
-            player.in_good_standing()
-        login = await self._sessions.open(player.id)
-        return pb.SignInWithGameCenterResponse(login=login, account=player.account())
+        identity = await self._credentials.identify(Credential(game_center=request))
+        if await owner_of(accounts.pool, identity) is None:
+            if call.caller is None:
+                player = await self._players.create(game_center_id=identity.subject)
+                changing = self._logins.locked(player.id)
+            else:
+                player, changing = await self._players.caller(call), accounts.changing(call)
+            async with changing as connection:
+                await accounts.link(connection, player.id, identity)
+                recovery_code = await self._ways_in.ensure_recovery_code(
+                    connection, player.id, secret
+                )
+        evidence = await self._ways_in.evidence_of(identity)
+        answer = await accounts.admit(evidence, secret, request.device_name, request.even_if_banned)
+        return pb.SignInWithGameCenterResponse(
+            login=answer.login, account=answer.account, recovery_code=recovery_code
+        )
 
     @rpc(anonymous=True)
     async def refresh(self, request: pb.RefreshRequest, _: Call) -> pb.RefreshResponse:
-        login = await self._sessions.refresh(request.refresh_token, request.request_id)
-        return pb.RefreshResponse(login=login)
+        return await self._logins.refresh(request)
 
     @rpc(anonymous=True)
     async def sign_out(self, request: pb.SignOutRequest, _: Call) -> pb.SignOutResponse:
-        await self._sessions.end(request.refresh_token)
+        await self._logins.sign_out(request.refresh_token)
         return pb.SignOutResponse()
 
     @rpc(Role.PLAYER)
     async def get_account(self, _: pb.GetAccountRequest, call: Call) -> pb.GetAccountResponse:
         player = await self._players.caller_even_if_banned(call)
-        return pb.GetAccountResponse(account=player.account())
+        return pb.GetAccountResponse(account=await self._ways_in.describe(player))
 
     @rpc(Role.PLAYER)
     async def update_profile(
@@ -94,19 +95,35 @@ class AccountServicer:
         name = request.name if request.HasField("name") else None
         avatar = checked_avatar(request.avatar) if request.HasField("avatar") else None
         player = await self._players.update(player.id, name, avatar)
-        return pb.UpdateProfileResponse(account=player.account())
+        return pb.UpdateProfileResponse(account=await self._ways_in.describe(player))
 
     @rpc(Role.PLAYER)
     async def set_password(
         self, request: pb.SetPasswordRequest, call: Call
     ) -> pb.SetPasswordResponse:
-        player = await self._players.caller(call)
+        player, accounts = await self._players.caller(call), self._accounts
         player.spend(self._limits.account_changes)
-        # A retry finds the new password in place.
-        await self._require_password(player, call, request.current_password, request.password)
-        password_hash = await self._passwords.hash(request.password)
-        await self._sessions.set_password(player.id, password_hash, request.keep_refresh_token)
-        return pb.SetPasswordResponse()
+        assert call.caller is not None
+        own, current = call.caller.login_id, request.current_password
+        # Only a repeat of this very change gives the same hash, and so is known for a retry.
+        salt = accounts.keys.derive(player.id.bytes, str(own).encode(), current.encode())
+        hashed = await self._credentials.passwords.hash(request.password, salt[:16])
+        is_retry = bool(current) and hashed == player.password_hash
+        evidence = await self._password_proof(
+            player, request.password if is_retry else current, call
+        )
+        kept = [own, await self._logins.id_of(request.keep_refresh_token)]
+
+        async with accounts.changing(call, evidence) as connection:
+            if request.sign_in_name:
+                await sign_in_names.choose(connection, player.id, request.sign_in_name)
+            await sign_in_names.choose_default(connection, player)
+            if await self._ways_in.set_password(connection, player.id, hashed) or evidence:
+                await self._logins.end(connection, player.id, but=kept)
+            secret = accounts.own_secret(call, request.request_id)
+            code = await self._ways_in.ensure_recovery_code(connection, player.id, secret)
+        account = await accounts.describe(player.id)
+        return pb.SetPasswordResponse(account=account, recovery_code=code)
 
     @rpc(Role.PLAYER)
     async def export_account(
@@ -114,11 +131,17 @@ class AccountServicer:
     ) -> pb.ExportAccountResponse:
         player, lobby = await self._players.caller_even_if_banned(call), self._lobby
         player.spend(self._limits.account_changes)
+        assert call.caller is not None
+        devices = await self._logins.devices(player.id, call.caller.login_id)
         export = pb.ExportAccountResponse(
-            account=player.account(),
+            account=await self._ways_in.describe(player),
             game_center_player_id=player.game_center_id or "",
             ban_reason=player.ban_reason or "",
-            sessions=await self._sessions.times(player.id),
+            devices=devices,
+            sessions=[
+                pb.SessionTimes(signed_in_at=device.signed_in_at, refreshed_at=device.used_at)
+                for device in devices
+            ],
             contacts=await lobby.contacts.of(player.id),
             invitations=await lobby.invitations.of(player.id),
             room=next((room.message() for room in await lobby.rooms.of(player.id)), None),
@@ -135,29 +158,13 @@ class AccountServicer:
         self, request: pb.DeleteAccountRequest, call: Call
     ) -> pb.DeleteAccountResponse:
         if player := await self._players.with_id(call.player_id):
-            await self._require_password(player, call, request.password)
+            evidence = await self._password_proof(player, request.password, call)
+            await self._accounts.require_proof(call, evidence)
         await self._lobby.standing.delete(call.player_id)
         return pb.DeleteAccountResponse()
 
-    async def _require_password(self, player: Player, call: Call, *candidates: str) -> None:
-        if player.password_hash is None:
-            return
-        with self._guessing_password(player.name, call):
-            for candidate in candidates:
-                if await self._passwords.matches(player.password_hash, candidate):
-                    return
-            raise Refusal(StatusCode.PERMISSION_DENIED, "WRONG_PASSWORD", "the password is wrong")
-
-    @contextmanager
-    def _guessing_password(self, name: str, call: Call) -> Iterator[None]:
-        """One address runs out of guesses long before it can lock the owner out elsewhere."""
-        limits, key = self._limits, hash(name_key(name))
-        address = limits.address_of(call)
-        with (
-            limits.wrong_passwords_by_name_and_address.count_refusals(
-                (key, address), "WRONG_PASSWORD"
-            ),
-            limits.wrong_passwords_by_name.count_refusals(key, "WRONG_PASSWORD"),
-        ):
-            limits.sign_ins_by_address.count(address)
-            yield
+    async def _password_proof(self, player: Player, password: str, call: Call) -> Evidence | None:
+        if not password or player.password_hash is None:
+            return None
+        with while_signed_in():
+            return await self._credentials.check_own_password(player, password, call)

@@ -12,6 +12,7 @@ from trickhall.wire.ids import new_id, parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.setup import checked_rules, checked_setup
 
+from ..accounts import codes
 from ..feed import AccountsFeed
 from ..lobby import Lobby
 from ..matches import Match
@@ -48,6 +49,17 @@ class AdminServicer:
         player = await self._find(request.player_id)
         player = await self._lobby.players.update(player.id, request.name, None)
         return pb.RenameResponse(profile=player.profile())
+
+    @rpc(Role.OPERATOR)
+    async def issue_reset(self, request: pb.IssueResetRequest, _: Call) -> pb.IssueResetResponse:
+        player, accounts = await self._find(request.player_id), self._lobby.accounts
+        code = await accounts.issue_reset(player.id, request.request_id)
+        return pb.IssueResetResponse(
+            profile=player.profile(),
+            code=code,
+            lifetime=codes.lifetime_of(codes.Kind.RESET),
+            url=accounts.public_url and codes.address_of(accounts.public_url, code),
+        )
 
     @rpc(Role.OPERATOR)
     async def stage_match(self, request: pb.StageMatchRequest, _: Call) -> pb.StageMatchResponse:

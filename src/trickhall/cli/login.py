@@ -13,7 +13,6 @@ from urllib.parse import quote
 
 from google.protobuf import json_format
 
-from trickhall.api.lobby.v1.account_pb2 import GetAccountRequest
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.server import (
     add_address_argument,
@@ -27,6 +26,7 @@ from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.files import make_private_folder, write_private
 
+DEVICE_NAME = f"Terminal on {'macOS' if sys.platform == 'darwin' else os.uname().sysname}"
 LOCK_POLL = 0.02
 LONGEST_LOCAL_NAME = 24
 
@@ -95,7 +95,8 @@ class LoginFile(LoginStore):
 
 def saved_client(args: argparse.Namespace) -> Client:
     """A client with the saved login if there is one, and otherwise signed out."""
-    return Client(server_address(args), LoginFile.chosen_by(args), routes=service_routes())
+    address, login_file = server_address(args), LoginFile.chosen_by(args)
+    return Client(address, login_file, routes=service_routes(), device_name=DEVICE_NAME)
 
 
 @asynccontextmanager
@@ -106,13 +107,13 @@ async def signed_in(args: argparse.Namespace) -> AsyncIterator[Client]:
         await _make_guest(args, login_file)
     async with saved_client(args) as client:
         try:
-            await client.accounts.GetAccount(GetAccountRequest())
+            await client.get_account()
         except Refusal as refusal:
             if refusal.reason != "SESSION_ENDED":
                 raise
             # A new guest would silently take the place of an account that may still exist.
             raise TrickhallError(
-                "the saved login has ended: use `trickhall profile sign-in NAME`, "
+                "the saved login has ended: use `trickhall profile sign-in` with a name or --code, "
                 "or `trickhall profile sign-out` to start again as a guest"
             ) from None
         yield client

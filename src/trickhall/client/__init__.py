@@ -18,6 +18,7 @@ from trickhall.api.game.v1.match_pb2 import (
 from trickhall.api.lobby.v1.account_pb2 import Login
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.lobby.v1.room_pb2 import Room
+from trickhall.api.lobby.v1.sign_in_pb2 import Credential, ProviderAnswer
 from trickhall.api.table.v1.view_pb2 import Update, View
 from trickhall.wire.refusal import Refusal
 
@@ -41,10 +42,12 @@ __all__ = [
     "Call",
     "Chat",
     "Client",
+    "Credential",
     "Login",
     "LoginStore",
     "MatchStream",
     "Move",
+    "ProviderAnswer",
     "Refusal",
     "Room",
     "Rules",

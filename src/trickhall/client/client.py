@@ -11,9 +11,7 @@ from grpc import StatusCode
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
-from trickhall.api.lobby.v1 import account_pb2, matchmaking_pb2, play_pb2, room_pb2, social_pb2
-from trickhall.api.lobby.v1.account_pb2 import Account
-from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
+from trickhall.api.lobby.v1 import matchmaking_pb2, play_pb2, room_pb2, social_pb2
 from trickhall.api.lobby.v1.matchmaking_pb2 import QueueStatus
 from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from trickhall.api.lobby.v1.play_pb2 import Assignment
@@ -27,21 +25,21 @@ from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.api.voice.v1.call_pb2_grpc import CallServiceStub
 from trickhall.api.voice.v1.chat_pb2_grpc import ChatServiceStub
-from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
+from .account import AccountClient
 from .call import Audio, Call
 from .chat import Chat, table_id_of
-from .connection import Connection, FixedToken
+from .connection import Connection
 from .match_stream import MatchStream
 from .reopening import reopening
-from .session import LoginStore, Session
+from .session import LoginStore
 
 PROFILES_PER_CALL = 200
 LEAVING_PATIENCE = 2.0
 
 
-class Client:
+class Client(AccountClient):
     """Its stubs retry, fill in `request_id`, refresh tokens, and raise `Refusal`.
 
     async with Client("127.0.0.1:7420") as client:
@@ -58,14 +56,12 @@ class Client:
         patience: float = 60.0,
         routes: Mapping[str, str] | None = None,
         ca_file: str | Path | None = None,
+        device_name: str = "Python program",
     ) -> None:
-        self.connection = Connection(address, patience=patience, routes=routes, ca_file=ca_file)
-        self._signing_in = AccountServiceStub(self.connection.channel_as(FixedToken(None)))
-        self._session = Session(self._signing_in, store or LoginStore())
-        self.connection.credentials = self._session
+        connection = Connection(address, patience=patience, routes=routes, ca_file=ca_file)
+        super().__init__(connection, store or LoginStore(), device_name)
 
-        channel = self.connection.channel
-        self.accounts = AccountServiceStub(channel)
+        channel = connection.channel
         self.profiles = ProfileServiceStub(channel)
         self.matches = PlayServiceStub(channel)
         self.rooms = RoomServiceStub(channel)
@@ -85,68 +81,6 @@ class Client:
 
     async def close(self) -> None:
         await self.connection.close()
-
-    @property
-    def login(self) -> account_pb2.Login | None:
-        return self._session.login
-
-    @property
-    def player_id(self) -> str:
-        if self.login is None:
-            raise TrickhallError("nobody is signed in")
-        return self.login.player_id
-
-    async def sign_in_as_guest(
-        self, name: str = "", *, operator_token: str | None = None
-    ) -> Account:
-        """A guest made with an operator's token is free of rate limits."""
-        accounts = AccountServiceStub(self.connection.channel_as(FixedToken(operator_token)))
-        answer = await accounts.SignInAsGuest(account_pb2.SignInAsGuestRequest(name=name))
-        self._session.adopt(answer.login)
-        return answer.account
-
-    async def sign_in(self, name: str, password: str, *, even_if_banned: bool = False) -> Account:
-        """With `even_if_banned`, a banned player gets in to export or delete their account."""
-        request = account_pb2.SignInRequest(
-            name=name, password=password, even_if_banned=even_if_banned
-        )
-        answer = await self._signing_in.SignIn(request)
-        self._session.adopt(answer.login)
-        return answer.account
-
-    async def sign_in_with_game_center(
-        self, identity: account_pb2.SignInWithGameCenterRequest
-    ) -> Account:
-        """An identity that is new to the server is tied to whoever is signed in, if anyone is."""
-        try:
-            answer = await self.accounts.SignInWithGameCenter(identity)
-        except Refusal as refusal:
-            if refusal.reason != "SESSION_ENDED":
-                raise
-            answer = await self._signing_in.SignInWithGameCenter(identity)
-        self._session.adopt(answer.login)
-        return answer.account
-
-    async def set_password(self, password: str, current_password: str = "") -> None:
-        """Signs out every other device."""
-        await self.accounts.SetPassword(
-            account_pb2.SetPasswordRequest(
-                password=password,
-                current_password=current_password,
-                keep_refresh_token=self.login.refresh_token if self.login else "",
-            )
-        )
-
-    async def sign_out(self) -> None:
-        async with self._session.store.locked():
-            if login := self._session.latest():
-                request = account_pb2.SignOutRequest(refresh_token=login.refresh_token)
-                await self._signing_in.SignOut(request)
-                self._session.adopt(None)
-
-    async def delete_account(self, password: str = "") -> None:
-        await self.accounts.DeleteAccount(account_pb2.DeleteAccountRequest(password=password))
-        self._session.adopt(None)
 
     async def get_profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
         """Names and avatars by id. Empty ids, such as bots', are skipped."""

@@ -46,10 +46,13 @@ class LoginStore:
 class Session:
     """The `Credentials` of a `Client`. `accounts` is a stub that sends no token."""
 
-    def __init__(self, accounts: "AccountServiceAsyncStub", store: LoginStore) -> None:
+    def __init__(
+        self, accounts: "AccountServiceAsyncStub", store: LoginStore, device_name: str = ""
+    ) -> None:
         self.store = store
         self.login = store.load()
         self._accounts = accounts
+        self._device_name = device_name
         # A stored token's age is unknown, so it is used until the server refuses it.
         self._refresh_at = float("inf")
 
@@ -59,6 +62,11 @@ class Session:
         if login is not None:
             lifetime = login.access_token_lifetime.ToSeconds()
             self._refresh_at = time.time() + lifetime * REFRESH_AT
+
+    async def switch_to(self, login: pb.Login | None) -> None:
+        """Waits out a refresh of the login before, whose answer would take this one's place."""
+        async with self.store.locked():
+            self.adopt(login)
 
     def latest(self) -> pb.Login | None:
         """Our player's newest login, which another program on the same store may have made."""
@@ -76,8 +84,13 @@ class Session:
         async with self.store.locked():
             if self.login and self.login.access_token != refused:
                 return True
-            if (latest := self.latest()) is None:
-                return False
-            request = pb.RefreshRequest(refresh_token=latest.refresh_token)
-            self.adopt((await self._accounts.Refresh(request)).login)
-            return True
+            # With a challenge, a request that arrives long after we gave it up does no harm.
+            request = pb.RefreshRequest(challenge="", device_name=self._device_name)
+            while latest := self.latest():
+                request.refresh_token = latest.refresh_token
+                answer = await self._accounts.Refresh(request)
+                if answer.HasField("login"):
+                    self.adopt(answer.login)
+                    return True
+                request.challenge = answer.challenge
+            return False

@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.lobby.v1 import matchmaking_pb2 as _matchmaking_pb2
 from trickhall.api.lobby.v1 import play_pb2 as _play_pb2
 from trickhall.api.lobby.v1 import profile_pb2 as _profile_pb2
@@ -24,6 +25,27 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _WayInKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _WayInKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WayInKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    WAY_IN_KIND_UNSPECIFIED: _WayInKind.ValueType  # 0
+    WAY_IN_KIND_PASSWORD: _WayInKind.ValueType  # 1
+    WAY_IN_KIND_PASSKEY: _WayInKind.ValueType  # 2
+    WAY_IN_KIND_PROVIDER: _WayInKind.ValueType  # 3
+    WAY_IN_KIND_GAME_CENTER: _WayInKind.ValueType  # 4
+
+class WayInKind(_WayInKind, metaclass=_WayInKindEnumTypeWrapper): ...
+
+WAY_IN_KIND_UNSPECIFIED: WayInKind.ValueType  # 0
+WAY_IN_KIND_PASSWORD: WayInKind.ValueType  # 1
+WAY_IN_KIND_PASSKEY: WayInKind.ValueType  # 2
+WAY_IN_KIND_PROVIDER: WayInKind.ValueType  # 3
+WAY_IN_KIND_GAME_CENTER: WayInKind.ValueType  # 4
+Global___WayInKind: _TypeAlias = WayInKind  # noqa: Y015
 
 @_typing.final
 class Login(_message.Message):
@@ -66,13 +88,23 @@ class Account(_message.Message):
     HAS_GAME_CENTER_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
+    SIGN_IN_NAME_FIELD_NUMBER: _builtins.int
+    WAYS_IN_FIELD_NUMBER: _builtins.int
+    HAS_RECOVERY_CODE_FIELD_NUMBER: _builtins.int
     has_password: _builtins.bool
     has_game_center: _builtins.bool
     banned: _builtins.bool
+    sign_in_name: _builtins.str
+    """The name that goes with the password, if there is one. Only its player sees or changes it."""
+    has_recovery_code: _builtins.bool
     @_builtins.property
     def profile(self) -> _profile_pb2.Profile: ...
     @_builtins.property
     def created_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def ways_in(self) -> _containers.RepeatedCompositeFieldContainer[Global___WayIn]:
+        """Empty for a guest."""
+
     def __init__(
         self,
         *,
@@ -81,30 +113,120 @@ class Account(_message.Message):
         has_game_center: _builtins.bool = ...,
         created_at: _timestamp_pb2.Timestamp | None = ...,
         banned: _builtins.bool = ...,
+        sign_in_name: _builtins.str = ...,
+        ways_in: _abc.Iterable[Global___WayIn] | None = ...,
+        has_recovery_code: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "created_at", b"created_at", "has_game_center", b"has_game_center", "has_password", b"has_password", "profile", b"profile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "created_at", b"created_at", "has_game_center", b"has_game_center", "has_password", b"has_password", "has_recovery_code", b"has_recovery_code", "profile", b"profile", "sign_in_name", b"sign_in_name", "ways_in", b"ways_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Account: _TypeAlias = Account  # noqa: Y015
 
 @_typing.final
+class WayIn(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    ADDED_AT_FIELD_NUMBER: _builtins.int
+    USED_AT_FIELD_NUMBER: _builtins.int
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    kind: Global___WayInKind.ValueType
+    name: _builtins.str
+    """The sign-in name, the device that made the passkey, or the provider's name."""
+    provider_id: _builtins.str
+    """Empty if the server no longer offers the provider."""
+    subject: _builtins.str
+    """The passkey's credential id, or the provider's id for its user."""
+    @_builtins.property
+    def added_at(self) -> _timestamp_pb2.Timestamp:
+        """The rest is for passkeys and providers."""
+
+    @_builtins.property
+    def used_at(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        kind: Global___WayInKind.ValueType = ...,
+        name: _builtins.str = ...,
+        added_at: _timestamp_pb2.Timestamp | None = ...,
+        used_at: _timestamp_pb2.Timestamp | None = ...,
+        provider_id: _builtins.str = ...,
+        subject: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["added_at", b"added_at", "used_at", b"used_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_at", b"added_at", "id", b"id", "kind", b"kind", "name", b"name", "provider_id", b"provider_id", "subject", b"subject", "used_at", b"used_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WayIn: _TypeAlias = WayIn  # noqa: Y015
+
+@_typing.final
+class Device(_message.Message):
+    """One login."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SIGNED_IN_AT_FIELD_NUMBER: _builtins.int
+    USED_AT_FIELD_NUMBER: _builtins.int
+    CURRENT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    """What the device called itself, if anything."""
+    current: _builtins.bool
+    """The one that is asking."""
+    @_builtins.property
+    def signed_in_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def used_at(self) -> _timestamp_pb2.Timestamp:
+        """Its last refresh."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        signed_in_at: _timestamp_pb2.Timestamp | None = ...,
+        used_at: _timestamp_pb2.Timestamp | None = ...,
+        current: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["signed_in_at", b"signed_in_at", "used_at", b"used_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current", b"current", "id", b"id", "name", b"name", "signed_in_at", b"signed_in_at", "used_at", b"used_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Device: _TypeAlias = Device  # noqa: Y015
+
+@_typing.final
 class SignInAsGuestRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Left out, it is like "Guest 48213907"."""
+    device_name: _builtins.str
+    """As in `SignInRequest`."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -141,20 +263,24 @@ class SignInRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
     EVEN_IF_BANNED_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     password: _builtins.str
     even_if_banned: _builtins.bool
     """Lets a banned player in, to export or delete their account. Other calls still get BANNED."""
+    device_name: _builtins.str
+    """For the player's list of devices, as in "Firefox on Android". It is cut to 60 characters."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         password: _builtins.str = ...,
         even_if_banned: _builtins.bool = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["even_if_banned", b"even_if_banned", "name", b"name", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "even_if_banned", b"even_if_banned", "name", b"name", "password", b"password"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -196,6 +322,7 @@ class SignInWithGameCenterRequest(_message.Message):
     SALT_FIELD_NUMBER: _builtins.int
     TIMESTAMP_FIELD_NUMBER: _builtins.int
     EVEN_IF_BANNED_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     team_player_id: _builtins.str
     public_key_url: _builtins.str
     signature: _builtins.str
@@ -206,6 +333,7 @@ class SignInWithGameCenterRequest(_message.Message):
     """Milliseconds since 1970."""
     even_if_banned: _builtins.bool
     """As in `SignInRequest`."""
+    device_name: _builtins.str
     def __init__(
         self,
         *,
@@ -215,10 +343,11 @@ class SignInWithGameCenterRequest(_message.Message):
         salt: _builtins.str = ...,
         timestamp: _builtins.int = ...,
         even_if_banned: _builtins.bool = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["even_if_banned", b"even_if_banned", "public_key_url", b"public_key_url", "salt", b"salt", "signature", b"signature", "team_player_id", b"team_player_id", "timestamp", b"timestamp"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["device_name", b"device_name", "even_if_banned", b"even_if_banned", "public_key_url", b"public_key_url", "salt", b"salt", "signature", b"signature", "team_player_id", b"team_player_id", "timestamp", b"timestamp"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -230,6 +359,9 @@ class SignInWithGameCenterResponse(_message.Message):
 
     LOGIN_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    recovery_code: _builtins.str
+    """If this call secured the account. Show it: it is not told again."""
     @_builtins.property
     def login(self) -> Global___Login: ...
     @_builtins.property
@@ -239,10 +371,11 @@ class SignInWithGameCenterResponse(_message.Message):
         *,
         login: Global___Login | None = ...,
         account: Global___Account | None = ...,
+        recovery_code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "login", b"login"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "login", b"login"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "login", b"login", "recovery_code", b"recovery_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -254,37 +387,63 @@ class RefreshRequest(_message.Message):
 
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    OTHER_REFRESH_TOKENS_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
+    DEVICE_NAME_FIELD_NUMBER: _builtins.int
     refresh_token: _builtins.str
     request_id: _builtins.str
+    challenge: _builtins.str
+    """Send it empty at first. Replaced tokens then get a challenge in place of a login: read your
+    store again, and repeat with that. The login ends only if the tokens are still the same.
+    Without this field, a replaced token ends it at once.
+    """
+    device_name: _builtins.str
+    """Names a device that has no name yet."""
+    @_builtins.property
+    def other_refresh_tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a store in which late answers pile up, as cookies do: up to 50 more tokens. The newest
+        login's best one is used, and the answer's token replaces all that were sent.
+        """
+
     def __init__(
         self,
         *,
         refresh_token: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        other_refresh_tokens: _abc.Iterable[_builtins.str] | None = ...,
+        challenge: _builtins.str | None = ...,
+        device_name: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_challenge", b"_challenge", "challenge", b"challenge"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["refresh_token", b"refresh_token", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenge", b"_challenge", "challenge", b"challenge", "device_name", b"device_name", "other_refresh_tokens", b"other_refresh_tokens", "refresh_token", b"refresh_token", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__challenge: _TypeAlias = _typing.Literal["challenge"]  # noqa: Y015
+    _WhichOneofArgType__challenge: _TypeAlias = _typing.Literal["_challenge", b"_challenge"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__challenge) -> _WhichOneofReturnType__challenge | None: ...
 
 Global___RefreshRequest: _TypeAlias = RefreshRequest  # noqa: Y015
 
 @_typing.final
 class RefreshResponse(_message.Message):
+    """It has one of the two."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     LOGIN_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
+    challenge: _builtins.str
     @_builtins.property
     def login(self) -> Global___Login: ...
     def __init__(
         self,
         *,
         login: Global___Login | None = ...,
+        challenge: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["login", b"login"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["login", b"login"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge", b"challenge", "login", b"login"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -418,21 +577,30 @@ class SetPasswordRequest(_message.Message):
     PASSWORD_FIELD_NUMBER: _builtins.int
     CURRENT_PASSWORD_FIELD_NUMBER: _builtins.int
     KEEP_REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
+    SIGN_IN_NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     current_password: _builtins.str
-    """Needed if there is one."""
+    """It serves as the recent proof."""
     keep_refresh_token: _builtins.str
-    """The caller's own refresh token, so that this device stays signed in."""
+    """A login to keep besides the caller's."""
+    sign_in_name: _builtins.str
+    """Left out, it stays. For a first password it is then the display name, with a number added if
+    another account signs in by that.
+    """
+    request_id: _builtins.str
     def __init__(
         self,
         *,
         password: _builtins.str = ...,
         current_password: _builtins.str = ...,
         keep_refresh_token: _builtins.str = ...,
+        sign_in_name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_password", b"current_password", "keep_refresh_token", b"keep_refresh_token", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_password", b"current_password", "keep_refresh_token", b"keep_refresh_token", "password", b"password", "request_id", b"request_id", "sign_in_name", b"sign_in_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -442,12 +610,21 @@ Global___SetPasswordRequest: _TypeAlias = SetPasswordRequest  # noqa: Y015
 class SetPasswordResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    recovery_code: _builtins.str
+    """If the account had none. Show it: only a retry with the same `request_id` is told again."""
+    @_builtins.property
+    def account(self) -> Global___Account: ...
     def __init__(
         self,
+        *,
+        account: Global___Account | None = ...,
+        recovery_code: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "recovery_code", b"recovery_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -481,6 +658,7 @@ class ExportAccountResponse(_message.Message):
     QUEUE_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     BAN_REASON_FIELD_NUMBER: _builtins.int
+    DEVICES_FIELD_NUMBER: _builtins.int
     game_center_player_id: _builtins.str
     ban_reason: _builtins.str
     @_builtins.property
@@ -499,6 +677,8 @@ class ExportAccountResponse(_message.Message):
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Assignment]:
         """Without their tickets."""
 
+    @_builtins.property
+    def devices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Device]: ...
     def __init__(
         self,
         *,
@@ -511,10 +691,11 @@ class ExportAccountResponse(_message.Message):
         queue: _matchmaking_pb2.QueueStatus | None = ...,
         matches: _abc.Iterable[_play_pb2.Assignment] | None = ...,
         ban_reason: _builtins.str = ...,
+        devices: _abc.Iterable[Global___Device] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "contacts", b"contacts", "invitations", b"invitations", "queue", b"queue", "room", b"room"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "ban_reason", b"ban_reason", "contacts", b"contacts", "game_center_player_id", b"game_center_player_id", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "room", b"room", "sessions", b"sessions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "ban_reason", b"ban_reason", "contacts", b"contacts", "devices", b"devices", "game_center_player_id", b"game_center_player_id", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "room", b"room", "sessions", b"sessions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -550,6 +731,7 @@ class DeleteAccountRequest(_message.Message):
 
     PASSWORD_FIELD_NUMBER: _builtins.int
     password: _builtins.str
+    """It serves as the recent proof."""
     def __init__(
         self,
         *,

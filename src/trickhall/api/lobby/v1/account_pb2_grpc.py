@@ -31,7 +31,7 @@ class AccountServiceStub:
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -105,7 +105,7 @@ class AccountServiceServicer:
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -128,7 +128,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SignIn(self, request, context):
-        """Signs in with the player's name and password. It needs no token. Safe to retry.
+        """Signs in with a password, and the account's sign-in name or its present display name. It needs
+        no token. `SignInService` has the other ways in. Safe to retry.
 
         UNAUTHENTICATED, WRONG_PASSWORD: also when nobody has that name.
         """
@@ -143,6 +144,7 @@ class AccountServiceServicer:
         FAILED_PRECONDITION, GAME_CENTER_OFF: the server has no bundle id configured.
         UNAUTHENTICATED, IDENTITY_INVALID: the message says which check failed.
         ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
+        PERMISSION_DENIED, PROOF_NEEDED: the caller's account has a way in; see `WaysInService`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -152,8 +154,9 @@ class AccountServiceServicer:
         """Trades a refresh token for a new one and a new access token. It needs no access token. It works
         for a banned player too, who can then still export or delete their account.
 
-        Safe to retry: a refresh token works until its successor has been used. Showing a token that
-        was replaced ends the session, since it means that someone has a copy.
+        Safe to retry: a refresh token and all its successors work until one of those has been used.
+        To be left with only a replaced token means that someone has a copy, and ends the login. See
+        `challenge` for how that is told from a request that is merely late.
 
         UNAUTHENTICATED, SESSION_ENDED: sign in again.
         """
@@ -162,8 +165,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SignOut(self, request, context):
-        """Ends the session of a refresh token. It needs no access token; those already issued run out
-        by themselves. Safe to retry.
+        """Ends the login of a refresh token, with its access tokens, seat tickets and streams. It needs
+        no access token. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -177,7 +180,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateProfile(self, request, context):
-        """Changes the caller's name, avatar or both. Safe to retry.
+        """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """
@@ -186,11 +189,13 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SetPassword(self, request, context):
-        """Adds a password, which turns a guest into a lasting account, or changes it. Every session but
-        that of `keep_refresh_token` ends. Safe to retry.
+        """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
+        every login but the caller's. Safe to retry.
 
         INVALID_ARGUMENT, PASSWORD_INVALID: it must have 8 to 256 characters.
         PERMISSION_DENIED, WRONG_PASSWORD: `current_password` is not right.
+        PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
+        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -208,7 +213,8 @@ class AccountServiceServicer:
         """Deletes the caller's account for good, banned or not, and tells every service to forget them.
         Other players keep their matches and ratings. Safe to retry.
 
-        PERMISSION_DENIED, WRONG_PASSWORD: an account that has a password must give it.
+        PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
+        PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -281,7 +287,7 @@ class AccountService:
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+    UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
     RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`

@@ -32,7 +32,7 @@ class AccountServiceStub:
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
       PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -55,7 +55,8 @@ class AccountServiceStub:
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
     SignIn: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
-    """Signs in with the player's name and password. It needs no token. Safe to retry.
+    """Signs in with a password, and the account's sign-in name or its present display name. It needs
+    no token. `SignInService` has the other ways in. Safe to retry.
 
     UNAUTHENTICATED, WRONG_PASSWORD: also when nobody has that name.
     """
@@ -66,33 +67,37 @@ class AccountServiceStub:
     FAILED_PRECONDITION, GAME_CENTER_OFF: the server has no bundle id configured.
     UNAUTHENTICATED, IDENTITY_INVALID: the message says which check failed.
     ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
+    PERMISSION_DENIED, PROOF_NEEDED: the caller's account has a way in; see `WaysInService`.
     """
     Refresh: _grpc.UnaryUnaryMultiCallable[_account_pb2.RefreshRequest, _account_pb2.RefreshResponse]
     """Trades a refresh token for a new one and a new access token. It needs no access token. It works
     for a banned player too, who can then still export or delete their account.
 
-    Safe to retry: a refresh token works until its successor has been used. Showing a token that
-    was replaced ends the session, since it means that someone has a copy.
+    Safe to retry: a refresh token and all its successors work until one of those has been used.
+    To be left with only a replaced token means that someone has a copy, and ends the login. See
+    `challenge` for how that is told from a request that is merely late.
 
     UNAUTHENTICATED, SESSION_ENDED: sign in again.
     """
     SignOut: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
-    """Ends the session of a refresh token. It needs no access token; those already issued run out
-    by themselves. Safe to retry.
+    """Ends the login of a refresh token, with its access tokens, seat tickets and streams. It needs
+    no access token. Safe to retry.
     """
     GetAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]
     """Reads the caller's account, banned or not. Safe to retry."""
     UpdateProfile: _grpc.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]
-    """Changes the caller's name, avatar or both. Safe to retry.
+    """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
     SetPassword: _grpc.UnaryUnaryMultiCallable[_account_pb2.SetPasswordRequest, _account_pb2.SetPasswordResponse]
-    """Adds a password, which turns a guest into a lasting account, or changes it. Every session but
-    that of `keep_refresh_token` ends. Safe to retry.
+    """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
+    every login but the caller's. Safe to retry.
 
     INVALID_ARGUMENT, PASSWORD_INVALID: it must have 8 to 256 characters.
     PERMISSION_DENIED, WRONG_PASSWORD: `current_password` is not right.
+    PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
+    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
     """
     ExportAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.ExportAccountRequest, _account_pb2.ExportAccountResponse]
     """Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
@@ -102,7 +107,8 @@ class AccountServiceStub:
     """Deletes the caller's account for good, banned or not, and tells every service to forget them.
     Other players keep their matches and ratings. Safe to retry.
 
-    PERMISSION_DENIED, WRONG_PASSWORD: an account that has a password must give it.
+    PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
+    PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
     """
 
 @_typing.type_check_only
@@ -112,7 +118,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
       PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -132,7 +138,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]  # type: ignore[assignment]
-    """Signs in with the player's name and password. It needs no token. Safe to retry.
+    """Signs in with a password, and the account's sign-in name or its present display name. It needs
+    no token. `SignInService` has the other ways in. Safe to retry.
 
     UNAUTHENTICATED, WRONG_PASSWORD: also when nobody has that name.
     """
@@ -143,33 +150,37 @@ class AccountServiceAsyncStub(AccountServiceStub):
     FAILED_PRECONDITION, GAME_CENTER_OFF: the server has no bundle id configured.
     UNAUTHENTICATED, IDENTITY_INVALID: the message says which check failed.
     ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
+    PERMISSION_DENIED, PROOF_NEEDED: the caller's account has a way in; see `WaysInService`.
     """
     Refresh: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshRequest, _account_pb2.RefreshResponse]  # type: ignore[assignment]
     """Trades a refresh token for a new one and a new access token. It needs no access token. It works
     for a banned player too, who can then still export or delete their account.
 
-    Safe to retry: a refresh token works until its successor has been used. Showing a token that
-    was replaced ends the session, since it means that someone has a copy.
+    Safe to retry: a refresh token and all its successors work until one of those has been used.
+    To be left with only a replaced token means that someone has a copy, and ends the login. See
+    `challenge` for how that is told from a request that is merely late.
 
     UNAUTHENTICATED, SESSION_ENDED: sign in again.
     """
     SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]  # type: ignore[assignment]
-    """Ends the session of a refresh token. It needs no access token; those already issued run out
-    by themselves. Safe to retry.
+    """Ends the login of a refresh token, with its access tokens, seat tickets and streams. It needs
+    no access token. Safe to retry.
     """
     GetAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]  # type: ignore[assignment]
     """Reads the caller's account, banned or not. Safe to retry."""
     UpdateProfile: _aio.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]  # type: ignore[assignment]
-    """Changes the caller's name, avatar or both. Safe to retry.
+    """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
     SetPassword: _aio.UnaryUnaryMultiCallable[_account_pb2.SetPasswordRequest, _account_pb2.SetPasswordResponse]  # type: ignore[assignment]
-    """Adds a password, which turns a guest into a lasting account, or changes it. Every session but
-    that of `keep_refresh_token` ends. Safe to retry.
+    """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
+    every login but the caller's. Safe to retry.
 
     INVALID_ARGUMENT, PASSWORD_INVALID: it must have 8 to 256 characters.
     PERMISSION_DENIED, WRONG_PASSWORD: `current_password` is not right.
+    PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
+    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
     """
     ExportAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.ExportAccountRequest, _account_pb2.ExportAccountResponse]  # type: ignore[assignment]
     """Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
@@ -179,7 +190,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Deletes the caller's account for good, banned or not, and tells every service to forget them.
     Other players keep their matches and ratings. Safe to retry.
 
-    PERMISSION_DENIED, WRONG_PASSWORD: an account that has a password must give it.
+    PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
+    PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -188,7 +200,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     Unless a call says otherwise, every lobby call takes `authorization: Bearer ACCESS_TOKEN`. A
     refusal carries a `google.rpc.ErrorInfo` with a stable reason, and any lobby call may get:
 
-      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, ACCOUNT_DELETED
+      UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED, SESSION_ENDED, ACCOUNT_DELETED
       PERMISSION_DENIED   ROLE_NOT_ALLOWED, BANNED
       INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
       RESOURCE_EXHAUSTED  RATE_LIMITED, with a `google.rpc.RetryInfo`
@@ -218,7 +230,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SignInRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SignInResponse, _abc.Awaitable[_account_pb2.SignInResponse]]:
-        """Signs in with the player's name and password. It needs no token. Safe to retry.
+        """Signs in with a password, and the account's sign-in name or its present display name. It needs
+        no token. `SignInService` has the other ways in. Safe to retry.
 
         UNAUTHENTICATED, WRONG_PASSWORD: also when nobody has that name.
         """
@@ -235,6 +248,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         FAILED_PRECONDITION, GAME_CENTER_OFF: the server has no bundle id configured.
         UNAUTHENTICATED, IDENTITY_INVALID: the message says which check failed.
         ALREADY_EXISTS, ALREADY_LINKED: the caller's account is tied to another Game Center player.
+        PERMISSION_DENIED, PROOF_NEEDED: the caller's account has a way in; see `WaysInService`.
         """
 
     @_abc_1.abstractmethod
@@ -246,8 +260,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """Trades a refresh token for a new one and a new access token. It needs no access token. It works
         for a banned player too, who can then still export or delete their account.
 
-        Safe to retry: a refresh token works until its successor has been used. Showing a token that
-        was replaced ends the session, since it means that someone has a copy.
+        Safe to retry: a refresh token and all its successors work until one of those has been used.
+        To be left with only a replaced token means that someone has a copy, and ends the login. See
+        `challenge` for how that is told from a request that is merely late.
 
         UNAUTHENTICATED, SESSION_ENDED: sign in again.
         """
@@ -258,8 +273,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SignOutRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SignOutResponse, _abc.Awaitable[_account_pb2.SignOutResponse]]:
-        """Ends the session of a refresh token. It needs no access token; those already issued run out
-        by themselves. Safe to retry.
+        """Ends the login of a refresh token, with its access tokens, seat tickets and streams. It needs
+        no access token. Safe to retry.
         """
 
     @_abc_1.abstractmethod
@@ -276,7 +291,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.UpdateProfileRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.UpdateProfileResponse, _abc.Awaitable[_account_pb2.UpdateProfileResponse]]:
-        """Changes the caller's name, avatar or both. Safe to retry.
+        """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """
@@ -287,11 +302,13 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SetPasswordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SetPasswordResponse, _abc.Awaitable[_account_pb2.SetPasswordResponse]]:
-        """Adds a password, which turns a guest into a lasting account, or changes it. Every session but
-        that of `keep_refresh_token` ends. Safe to retry.
+        """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
+        every login but the caller's. Safe to retry.
 
         INVALID_ARGUMENT, PASSWORD_INVALID: it must have 8 to 256 characters.
         PERMISSION_DENIED, WRONG_PASSWORD: `current_password` is not right.
+        PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
+        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
         """
 
     @_abc_1.abstractmethod
@@ -313,7 +330,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """Deletes the caller's account for good, banned or not, and tells every service to forget them.
         Other players keep their matches and ratings. Safe to retry.
 
-        PERMISSION_DENIED, WRONG_PASSWORD: an account that has a password must give it.
+        PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
+        PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
         """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

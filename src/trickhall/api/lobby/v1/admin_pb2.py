@@ -22,13 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from trickhall.api.events.v1 import events_pb2 as trickhall_dot_events_dot_v1_dot_events__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\"4\n\nBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"!\n\x0cUnbanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"5\n\rRenameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tB\x03\x80\x01\x01\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xcf\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12;\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStartedB\x03\x80\x01\x01\x12\x32\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.MoveB\x03\x80\x01\x01\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"7\n\x11RotateKeysRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0e\n\x06revoke\x18\x02 \x01(\x08\"$\n\x12RotateKeysResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\x91\x04\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nRotateKeys\x12%.trickhall.lobby.v1.RotateKeysRequest\x1a&.trickhall.lobby.v1.RotateKeysResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/admin.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a trickhall/lobby/v1/profile.proto\"4\n\nBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\";\n\x0b\x42\x61nResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"!\n\x0cUnbanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\rUnbanResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"5\n\rRenameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tB\x03\x80\x01\x01\">\n\x0eRenameResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"?\n\x11IssueResetRequest\x12\x17\n\nrequest_id\x18\x01 \x01(\tB\x03\x80\x01\x01\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\x8a\x01\n\x12IssueResetResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12+\n\x08lifetime\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0b\n\x03url\x18\x04 \x01(\t\"\xcf\x02\n\x11StageMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12.\n\tbot_level\x18\x05 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12\x14\n\x0c\x66irst_dealer\x18\x06 \x01(\r\x12;\n\x0cstaged_deals\x18\x07 \x03(\x0b\x32 .trickhall.events.v1.DealStartedB\x03\x80\x01\x01\x12\x32\n\x0cstaged_moves\x18\x08 \x03(\x0b\x32\x17.trickhall.game.v1.MoveB\x03\x80\x01\x01\"B\n\x12StageMatchResponse\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"7\n\x11RotateKeysRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0e\n\x06revoke\x18\x02 \x01(\x08\"$\n\x12RotateKeysResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\"\x13\n\x11\x42\x65ginEpochRequest\"\x14\n\x12\x42\x65ginEpochResponse2\xee\x04\n\x11LobbyAdminService\x12\x46\n\x03\x42\x61n\x12\x1e.trickhall.lobby.v1.BanRequest\x1a\x1f.trickhall.lobby.v1.BanResponse\x12L\n\x05Unban\x12 .trickhall.lobby.v1.UnbanRequest\x1a!.trickhall.lobby.v1.UnbanResponse\x12O\n\x06Rename\x12!.trickhall.lobby.v1.RenameRequest\x1a\".trickhall.lobby.v1.RenameResponse\x12[\n\nIssueReset\x12%.trickhall.lobby.v1.IssueResetRequest\x1a&.trickhall.lobby.v1.IssueResetResponse\x12[\n\nStageMatch\x12%.trickhall.lobby.v1.StageMatchRequest\x1a&.trickhall.lobby.v1.StageMatchResponse\x12[\n\nRotateKeys\x12%.trickhall.lobby.v1.RotateKeysRequest\x1a&.trickhall.lobby.v1.RotateKeysResponse\x12[\n\nBeginEpoch\x12%.trickhall.lobby.v1.BeginEpochRequest\x1a&.trickhall.lobby.v1.BeginEpochResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,34 +40,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BANREQUEST'].fields_by_name['reason']._serialized_options = b'\200\001\001'
   _globals['_RENAMEREQUEST'].fields_by_name['name']._loaded_options = None
   _globals['_RENAMEREQUEST'].fields_by_name['name']._serialized_options = b'\200\001\001'
+  _globals['_ISSUERESETREQUEST'].fields_by_name['request_id']._loaded_options = None
+  _globals['_ISSUERESETREQUEST'].fields_by_name['request_id']._serialized_options = b'\200\001\001'
   _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_deals']._loaded_options = None
   _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_deals']._serialized_options = b'\200\001\001'
   _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_moves']._loaded_options = None
   _globals['_STAGEMATCHREQUEST'].fields_by_name['staged_moves']._serialized_options = b'\200\001\001'
-  _globals['_BANREQUEST']._serialized_start=183
-  _globals['_BANREQUEST']._serialized_end=235
-  _globals['_BANRESPONSE']._serialized_start=237
-  _globals['_BANRESPONSE']._serialized_end=296
-  _globals['_UNBANREQUEST']._serialized_start=298
-  _globals['_UNBANREQUEST']._serialized_end=331
-  _globals['_UNBANRESPONSE']._serialized_start=333
-  _globals['_UNBANRESPONSE']._serialized_end=394
-  _globals['_RENAMEREQUEST']._serialized_start=396
-  _globals['_RENAMEREQUEST']._serialized_end=449
-  _globals['_RENAMERESPONSE']._serialized_start=451
-  _globals['_RENAMERESPONSE']._serialized_end=513
-  _globals['_STAGEMATCHREQUEST']._serialized_start=516
-  _globals['_STAGEMATCHREQUEST']._serialized_end=851
-  _globals['_STAGEMATCHRESPONSE']._serialized_start=853
-  _globals['_STAGEMATCHRESPONSE']._serialized_end=919
-  _globals['_ROTATEKEYSREQUEST']._serialized_start=921
-  _globals['_ROTATEKEYSREQUEST']._serialized_end=976
-  _globals['_ROTATEKEYSRESPONSE']._serialized_start=978
-  _globals['_ROTATEKEYSRESPONSE']._serialized_end=1014
-  _globals['_BEGINEPOCHREQUEST']._serialized_start=1016
-  _globals['_BEGINEPOCHREQUEST']._serialized_end=1035
-  _globals['_BEGINEPOCHRESPONSE']._serialized_start=1037
-  _globals['_BEGINEPOCHRESPONSE']._serialized_end=1057
-  _globals['_LOBBYADMINSERVICE']._serialized_start=1060
-  _globals['_LOBBYADMINSERVICE']._serialized_end=1589
+  _globals['_BANREQUEST']._serialized_start=215
+  _globals['_BANREQUEST']._serialized_end=267
+  _globals['_BANRESPONSE']._serialized_start=269
+  _globals['_BANRESPONSE']._serialized_end=328
+  _globals['_UNBANREQUEST']._serialized_start=330
+  _globals['_UNBANREQUEST']._serialized_end=363
+  _globals['_UNBANRESPONSE']._serialized_start=365
+  _globals['_UNBANRESPONSE']._serialized_end=426
+  _globals['_RENAMEREQUEST']._serialized_start=428
+  _globals['_RENAMEREQUEST']._serialized_end=481
+  _globals['_RENAMERESPONSE']._serialized_start=483
+  _globals['_RENAMERESPONSE']._serialized_end=545
+  _globals['_ISSUERESETREQUEST']._serialized_start=547
+  _globals['_ISSUERESETREQUEST']._serialized_end=610
+  _globals['_ISSUERESETRESPONSE']._serialized_start=613
+  _globals['_ISSUERESETRESPONSE']._serialized_end=751
+  _globals['_STAGEMATCHREQUEST']._serialized_start=754
+  _globals['_STAGEMATCHREQUEST']._serialized_end=1089
+  _globals['_STAGEMATCHRESPONSE']._serialized_start=1091
+  _globals['_STAGEMATCHRESPONSE']._serialized_end=1157
+  _globals['_ROTATEKEYSREQUEST']._serialized_start=1159
+  _globals['_ROTATEKEYSREQUEST']._serialized_end=1214
+  _globals['_ROTATEKEYSRESPONSE']._serialized_start=1216
+  _globals['_ROTATEKEYSRESPONSE']._serialized_end=1252
+  _globals['_BEGINEPOCHREQUEST']._serialized_start=1254
+  _globals['_BEGINEPOCHREQUEST']._serialized_end=1273
+  _globals['_BEGINEPOCHRESPONSE']._serialized_start=1275
+  _globals['_BEGINEPOCHRESPONSE']._serialized_end=1295
+  _globals['_LOBBYADMINSERVICE']._serialized_start=1298
+  _globals['_LOBBYADMINSERVICE']._serialized_end=1920
 # @@protoc_insertion_point(module_scope)

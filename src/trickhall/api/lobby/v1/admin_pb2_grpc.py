@@ -53,6 +53,11 @@ class LobbyAdminServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
                 _registered_method=True)
+        self.IssueReset = channel.unary_unary(
+                '/trickhall.lobby.v1.LobbyAdminService/IssueReset',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetResponse.FromString,
+                _registered_method=True)
         self.StageMatch = channel.unary_unary(
                 '/trickhall.lobby.v1.LobbyAdminService/StageMatch',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.StageMatchRequest.SerializeToString,
@@ -94,9 +99,20 @@ class LobbyAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rename(self, request, context):
-        """Gives a player another name. Safe to retry.
+        """Gives a player another display name. Their sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IssueReset(self, request, context):
+        """Makes a code that lets whoever has it into the account once, through `SignInWith`, and ends
+        the player's earlier one. Nothing else changes until it is used. The audit trail has the call
+        and not the code.
+
+        Safe to retry with the same `request_id`, which gives the same code.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -110,6 +126,7 @@ class LobbyAdminServiceServicer:
 
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+        FAILED_PRECONDITION, PLAYER_BUSY: one of the players is in a timed match.
         RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -151,6 +168,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.Rename,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.SerializeToString,
+            ),
+            'IssueReset': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueReset,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetResponse.SerializeToString,
             ),
             'StageMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.StageMatch,
@@ -253,6 +275,33 @@ class LobbyAdminService:
             '/trickhall.lobby.v1.LobbyAdminService/Rename',
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_admin__pb2.RenameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueReset(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.LobbyAdminService/IssueReset',
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_admin__pb2.IssueResetResponse.FromString,
             options,
             channel_credentials,
             insecure,

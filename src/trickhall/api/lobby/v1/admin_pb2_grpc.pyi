@@ -45,9 +45,16 @@ class LobbyAdminServiceStub:
     Unban: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
     Rename: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]
-    """Gives a player another name. Safe to retry.
+    """Gives a player another display name. Their sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    """
+    IssueReset: _grpc.UnaryUnaryMultiCallable[_admin_pb2.IssueResetRequest, _admin_pb2.IssueResetResponse]
+    """Makes a code that lets whoever has it into the account once, through `SignInWith`, and ends
+    the player's earlier one. Nothing else changes until it is used. The audit trail has the call
+    and not the code.
+
+    Safe to retry with the same `request_id`, which gives the same code.
     """
     StageMatch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.StageMatchRequest, _admin_pb2.StageMatchResponse]
     """Starts a match with chosen cards, for trying out a client. Its players find it through
@@ -57,6 +64,7 @@ class LobbyAdminServiceStub:
 
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+    FAILED_PRECONDITION, PLAYER_BUSY: one of the players is in a timed match.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
     RotateKeys: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RotateKeysRequest, _admin_pb2.RotateKeysResponse]
@@ -87,9 +95,16 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     Unban: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]  # type: ignore[assignment]
     """Lifts a ban. The player's sessions work again. Safe to retry."""
     Rename: _aio.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]  # type: ignore[assignment]
-    """Gives a player another name. Safe to retry.
+    """Gives a player another display name. Their sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    """
+    IssueReset: _aio.UnaryUnaryMultiCallable[_admin_pb2.IssueResetRequest, _admin_pb2.IssueResetResponse]  # type: ignore[assignment]
+    """Makes a code that lets whoever has it into the account once, through `SignInWith`, and ends
+    the player's earlier one. Nothing else changes until it is used. The audit trail has the call
+    and not the code.
+
+    Safe to retry with the same `request_id`, which gives the same code.
     """
     StageMatch: _aio.UnaryUnaryMultiCallable[_admin_pb2.StageMatchRequest, _admin_pb2.StageMatchResponse]  # type: ignore[assignment]
     """Starts a match with chosen cards, for trying out a client. Its players find it through
@@ -99,6 +114,7 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
 
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+    FAILED_PRECONDITION, PLAYER_BUSY: one of the players is in a timed match.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
     RotateKeys: _aio.UnaryUnaryMultiCallable[_admin_pb2.RotateKeysRequest, _admin_pb2.RotateKeysResponse]  # type: ignore[assignment]
@@ -144,9 +160,22 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.RenameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.RenameResponse, _abc.Awaitable[_admin_pb2.RenameResponse]]:
-        """Gives a player another name. Safe to retry.
+        """Gives a player another display name. Their sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        """
+
+    @_abc_1.abstractmethod
+    def IssueReset(
+        self,
+        request: _admin_pb2.IssueResetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.IssueResetResponse, _abc.Awaitable[_admin_pb2.IssueResetResponse]]:
+        """Makes a code that lets whoever has it into the account once, through `SignInWith`, and ends
+        the player's earlier one. Nothing else changes until it is used. The audit trail has the call
+        and not the code.
+
+        Safe to retry with the same `request_id`, which gives the same code.
         """
 
     @_abc_1.abstractmethod
@@ -162,6 +191,7 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
 
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         PERMISSION_DENIED, BANNED. FAILED_PRECONDITION, BLOCKED: one player has blocked another.
+        FAILED_PRECONDITION, PLAYER_BUSY: one of the players is in a timed match.
         RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
         """
 

@@ -27,11 +27,11 @@ class Passwords:
         self._threads = ThreadPoolExecutor(THREADS, "passwords")
         self._waiting = 0
 
-    async def hash(self, password: str) -> str:
+    async def hash(self, password: str, salt: bytes) -> str:
         if not SHORTEST <= len(normalize("NFC", password)) <= LONGEST:
             message = f"a password has {SHORTEST} to {LONGEST} characters"
             raise Refusal(StatusCode.INVALID_ARGUMENT, "PASSWORD_INVALID", message)
-        return await self._run(lambda: self._hasher.hash(normalize("NFKC", password)))
+        return await self._run(lambda: self._hasher.hash(normalize("NFKC", password), salt=salt))
 
     async def matches(self, password_hash: str | None, password: str) -> bool:
         """Takes as long when there is no hash, so that timing does not tell who has one."""

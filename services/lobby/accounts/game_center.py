@@ -9,7 +9,7 @@ import time
 from base64 import b64decode
 from collections.abc import MutableMapping, Sequence
 
-import httpx
+import httpx2
 from cachetools import TTLCache
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature
@@ -17,13 +17,13 @@ from cryptography.hazmat.primitives.asymmetric.padding import PKCS1v15
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.x509 import verification
-from grpc import StatusCode
 
 from trickhall.api.lobby.v1.account_pb2 import SignInWithGameCenterRequest
 from trickhall.runtime.settings import SettingError
-from trickhall.wire.refusal import Refusal, try_again
+from trickhall.wire.refusal import try_again
 
-from .settings import LobbySettings
+from ..settings import LobbySettings
+from .refusals import identity_invalid
 
 APPLE_KEY_URL = re.compile(
     r"https://(static|sandbox)\.gc\.apple\.com/public-key/[\w-]{1,64}\.cer", re.ASCII
@@ -40,7 +40,7 @@ class GameCenter:
         self._issuers = verification.Store(list(issuers))
         self._keys: MutableMapping[str, RSAPublicKey] = TTLCache(16, CERTIFICATE_CACHE_SECONDS)
         # Redirects are not followed, so no request can leave Apple's hosts.
-        self._http = httpx.AsyncClient(timeout=5, follow_redirects=False)
+        self._http = httpx2.AsyncClient(timeout=5, follow_redirects=False)
 
     @classmethod
     def configured(cls, settings: LobbySettings) -> "GameCenter | None":
@@ -57,13 +57,13 @@ class GameCenter:
     async def verify(self, identity: SignInWithGameCenterRequest) -> str:
         """Returns the team player id."""
         if not APPLE_KEY_URL.fullmatch(identity.public_key_url):
-            raise _invalid("public_key_url is not one of Apple's")
+            raise identity_invalid("public_key_url is not one of Apple's")
         if not -MAX_CLOCK_SKEW <= time.time() - identity.timestamp / 1000 <= MAX_AGE_SECONDS:
-            raise _invalid("the signature is too old, or dated in the future")
+            raise identity_invalid("the signature is too old, or dated in the future")
         try:
             signature, salt = b64decode(identity.signature), b64decode(identity.salt)
         except ValueError:
-            raise _invalid("signature and salt must be in base64") from None
+            raise identity_invalid("signature and salt must be in base64") from None
         names = (identity.team_player_id + self._bundle_id).encode()
         key = await self._key_at(identity.public_key_url)
         try:
@@ -71,14 +71,14 @@ class GameCenter:
                 signature, names + identity.timestamp.to_bytes(8) + salt, PKCS1v15(), SHA256()
             )
         except InvalidSignature:
-            raise _invalid("the signature is not for this player and this app") from None
+            raise identity_invalid("the signature is not for this player and this app") from None
         return identity.team_player_id
 
     async def _key_at(self, url: str) -> RSAPublicKey:
         if (key := self._keys.get(url)) is None:
             try:
                 response = await self._http.get(url)
-            except httpx.HTTPError:
+            except httpx2.HTTPError:
                 raise try_again("Apple's certificate could not be fetched") from None
             if response.is_server_error:
                 raise try_again("Apple's certificate could not be fetched")
@@ -97,15 +97,11 @@ class GameCenter:
             certificate = x509.load_der_x509_certificate(der)
             policy.build_client_verifier().verify(certificate, [])
         except (ValueError, verification.VerificationError):
-            raise _invalid(
+            raise identity_invalid(
                 "the certificate is missing, expired or not from a trusted issuer"
             ) from None
         owners = certificate.subject.get_attributes_for_oid(x509.NameOID.ORGANIZATION_NAME)
         key = certificate.public_key()
         if [owner.value for owner in owners] != [APPLE] or not isinstance(key, RSAPublicKey):
-            raise _invalid("the certificate is not Apple's")
+            raise identity_invalid("the certificate is not Apple's")
         return key
-
-
-def _invalid(message: str) -> Refusal:
-    return Refusal(StatusCode.UNAUTHENTICATED, "IDENTITY_INVALID", message)

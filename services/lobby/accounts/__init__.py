@@ -1,0 +1,1 @@
+"""Who a player is: their ways in, and the logins that those open."""
