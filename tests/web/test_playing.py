@@ -52,8 +52,8 @@ async def test_trick_call_from_the_first_click_to_the_replay(visit):
 
 async def test_a_review_leads_to_the_mistake(visit, site, tmp_path):
     me = await visit()
-    sure_trick = {"hands": [["AH"], ["JC"]], "moves": []}
-    record = {"game": "trick_call", "seats": 2, "dealer": 1, "deals": [sure_trick]}
+    sure_trick = {"hands": [["AH"], ["JC"], ["7C"], ["8C"]], "moves": []}
+    record = {"game": "trick_call", "seats": 4, "dealer": 3, "deals": [sure_trick]}
     (tmp_path / "ace.json").write_text(json.dumps(record))
     await me.sit_at(site, tmp_path / "ace")
     match_id = me.page.url.rpartition("/")[2]
