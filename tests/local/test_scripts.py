@@ -45,7 +45,7 @@ def test_imports(tmp_path, file, code, objection):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_the_contract_is_held_to_its_history(tmp_path):
+def test_the_contract_is_held_to_the_last_release(tmp_path):
     def git(*words):
         settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"]
         options = [word for setting in settings for word in ("-c", setting)]
@@ -68,6 +68,11 @@ def test_the_contract_is_held_to_its_history(tmp_path):
     write(tmp_path / "proto/buf.yaml", "version: v2\n")
     declare("string one = 1; string two = 2;")
     commit("Start")
+    git("tag", "released")
+    write(tmp_path / "deploy/last-release", "released\n")
+    declare("string one = 1; string two = 2; string unreleased = 3;")
+    commit("Try a field")
+    declare("string one = 1; string two = 2;")
     assert passes()
 
     declare("string one = 1;")
