@@ -29,7 +29,6 @@ CHANNEL_OPTIONS = (
     ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.max_receive_message_length", 64 << 20),
-    ("grpc.enable_retries", 0),
     ("grpc.enable_channelz", 0),
     ("grpc.http2.bdp_probe", 0),
 )
@@ -37,6 +36,11 @@ SPREAD_OPTIONS = (
     ("grpc.lb_policy_name", "round_robin"),
     # Replicas come and go, and gRPC would wait 30 seconds before it looked again.
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
+    # Between services, silence is noticed in nine seconds. Servers allow a ping in five.
+    ("grpc.keepalive_time_ms", 5_500),
+    ("grpc.keepalive_timeout_ms", 3_500),
+    ("grpc.http2.ping_timeout_ms", 3_500),
+    ("grpc.keepalive_permit_without_calls", 1),
 )
 TLS_SCHEME = "grpcs://"
 CA_VARIABLE = "TRICKHALL_TLS_CA"
@@ -103,7 +107,7 @@ class Connection:
         self.answered = asyncio.Event()
         self._routes = routes or {}
         self._ca_file = ca_file or os.environ.get(CA_VARIABLE)
-        self._options = (*CHANNEL_OPTIONS, *(SPREAD_OPTIONS if spread else ()))
+        self._options = tuple(dict(CHANNEL_OPTIONS + (SPREAD_OPTIONS if spread else ())).items())
         self._channels: dict[str, grpc.aio.Channel] = {}
 
     @property

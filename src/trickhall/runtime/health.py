@@ -5,15 +5,20 @@ dependency back. Every other name, the empty one too, is SERVING only while call
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import TypeAlias
 
-import grpc
 import structlog
-from grpc_health.v1 import health, health_pb2_grpc
-from grpc_health.v1.health_pb2 import HealthCheckResponse
+from grpc import StatusCode
+from grpc_health.v1 import health_pb2
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from prometheus_client import Gauge
 
+from trickhall.wire.refusal import Refusal
+
+from .rpc import Call, rpc
+
+SERVICE = health_pb2.DESCRIPTOR.services_by_name["Health"]
 LIVENESS = "liveness"
 POLL_SECONDS = 1.0
 
@@ -25,38 +30,59 @@ log = structlog.get_logger()
 
 
 class Health:
+    """Not ready until `serving`."""
+
     def __init__(self) -> None:
         self.missing: list[str] = []
-        self._servicer = health.aio.HealthServicer()
         self._checks: list[tuple[str, Check]] = []
-        self._names = [""]
+        self._names = {""}
+        self._is_ready = False
+        self._changed = asyncio.Event()
         self._stopping = False
 
     def require(self, dependency: str, check: Check) -> None:
         self._checks.append((dependency, check))
 
-    def add_to(self, server: grpc.aio.Server) -> None:
-        health_pb2_grpc.add_HealthServicer_to_server(self._servicer, server)
+    @rpc(anonymous=True)
+    async def check(self, request: HealthCheckRequest, _: Call) -> HealthCheckResponse:
+        answer = self._status_of(request.service)
+        if answer.status == HealthCheckResponse.SERVICE_UNKNOWN:
+            raise Refusal(StatusCode.NOT_FOUND, "SERVICE_NOT_HERE", "no such service is here")
+        return answer
 
-    async def starting(self) -> None:
-        await self._servicer.set(LIVENESS, HealthCheckResponse.SERVING)
-        await self._report(ready=False)
+    @rpc(anonymous=True)
+    async def list(self, _request: object, _: Call) -> health_pb2.HealthListResponse:
+        statuses = {name: self._status_of(name) for name in (LIVENESS, *self._names)}
+        return health_pb2.HealthListResponse(statuses=statuses)
+
+    @rpc(anonymous=True)
+    async def watch(
+        self, request: HealthCheckRequest, _: Call
+    ) -> AsyncIterator[HealthCheckResponse]:
+        told = None
+        while True:
+            changed = self._changed
+            if told != (told := self._status_of(request.service)):
+                yield told
+            await changed.wait()
 
     async def serving(self, rpc_services: Iterable[str]) -> None:
-        self._names += rpc_services
-        await self._check()
+        self._names.update(rpc_services)
+        await self._look()
 
-    async def stopping(self) -> None:
+    def stopping(self) -> None:
         self._stopping = True
-        await self._report(ready=False)
+        self._report(ready=False)
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            await self._check()
+            await self._look()
 
-    async def _check(self) -> None:
-        missing = sorted({name for name, check in self._checks if not await check()})
+    async def _look(self) -> None:
+        outcomes = await asyncio.gather(*(check() for _, check in self._checks))
+        checked = zip(self._checks, outcomes, strict=True)
+        missing = sorted({name for (name, _), is_there in checked if not is_there})
         for name, _ in self._checks:
             DEPENDENCY_UP.labels(name).set(name not in missing)
         if missing and missing != self.missing:
@@ -64,9 +90,16 @@ class Health:
         elif self.missing and not missing:
             log.info("ready again")
         self.missing = missing
-        await self._report(ready=not missing and not self._stopping)
+        self._report(ready=not missing and not self._stopping)
 
-    async def _report(self, *, ready: bool) -> None:
-        status = HealthCheckResponse.SERVING if ready else HealthCheckResponse.NOT_SERVING
-        for name in self._names:
-            await self._servicer.set(name, status)
+    def _report(self, *, ready: bool) -> None:
+        self._is_ready = ready
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def _status_of(self, name: str) -> HealthCheckResponse:
+        if name == LIVENESS or (name in self._names and self._is_ready):
+            return HealthCheckResponse(status=HealthCheckResponse.SERVING)
+        if name in self._names:
+            return HealthCheckResponse(status=HealthCheckResponse.NOT_SERVING)
+        return HealthCheckResponse(status=HealthCheckResponse.SERVICE_UNKNOWN)

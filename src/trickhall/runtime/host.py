@@ -14,8 +14,6 @@ from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
-from grpc_health.v1 import health
-from grpc_reflection.v1alpha import reflection
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch
 from trickhall.api.operations.v1 import admin_pb2 as operations_pb2
@@ -23,14 +21,16 @@ from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
 
+from . import health, reflecting
+from .addresses import ProxySettings
 from .bus import Bus
 from .database import Pool, is_writable, open_database
 from .feeds import ReadAfter, accounts_reader
-from .health import Health
 from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
 from .operations import OperationsServicer
 from .projector import Projector
+from .quotas import Quotas
 from .restoring import Doors, wait_out_restore
 from .revocation_store import REVOCATIONS_FEED, RevocationStore
 from .revocations import JUDGED_BY_LOBBY, Revocations
@@ -56,7 +56,7 @@ class Host:
         self.name = process_name(services)
         self.cleanup = AsyncExitStack()
         self.verifier = self.read_secret(PUBLIC_KEYS, Verifier)
-        self.health = Health()
+        self.health = health.Health()
         self.projectors: list[Projector[Any]] = []
         self.read_accounts: ReadAfter[AccountBatch] | None = None
         """Set by a lobby in this process, whose feed then need not be asked for."""
@@ -75,6 +75,7 @@ class Host:
         self._databases: dict[str, Pool] = {}
         self._revocations = Revocations(self.verifier)
         self._doors = Doors()
+        self._gates: dict[str, Gate] = {}
         self._bus: Bus | None = None
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._serving = asyncio.Event()
@@ -130,7 +131,7 @@ class Host:
         """An `*AdminService` is audited, so its service must have opened a database."""
         owner = service.full_name.split(".")[1]
         waived = JUDGED_BY_LOBBY if owner == "lobby" else frozenset()
-        gate = Gate(self.verifier, self._revocations, waived=waived)
+        gate = self._gate_of(owner)._replace(waived=waived)
         if service.name.endswith("AdminService"):
             pool = self._databases[owner]
             gate = gate._replace(trail_for=lambda _: pool)
@@ -162,11 +163,11 @@ class Host:
 
     async def answer_probes(self) -> None:
         """Begins before the services do, so that one that waits for its database is alive."""
-        await self.health.starting()
         if self.settings.health_listen is not None:
             server = new_server()
             bind(server, "health_listen", self.settings.health_listen)
-            self.health.add_to(server)
+            # Its quotas are its own, so that no crowd on the public port can fail a probe.
+            _attach(server, health.SERVICE, self.health, self._gate_of("probes"))
             await server.start()
             self.cleanup.push_async_callback(server.stop, None)
 
@@ -174,9 +175,9 @@ class Host:
         await self._follow_lobby()
         if self._databases:
             self._add_operations()
-        self.health.add_to(self._server)
-        names = [*self._rpc_services, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
+        self._add_handlers(health.SERVICE, self.health, self._gate_of("health"))
+        reflection = reflecting.ReflectionServicer(self._rpc_services)
+        _attach(self._server, reflecting.SERVICE, reflection, self._gate_of("reflection"))
         self.spawn(self.health.run)
 
         await self._server.start()
@@ -186,7 +187,7 @@ class Host:
             if not self._stopped.done():
                 on_ready(self)
             await self._stopped
-            await self.health.stopping()
+            self.health.stopping()
             for drain in self._drains:
                 await drain()
             self._start_task(self._server.stop(LONGEST_CLOSING))
@@ -221,16 +222,25 @@ class Host:
 
     def _add_operations(self) -> None:
         servicer = OperationsServicer(self._databases, self.projectors, self.health, self._doors)
-        gate = Gate(
-            self.verifier, self._revocations, lambda asked: servicer.database_of(asked.service)
+        gate = self._gate_of("operations")._replace(
+            trail_for=lambda asked: servicer.database_of(asked.service)
         )
         (service,) = operations_pb2.DESCRIPTOR.services_by_name.values()
         self._add_handlers(service, servicer, gate)
 
+    def _gate_of(self, owner: str) -> Gate:
+        if owner not in self._gates:
+            self._gates[owner] = Gate(
+                self.verifier,
+                self._revocations,
+                Quotas(self.settings.max_streams),
+                ProxySettings.load().network_of,
+                self.settings.stream_heartbeat_seconds,
+            )
+        return self._gates[owner]
+
     def _add_handlers(self, service: ServiceDescriptor, servicer: object, gate: Gate) -> None:
-        handlers = handlers_for(service, servicer, gate)
-        generic = grpc.method_handlers_generic_handler(service.full_name, handlers)
-        self._server.add_generic_rpc_handlers([generic])
+        _attach(self._server, service, servicer, gate)
         self._rpc_services.append(service.full_name)
 
     def _start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -246,6 +256,15 @@ class Host:
         task.add_done_callback(report)
         self.cleanup.push_async_callback(cancel)
         return task
+
+
+def _attach(
+    server: grpc.aio.Server, service: ServiceDescriptor, servicer: object, gate: Gate
+) -> None:
+    handlers = handlers_for(service, servicer, gate)
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+    )
 
 
 def process_name(services: Sequence[str]) -> str:

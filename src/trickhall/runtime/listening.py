@@ -16,6 +16,9 @@ SERVER_OPTIONS = (
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # Otherwise two servers would silently share a port.
     ("grpc.so_reuseport", 0),
+    # A client looks a name up again, and finds new replicas, only when it needs a new connection.
+    # The old one stays for as long as it has streams.
+    ("grpc.max_connection_age_ms", 25_000),
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.keepalive_permit_without_calls", 1),

@@ -9,12 +9,15 @@ A method may return or yield bytes that it has already serialized. One whose cli
 a function that reads the next request's bytes. A busy stream may skip the generator and write its
 bytes to `call.context`. This is done per call, in place of interceptors, which would cost
 something on every message of a stream.
+
+Every call counts against `quotas`, and every stream goes out through `streaming`.
 """
 
+import asyncio
 import re
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 from uuid import UUID
 
@@ -33,15 +36,18 @@ from trickhall.wire.tracing import TRACEPARENT
 from . import metrics, traces
 from .audit import audited
 from .database import DATABASE_DOWN, Pool
+from .quotas import Crowd, Quota, Quotas
 from .revocations import Reason, Revocations
+from .streaming import KINDS, Context, Outlet, StreamKind, serialized
 from .tokens import CALLER, Caller, Role, Verifier
 
-Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
 """Gives the next request of a stream, or None once the client has finished sending."""
 
 M = TypeVar("M", bound=Message)
 F = TypeVar("F", bound=Callable[..., Any])
+
+REQUEST_SECONDS = 10.0
 
 CALL_SECONDS = Histogram(
     "trickhall_call_seconds", "How long unary calls take.", ["rpc"], buckets=metrics.LATENCY_BUCKETS
@@ -76,6 +82,9 @@ class Gate(NamedTuple):
 
     verifier: Verifier
     revocations: Revocations
+    quotas: Quotas
+    network_of: Callable[[Call], str]
+    heartbeat_seconds: float
     trail_for: Callable[[Any], Pool] | None = None
     """For an `*AdminService`: where a request is recorded."""
     waived: frozenset[Reason] = frozenset()
@@ -145,55 +154,79 @@ class _Endpoint:
         self._request_type = message_factory.GetMessageClass(method.input_type)
         self._gate = gate
         self._waived = gate.waived | ({Reason.BANNED} if self._access.even_if_banned else set())
-        self._is_internal = method.containing_service.name.endswith("InternalService")
+        self._is_polled = method.containing_service.name.endswith(("InternalService", "Health"))
+        self._kind = KINDS.get(method.full_name, StreamKind())
+        self._quotas = gate.quotas.calls
+        if method.server_streaming:
+            self._quotas = gate.quotas.exports if self._kind.is_export else gate.quotas.streams
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
-        if self._method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(self._stream)
+        # We read even a single request ourselves: gRPC would wait for it for ever, uncounted.
         if self._method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(self._stream)
-        return grpc.unary_unary_rpc_method_handler(self._unary)
+            return grpc.stream_stream_rpc_method_handler(self._stream)
+        return grpc.stream_unary_rpc_method_handler(self._unary)
 
-    async def _unary(self, data: bytes, context: Context) -> bytes:
+    async def _unary(self, _: object, context: Context) -> bytes:
         metadata = dict(context.invocation_metadata() or ())
-        began, request = time.perf_counter(), None
+        began, request, quota = time.perf_counter(), None, None
         parent = str(metadata.get(TRACEPARENT, ""))
         # The services poll each other, which is worth no trace of its own.
-        span = traces.begin(self._name, parent) if parent or not self._is_internal else None
+        span = traces.begin(self._name, parent) if parent or not self._is_polled else None
         with traces.within(span):
             try:
                 call = Call(self._authorize(metadata), metadata, context)
-                request = self._parse(data)
+                quota, who = self._count(call)
+                request = await self._only_request(context)
                 async with self._audited(call, request):
-                    return _serialized(await self._serve(request, call))
+                    return serialized(await self._serve(request, call))
             except Exception as error:
                 await self._refuse(context, error, request, span)
             finally:
+                if quota is not None:
+                    quota.give_back(who)
                 if metrics.enabled:
                     CALL_SECONDS.labels(self._name).observe(time.perf_counter() - began)
 
-    async def _stream(self, data: bytes, context: Context) -> None:
+    async def _stream(self, _: object, context: Context) -> None:
         async def read() -> bytes | None:
             request = await context.read()
             return request if isinstance(request, bytes) else None
 
         metadata = dict(context.invocation_metadata() or ())
-        request = None
+        request, quota, is_two_way = None, None, self._method.client_streaming
         try:
             call = Call(self._authorize(metadata), metadata, context)
-            request = self._parse(b"" if self._method.client_streaming else data)
-            with STREAMS.labels(self._name).track_inprogress():
+            quota, who = self._count(call)
+            request = self._parse(b"") if is_two_way else await self._only_request(context)
+            outlet = Outlet(context, self._kind, self._gate.heartbeat_seconds)
+            with STREAMS.labels(self._name).track_inprogress(), suppress(grpc.aio.BaseError):
+                # gRPC cannot end a stream whose headers went with a write that was interrupted.
+                await context.send_initial_metadata(())
                 async with (
                     self._audited(call, request),
                     self._gate.revocations.until_revoked(call.caller, self._waived),
                 ):
-                    work = self._serve(read if self._method.client_streaming else request, call)
-                    with suppress(grpc.aio.BaseError):  # The client has gone.
-                        await (
-                            _send_all(work, context) if isinstance(work, AsyncGenerator) else work
-                        )
+                    await outlet.carry(self._serve(read if is_two_way else request, call))
         except Exception as error:
             await self._refuse(context, error, request)
+        finally:
+            # Not before: gRPC holds a stalled stream's last message until its reader returns.
+            if quota is not None:
+                quota.give_back(who)
+
+    def _count(self, call: Call) -> tuple[Quota, str]:
+        quota = self._quotas[Crowd.of(call.caller)]
+        who = call.caller.subject if call.caller else self._gate.network_of(call)
+        quota.take(who)
+        return quota, who
+
+    async def _only_request(self, context: Context) -> Message:
+        with suppress(TimeoutError, grpc.aio.BaseError):
+            async with asyncio.timeout(REQUEST_SECONDS):
+                data = await context.read()
+            if isinstance(data, bytes):
+                return self._parse(data)
+        raise bad_request(f"a call must bring its request within {REQUEST_SECONDS:g} seconds")
 
     def _audited(self, call: Call, request: Message) -> AbstractAsyncContextManager[None]:
         if self._gate.trail_for is None:
@@ -230,14 +263,8 @@ class _Endpoint:
         metrics.count_refusal(refusal)
         if span is not None:
             span.set_status(trace.StatusCode.ERROR, refusal.reason)
-        await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
-
-
-async def _send_all(responses: AsyncGenerator[Message | bytes, None], context: Context) -> None:
-    async with aclosing(responses):
-        async for response in responses:
-            await context.write(_serialized(response))
-
-
-def _serialized(response: Message | bytes) -> bytes:
-    return response if isinstance(response, bytes) else response.SerializeToString()
+        try:
+            await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
+        except grpc.aio.InternalError:
+            # The client has gone, and gRPC would log any other way out as our fault.
+            raise asyncio.CancelledError from None

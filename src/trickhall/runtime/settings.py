@@ -50,6 +50,15 @@ class HostSettings(Settings):
     )
     tls_key: FilePath | None = Field(None, description="The certificate's PEM private key.")
     secrets: DirectoryPath = Field(description="The folder of keys and service tokens.")
+    max_streams: int = Field(
+        25_000, ge=1, description="The most streams that players may have open on one service."
+    )
+    stream_heartbeat_seconds: float = Field(
+        15,
+        gt=0,
+        description="How often an idle stream gets a heartbeat. One that goes unread for four "
+        "times as long is ended.",
+    )
     log_format: Literal["json", "console"] = Field("json", description="How logs are written.")
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="The least important level that is logged."

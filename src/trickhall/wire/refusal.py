@@ -80,6 +80,10 @@ def rate_limited(message: str, retry_after: float) -> Refusal:
     return Refusal(StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED", message, retry_after)
 
 
+def too_slow() -> Refusal:
+    return Refusal(StatusCode.RESOURCE_EXHAUSTED, "TOO_SLOW", "the stream was not being read", 0.1)
+
+
 def role_not_allowed() -> Refusal:
     message = "this credential may not make this call"
     return Refusal(StatusCode.PERMISSION_DENIED, "ROLE_NOT_ALLOWED", message)
