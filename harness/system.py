@@ -57,6 +57,7 @@ class Process:
         self.settings = settings
         self.variables = {}
         """Environment variables that are not settings, such as OpenTelemetry's."""
+        self.python = sys.executable
         self.program = ["trickhall"]
         """The module to run, and any arguments before `serve`."""
         self._system = system
@@ -80,7 +81,7 @@ class Process:
         environment = self._system.environment(addresses | self.settings) | self.variables
         with self._log.open("a") as log:
             starts = self.log.count('"serving"')
-            command = [sys.executable, "-m", *self.program, "serve", *self.services]
+            command = [self.python, "-m", *self.program, "serve", *self.services]
             self._popen = subprocess.Popen(
                 command, cwd=ROOT, env=environment, stdout=log, stderr=log
             )
