@@ -7,6 +7,7 @@ from harness.system import ROOT
 from .tools import kubectl, run
 
 COMPONENT = "app.kubernetes.io/component"
+GATEWAY_API = "gateway.networking.k8s.io/v1"
 
 
 class Manifests:
@@ -26,6 +27,11 @@ class Manifests:
 
     def workloads(self):
         return self.all("Deployment", "StatefulSet")
+
+    def settings(self):
+        """The variables that every service gets."""
+        (source,) = container_of(self.find("Deployment", "trickhall-table"))["envFrom"]
+        return self.find("ConfigMap", source["configMapRef"]["name"])["data"]
 
     def behind(self, service, port):
         """The workload that a Service's port leads to, and the port of its container."""

@@ -110,15 +110,17 @@ def as_the_gateway(cluster, authority, **options):
 
 
 async def check_players_have_limits_of_their_own(gateway):
-    async def guess_from(address):
+    async def guess_from(forwarded_for):
         async with gateway.post(
             "/api/trickhall.lobby.v1.AccountService/SignIn",
             json={"name": "Ann", "password": "a guess"},
-            headers={"x-forwarded-for": address},
+            headers={"x-forwarded-for": forwarded_for},
         ) as answer:
             return (await answer.json())["reason"]
 
-    assert "RATE_LIMITED" in await asyncio.gather(*(guess_from("203.0.113.1") for _ in range(15)))
+    # Each guess names another address, and the gateway adds the node's that it came through.
+    guesses = [guess_from(f"198.51.100.{number}, 10.0.0.5") for number in range(15)]
+    assert "RATE_LIMITED" in await asyncio.gather(*guesses)
     assert await guess_from("203.0.113.2") == "WRONG_PASSWORD"
 
 
@@ -128,6 +130,8 @@ async def look_back_in_a_browser(cluster, authority, match_id, token):
         "ranking.v1.RankingService/GetMatchReport": {"matchId": match_id},
         "lobby.v1.PlayService/ListMatches": {},
         "ai.v1.AdviceService/Review": {"matchId": match_id},
+        "lobby.v1.AccountService/ExportAccount": {},
+        "voice.v1.ChatService/ExportChat": {},
     }
     signed_in = {"authorization": f"Bearer {token}"}
     async with as_the_gateway(cluster, authority, headers=signed_in) as browser:
@@ -160,16 +164,17 @@ async def admin(cluster, *words):
 
 
 def check_certificates_have_the_names_called(cluster):
-    (policy,) = cluster.manifests.all("BackendTLSPolicy")
-    validation = policy["spec"]["validation"]
-    assert cluster.manifests.find("ConfigMap", validation["caCertificateRefs"][0]["name"])
-    # Only the gateway calls web.
-    for component, names in ({"web": set()} | cluster.names_called).items():
+    called = copy.deepcopy(cluster.names_called)
+    for policy in cluster.manifests.all("BackendTLSPolicy"):
+        (target,), validation = policy["spec"]["targetRefs"], policy["spec"]["validation"]
+        authority = cluster.manifests.find("ConfigMap", validation["caCertificateRefs"][0]["name"])
+        assert "ca.crt" in authority["data"]
+        called[target["name"].removeprefix("trickhall-")].add(validation["hostname"])
+    for component, names in called.items():
         pem = (cluster.folder / "secrets" / "tls" / f"{component}.crt").read_bytes()
         extensions = x509.load_pem_x509_certificate(pem).extensions
         listed = extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-        by_gateway = set() if component == "nats" else {validation["hostname"]}
-        assert names | by_gateway <= set(listed.get_values_for_type(x509.DNSName))
+        assert names <= set(listed.get_values_for_type(x509.DNSName))
 
 
 async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, tmp_path):
@@ -189,6 +194,7 @@ async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, 
             annotations = pod.workload["spec"]["template"]["metadata"]["annotations"]
             samples += await scrape(pod.port(int(annotations["prometheus.io/port"])))
         logs = "".join(pod.log for pod in ours)
+        assert "Violation" not in "".join(pod.log for pod in cluster.pods_of("nats"))
 
         for pod in ours:
             pod.process.send_signal(signal.SIGTERM)

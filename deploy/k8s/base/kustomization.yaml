@@ -3,7 +3,7 @@ kind: Kustomization
 resources:
   - namespace.yaml
   - network-policies.yaml
-  - table-replicas.yaml
+  - replicas.yaml
   - table
   - lobby
   - ranking

@@ -52,7 +52,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [table, ranking, replay, voice, web]
+                values: [table, ranking, replay, ai, voice, web]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -82,7 +82,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [ai, web]
+                values: [lobby, ai, web]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -112,4 +112,4 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [web]
+                values: [lobby, web]

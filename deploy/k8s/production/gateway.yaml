@@ -6,13 +6,8 @@ spec:
   gatewayClassName: example
   listeners:
     - {name: http, port: 80, protocol: HTTP}
-    - name: web
-      hostname: play.example.com
-      port: 443
-      protocol: HTTPS
-      tls: {certificateRefs: [{name: trickhall-public}]}
-    - name: grpc
-      hostname: api.example.com
+    # One for both names: where two listeners share a certificate, Envoy Gateway turns HTTP/2 off.
+    - name: https
       port: 443
       protocol: HTTPS
       tls: {certificateRefs: [{name: trickhall-public}]}
@@ -23,6 +18,7 @@ metadata:
   name: to-https
 spec:
   parentRefs: [{name: trickhall, sectionName: http}]
+  hostnames: [play.example.com]
   rules:
     - filters: [{type: RequestRedirect, requestRedirect: {scheme: https, statusCode: 301}}]
 ---
@@ -33,7 +29,8 @@ kind: HTTPRoute
 metadata:
   name: web
 spec:
-  parentRefs: [{name: trickhall, sectionName: web}]
+  parentRefs: [{name: trickhall, sectionName: https}]
+  hostnames: [play.example.com]
   rules:
     - backendRefs: [{name: trickhall-web, port: 7421}]
       timeouts: {request: 0s}
@@ -42,13 +39,15 @@ spec:
           responseHeaderModifier:
             set: [{name: Strict-Transport-Security, value: max-age=31536000}]
 ---
-# The public services, and no others. It is not a GRPCRoute, because those cannot set a timeout.
+# The public services, and no others. It is not a GRPCRoute, because those cannot set a timeout,
+# and not every gateway applies a BackendTLSPolicy to them.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
   name: grpc
 spec:
-  parentRefs: [{name: trickhall, sectionName: grpc}]
+  parentRefs: [{name: trickhall, sectionName: https}]
+  hostnames: [api.example.com]
   rules:
     - matches:
         - path: {value: /trickhall.lobby.v1.AccountService}
@@ -80,20 +79,3 @@ spec:
         - path: {value: /trickhall.voice.v1.CallService}
       backendRefs: [{name: trickhall-voice, port: 7420}]
       timeouts: {request: 0s}
----
-apiVersion: gateway.networking.k8s.io/v1
-kind: BackendTLSPolicy
-metadata:
-  name: trickhall
-spec:
-  targetRefs:
-    - {group: "", kind: Service, name: trickhall-lobby}
-    - {group: "", kind: Service, name: trickhall-table}
-    - {group: "", kind: Service, name: trickhall-ranking}
-    - {group: "", kind: Service, name: trickhall-replay}
-    - {group: "", kind: Service, name: trickhall-ai}
-    - {group: "", kind: Service, name: trickhall-voice}
-    - {group: "", kind: Service, name: trickhall-web}
-  validation:
-    hostname: trickhall
-    caCertificateRefs: [{group: "", kind: ConfigMap, name: trickhall-ca}]

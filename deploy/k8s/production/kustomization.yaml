@@ -3,7 +3,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: trickhall
-resources: [../base, ../nats, gateway.yaml, network-policies.yaml, nats-budget.yaml]
+resources: [../base, ../nats, gateway.yaml, backend-tls.yaml, network-policies.yaml, nats-budget.yaml]
 images:
   - {name: trickhall, newName: registry.example.com/trickhall, newTag: 0.1.0}
 replicas:
@@ -16,6 +16,10 @@ configMapGenerator:
     behavior: merge
     files: [cluster.conf=nats-cluster.conf]
 patches:
+  # Gateways choose HTTP/2 by ALPN. Traefik refuses `grpc` here, and `h2c` would mean no TLS.
+  - target: {kind: Service, name: trickhall-(table|lobby|ranking|replay|ai|voice)}
+    patch: |
+      - {op: replace, path: /spec/ports/0/appProtocol, value: https}
   - target: {kind: Service, name: trickhall-web}
     patch: |
       - {op: replace, path: /spec/ports/0/appProtocol, value: kubernetes.io/wss}

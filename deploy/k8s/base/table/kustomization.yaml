@@ -9,8 +9,6 @@ transformers: [../naming]
 patches:
   - target: {kind: Deployment}
     patch: |
-      # Longer than DNS is cached, so callers learn of a new replica before an old one goes.
-      - {op: add, path: /spec/minReadySeconds, value: 35}
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:

@@ -4,6 +4,8 @@ kind: Deployment
 metadata:
   name: trickhall
 spec:
+  # Long enough for callers to learn of a new replica before an old one goes.
+  minReadySeconds: 60
   strategy:
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
   template:

@@ -4,4 +4,4 @@ metadata:
   name: trickhall
 spec:
   ports:
-    - {name: grpc, port: 7420, targetPort: grpc, appProtocol: grpc}
+    - {name: grpc, port: 7420, targetPort: grpc, appProtocol: kubernetes.io/h2c}
