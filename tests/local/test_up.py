@@ -7,83 +7,13 @@ import shlex
 import signal
 import socket
 import subprocess
-import sys
-import time
-from contextlib import suppress
 from urllib.request import urlopen
 
-import psutil
 import pytest
 
-from trickhall.cli.local.folder import DataFolder
+from harness.up import TRICKHALL, ended, until
 from trickhall.cli.local.nats import Nats
 from trickhall.cli.local.postgres import Postgres
-
-TRICKHALL = [sys.executable, "-m", "trickhall"]
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
-
-
-def ended(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-class Up(psutil.Popen):
-    def __init__(self, log, *options):
-        self.log = log
-        with log.open("w") as output:
-            super().__init__(
-                [*TRICKHALL, "up", "--port=0", *options],
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
-
-    def ready(self):
-        until(lambda: "trickhall is ready" in self.log.read_text() or self.poll() is not None)
-        assert self.poll() is None, self.log.read_text()
-        return self
-
-    def server(self, name):
-        for child in self.children():
-            with suppress(psutil.NoSuchProcess):
-                if child.name() == name and "--version" not in child.cmdline():
-                    return child
-        return None
-
-
-@pytest.fixture
-def folder(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith("TRICKHALL_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("TRICKHALL_DATA", str(tmp_path / "my data" / ("x" * 120)))
-    return DataFolder.default()
-
-
-@pytest.fixture
-async def up(folder, tmp_path):
-    started = []
-
-    def up(*options):
-        started.append(Up(tmp_path / f"up-{len(started)}.log", *options))
-        return started[-1]
-
-    yield up
-    for process in started:
-        if process.poll() is None:
-            process.kill()
-            process.wait()
-    await Postgres(folder.postgres).stop()
-    await Nats(folder.nats).stop()
 
 
 def play_a_match():
@@ -133,7 +63,10 @@ def test_ctrl_c_while_starting_leaves_nothing_running(up):
 
 def test_a_second_up_is_refused_and_the_first_goes_on(up, folder):
     first = up().ready()
-    servers, address = first.children(), folder.address()
+    servers, address = (
+        [first.server(name) for name in ("postgres", "nats-server")],
+        folder.address(),
+    )
     second = up()
     assert second.wait(60) == 1
     assert f"(process {first.pid}) is already running" in second.log.read_text()
@@ -159,7 +92,7 @@ def test_a_bad_port_is_named(up, port):
 
 @pytest.mark.parametrize("also_killed", [[], ["postgres", "nats-server"]])
 def test_it_comes_back_after_kill_9(up, also_killed):
-    first = up().ready()
+    first = up("--keep-backups=0").ready()
     children = first.children(recursive=True)
     for process in [first, *map(first.server, also_killed)]:
         process.kill()

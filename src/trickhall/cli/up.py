@@ -4,54 +4,74 @@ import argparse
 import asyncio
 import ipaddress
 import os
-import shlex
-import shutil
 import signal
-import socket
 import sys
-import sysconfig
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from pathlib import Path
-from urllib.parse import urlsplit
+from functools import partial
 
-from trickhall.cli.local.coturn import Coturn
+from trickhall.cli.admin.common import AUDITED_SERVICES
+from trickhall.cli.backups.database import DATABASE_URL, Database
+from trickhall.cli.backups.finishing import Finisher
+from trickhall.cli.backups.journal import JOURNAL, read_journal
+from trickhall.cli.backups.keeping import KEPT, Keeper
+from trickhall.cli.local.announcement import announce, without_credentials
+from trickhall.cli.local.caddy import Caddy
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.local.nats import Nats
+from trickhall.cli.local.ports import port_number, try_port
 from trickhall.cli.local.postgres import Postgres
-from trickhall.cli.local.programs import require
-from trickhall.cli.local.server import PrivateServer
+from trickhall.cli.local.programs import PG_DUMP, require
+from trickhall.cli.local.public import (
+    TURN_URLS,
+    add_public_arguments,
+    chosen_relay,
+    chosen_site,
+    route_for,
+)
+from trickhall.cli.local.server import HOST, PrivateServer, free_port
+from trickhall.cli.local.site import host_and_port
+from trickhall.cli.options import number
+from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.runtime.addresses import LOOPBACK
 from trickhall.runtime.host import Host, installed_services, serve
-from trickhall.runtime.secrets import ensure_secrets
+from trickhall.runtime.secrets import TokenFile, ensure_secrets, token_name
+from trickhall.runtime.tokens import Role
 
-DATABASE_URL = "TRICKHALL_DATABASE_URL"
 NATS_URL = "TRICKHALL_NATS_URL"
-TURN_URLS = "TRICKHALL_TURN_URLS"
+PUBLIC_URL = "TRICKHALL_PUBLIC_URL"
 TRUSTED_PROXIES = "TRICKHALL_TRUSTED_PROXIES"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Data is kept in TRICKHALL_DATA, by default your user data folder."
-    parser.add_argument(
-        "--port", type=_port, default=7420, metavar="N", help="default 7420; 0 picks a free one"
+    add = parser.add_argument
+    add(
+        "--port",
+        type=port_number,
+        default=7420,
+        metavar="N",
+        help="default 7420; 0 picks a free one",
     )
-    parser.add_argument(
-        "--web-port", type=_port, metavar="N", help="for browsers; default the one after --port"
+    add(
+        "--web-port",
+        type=port_number,
+        metavar="N",
+        help="for browsers; default the one after --port",
     )
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="default 127.0.0.1; 0.0.0.0 lets other machines in"
+    add(
+        "--host",
+        type=_host,
+        help="default 127.0.0.1; 0.0.0.0 lets other machines in. With --domain it is Caddy's",
     )
-    parser.add_argument(
-        "--turn",
-        nargs="?",
-        const="",
-        metavar="ADDRESS",
-        help="also run coturn, for voice at public tables; on this IPv4 address, or else --host's",
-    )
-    parser.add_argument(
-        "--install", action="store_true", help="install PostgreSQL, NATS and coturn if needed"
+    add("--install", action="store_true", help="install any missing program, such as PostgreSQL")
+    add(
+        "--keep-backups",
+        type=number(int, 0),
+        default=KEPT,
+        metavar="N",
+        help=f"how many daily backups to keep; default {KEPT}, and 0 takes none",
     )
     for option, variable, title in (
         ("--database-url", DATABASE_URL, "PostgreSQL"),
@@ -63,45 +83,103 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="URL",
             help=f"use this {title} instead of a private one (or set {variable})",
         )
+    add_public_arguments(parser)
 
 
 async def run(args: argparse.Namespace) -> None:
-    folder = DataFolder.default()
-    host = args.host.strip().strip("[]")
+    folder, site = DataFolder.default(), chosen_site(args)
+    # Behind Caddy the services are for this machine alone.
+    host = HOST if site else args.host or HOST
     next_port = args.port and (args.port + 1) % 65536
-    web_port = next_port if args.web_port is None else args.web_port
+    # Chosen here, so that they are the same when the services start again after a restore.
+    port = args.port or free_port()
+    web_port = (next_port if args.web_port is None else args.web_port) or free_port()
+    listen, web_listen = host_and_port(host, port), host_and_port(host, web_port)
     with folder.lock():
-        own_address = _check_free(host, args.port, "--port")
-        _check_free(host, web_port, "--web-port")
-        private: dict[str, PrivateServer] = {}
-        if not args.database_url:
-            private[DATABASE_URL] = Postgres(folder.postgres)
-        if not args.nats_url:
-            private[NATS_URL] = Nats(folder.nats)
-        if args.turn is not None:
-            relay_address = _relay_address(args.turn.strip() or own_address)
-            private[TURN_URLS] = coturn = Coturn(folder.coturn, relay_address)
-            os.environ["TRICKHALL_TURN_SECRET"] = coturn.secret
+        own_address = try_port(host, port, "choose another --port or --host")
+        try_port(host, web_port, "choose another --web-port or --host")
+        caddy = Caddy(folder.caddy, route_for(site, args, listen, web_listen)) if site else None
+        coturn = chosen_relay(site, args, folder)
+        chosen = {
+            DATABASE_URL: None if args.database_url else Postgres(folder.postgres),
+            NATS_URL: None if args.nats_url else Nats(folder.nats),
+            PUBLIC_URL: caddy,
+            TURN_URLS: coturn,
+        }
+        private = {variable: server for variable, server in chosen.items() if server}
+        programs = [server.program for server in private.values()]
+        require([*programs, *([PG_DUMP] if args.keep_backups else [])], install=args.install)
         with suppress(asyncio.CancelledError):
             main = asyncio.current_task()
             assert main is not None
             _on_stop_signals(main.cancel)
-            require([server.program for server in private.values()], install=args.install)
             ensure_secrets(folder.secrets)
             async with _running(private.values()):
                 os.environ.update(
                     {DATABASE_URL: args.database_url, NATS_URL: args.nats_url}
                     | {variable: server.url for variable, server in private.items()},
-                    TRICKHALL_LISTEN=_address(host, args.port),
-                    TRICKHALL_WEB_LISTEN=_address(host, web_port),
+                    TRICKHALL_LISTEN=listen,
+                    TRICKHALL_WEB_LISTEN=web_listen,
                     TRICKHALL_SECRETS=str(folder.secrets),
                 )
+                if coturn:
+                    os.environ.update({TURN_URLS: coturn.urls}, TRICKHALL_TURN_SECRET=coturn.secret)
                 os.environ.setdefault("TRICKHALL_LOG_FORMAT", "console")
                 os.environ.setdefault("TRICKHALL_LOG_LEVEL", "warning")
                 # Web calls the other services from this machine, for browsers anywhere.
                 proxies = [*LOOPBACK, own_address, os.environ.get(TRUSTED_PROXIES, "")]
                 os.environ[TRUSTED_PROXIES] = ",".join(proxies)
-                await serve(installed_services(), lambda ready: _announce(folder, ready))
+                await _serve(folder, caddy, args.keep_backups)
+
+
+async def _serve(folder: DataFolder, caddy: Caddy | None, kept: int) -> None:
+    keeper = Keeper(Database(os.environ[DATABASE_URL]), folder.backups, kept, _warn)
+    first_start: asyncio.Future[Host] = asyncio.Future()
+
+    async def look_after() -> None:
+        host = await first_start
+        looking_after.add_done_callback(lambda _: host.stop())
+        await _finish_any_restore(folder, host)
+        web_url = f"{host.web_scheme}://{_reachable(host.web_address or '')}"
+        announce(folder, _parts(folder, host, kept), web_url, caddy)
+        await keeper.run()
+
+    def on_ready(host: Host) -> None:
+        folder.record_address(_reachable(host.local_address))
+        if not first_start.done():
+            first_start.set_result(host)
+
+    looking_after = asyncio.create_task(look_after())
+    try:
+        await serve(installed_services(), on_ready)
+    finally:
+        await _end(looking_after)
+    if not looking_after.cancelled():
+        looking_after.result()
+
+
+async def _finish_any_restore(folder: DataFolder, host: Host) -> None:
+    """One that was made while `up` was stopped, or that was cut short."""
+    token, journal = TokenFile(folder.secrets / token_name(Role.OPERATOR)), folder.backups / JOURNAL
+    async with Connection(_reachable(host.local_address), token) as connection:
+        finisher = Finisher(dict.fromkeys(AUDITED_SERVICES, connection), partial(print, flush=True))
+        try:
+            if await finisher.closed_services():
+                await finisher.finish(set(read_journal(journal)))
+        except TrickhallError as error:
+            _warn(f"players are kept out until `trickhall admin restore --yes` succeeds: {error}")
+
+
+def _parts(folder: DataFolder, host: Host, kept: int) -> dict[str, str]:
+    turn = os.environ.get(TURN_URLS, "").partition(",")[0]
+    return {
+        "gRPC": host.address,
+        "PostgreSQL": without_credentials(os.environ[DATABASE_URL]),
+        "NATS": without_credentials(os.environ[NATS_URL]),
+        **({"TURN": turn} if turn else {}),
+        "Data": str(folder.path),
+        **({"Backups": f"daily, the last {kept}, in {folder.backups}"} if kept else {}),
+    }
 
 
 @asynccontextmanager
@@ -133,61 +211,10 @@ def _on_stop_signals(action: Callable[[], object]) -> None:
         loop.add_signal_handler(signal.SIGHUP, os.kill, os.getpid(), signal.SIGTERM)
 
 
-def _port(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
-
-
-def _address(host: str, port: int | str) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
-def _check_free(host: str, port: int, option: str) -> str:
-    """Returns the host's IP address."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    if not host:
-        raise TrickhallError("--host is empty; give an address such as 127.0.0.1")
-    try:
-        with socket.socket(family) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            probe.bind((host, port))
-            return str(probe.getsockname()[0])
-    except OSError as error:
-        raise TrickhallError(
-            f"cannot listen on {_address(host, port)}: {error.strerror}; "
-            f"choose another {option} or --host"
-        ) from error
-
-
-def _relay_address(host: str) -> str:
-    address = ipaddress.ip_address(_check_free(host, 0, "--turn"))
-    if address.is_unspecified or address.version != 4:
-        raise TrickhallError(
-            f"coturn cannot relay on {address}; give --turn the IPv4 address at which players "
-            "reach this machine"
-        )
-    return str(address)
-
-
-def _announce(folder: DataFolder, host: Host) -> None:
-    assert host.web_address is not None
-    folder.record_address(_reachable(host.local_address))
-    print(
-        "trickhall is ready",
-        f"  gRPC        {host.address}",
-        f"  PostgreSQL  {_without_credentials(os.environ[DATABASE_URL])}",
-        f"  NATS        {_without_credentials(os.environ[NATS_URL])}",
-        *([f"  TURN        {os.environ[TURN_URLS]}"] if os.environ.get(TURN_URLS) else []),
-        f"  Data        {folder.path}",
-        "",
-        f"Play in a browser at {host.web_scheme}://{_reachable(host.web_address)}/",
-        "",
-        "Ctrl-C stops it. To play in a terminal, run this in another one:",
-        f"  {_play_command(folder)}",
-        sep="\n",
-        flush=True,
-    )
+def _host(text: str) -> str:
+    if not (host := text.strip().strip("[]")):
+        raise argparse.ArgumentTypeError("it is empty; give an address such as 127.0.0.1")
+    return host
 
 
 def _reachable(bound: str) -> str:
@@ -196,26 +223,8 @@ def _reachable(bound: str) -> str:
     with suppress(ValueError):
         address = ipaddress.ip_address(host.strip("[]"))
         if address.is_unspecified:
-            return _address("127.0.0.1" if address.version == 4 else "::1", port)
+            return host_and_port("127.0.0.1" if address.version == 4 else "::1", port)
     return bound
-
-
-def _without_credentials(url: str) -> str:
-    return urlsplit(url).netloc.rpartition("@")[2] or "a local socket"
-
-
-def _play_command(folder: DataFolder) -> str:
-    script = Path(sysconfig.get_path("scripts"), "trickhall")
-    if not script.exists():
-        words = [sys.executable, "-m", "trickhall"]
-    elif (on_path := shutil.which("trickhall")) and script.samefile(on_path):
-        words = ["trickhall"]
-    else:
-        words = [str(script)]
-    command = shlex.join([*words, "play"])
-    if os.environ.get("TRICKHALL_DATA"):
-        return f"TRICKHALL_DATA={shlex.quote(str(folder.path))} {command}"
-    return command
 
 
 def _warn(message: str) -> None:

@@ -53,6 +53,8 @@ def run(args: argparse.Namespace) -> None:
         # The folder may be inside a checkout.
         write_private(folder / ".gitignore", "*\n")
         items = [_secret(name, files) for name, files in bundles.all().items()]
+        for name, text in bundles.operators_files().items():
+            write_private(folder / name, text)
         if not args.dev:
             authority = {"ca.crt": bundles.authority.certificate.read_text()}
             items.append({"kind": "ConfigMap", "name": "trickhall-ca", "data": authority})

@@ -57,6 +57,8 @@ async def _ask(service: str, args: argparse.Namespace) -> GetStatusResponse | Re
 def _trouble(answer: GetStatusResponse | Refusal) -> str:
     if isinstance(answer, Refusal):
         return str(answer)
+    if answer.restoring:
+        return "closed to players until a restore is finished"
     if answer.missing:
         return f"cannot reach {' or '.join(answer.missing)}"
     return "lagging" if any(feed.lag_seconds > LAGGING_SECONDS for feed in answer.feeds) else ""

@@ -13,6 +13,10 @@ from trickhall.errors import TrickhallError
 from trickhall.files import make_private_folder, write_private
 
 
+class FolderInUse(TrickhallError):
+    """`up` is running on it."""
+
+
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().absolute()
@@ -20,6 +24,8 @@ class DataFolder:
         self.postgres = self.path / "postgres"
         self.nats = self.path / "nats"
         self.coturn = self.path / "coturn"
+        self.caddy = self.path / "caddy"
+        self.backups = self.path / "backups"
 
     @classmethod
     def default(cls) -> Self:
@@ -51,7 +57,7 @@ class DataFolder:
                 fcntl.flock(holder, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 holder.seek(0)
-                raise TrickhallError(
+                raise FolderInUse(
                     f"another `trickhall up` (process {holder.read() or 'starting'}) is already "
                     f"running on {self.path}; stop it, or set TRICKHALL_DATA to another folder"
                 ) from None
@@ -60,6 +66,13 @@ class DataFolder:
             holder.truncate(0)
             print(os.getpid(), end="", file=holder, flush=True)
             yield
+
+    def is_in_use(self) -> bool:
+        try:
+            with self.lock():
+                return False
+        except FolderInUse:
+            return True
 
     def _unusable(self, error: OSError) -> TrickhallError:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror

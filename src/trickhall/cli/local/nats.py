@@ -25,6 +25,8 @@ class Nats(PrivateServer):
             self.folder / "nats.conf",
             f'listen: "{self.address}"\n'
             f'authorization {{ user: "{USER}", password: "{self._password}" }}\n'
+            # A replica that has fallen silent would otherwise be sent requests for minutes.
+            'ping_interval: "3s"\nping_max: 2\n'
             'jetstream { store_dir: "." }\n',
         )
         return self._spawn(

@@ -9,7 +9,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -35,15 +35,16 @@ class PrivateServer(ABC):
     """A password-protected server on loopback that keeps everything in `folder`.
 
     The caller sees to it that a folder has one user at a time: `start` takes any server that it
-    finds running on the folder for an orphan, and ends it.
+    finds running on the folder for an orphan, and ends it. Without a `port`, it chooses one.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, port: int | None = None) -> None:
         self.folder = folder.absolute()
         self.log = self.folder / "server.log"
         make_private_folder(self.folder)
         self._password = self._remembered("password", lambda: secrets.token_hex(24))
-        self._port = int(self._remembered("port", lambda: str(_free_port())))
+        self._port = port or int(self._remembered("port", lambda: str(free_port())))
+        self._may_move = port is None
         self._process: subprocess.Popen[bytes] | None = None
         # Shown in the command line of each of the server's processes, as proof that it is ours:
         # process ids get reused. A copy of the folder has another inode, and so another name.
@@ -83,8 +84,8 @@ class PrivateServer(ABC):
         """Returns once the server answers, however long its recovery from a crash takes."""
         await asyncio.to_thread(require, [self.program])
         await self.stop()
-        if self._process is None and not _is_free(self._port):
-            self._port = _free_port()
+        if self._may_move and self._process is None and not _is_free(self._port):
+            self._port = free_port()
             write_private(self.folder / "port", str(self._port))
         with suppress(FileNotFoundError):
             self.log.replace(self.log.with_suffix(".log.old"))
@@ -136,7 +137,12 @@ class PrivateServer(ABC):
                     found.add(process)
         return found
 
-    def _spawn(self, command: Sequence[str | Path], **options: Any) -> subprocess.Popen[bytes]:
+    def _spawn(
+        self,
+        command: Sequence[str | Path],
+        variables: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> subprocess.Popen[bytes]:
         environment = {name: text for name, text in os.environ.items() if not name.startswith("PG")}
         try:
             with self.log.open("ab") as log:
@@ -144,7 +150,7 @@ class PrivateServer(ABC):
                     command,
                     stdout=log,
                     stderr=log,
-                    env=environment | {"LC_ALL": "C"},
+                    env=environment | {"LC_ALL": "C", **(variables or {})},
                     # Out of the terminal's reach: Ctrl-C must stop the services first.
                     start_new_session=True,
                     **{"stdin": subprocess.DEVNULL, **options},
@@ -171,7 +177,7 @@ def _is_free(port: int) -> bool:
     return True
 
 
-def _free_port() -> int:
+def free_port() -> int:
     while not _is_free(port := secrets.choice(PORTS)):
         pass
     return port

@@ -1,6 +1,7 @@
 """The files of each pod's Secret, from the operator's folder. The names follow deploy/k8s."""
 
 import secrets
+import ssl
 from pathlib import Path
 
 from trickhall.files import make_private_folder, write_private
@@ -11,11 +12,13 @@ from trickhall.runtime.tokens import Role
 
 from .bus_users import NEEDS, routes_config, users_config
 from .certificates import Authority
-from .database_roles import role_url, roles_sql
+from .database_roles import BACKUP, RESTORE, role_url, roles_sql
 
 MOUNT = "/etc/trickhall"
 SYSTEM_AUTHORITIES = "/etc/ssl/certs/ca-certificates.crt"
 DEV_DATABASE = "postgresql://postgres:5432/trickhall?sslmode=disable"
+FORWARDED_DEV_DATABASE = DEV_DATABASE.replace("//postgres:", "//localhost:")
+DATABASE_CA = "database-ca.crt"
 NATS_PEERS = [f"nats-{number}.nats-peers" for number in range(3)]
 
 Files = dict[str, str]
@@ -35,6 +38,7 @@ class Bundles:
 
     def all(self) -> dict[str, Files]:
         bundles = {f"trickhall-{name}": self._service(name) for name in installed_services()}
+        bundles[f"trickhall-{BACKUP}"] = self._database(BACKUP)
         users = users_config({name: self._password(f"nats-{name}") for name in NEEDS})
         bundles["nats"] = {"users.conf": users}
         if self._database_url is None:
@@ -46,8 +50,19 @@ class Bundles:
         return bundles
 
     def sql(self) -> str:
-        services = filter(has_schema, installed_services())
-        return roles_sql({name: self._password(f"postgres-{name}") for name in services})
+        services = list(filter(has_schema, installed_services()))
+        return roles_sql(services, lambda name: self._password(f"postgres-{name}"))
+
+    def operators_files(self) -> Files:
+        """The URLs by which this machine backs up and restores, to keep in the folder."""
+        files = {DATABASE_CA: self._database_ca} if self._database_ca else {}
+        own = str(self._folder.absolute() / DATABASE_CA)
+        authorities = own if files else ssl.get_default_verify_paths().cafile or SYSTEM_AUTHORITIES
+        server = self._database_url or FORWARDED_DEV_DATABASE
+        return files | {
+            f"{work}-url": role_url(server, work, self._password(f"postgres-{work}"), authorities)
+            for work in (BACKUP, RESTORE)
+        }
 
     def _service(self, service: str) -> Files:
         names = [PUBLIC_KEYS, PLAYER_KEY] if service == "lobby" else [PUBLIC_KEYS]
@@ -69,8 +84,8 @@ class Bundles:
         return files
 
     def _database(self, service: str) -> Files:
-        files = {"database-ca.crt": self._database_ca} if self._database_ca else {}
-        authorities = f"{MOUNT}/database-ca.crt" if files else SYSTEM_AUTHORITIES
+        files = {DATABASE_CA: self._database_ca} if self._database_ca else {}
+        authorities = f"{MOUNT}/{DATABASE_CA}" if files else SYSTEM_AUTHORITIES
         password = self._password(f"postgres-{service}")
         url = role_url(self._database_url or DEV_DATABASE, service, password, authorities)
         return files | {"database-url": url}

@@ -1,7 +1,8 @@
-"""A private certificate authority, for TLS inside a cluster."""
+"""A private certificate authority, for TLS inside a cluster or on a home network."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from ipaddress import IPv4Address, IPv6Address, ip_network
 from pathlib import Path
 
 from cryptography import x509
@@ -10,6 +11,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from trickhall.files import write_private
+
+Host = str | IPv4Address | IPv6Address
 
 AUTHORITY_LIFETIME = timedelta(days=20 * 365)
 LIFETIME = timedelta(days=2 * 365)
@@ -30,16 +33,25 @@ SIGNS_CERTIFICATES = x509.KeyUsage(
 
 
 class Authority:
-    """Keeps `NAME.crt` and `NAME.key` in a folder, its own under the name `ca`."""
+    """Keeps `NAME.crt` and `NAME.key` in a folder, its own under the name `ca`.
 
-    def __init__(self, folder: Path) -> None:
+    With `only_for`, it is safe for a friend's phone to trust: it can vouch for no other host. It
+    may then sign for Caddy's intermediate authority.
+    """
+
+    def __init__(self, folder: Path, only_for: Host | None = None) -> None:
         self._folder = folder
         self._key = self._ensure_key("ca")
-        self._name = _named("trickhall authority")
+        self._name = _named(f"trickhall at {only_for}"[:64] if only_for else "trickhall authority")
         self.certificate = folder / "ca.crt"
         if not self.certificate.exists():
             draft = self._draft(self._name, self._key, AUTHORITY_LIFETIME)
-            draft = draft.add_extension(x509.BasicConstraints(True, 0), critical=True)
+            draft = draft.add_extension(
+                x509.BasicConstraints(True, 1 if only_for else 0), critical=True
+            )
+            if only_for:
+                draft = draft.add_extension(_limited_to(only_for), critical=True)
+                draft = draft.add_extension(x509.ExtendedKeyUsage(USAGES[:1]), critical=False)
             self._sign(draft.add_extension(SIGNS_CERTIFICATES, critical=True), self.certificate)
 
     def ensure(self, name: str, hosts: Sequence[str]) -> tuple[Path, Path]:
@@ -84,6 +96,14 @@ class Authority:
     def _sign(self, draft: x509.CertificateBuilder, path: Path) -> None:
         certificate = draft.sign(self._key, hashes.SHA256())
         write_private(path, certificate.public_bytes(serialization.Encoding.PEM).decode())
+
+
+def _limited_to(host: Host) -> x509.NameConstraints:
+    """A kind of name that is not mentioned would be allowed without limit."""
+    if isinstance(host, str):
+        every_address = [x509.IPAddress(ip_network(all_of)) for all_of in ("0.0.0.0/0", "::/0")]
+        return x509.NameConstraints([x509.DNSName(host)], every_address)
+    return x509.NameConstraints([x509.IPAddress(ip_network(host)), x509.DNSName("invalid")], None)
 
 
 def _named(common_name: str) -> x509.Name:

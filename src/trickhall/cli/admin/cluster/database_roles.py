@@ -1,24 +1,44 @@
-"""Each service's PostgreSQL role, which owns one schema and has no right to any other."""
+"""The PostgreSQL roles.
 
-from collections.abc import Mapping
+Each service's owns one schema and has no right to any other. The backup's can read them all, and
+the restore's can act as any service.
+"""
+
+from collections.abc import Callable, Sequence
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from trickhall.errors import TrickhallError
 from trickhall.runtime.database import schema_of
 
+BACKUP, RESTORE = "backup", "restore"
+
 _ROLE = """
 DO $$ BEGIN CREATE ROLE {name}; EXCEPTION WHEN duplicate_object THEN END $$;
 ALTER ROLE {name} LOGIN PASSWORD '{password}';
-GRANT {name} TO CURRENT_USER;
-CREATE SCHEMA IF NOT EXISTS {name} AUTHORIZATION {name};
 DO $$ BEGIN EXECUTE format('GRANT CONNECT ON DATABASE %I TO {name}', current_database()); END $$;
+"""
+_SCHEMA = """
+GRANT {name} TO CURRENT_USER, {restore};
+CREATE SCHEMA IF NOT EXISTS {name} AUTHORIZATION {name};
+GRANT USAGE ON SCHEMA {name} TO {backup};
+GRANT SELECT ON ALL TABLES IN SCHEMA {name} TO {backup};
+GRANT SELECT ON ALL SEQUENCES IN SCHEMA {name} TO {backup};
+ALTER DEFAULT PRIVILEGES FOR ROLE {name} IN SCHEMA {name} GRANT SELECT ON TABLES TO {backup};
+ALTER DEFAULT PRIVILEGES FOR ROLE {name} IN SCHEMA {name} GRANT SELECT ON SEQUENCES TO {backup};
 """
 
 
-def roles_sql(passwords: Mapping[str, str]) -> str:
+def roles_sql(services: Sequence[str], password_of: Callable[[str], str]) -> str:
     """For the database's owner, who must be able to create roles. It may be run again."""
-    roles = (_ROLE.format(name=schema_of(name), password=word) for name, word in passwords.items())
-    return f"BEGIN;\n{''.join(roles)}\nCOMMIT;\n"
+    roles = [
+        _ROLE.format(name=schema_of(name), password=password_of(name))
+        for name in (*services, BACKUP, RESTORE)
+    ]
+    schemas = [
+        _SCHEMA.format(name=schema_of(name), backup=schema_of(BACKUP), restore=schema_of(RESTORE))
+        for name in services
+    ]
+    return f"BEGIN;\n{''.join(roles + schemas)}\nCOMMIT;\n"
 
 
 def role_url(server_url: str, service: str, password: str, authorities: str) -> str:
