@@ -18,7 +18,8 @@ FLAGS = (
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
+    "--host-resolver-rules=MAP * ~NOTFOUND, "
+    "EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
     "--allow-loopback-in-peer-connection",
@@ -74,6 +75,14 @@ class Visitor:
         await self.page.goto(f"{self.url}/#/{path}")
         await self.page.evaluate("new Promise(requestAnimationFrame)")
         await self.page.locator("main:not([aria-busy]) > *").wait_for()
+
+    async def add_authenticator(self):
+        """Gives the page a device that makes and shows passkeys with no prompt."""
+        tools = await self.context.new_cdp_session(self.page)
+        abilities = ("hasResidentKey", "hasUserVerification", "isUserVerified")
+        options = {"protocol": "ctap2", "transport": "internal"} | dict.fromkeys(abilities, True)
+        await tools.send("WebAuthn.enable")
+        await tools.send("WebAuthn.addVirtualAuthenticator", {"options": options})
 
     async def login(self):
         return await self.page.evaluate("JSON.parse(localStorage['trickhall.login'])")

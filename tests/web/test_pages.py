@@ -1,7 +1,6 @@
 """The screens round the table."""
 
 import re
-import secrets
 
 import pytest
 from playwright.async_api import expect
@@ -23,7 +22,7 @@ CHECK_DEALS = """async ({ match, commitment }) => {
 @pytest.mark.parametrize(("locale", "rules"), [("uk-UA", "Як грати"), ("ru", "Как играть")])
 async def test_every_page_fits_a_phone_in_the_browsers_language(visit, locale, rules):
     me = await visit(locale=locale, **PHONE)
-    for path in ("", "rankings", "friends", "history", "profile", "rules"):
+    for path in ("", "rankings", "friends", "history", "profile", "account", "sign-in", "rules"):
         await me.open(path)
         assert await me.page.evaluate("document.documentElement.scrollWidth") == 390
         assert not re.search(r"\b(the|and|of)\b", await me.page.locator("body").inner_text())
@@ -38,34 +37,6 @@ async def test_settings_are_remembered(visit):
     await me.button("Налаштування").click()
     await expect(me.page.get_by_role("switch", name="Музика")).not_to_be_checked()
     await expect(me.page.get_by_role("switch", name="Звуки")).to_be_checked()
-
-
-async def test_an_account_moves_to_another_browser_and_is_deleted_there(visit):
-    me, elsewhere = await visit("profile"), await visit("profile")
-    name, password = await me.page.get_by_role("heading", level=1).inner_text(), secrets.token_hex()
-    await me.button("Choose an avatar").click()
-    await me.button("Avatar 100").click()
-    await me.button("Add a password").click()
-    await me.page.get_by_label("New password").fill(password)
-    await me.button("Save").click()
-    await expect(me.button("Sign out")).to_be_visible()
-
-    await elsewhere.button("Sign in").click()
-    await elsewhere.page.get_by_role("textbox", name="Name").fill(name)
-    for attempt in ("not the password", password):
-        await elsewhere.page.get_by_role("textbox", name="Password").fill(attempt)
-        await elsewhere.page.keyboard.press("Enter")
-        if attempt != password:
-            await expect(elsewhere.page.get_by_role("alert")).to_contain_text("password is wrong")
-    await expect(elsewhere.page.get_by_role("heading", level=1)).to_have_text(name)
-    account = (await elsewhere.call("lobby.AccountService/GetAccount"))["account"]
-    assert account["profile"]["avatar"] == 100
-
-    await elsewhere.button("Delete account").click()
-    await elsewhere.page.get_by_role("textbox", name="Password").fill(password)
-    await elsewhere.button("Delete for good").click()
-    await expect(elsewhere.button("Add a password")).to_be_visible()
-    await expect(me.button("Add a password")).to_be_visible()
 
 
 async def test_a_dead_link_says_so(visit):

@@ -1,5 +1,6 @@
+import { errands } from "./account/errands.js";
 import { watchNotifications } from "./api/notifications.js";
-import { ensureSignedIn } from "./api/session.js";
+import { ending, ensureSignedIn, findLogin } from "./api/session.js";
 import { Refusal } from "./api/transport.js";
 import { BOT_FACES } from "./art/bots.js";
 import { allFaces } from "./art/cards.js";
@@ -17,9 +18,11 @@ import { toast } from "./ui/toast.js";
 
 /** @type {Record<string, () => Promise<import("./router.js").Screen>>} */
 const SCREENS = {
+  account: async () => (await import("./screens/account.js")).ownAccount,
   friends: async () => (await import("./screens/friends.js")).friends,
   history: async () => (await import("./screens/history.js")).history,
   join: async () => (await import("./screens/room.js")).join,
+  link: async () => (await import("./screens/sign-in.js")).link,
   match: async () => (await import("./screens/match.js")).match,
   profile: async () => (await import("./screens/profile.js")).profile,
   queue: async () => (await import("./screens/queue.js")).queue,
@@ -27,7 +30,10 @@ const SCREENS = {
   replay: async () => (await import("./screens/replay.js")).replay,
   room: async () => (await import("./screens/room.js")).room,
   rules: async () => (await import("./screens/rules.js")).rules,
+  "sign-in": async () => (await import("./screens/sign-in.js")).signIn,
 };
+/** These make no guest of someone who is about to sign in. */
+const WAYS_IN = ["link", "sign-in"];
 
 /** Even for a module that is there, `import()` walks all that it imports, a task at a time. */
 const loaded = /** @type {Map<string, import("./router.js").Screen>} */ (new Map());
@@ -73,26 +79,41 @@ async function show(name, id, left) {
  * @param {AbortSignal} left
  */
 async function build(name, id, left) {
-  const [screen] = await Promise.all([load(name), ensureSignedIn()]);
-  return screen(id, left);
+  const identify = WAYS_IN.includes(name) ? findLogin : ensureSignedIn;
+  const [screen] = await Promise.all([load(name), identify()]);
+  const needsLogin = !["link", "rules"].includes(name);
+  return (ending.value && needsLogin ? await load("sign-in") : screen)(id, left);
+}
+
+/** Takes a provider's answer out of the address, and puts back the screen that was left for it. */
+function takeProviderAnswer() {
+  if (!new URLSearchParams(location.search).has("state")) return "";
+  const answer = location.href;
+  history.replaceState(null, "", location.pathname + (errands().visit?.from ?? ""));
+  return answer;
 }
 
 // Any action may simply throw the server's refusal.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  toast(explain(event.reason));
+  if (event.reason.reason !== "CANCELLED") toast(explain(event.reason));
 });
 
 document.documentElement.lang = locale;
 fill(document.body, navigation(), main);
-startRouting(show);
+const providerAnswer = takeProviderAnswer();
+const firstScreen = new Promise((shown) => startRouting((...route) => show(...route).then(shown)));
+firstScreen.then(async () => {
+  if (!Object.keys(errands()).length) return;
+  await (await import("./account/resume.js")).resumeErrands(providerAnswer);
+});
 watchNotifications();
 watchForSummons();
 startMusic();
 // Once the first screen is up, so that no later click waits for the network. The table comes first.
 requestAnimationFrame(async () => {
-  await Promise.allSettled([ensureSignedIn().then(() => load("match"))]);
+  await Promise.allSettled([firstScreen.then(() => load("match"))]);
   await Promise.allSettled(Object.keys(SCREENS).map(load));
   keepReady([...BOT_FACES, "back.svg", ...allFaces()]);
 });

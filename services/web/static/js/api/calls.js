@@ -1,7 +1,7 @@
 /** The public API as the screens use it: signed in, and patient with a server that is away. */
 
 import { backOff, retrying, sleep } from "./retries.js";
-import { withToken } from "./session.js";
+import { STALE, withToken } from "./session.js";
 import { post, Refusal, Stream } from "./transport.js";
 
 /**
@@ -64,7 +64,5 @@ export async function follow(name, { open, receive, broke, authorize = withToken
  * @param {Refusal} refusal
  */
 function worthReopening({ passing, reason }) {
-  return (
-    passing || ["TOO_SLOW", "RATE_LIMITED", "TOKEN_EXPIRED", "ACCOUNT_DELETED"].includes(reason)
-  );
+  return passing || ["TOO_SLOW", "TOO_MANY_STREAMS", "RATE_LIMITED", ...STALE].includes(reason);
 }

@@ -34,9 +34,11 @@ export function newId() {
   return crypto.getRandomValues(new BigUint64Array(2)).join("-");
 }
 
+const CALL_MS = 45_000;
+
 /** @param {string} name Such as "lobby.PlayService/PlaySolo". */
-function urlOf(name) {
-  return new URL(`api/trickhall.${name.replace(".", ".v1.")}`, document.baseURI);
+function urlOf(name, door = "api") {
+  return new URL(`${door}/trickhall.${name.replace(".", ".v1.")}`, document.baseURI);
 }
 
 /**
@@ -46,12 +48,34 @@ function urlOf(name) {
  * @param {string} [token]
  * @returns {Promise<Api.Calls[Name]["response"]>}
  */
-export async function post(name, request, token) {
-  const [response, answer] = await fetch(urlOf(name), {
+export function post(name, request, token, patienceMs = CALL_MS) {
+  const headers = new Headers(token ? { authorization: `Bearer ${token}` } : {});
+  return send(urlOf(name), request, headers, patienceMs);
+}
+
+/**
+ * A call that signs in or out. The bridge adds the refresh token, or takes it out of the answer.
+ * @template {keyof Api.Calls} Name
+ * @param {Name} name
+ * @param {Api.Calls[Name]["request"] & {key?: string}} request
+ * @returns {Promise<Api.Calls[Name]["response"]>}
+ */
+export function postWithCookies(name, request) {
+  return send(urlOf(name, "browser"), request, new Headers(), CALL_MS);
+}
+
+/**
+ * @param {URL} url
+ * @param {object} request
+ * @param {Headers} headers
+ * @param {number} patienceMs
+ */
+async function send(url, request, headers, patienceMs) {
+  const [response, answer] = await fetch(url, {
     method: "POST",
-    headers: token ? { authorization: `Bearer ${token}` } : {},
+    headers,
     body: JSON.stringify(request),
-    signal: AbortSignal.timeout(45_000),
+    signal: AbortSignal.timeout(patienceMs),
   })
     .then(async (response) => [response, await response.json()])
     .catch(() => Promise.reject(disconnected()));

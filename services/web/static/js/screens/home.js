@@ -1,3 +1,4 @@
+import { account, isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
 import { contacts, invitations, matches, queueStatus } from "../api/notifications.js";
 import { ignoring } from "../api/transport.js";
@@ -8,7 +9,7 @@ import { isLive, playSolo, remember } from "../lobby/seats.js";
 import { accept, decline } from "../lobby/summons.js";
 import { go } from "../router.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
+import { h, redraw, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { personRow } from "../ui/person.js";
 import { BOT_LEVELS, describeRules, GAMES, labelOf, MODES } from "../ui/words.js";
@@ -18,12 +19,14 @@ const MATCHES_SHOWN = 4;
 
 /** @type {import("../router.js").Screen} */
 export function home(_, left) {
+  const signIn = h("a.sign-in", { href: "#/sign-in" }, t("Sign in"));
+  account.watch(() => set(signIn, { hidden: !isGuest() }), left);
   return h(
     "div.page.home",
     h(
       "div.welcome",
       h("h1", t("Pull up a chair")),
-      h("p", t("Two classic trick-taking games. No sign-up needed.")),
+      h("p", t("Two classic trick-taking games. No sign-up needed."), " ", signIn),
     ),
     waitingForYou(left),
     h(

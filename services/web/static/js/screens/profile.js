@@ -1,67 +1,100 @@
+import { guestNote, openKeeping } from "../account/keeping.js";
+import { chooseAvatar, rename } from "../account/looks.js";
+import { account, isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
+import { profileOf } from "../api/people.js";
 import { myId } from "../api/session.js";
 import { ignoring } from "../api/transport.js";
 import { locale, t } from "../i18n.js";
-import { accountPanel, chooseAvatar, rename } from "../lobby/account.js";
 import { playerActions } from "../lobby/player-actions.js";
-import { achievementBadge, levelMeter } from "../ui/career.js";
-import { button, iconButton, panel } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { achievementBadge, ladderRating, levelMeter } from "../ui/career.js";
+import { button, iconButton, notice, panel } from "../ui/controls.js";
+import { fill, h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { avatarOf, nameOf } from "../ui/person.js";
+import { avatarOf, nameOf, nameText } from "../ui/person.js";
+import { explain } from "../ui/refusals.js";
 import { GAMES, isDeberc } from "../ui/words.js";
 
 /** @type {import("../router.js").Screen} */
-export async function profile(id, left) {
+export function profile(id, left) {
   const playerId = id || myId();
-  const [ranking, own] = await Promise.all([
-    call("ranking.RankingService/GetCareer", { playerId }).catch(ignoring("SERVICE_OFF")),
-    playerId === myId() && call("lobby.AccountService/GetAccount"),
-  ]);
-  const career = ranking?.career;
-  const earnedFirst = career?.achievements.toSorted(
-    (a, b) => Number(!a.earnedAt) - Number(!b.earnedAt),
-  );
+  const own = playerId === myId();
+  const level = h("div");
+  const achieved = h("div.stack");
+  // The rest of the page does not wait, so that it is there while ranking is down.
+  call("ranking.RankingService/GetCareer", { playerId })
+    .catch(ignoring("SERVICE_OFF"))
+    .then(
+      (answer) => answer && showCareer(answer.career, level, achieved),
+      (refusal) => fill(achieved, notice("alert", explain(refusal))),
+    );
   return h(
     "div.page",
-    heading(playerId, own ? own.account.profile : undefined, career?.level),
-    !own &&
-      h(
-        "div.actions",
-        h("a.button", { href: `#/history/${playerId}` }, t("History")),
-        playerActions(playerId, "", left),
-      ),
-    career &&
-      h(
-        "div.columns",
-        career.statistics.map((figures) => gamePanel(figures, career.ratings)),
-      ),
-    earnedFirst && panel(t("Achievements"), h("ul.badges", earnedFirst.map(achievementBadge))),
-    own && accountPanel(own.account),
+    own ? ownHeading(level, left) : heading(avatarOf({ playerId }), nameOf({ playerId }), level),
+    own
+      ? accountLinks(left)
+      : h(
+          "div.actions",
+          h("a.button", { href: `#/history/${playerId}` }, t("History")),
+          playerActions(playerId, "", left),
+        ),
+    achieved,
   );
 }
 
 /**
- * @param {string} playerId
- * @param {Api.lobby.Profile | undefined} own
- * @param {Api.ranking.Level | undefined} level
+ * @param {Api.ranking.Career} career
+ * @param {HTMLElement} meter
+ * @param {HTMLElement} achieved
  */
-function heading(playerId, own, level) {
-  const face = avatarOf({ playerId });
-  const props = { class: "face", "aria-label": t("Choose an avatar") };
-  return h(
-    "section.panel.identity",
-    own ? button([face, icon("pencil")], () => chooseAvatar(own.avatar), props) : face,
-    h(
-      "div.grow.stack",
-      h(
-        "header",
-        h("h1", nameOf({ playerId })),
-        own && iconButton("pencil", t("Change name"), () => rename(own.name)),
-      ),
-      level && levelMeter(level, t("{n} / {next} XP", { n: level.experience, next: level.nextAt })),
-    ),
+function showCareer({ level, statistics, ratings, achievements }, meter, achieved) {
+  fill(meter, levelMeter(level, t("{n} / {next} XP", { n: level.experience, next: level.nextAt })));
+  const earnedFirst = achievements.toSorted((a, b) => Number(!a.earnedAt) - Number(!b.earnedAt));
+  const games = statistics.map((figures) => gamePanel(figures, ratings));
+  fill(
+    achieved,
+    h("div.columns", games),
+    panel(t("Achievements"), h("ul.badges", earnedFirst.map(achievementBadge))),
   );
+}
+
+/** @type {(face: Node, name: Node, level: Node, edit?: Node) => HTMLElement} */
+const heading = (face, name, level, edit) =>
+  h("section.panel.identity", face, h("div.grow.stack", h("header", h("h1", name), edit), level));
+
+/**
+ * @param {HTMLElement} level
+ * @param {AbortSignal} left
+ */
+function ownHeading(level, left) {
+  const me = { playerId: myId() };
+  const face = button("", chooseAvatar, { class: "face", "aria-label": t("Choose an avatar") });
+  const name = h("bdi.name");
+  profileOf(me.playerId).watch(() => {
+    fill(face, avatarOf(me), icon("pencil"));
+    fill(name, nameText(me));
+  }, left);
+  return heading(face, name, level, iconButton("pencil", t("Change name"), rename));
+}
+
+/** @param {AbortSignal} left */
+function accountLinks(left) {
+  const links = h("section.panel.standing");
+  account.watch((own) => {
+    const signInName = own?.signInName && t("You sign in as {name}.", { name: own.signInName });
+    const keep = () => openKeeping();
+    redraw(
+      links,
+      h("p.quiet", isGuest() ? guestNote() : signInName || t("Your progress is safe.")),
+      h(
+        "div.actions.start",
+        isGuest() && button(t("Keep your account"), keep, { class: "primary" }),
+        isGuest() && h("a.button", { href: "#/sign-in" }, t("Sign in")),
+        h("a.button", { href: "#/account" }, icon("shield"), t("Account")),
+      ),
+    );
+  }, left);
+  return links;
 }
 
 /**
@@ -80,15 +113,7 @@ function gamePanel(figures, ratings) {
         [t("Tricks"), figures.tricks],
       ];
   const numbers = [[t("Matches"), figures.matches], [t("Wins"), figures.wins], ...particular];
-  const ladders = ratings
-    .filter(({ ladder }) => ladder.game === figures.game)
-    .map(({ ladder, rating, provisional, rank }) =>
-      h(
-        "p.gain",
-        `${t("Rating")} · ${t("{n} players", { n: ladder.seats })}`,
-        h("b", rating, provisional && "?", rank > 0 && h("small", ` #${rank}`)),
-      ),
-    );
+  const ladders = ratings.filter(({ ladder }) => ladder.game === figures.game).map(ladderRating);
   return h(
     "section.game",
     { "data-game": figures.game },

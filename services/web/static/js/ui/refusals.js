@@ -8,6 +8,7 @@ export const REASONS = {
   ALREADY_PLAYING: t("You are in another match. Finish it or leave it first."),
   BLOCKED: t("A block between players stands in the way."),
   IDENTITY_INVALID: t("That sign-in could not be checked. Try it again."),
+  IN_TIMED_MATCH: t("There is no advice while you have a seat in a match with other people."),
   LAST_WAY_IN: t("That is your last way in. Add another first."),
   MATCH_NOT_FOUND: t("There is no such match, or it has not ended yet."),
   MATCH_OVER: t("The match is over."),

@@ -1,0 +1,37 @@
+/** A recovery code, which the server tells only once. */
+
+import { account } from "../api/account.js";
+import { myId } from "../api/session.js";
+import { t } from "../i18n.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { toast } from "../ui/toast.js";
+import { completes } from "./asking.js";
+import { noteErrands } from "./errands.js";
+import { saveFile } from "./saving.js";
+
+/**
+ * A reload shows it again, until the person says that they have it.
+ * @param {{recoveryCode: string}} answer Any that may have one.
+ */
+export async function showRecoveryCode({ recoveryCode: code }) {
+  if (!code) return;
+  noteErrands({ recoveryCode: { playerId: myId(), code } });
+  const title = t("Your recovery code");
+  const lines = [`trickhall · ${location.origin}`, account.value?.profile.name, title, code, ""];
+  const copy = () => navigator.clipboard.writeText(code).then(() => toast(t("Copied.")));
+  const save = () => saveFile("trickhall-recovery-code.txt", [lines.join("\n")]);
+  const saved = await completes(title, (done) => [
+    h("p", t("If you lose every other way in, this code opens your account. It works once.")),
+    h("p.secret", { translate: "no" }, code),
+    h(
+      "div.actions",
+      isSecureContext && button([icon("copy"), t("Copy")], copy),
+      button([icon("download"), t("Save as a file")], save),
+    ),
+    h("p.quiet", t("Keep it somewhere safe. It will not be shown again.")),
+    button(t("I have saved it"), done, { class: "primary" }),
+  ]);
+  if (saved) noteErrands({ recoveryCode: undefined });
+}
