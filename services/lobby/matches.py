@@ -1,28 +1,31 @@
-"""Matches in progress: starting them at table exactly once, and forgetting them when they end.
+"""Matches in progress: storing them, and starting them at table exactly once.
 
 A match is stored first, in the transaction that takes its players, and table is asked after. If
 this process dies between the two, any replica finds the row and asks again.
 """
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
+import asyncpg
 import structlog
 from grpc import StatusCode
 
-from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
-from trickhall.runtime.database import Connection, Pool
+from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal, try_again
 
 from .refusals import not_now
 from .signing import PlayerKeys
+from .strikes import KEPT_FOR
+from .timed_seats import SeatsHeld
 
 if TYPE_CHECKING:
     from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceAsyncStub
@@ -41,10 +44,14 @@ class Match(NamedTuple):
     setup: MatchSetup
     room_id: UUID | None = None
     started: bool = False
+    released: Collection[UUID] = ()
+    """Those who are known to have left it for good."""
 
     @classmethod
-    def stored(cls, setup: bytes, room_id: UUID | None, started: bool) -> "Match":
-        return cls(MatchSetup.FromString(setup), room_id, started)
+    def stored(
+        cls, setup: bytes, room_id: UUID | None, started: bool, released: Collection[UUID] = ()
+    ) -> "Match":
+        return cls(MatchSetup.FromString(setup), room_id, started, released)
 
     @property
     def id(self) -> UUID:
@@ -60,6 +67,17 @@ def made_at_ms(match_id: UUID) -> int:
     return match_id.int >> 80
 
 
+@contextmanager
+def storing(match: Match) -> Iterator[None]:
+    """Raises `SeatsHeld` if PostgreSQL refuses one of the match's people a second timed seat."""
+    try:
+        yield
+    except asyncpg.UniqueViolationError as error:
+        if error.as_dict()["table_name"] != "timed_seats":
+            raise
+        raise SeatsHeld(match.people) from None
+
+
 class Matches:
     def __init__(
         self, pool: Pool, table: "TableInternalServiceAsyncStub", keys: PlayerKeys
@@ -71,7 +89,7 @@ class Matches:
     def assignment(self, match: Match, player_id: UUID) -> Assignment | None:
         """None unless the match has started and the player sits in it."""
         occupants = [seat.player_id for seat in match.setup.seats]
-        if not match.started or str(player_id) not in occupants:
+        if not match.started or str(player_id) not in occupants or player_id in match.released:
             return None
         return Assignment(
             match_id=match.setup.match_id,
@@ -82,25 +100,29 @@ class Matches:
         )
 
     async def in_progress(self, player_id: UUID) -> list[Assignment]:
+        """The newest, of which a timed match is one however many others have begun since."""
         rows = await self._pool.fetch(
             """WITH mine AS MATERIALIZED (SELECT * FROM matches WHERE people @> ARRAY[$1::uuid])
-               SELECT setup, room_id, started FROM mine WHERE started ORDER BY id DESC LIMIT $2""",
+               SELECT setup, room_id, started, released FROM mine WHERE started
+               ORDER BY cardinality(people) > 1 DESC, id DESC LIMIT $2""",
             *(player_id, MAX_LISTED),
         )
-        return list(filter(None, (self.assignment(Match.stored(*row), player_id) for row in rows)))
+        matches = sorted((Match.stored(*row) for row in rows), key=attrgetter("id"), reverse=True)
+        return list(filter(None, (self.assignment(match, player_id) for match in matches)))
 
     async def store(
         self, match: Match, request_key: bytes | None, staging: StartMatchRequest | None = None
     ) -> Match:
-        """Returns the match that this request stored before, if it did."""
-        (row,) = await self._pool.fetch(
-            """INSERT INTO matches (id, setup, people, request_key, staging)
-               VALUES ($1, $2, $3, $4, $5)
-               ON CONFLICT (request_key) DO UPDATE SET request_key = $4
-               RETURNING setup, room_id, started""",
-            *(match.id, match.setup.SerializeToString(), match.people, request_key),
-            staging and staging.SerializeToString(),
-        )
+        """Returns the match that this request stored before, if it did. May raise `SeatsHeld`."""
+        with storing(match):
+            (row,) = await self._pool.fetch(
+                """INSERT INTO matches (id, setup, people, request_key, staging, exclusive)
+                   VALUES ($1, $2, $3, $4, $5, true)
+                   ON CONFLICT (request_key) DO UPDATE SET request_key = $4
+                   RETURNING setup, room_id, started""",
+                *(match.id, match.setup.SerializeToString(), match.people, request_key),
+                staging and staging.SerializeToString(),
+            )
         return Match.stored(*row)
 
     async def start(self, match: Match) -> Match:
@@ -143,7 +165,9 @@ class Matches:
 
     async def forget_ended(self) -> None:
         await self._pool.execute(
-            "DELETE FROM ended_matches WHERE ended_at < now() - $1::interval", AFTERMATH
+            """WITH expired AS (DELETE FROM strikes WHERE at < now() - $2::interval)
+               DELETE FROM ended_matches WHERE ended_at < now() - $1::interval""",
+            *(AFTERMATH, KEPT_FOR),
         )
 
     async def _refuse_a_pile(self, match: Match) -> None:
@@ -167,25 +191,9 @@ class Matches:
             )
             await connection.execute(
                 """UPDATE rooms SET match_id = NULL, round = round - 1, version = version + 1,
-                       ready = array_remove(people, NULL)
+                       ready = array(SELECT unnest(array_remove(people, NULL))
+                                     EXCEPT SELECT unnest(unaware))
                    WHERE id = $1 AND match_id = $2""",
                 *(match.room_id, match.id),
             )
             await connection.execute("DELETE FROM matches WHERE id = $1", match.id)
-
-
-class EndedMatches:
-    """The lobby's projection of table's results. A match's tickets go with its row."""
-
-    async def apply(self, connection: Connection, entries: Sequence[LogEntry]) -> None:
-        await connection.execute(
-            """WITH ended AS (
-                   DELETE FROM matches WHERE id = ANY($1) RETURNING id, people, room_id
-               ), kept AS (INSERT INTO ended_matches TABLE ended ON CONFLICT DO NOTHING)
-               UPDATE rooms SET touched_at = now()
-               WHERE id = ANY(array(SELECT room_id FROM ended))""",
-            [entry.ended.setup.match_id for entry in entries if entry.HasField("ended")],
-        )
-
-    async def reset(self, connection: Connection) -> None:
-        """A match that has ended stays so: there is nothing to undo."""

@@ -31,19 +31,27 @@ WAIT_SECONDS = Histogram(
 # A pair is listed once, and only while both want the same table and are still friends.
 _WAITING = f"""
     SELECT rules, rating, player_id::text, NULL AS partner_id,
-        date_part('epoch', now() - queued_at), accepts_bots
+        date_part('epoch', now() - queued_at), accepts_bots,
+        date_part('epoch', now() - called_off_at)
     FROM tickets
     WHERE match_id IS NULL AND partner_id IS NULL AND {is_attended("tickets")}
     UNION ALL
     SELECT one.rules, (one.rating + two.rating) / 2, one.player_id::text, two.player_id::text,
         date_part('epoch', now() - greatest(one.queued_at, two.queued_at)),
-        one.accepts_bots AND two.accepts_bots
+        one.accepts_bots AND two.accepts_bots,
+        date_part('epoch', now() - greatest(one.called_off_at, two.called_off_at))
     FROM tickets one
     JOIN tickets two ON two.player_id = one.partner_id AND two.partner_id = one.player_id
     WHERE one.player_id < two.player_id AND one.rules = two.rules
         AND one.match_id IS NULL AND two.match_id IS NULL
         AND {is_attended("one")} AND {is_attended("two")}
         AND (one.player_id, two.player_id) IN (TABLE friends)
+"""
+# A timed match lapses its people's tickets, but cannot see one that is being written at the time.
+_LAPSE = """
+    SELECT lapse_tickets(array(
+        SELECT player_id FROM tickets JOIN timed_seats USING (player_id)
+        WHERE tickets.match_id IS NULL))
 """
 _BLOCKS = """
     SELECT player_id::text, other_id::text FROM contacts
@@ -61,8 +69,11 @@ class Matchmaker:
     async def seat_and_start(self) -> None:
         if not await self._pool.fetchval("SELECT true FROM tickets WHERE match_id IS NULL LIMIT 1"):
             return
-        starts = map(self._matches.start, await self.seat())
-        outcomes = await asyncio.gather(*starts, return_exceptions=True)
+        try:
+            seated = await self.seat()
+        except asyncpg.UniqueViolationError:
+            return  # Another match has just taken someone. The next pass does without them.
+        outcomes = await asyncio.gather(*map(self._matches.start, seated), return_exceptions=True)
         # A match that did not start has been withdrawn, or will be tried again.
         delays = [each.retry_after or 0 for each in outcomes if isinstance(each, Refusal)]
         await asyncio.sleep(max(delays, default=0))
@@ -76,6 +87,7 @@ class Matchmaker:
             )
             if not our_turn:
                 return []
+            await connection.execute(_LAPSE)
             waiting = await connection.fetch(_WAITING)
             blocks = defaultdict(set)
             for one, other in await connection.fetch(_BLOCKS):
@@ -84,16 +96,16 @@ class Matchmaker:
             proposed = list(self._propose(waiting, blocks))
             claimed = await _claim(connection, proposed, snapshot) if proposed else []
         seated = {str(player) for match in claimed for player in match.people}
-        for _, _, player, _, waited, _ in waiting if seated else ():
+        for _, _, player, _, waited, _, _ in waiting if seated else ():
             if player in seated:
                 WAIT_SECONDS.observe(waited)
         return claimed
 
     def _propose(self, waiting: Sequence[asyncpg.Record], blocks: Blocks) -> Iterator[Match]:
         queues = defaultdict(list)
-        for queue, rating, player, partner, waited, accepts_bots in waiting:
+        for queue, rating, player, partner, waited, accepts_bots, sent_back in waiting:
             players = (player, partner) if partner else (player,)
-            queues[queue].append(Party(rating, players, waited, accepts_bots))
+            queues[queue].append(Party(rating, players, waited, accepts_bots, sent_back))
         for queue, parties in queues.items():
             rules = game_pb2.Rules.FromString(queue)
             partnerships = decode_rules(rules).sides < rules.seats
@@ -129,7 +141,8 @@ async def _claim(connection: Connection, proposed: Sequence[Match], snapshot: st
     held = {row["player_id"] for row in rows}
     claimed = [match for match in proposed if held.issuperset(people[match.id])]
     await connection.executemany(
-        """WITH match AS (INSERT INTO matches (id, setup, people) VALUES ($1, $2, $3))
+        """WITH match AS (
+               INSERT INTO matches (id, setup, people, exclusive) VALUES ($1, $2, $3, true))
            UPDATE tickets SET match_id = $1 WHERE player_id = ANY($3)""",
         [(match.id, match.setup.SerializeToString(), people[match.id]) for match in claimed],
     )

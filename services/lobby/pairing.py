@@ -1,7 +1,8 @@
 """Decides who sits with whom in one queue. No I/O.
 
-The longest waiters choose first, and take the nearest ratings. Two parties may meet when their
-ratings differ by no more than the wider of their windows, and a window widens with the wait.
+Those whose match was called off choose first, and then the longest waiters. They take the nearest
+ratings. Two parties may meet when their ratings differ by no more than the wider of their windows,
+and a window widens with the wait.
 """
 
 import random
@@ -26,10 +27,21 @@ class Party(NamedTuple):
     players: tuple[str, ...]
     waited: float
     accepts_bots: bool
+    sent_back: float | None = None
+    """The seconds since its match was called off, if it was."""
 
     @property
     def window(self) -> float:
         return FIRST_WINDOW + WINDOW_GROWTH_PER_SECOND * self.waited
+
+    @property
+    def place(self) -> tuple[bool, float]:
+        """Lowest at the front of the queue."""
+        return self.sent_back is None, -self.waited
+
+    def is_due_bots(self, bots_after: float) -> bool:
+        waited = self.waited if self.sent_back is None else self.sent_back
+        return self.accepts_bots and waited >= bots_after
 
 
 Blocks: TypeAlias = Mapping[str, Set[str]]
@@ -41,7 +53,7 @@ def form_tables(
 ) -> Iterator[list[Party]]:
     """Groups that fill a table, or that have waited long enough for bots to fill the rest."""
     by_rating = sorted(parties)
-    by_wait = sorted(parties, key=attrgetter("waited"), reverse=True)
+    by_wait = sorted(parties, key=attrgetter("place"))
     seated: set[tuple[str, ...]] = set()
     for first in islice((party for party in by_wait if party.players not in seated), MAX_ATTEMPTS):
         near = list(islice(_within_window(by_rating, first), MAX_CANDIDATES))
@@ -50,7 +62,7 @@ def form_tables(
             # Three single players leave no room for a pair that would have completed the table.
             group = _gather(first, sorted(near, key=lambda p: -len(p.players)), seats, blocks)
         if _size(group) < seats:
-            if not first.accepts_bots or first.waited < bots_after:
+            if not first.is_due_bots(bots_after):
                 continue
             group = _gather(first, [party for party in near if party.accepts_bots], seats, blocks)
         for party in group:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from hashlib import sha256
 from unicodedata import normalize
 from uuid import UUID
 
@@ -43,12 +44,17 @@ class Room:
     bots: list[BotLevel.ValueType]
     ready: set[UUID]
     kicked: set[UUID] = field(default_factory=set)
+    unaware: set[UUID] = field(default_factory=set)
+    """Members who have not agreed to the terms since they changed."""
+    called_away: set[UUID] = field(default_factory=set)
+    """Members who were ready until another match took them."""
     round: int = 0
     version: int = 1
     match_id: UUID | None = None
     """The latest match, even if it has ended."""
     match: Match | None = None
     """The latest match, until it ends."""
+    host_is_there: bool = field(default=True, compare=False)
 
     @classmethod
     def opened_by(
@@ -65,6 +71,12 @@ class Room:
     @property
     def empty_seats(self) -> list[int]:
         return [seat for seat, person in enumerate(self.people) if not (person or self.bots[seat])]
+
+    @property
+    def terms(self) -> str:
+        """Stands for all that a member agrees to by being ready."""
+        terms = pb.Room(rules=self.rules, settings=self.settings, public=self.public)
+        return sha256(terms.SerializeToString()).hexdigest()[:32]
 
     @property
     def wants_rematch(self) -> bool:
@@ -87,7 +99,26 @@ class Room:
         if not self.empty_seats:
             raise not_now("ROOM_FULL", "every seat in that room is taken")
         self.sit(player, self.empty_seats[0] if seat is None else seat)
+        self.agree(player)
+        self._ask_host_again()
+
+    def agree(self, player: UUID) -> None:
+        """For a member who has the present terms before them."""
         self.ready.add(player)
+        self.unaware.discard(player)
+        self.called_away.discard(player)
+
+    def vote(self, player: UUID, terms: str | None) -> None:
+        """With no terms, it is for those that the player last agreed to."""
+        if player in self.unaware if terms is None else terms != self.terms:
+            raise not_now("TERMS_CHANGED", "the host has changed the table's terms: look at them")
+        self.agree(player)
+
+    def ask_everyone_again(self, author: UUID) -> None:
+        """Follows a change of terms."""
+        self.unaware = set(self.members) - {author}
+        self.ready -= self.unaware
+        self._ask_host_again()
 
     def sit(self, player: UUID, seat: int) -> None:
         if self._person_in(seat) != player and seat not in self.empty_seats:
@@ -97,7 +128,8 @@ class Room:
 
     def leave(self, player: UUID) -> None:
         self._stand(player)
-        self.ready.discard(player)
+        for marked in (self.ready, self.unaware, self.called_away):
+            marked.discard(player)
         if player == self.host and self.members:
             self.host = self.members[0]
 
@@ -133,7 +165,7 @@ class Room:
         if self.empty_seats:
             raise not_now("SEATS_EMPTY", "some seats are empty: wait, or fill them with bots")
         if not self.ready >= set(self.members):
-            raise not_now("NOT_READY", "not everyone has asked for another match")
+            raise not_now("NOT_READY", "not everyone is ready for this match")
         dealer = self.people.index(self.opener if self.opener in self.people else self.host)
         self.match_id = new_id()
         setup = match_pb2.MatchSetup(
@@ -146,7 +178,7 @@ class Room:
         )
         self.match = Match(setup, self.id)
         self.round += 1
-        self.ready = set()
+        self.ready, self.unaware, self.called_away = set(), set(), set()
 
     def message(self) -> pb.Room:
         state = pb.ROOM_STATE_WAITING
@@ -164,12 +196,26 @@ class Room:
                 pb.RoomSeat(
                     occupant=self._occupant(seat),
                     ready=person in self.ready or bool(self.bots[seat]),
+                    lapse=self._lapse_of(person),
                 )
                 for seat, person in enumerate(self.people)
             ],
             state=state,
             round=self.round,
+            terms=self.terms,
         )
+
+    def _ask_host_again(self) -> None:
+        """The host's wish for a rematch was for the table as it was. Another is theirs to start."""
+        if self.round:
+            self.ready.discard(self.host)
+
+    def _lapse_of(self, person: UUID | None) -> pb.Lapse.ValueType | None:
+        if person in self.ready:
+            return None
+        if person in self.unaware:
+            return pb.LAPSE_TERMS_CHANGED
+        return pb.LAPSE_SEATED_ELSEWHERE if person in self.called_away else None
 
     def _occupant(self, seat: int) -> Occupant | None:
         if person := self.people[seat]:

@@ -13,24 +13,29 @@ from trickhall.api.game.v1.match_pb2 import TableSettings
 from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal
 
-from .matches import Match
+from .matches import Match, storing
 from .refusals import not_now, not_welcome, room_not_found
 from .room import Room, new_code
+from .timed_seats import SeatsHeld
 
 PAGE_SIZE = 50
 NEWEST = UUID(int=2**128 - 1)
 
 _SELECT = """
-    SELECT rooms.*, matches.setup, matches.started
+    SELECT rooms.*, matches.setup, matches.started, matches.released,
+        host_ready_at > now() - interval '10 seconds'
+            OR EXISTS (SELECT FROM presence WHERE player_id = host) AS host_is_there
     FROM rooms LEFT JOIN matches ON matches.id = rooms.match_id"""
-_CHANGING = "host, game, rules, settings, public, people, bots, ready, kicked, round, match_id"
-_VALUES = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11"
+_CHANGING = """host, game, rules, settings, public, people, bots, ready, kicked, round, match_id,
+    unaware, called_away"""
+_VALUES = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13"
 _UPDATE = f"""
     UPDATE rooms SET ({_CHANGING}) = ({_VALUES}), version = version + 1, touched_at = now(),
         was_public = was_public OR public,
+        host_ready_at = CASE WHEN $1 = ANY(ready) THEN host_ready_at ELSE now() END,
         arrivals = array(SELECT coalesce(arrivals[array_position(people, person)], now())
                          FROM unnest($6::uuid[]) person)
-    WHERE id = $12 AND version = $13"""
+    WHERE id = $14 AND version = $15"""
 
 
 class Rooms:
@@ -53,7 +58,7 @@ class Rooms:
         """Returns the room that this request opened before, if it did."""
         while not await self._pool.fetchval(
             f"""INSERT INTO rooms ({_CHANGING}, id, code, opener, request_key)
-                VALUES ({_VALUES}, $12, $13, $1, $14) ON CONFLICT DO NOTHING RETURNING true""",
+                VALUES ({_VALUES}, $14, $15, $1, $16) ON CONFLICT DO NOTHING RETURNING true""",
             *(*_changing(room), room.id, room.code, request_key),
         ):
             query = f"{_SELECT} WHERE rooms.request_key = $1"
@@ -87,7 +92,10 @@ class Rooms:
         return room
 
     async def change(self, room_id: UUID, change: Callable[[Room], object]) -> Room:
-        """A match that the change begins is stored with it, and is the caller's to start."""
+        """A match that the change begins is stored with it, and is the caller's to start.
+
+        If it raises `SeatsHeld`, the room is as it was.
+        """
         # Calls on one replica take turns, which costs less than losing the race and trying again.
         async with self._turns.setdefault(room_id, asyncio.Lock()):
             while True:
@@ -105,8 +113,10 @@ class Rooms:
         row = await self._pool.fetchrow(
             f"""WITH rooms AS (
                     UPDATE rooms SET ready = ready || $2::uuid, version = version + 1,
-                        touched_at = now()
+                        touched_at = now(),
+                        host_ready_at = CASE WHEN host = $2 THEN now() ELSE host_ready_at END
                     WHERE id = $1 AND match_id = $3 AND $2 = ANY(people) AND $2 <> ALL(ready)
+                        AND $2 <> ALL(unaware || called_away)
                         AND NOT ready || $2 @> array_remove(people, NULL)
                     RETURNING *
                 ) {_SELECT}""",
@@ -129,6 +139,7 @@ class Rooms:
                             WHERE person IS NULL AND bot = 0)
                 AND (touched_at > now() - interval '1 minute'
                      OR EXISTS (SELECT FROM presence WHERE player_id = host))
+                AND NOT EXISTS (SELECT FROM timed_seats WHERE player_id = host)
                 AND $1 <> ALL(kicked)
                 AND NOT rooms.people && array(SELECT other_id FROM kept_apart WHERE player_id = $1)
                 ORDER BY rooms.id DESC LIMIT $4""",
@@ -164,22 +175,30 @@ class Rooms:
 
     async def _replace_and_seat(self, room: Room) -> bool:
         assert room.match is not None
-        ((has_block, saved),) = await self._pool.fetch(
-            f"""WITH block AS (
-                    SELECT FROM contacts
-                    WHERE player_id = ANY($14) AND other_id = ANY($14) AND blocks
-                ), room AS (
-                    {_UPDATE} AND NOT EXISTS (TABLE block) RETURNING id, match_id
-                ), match AS (
-                    INSERT INTO matches (id, room_id, people, setup)
-                    SELECT match_id, id, $14, $15 FROM room
-                )
-                SELECT EXISTS (TABLE block), EXISTS (TABLE room)""",
-            *(*_changing(room), room.id, room.version),
-            *(room.members, room.match.setup.SerializeToString()),
-        )
+        with storing(room.match):
+            # A seat on record is usual just after a match, so it is looked for and not run into.
+            ((has_block, has_seat, saved),) = await self._pool.fetch(
+                f"""WITH block AS (
+                        SELECT FROM contacts
+                        WHERE player_id = ANY($16) AND other_id = ANY($16) AND blocks
+                    ), seat AS (
+                        SELECT FROM timed_seats WHERE player_id = ANY($16) AND cardinality($16) > 1
+                            AND EXISTS (SELECT FROM rooms WHERE id = $14 AND version = $15)
+                    ), room AS (
+                        {_UPDATE} AND NOT EXISTS (TABLE block) AND NOT EXISTS (TABLE seat)
+                        RETURNING id, match_id
+                    ), match AS (
+                        INSERT INTO matches (id, room_id, people, setup, exclusive)
+                        SELECT match_id, id, $16, $17, true FROM room
+                    )
+                    SELECT EXISTS (TABLE block), EXISTS (TABLE seat), EXISTS (TABLE room)""",
+                *(*_changing(room), room.id, room.version),
+                *(room.members, room.match.setup.SerializeToString()),
+            )
         if has_block:
             raise not_now("BLOCKED", "two of the people here cannot sit at one table")
+        if has_seat:
+            raise SeatsHeld(room.members)
         return bool(saved)
 
 
@@ -188,7 +207,7 @@ def _changing(room: Room) -> tuple[object, ...]:
         *(room.host, room.rules.game),
         *(room.rules.SerializeToString(), room.settings.SerializeToString(), room.public),
         *(list(room.people), list(room.bots), set(room.ready), set(room.kicked)),
-        *(room.round, room.match_id),
+        *(room.round, room.match_id, set(room.unaware), set(room.called_away)),
     )
 
 
@@ -205,8 +224,12 @@ def _room(row: asyncpg.Record) -> Room:
         bots=row["bots"],
         ready=set(row["ready"]),
         kicked=set(row["kicked"]),
+        unaware=set(row["unaware"]),
+        called_away=set(row["called_away"]),
         round=row["round"],
         version=row["version"],
         match_id=row["match_id"],
-        match=row["setup"] and Match.stored(row["setup"], row["id"], row["started"]),
+        match=row["setup"]
+        and Match.stored(row["setup"], row["id"], row["started"], row["released"]),
+        host_is_there=row["host_is_there"],
     )

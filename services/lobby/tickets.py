@@ -1,13 +1,34 @@
 """Players' places in the rated queue."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
+
+from asyncpg import Record
 
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.runtime.database import Pool
 
 from .matches import Match, Matches
+from .strikes import Strike, tally
+
+
+class Wish(NamedTuple):
+    rules: Rules
+    partner_id: UUID | None
+    rating: int
+    accepts_bots: bool
+    via_web: bool
+
+
+class Prospects(NamedTuple):
+    """What decides whether a request may put a player in the queue."""
+
+    is_repeat: bool
+    is_seated: bool
+    strikes: pb.Strikes | None
+    now: datetime
 
 
 def is_attended(ticket: str) -> str:
@@ -22,32 +43,37 @@ class Tickets:
         self._matches = matches
         self._bots_after = timedelta(seconds=bots_after)
 
-    async def put(
-        self,
-        player_id: UUID,
-        request_key: bytes | None,
-        rules: Rules,
-        partner_id: UUID | None,
-        rating: int,
-        accepts_bots: bool,
-    ) -> bool:
+    async def prospects(self, player_id: UUID, request_key: bytes | None) -> Prospects:
+        """Read at one moment, so that a seat cannot turn into a strike unseen."""
+        (row,) = await self._pool.fetch(
+            f"""SELECT {_strikes_of("$1")}, request_key = $2 AS is_repeat,
+                    match_id IS NOT NULL OR EXISTS (SELECT FROM timed_seats WHERE player_id = $1)
+                        AS is_seated
+                FROM (SELECT) one LEFT JOIN tickets ON player_id = $1""",
+            *(player_id, request_key),
+        )
+        return Prospects(bool(row["is_repeat"]), row["is_seated"], _tally(row), row["now"])
+
+    async def put(self, player_id: UUID, request_key: bytes | None, wish: Wish) -> bool:
         """False if an earlier request's ticket has been seated, and its match is not over."""
         return bool(
             await self._pool.fetchval(
                 """WITH put AS (
-                       INSERT INTO tickets AS old
-                           (player_id, request_key, rules, partner_id, rating, accepts_bots)
-                       VALUES ($1, $2, $3, $4, $5, $6)
+                       INSERT INTO tickets AS old (player_id, request_key, rules, partner_id,
+                           rating, accepts_bots, via_web)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7)
                        ON CONFLICT (player_id) DO UPDATE SET
-                           (request_key, rules, partner_id, rating, accepts_bots, asked_at, seen_at)
-                               = ($2, $3, $4, $5, $6, now(), now()),
-                           written_by = DEFAULT,
-                           queued_at = CASE WHEN old.rules = $3 THEN old.queued_at ELSE now() END
+                           (request_key, rules, partner_id, rating, accepts_bots, via_web)
+                               = ($2, $3, $4, $5, $6, $7),
+                           asked_at = now(), seen_at = now(), written_by = DEFAULT,
+                           queued_at = CASE WHEN old.rules = $3 THEN old.queued_at ELSE now() END,
+                           called_off = CASE WHEN old.rules = $3 THEN old.called_off END,
+                           called_off_at = CASE WHEN old.rules = $3 THEN old.called_off_at END
                        WHERE old.match_id IS NULL RETURNING true)
                    SELECT EXISTS (TABLE put)
                        OR EXISTS (SELECT FROM tickets WHERE player_id = $1 AND request_key = $2)""",
-                *(player_id, request_key, rules.SerializeToString()),
-                *(partner_id, rating, accepts_bots),
+                *(player_id, request_key, wish.rules.SerializeToString()),
+                *(wish.partner_id, wish.rating, wish.accepts_bots, wish.via_web),
             )
         )
 
@@ -56,23 +82,37 @@ class Tickets:
         await self._pool.execute(query, player_id)
 
     async def attend(self, player_id: UUID) -> None:
-        query = "UPDATE tickets SET asked_at = now(), seen_at = now() WHERE player_id = $1"
-        await self._pool.execute(query, player_id)
-
-    async def status(self, player_id: UUID) -> pb.QueueStatus:
-        ticket = await self._pool.fetchrow(
-            """SELECT tickets.*, setup, started FROM tickets LEFT JOIN matches ON id = match_id
+        await self._pool.execute(
+            """UPDATE tickets SET asked_at = now(), seen_at = now(),
+                   received = (SELECT id FROM matches WHERE id = match_id AND started)
                WHERE player_id = $1""",
             player_id,
         )
-        if ticket is None:
-            return pb.QueueStatus(state=pb.QUEUE_STATE_NOT_QUEUED)
+
+    async def status(self, player_id: UUID) -> pb.QueueStatus:
+        (ticket,) = await self._pool.fetch(
+            f"""SELECT rules, partner_id, queued_at, accepts_bots, met_full_server, called_off,
+                    called_off_at, setup, started, {_strikes_of("$1")},
+                    (SELECT lost_ticket FROM timed_seats WHERE player_id = $1)
+                FROM (SELECT) one LEFT JOIN tickets ON player_id = $1
+                LEFT JOIN matches ON id = match_id""",
+            player_id,
+        )
+        if ticket["rules"] is None:
+            return pb.QueueStatus(
+                state=pb.QUEUE_STATE_NOT_QUEUED,
+                strikes=_tally(ticket),
+                seated_elsewhere=bool(ticket["lost_ticket"]),
+            )
+        bots_at = (ticket["called_off_at"] or ticket["queued_at"]) + self._bots_after
         status = pb.QueueStatus(
             state=pb.QUEUE_STATE_STARTING,
             rules=Rules.FromString(ticket["rules"]),
             partner_id=str(ticket["partner_id"] or ""),
             queued_at=ticket["queued_at"],
-            bots_at=ticket["queued_at"] + self._bots_after if ticket["accepts_bots"] else None,
+            bots_at=bots_at if ticket["accepts_bots"] else None,
+            strikes=_tally(ticket),
+            called_off_match_id=str(ticket["called_off"] or ""),
         )
         if ticket["setup"] is None:
             status.state = pb.QUEUE_STATE_WAITING
@@ -103,17 +143,29 @@ class Tickets:
     async def _trouble_with_partner(
         self, player_id: UUID, partner_id: UUID, rules: bytes
     ) -> pb.WaitReason.ValueType | None:
-        ((are_friends, their_rules, attended),) = await self._pool.fetch(
-            f"""SELECT EXISTS (SELECT FROM friends WHERE player_id = $1 AND other_id = $2),
-                    theirs.rules, {is_attended("theirs")}
+        (theirs,) = await self._pool.fetch(
+            f"""SELECT theirs.rules, {is_attended("theirs")} AS attended, {_strikes_of("$2")},
+                    EXISTS (SELECT FROM friends WHERE player_id = $1 AND other_id = $2) AS is_friend
                 FROM (SELECT) one LEFT JOIN tickets theirs
                     ON player_id = $2 AND partner_id = $1 AND match_id IS NULL""",
             *(player_id, partner_id),
         )
-        if not are_friends:
+        if not theirs["is_friend"]:
             return pb.WAIT_REASON_NOT_FRIENDS
-        if their_rules is None:
-            return pb.WAIT_REASON_PARTNER_NOT_QUEUED
-        if their_rules != rules:
+        if theirs["rules"] is None:
+            must_wait = (strikes := _tally(theirs)) and strikes.HasField("wait_until")
+            return (
+                pb.WAIT_REASON_PARTNER_MUST_WAIT if must_wait else pb.WAIT_REASON_PARTNER_NOT_QUEUED
+            )
+        if theirs["rules"] != rules:
             return pb.WAIT_REASON_PARTNER_CHOSE_OTHERWISE
-        return None if attended else pb.WAIT_REASON_PARTNER_OFFLINE
+        return None if theirs["attended"] else pb.WAIT_REASON_PARTNER_OFFLINE
+
+
+def _strikes_of(player: str) -> str:
+    """SQL for the columns that `_tally` reads."""
+    return f"now(), array(SELECT (at, fate) FROM strikes WHERE player_id = {player}) AS strikes"
+
+
+def _tally(row: Record) -> pb.Strikes | None:
+    return tally([Strike(*each) for each in row["strikes"]], row["now"])

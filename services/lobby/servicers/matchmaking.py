@@ -1,15 +1,17 @@
 """`MatchmakingService`."""
 
 from collections.abc import AsyncIterator
-from functools import partial
+from uuid import UUID
 
 from grpc import StatusCode
 
 from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, Rules
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
+from trickhall.runtime.bridged import is_bridged
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
+from trickhall.wire.queueing import describe_wait
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import checked_rules
 from trickhall.wire.values import decode_rules
@@ -18,6 +20,8 @@ from ..lobby import Lobby
 from ..refusals import not_friends, not_now
 from ..requests import request_key
 from ..skills import Skills
+from ..tickets import Wish
+from ..timed_seats import IF_AWAY, already_playing
 
 
 class MatchmakingServicer:
@@ -40,14 +44,11 @@ class MatchmakingServicer:
         player.spend(self._lobby.limits.tables)
 
         key = request_key(player.id, request.request_id)
-        rating = await self._skills.estimate(player.id, rules)
-        put = partial(
-            self._tickets.put, player.id, key, rules, partner_id, rating, not request.decline_bots
-        )
-        if not await put():
-            await self._lobby.hear_of_ended_matches()
-            if not await put():
-                raise not_now("ALREADY_PLAYING", "your last rated match is still going on")
+        if await self._admit(player.id, key):
+            rating = await self._skills.estimate(player.id, rules)
+            wish = Wish(rules, partner_id, rating, not request.decline_bots, is_bridged(call))
+            if not await self._tickets.put(player.id, key, wish):
+                raise already_playing()
         return pb.JoinQueueResponse(status=await self._tickets.status(player.id))
 
     @rpc(Role.PLAYER)
@@ -74,6 +75,20 @@ class MatchmakingServicer:
                 if (status := await self._tickets.status(player_id)) != told:
                     told = status
                     yield pb.WatchQueueResponse(status=status)
+
+    async def _admit(self, player_id: UUID, key: bytes | None) -> bool:
+        """False if this very request has been seated already."""
+        prospects = await self._tickets.prospects(player_id, key)
+        if prospects.is_seated:
+            if prospects.is_repeat:
+                return False
+            await self._lobby.timed_seats.free([player_id], IF_AWAY)
+            prospects = await self._tickets.prospects(player_id, key)
+        if prospects.is_seated:
+            raise already_playing()
+        if prospects.strikes and prospects.strikes.HasField("wait_until"):
+            raise not_now("MUST_WAIT", describe_wait(prospects.strikes, prospects.now))
+        return True
 
 
 def _rated(asked: Rules) -> Rules:

@@ -41,3 +41,10 @@ class PlayServicer:
     async def list_matches(self, _: pb.ListMatchesRequest, call: Call) -> pb.ListMatchesResponse:
         player = await self._lobby.players.caller(call)
         return pb.ListMatchesResponse(assignments=await self._lobby.matches.in_progress(player.id))
+
+    @rpc(Role.PLAYER, Role.SEAT)
+    async def get_timed_seat(
+        self, _: pb.GetTimedSeatRequest, call: Call
+    ) -> pb.GetTimedSeatResponse:
+        player = await self._lobby.players.caller(call)
+        return pb.GetTimedSeatResponse(seated=await self._lobby.timed_seats.is_seated(player.id))

@@ -9,7 +9,7 @@ from trickhall.api.lobby.v1 import room_pb2 as pb
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
-from trickhall.wire.refusal import Refusal
+from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.setup import checked_rules, checked_settings
 
 from ..lobby import Lobby
@@ -50,7 +50,7 @@ class RoomServicer:
                 ),
             ):
                 room = await join()
-        return pb.JoinRoomResponse(room=await self._after_filling_a_seat(player.id, room))
+        return pb.JoinRoomResponse(room=self._seen_by(player.id, room))
 
     @rpc(Role.PLAYER)
     async def get_room(self, request: pb.GetRoomRequest, call: Call) -> pb.GetRoomResponse:
@@ -94,6 +94,8 @@ class RoomServicer:
                 room.settings = checked_settings(request.settings)
             if request.HasField("public"):
                 room.public = request.public
+            if room.terms != before.terms:
+                room.ask_everyone_again(call.player_id)
             if request.host_id:
                 room.hand_over(parse_id(request.host_id, "host_id"))
             # A hand-over that is being retried comes from the host no longer, and changes nothing.
@@ -110,7 +112,11 @@ class RoomServicer:
             room.set_bot(request.seat, request.level if request.HasField("level") else None)
 
         room = await self._change(call, request.room_id, set_bot)
-        return pb.SetBotResponse(room=await self._after_filling_a_seat(call.player_id, room))
+        if room.wants_rematch:
+            # The seat is taken whether or not the match can start.
+            with suppress(Refusal):
+                room = await self._vote(room.id, call.player_id, room.match_id, None)
+        return pb.SetBotResponse(room=self._seen_by(call.player_id, room))
 
     @rpc(Role.PLAYER)
     async def kick(self, request: pb.KickRequest, call: Call) -> pb.KickResponse:
@@ -140,14 +146,14 @@ class RoomServicer:
             if room.match is None:
                 for seat in room.empty_seats if request.HasField("fill_with_bots") else ():
                     room.set_bot(seat, request.fill_with_bots)
-                room.ready.add(player.id)
+                room.agree(player.id)
                 room.begin_match()
 
         player.spend(self._lobby.limits.tables)
-        room = await self._rooms.change(room_id, begin)
+        room = await self._seating(room_id, player.id, begin)
         if was_playing:
             await self._lobby.hear_of_ended_matches()
-            room = await self._rooms.change(room_id, begin)
+            room = await self._seating(room_id, player.id, begin)
         assert room.match is not None
         match = await self._lobby.matches.start(room.match)
         if (assignment := self._lobby.matches.assignment(match, player.id)) is None:
@@ -163,8 +169,19 @@ class RoomServicer:
         if room is None:
             player = await self._lobby.players.caller(call)
             player.spend(self._lobby.limits.tables)
-            room = await self._play_again(room_id, player.id, played)
+            room = await self._vote(room_id, player.id, played, None)
         return pb.RematchResponse(room=self._seen_by(call.player_id, room))
+
+    @rpc(Role.PLAYER)
+    async def agree(self, request: pb.AgreeRequest, call: Call) -> pb.AgreeResponse:
+        player = await self._lobby.players.caller(call)
+        room_id = parse_id(request.room_id, "room_id")
+        played = parse_id(request.match_id, "match_id") if request.match_id else None
+        if not request.terms:
+            raise bad_request("terms must be given, as in the room")
+        player.spend(self._lobby.limits.tables)
+        room = await self._vote(room_id, player.id, played, request.terms)
+        return pb.AgreeResponse(room=self._seen_by(player.id, room))
 
     @rpc(Role.PLAYER)
     async def list_open_rooms(
@@ -186,25 +203,28 @@ class RoomServicer:
         player = await self._lobby.players.caller(call)
         return await self._rooms.change(parse_id(room_id, "room_id"), as_member)
 
-    async def _play_again(self, room_id: UUID, player_id: UUID, played: UUID | None) -> Room:
+    async def _vote(
+        self, room_id: UUID, player_id: UUID, played: UUID | None, terms: str | None
+    ) -> Room:
         def vote(room: Room) -> None:
             room.require_member(player_id)
-            if played and played == room.match_id:
-                room.ready.add(player_id)
-            if room.wants_rematch:
+            # A match that table had no room for leaves the room with none.
+            if room.match_id in (played, None):
+                room.vote(player_id, terms)
+            if room.wants_rematch and (player_id == room.host or room.host_is_there):
                 room.begin_match()
 
-        room = await self._rooms.change(room_id, vote)
+        room = await self._seating(room_id, player_id, vote)
         if room.match:
             room.match = await self._lobby.matches.start(room.match)
         return room
 
-    async def _after_filling_a_seat(self, player_id: UUID, room: Room) -> pb.Room:
-        if room.wants_rematch:
-            # The seat is taken whether or not the match can start.
-            with suppress(Refusal):
-                room = await self._play_again(room.id, player_id, None)
-        return self._seen_by(player_id, room)
+    async def _seating(
+        self, room_id: UUID, player_id: UUID, change: Callable[[Room], None]
+    ) -> Room:
+        """Makes a change that may begin a match."""
+        store = partial(self._rooms.change, room_id, change)
+        return await self._lobby.timed_seats.taking(store, player_id)
 
     def _seen_by(self, player_id: UUID, room: Room) -> pb.Room:
         room.require_member(player_id)

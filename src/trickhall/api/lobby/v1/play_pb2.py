@@ -26,7 +26,7 @@ from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"{\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12ListMatchesRequest\"J\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment2\xc4\x01\n\x0bPlayService\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"{\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12ListMatchesRequest\"J\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x15\n\x13GetTimedSeatRequest\"&\n\x14GetTimedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\xa7\x02\n\x0bPlayService\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponse\x12\x61\n\x0cGetTimedSeat\x12\'.trickhall.lobby.v1.GetTimedSeatRequest\x1a(.trickhall.lobby.v1.GetTimedSeatResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,6 +43,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTMATCHESREQUEST']._serialized_end=512
   _globals['_LISTMATCHESRESPONSE']._serialized_start=514
   _globals['_LISTMATCHESRESPONSE']._serialized_end=588
-  _globals['_PLAYSERVICE']._serialized_start=591
-  _globals['_PLAYSERVICE']._serialized_end=787
+  _globals['_GETTIMEDSEATREQUEST']._serialized_start=590
+  _globals['_GETTIMEDSEATREQUEST']._serialized_end=611
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_start=613
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_end=651
+  _globals['_PLAYSERVICE']._serialized_start=654
+  _globals['_PLAYSERVICE']._serialized_end=949
 # @@protoc_insertion_point(module_scope)

@@ -27,6 +27,8 @@ if _version_not_supported:
 
 class PlayServiceStub:
     """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
 
     def __init__(self, channel):
@@ -45,10 +47,17 @@ class PlayServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.FromString,
                 _registered_method=True)
+        self.GetTimedSeat = channel.unary_unary(
+                '/trickhall.lobby.v1.PlayService/GetTimedSeat',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatResponse.FromString,
+                _registered_method=True)
 
 
 class PlayServiceServicer:
     """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
 
     def PlaySolo(self, request, context):
@@ -65,7 +74,16 @@ class PlayServiceServicer:
 
     def ListMatches(self, request, context):
         """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-        may stay listed for a moment after its end. Safe to retry.
+        may stay listed for a moment after its end, and one that the caller has left until they ask
+        for another. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTimedSeat(self, request, context):
+        """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
+        `ListMatches` it is exact, and takes any of the caller's seat tickets too. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -84,6 +102,11 @@ def add_PlayServiceServicer_to_server(servicer, server):
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.SerializeToString,
             ),
+            'GetTimedSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTimedSeat,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'trickhall.lobby.v1.PlayService', rpc_method_handlers)
@@ -94,6 +117,8 @@ def add_PlayServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class PlayService:
     """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
 
     @staticmethod
@@ -140,6 +165,33 @@ class PlayService:
             '/trickhall.lobby.v1.PlayService/ListMatches',
             trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTimedSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.PlayService/GetTimedSeat',
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.GetTimedSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,7 +27,10 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayServiceStub:
-    """The shortest ways to a table. `AccountService` lists the refusals that any call may get."""
+    """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -43,12 +46,20 @@ class PlayServiceStub:
     """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]
     """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-    may stay listed for a moment after its end. Safe to retry.
+    may stay listed for a moment after its end, and one that the caller has left until they ask
+    for another. Safe to retry.
+    """
+    GetTimedSeat: _grpc.UnaryUnaryMultiCallable[_play_pb2.GetTimedSeatRequest, _play_pb2.GetTimedSeatResponse]
+    """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
+    `ListMatches` it is exact, and takes any of the caller's seat tickets too. Safe to retry.
     """
 
 @_typing.type_check_only
 class PlayServiceAsyncStub(PlayServiceStub):
-    """The shortest ways to a table. `AccountService` lists the refusals that any call may get."""
+    """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PlaySolo: _aio.UnaryUnaryMultiCallable[_play_pb2.PlaySoloRequest, _play_pb2.PlaySoloResponse]  # type: ignore[assignment]
@@ -61,11 +72,19 @@ class PlayServiceAsyncStub(PlayServiceStub):
     """
     ListMatches: _aio.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-    may stay listed for a moment after its end. Safe to retry.
+    may stay listed for a moment after its end, and one that the caller has left until they ask
+    for another. Safe to retry.
+    """
+    GetTimedSeat: _aio.UnaryUnaryMultiCallable[_play_pb2.GetTimedSeatRequest, _play_pb2.GetTimedSeatResponse]  # type: ignore[assignment]
+    """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
+    `ListMatches` it is exact, and takes any of the caller's seat tickets too. Safe to retry.
     """
 
 class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The shortest ways to a table. `AccountService` lists the refusals that any call may get."""
+    """The shortest ways to a table. `AccountService` lists the refusals that any call may get.
+
+    A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
+    """
 
     @_abc_1.abstractmethod
     def PlaySolo(
@@ -88,7 +107,18 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.ListMatchesResponse, _abc.Awaitable[_play_pb2.ListMatchesResponse]]:
         """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-        may stay listed for a moment after its end. Safe to retry.
+        may stay listed for a moment after its end, and one that the caller has left until they ask
+        for another. Safe to retry.
+        """
+
+    @_abc_1.abstractmethod
+    def GetTimedSeat(
+        self,
+        request: _play_pb2.GetTimedSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_play_pb2.GetTimedSeatResponse, _abc.Awaitable[_play_pb2.GetTimedSeatResponse]]:
+        """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
+        `ListMatches` it is exact, and takes any of the caller's seat tickets too. Safe to retry.
         """
 
 def add_PlayServiceServicer_to_server(servicer: PlayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -45,6 +45,26 @@ ROOM_STATE_STARTING: RoomState.ValueType  # 2
 ROOM_STATE_PLAYING: RoomState.ValueType  # 3
 Global___RoomState: _TypeAlias = RoomState  # noqa: Y015
 
+class _Lapse:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LapseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Lapse.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LAPSE_UNSPECIFIED: _Lapse.ValueType  # 0
+    LAPSE_TERMS_CHANGED: _Lapse.ValueType  # 1
+    LAPSE_SEATED_ELSEWHERE: _Lapse.ValueType  # 2
+    """Another timed match took them."""
+
+class Lapse(_Lapse, metaclass=_LapseEnumTypeWrapper):
+    """Why a person is asked anew whether they are ready."""
+
+LAPSE_UNSPECIFIED: Lapse.ValueType  # 0
+LAPSE_TERMS_CHANGED: Lapse.ValueType  # 1
+LAPSE_SEATED_ELSEWHERE: Lapse.ValueType  # 2
+"""Another timed match took them."""
+Global___Lapse: _TypeAlias = Lapse  # noqa: Y015
+
 @_typing.final
 class Room(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -60,6 +80,7 @@ class Room(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     code: _builtins.str
     """Six letters and digits, for `JoinRoom`."""
@@ -71,6 +92,8 @@ class Room(_message.Message):
     """How many matches the room has begun."""
     match_id: _builtins.str
     """The room's latest match, even if it has ended, for `Rematch`."""
+    terms: _builtins.str
+    """Stands for the rules, the settings and the listing, for `Agree`. Opaque."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
@@ -95,10 +118,11 @@ class Room(_message.Message):
         round: _builtins.int = ...,
         assignment: _play_pb2.Assignment | None = ...,
         match_id: _builtins.str = ...,
+        terms: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "match_id", b"match_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "match_id", b"match_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -110,8 +134,11 @@ class RoomSeat(_message.Message):
 
     OCCUPANT_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
+    LAPSE_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     """Wants the next match. Bots always do, and so do people who have just sat down."""
+    lapse: Global___Lapse.ValueType
+    """Set only while they are not ready."""
     @_builtins.property
     def occupant(self) -> _match_pb2.Occupant:
         """Left out, the seat is empty."""
@@ -121,10 +148,11 @@ class RoomSeat(_message.Message):
         *,
         occupant: _match_pb2.Occupant | None = ...,
         ready: _builtins.bool = ...,
+        lapse: Global___Lapse.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant", "ready", b"ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lapse", b"lapse", "occupant", b"occupant", "ready", b"ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -617,6 +645,53 @@ class RematchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class AgreeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    terms: _builtins.str
+    """As in the `Room` that the caller was shown."""
+    match_id: _builtins.str
+    """From the same `Room`. Once it has gone on to another match, the call changes nothing."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        terms: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "room_id", b"room_id", "terms", b"terms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AgreeRequest: _TypeAlias = AgreeRequest  # noqa: Y015
+
+@_typing.final
+class AgreeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AgreeResponse: _TypeAlias = AgreeResponse  # noqa: Y015
 
 @_typing.final
 class ListOpenRoomsRequest(_message.Message):

@@ -97,6 +97,11 @@ class RoomServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchResponse.FromString,
                 _registered_method=True)
+        self.Agree = channel.unary_unary(
+                '/trickhall.lobby.v1.RoomService/Agree',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeResponse.FromString,
+                _registered_method=True)
         self.ListOpenRooms = channel.unary_unary(
                 '/trickhall.lobby.v1.RoomService/ListOpenRooms',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.ListOpenRoomsRequest.SerializeToString,
@@ -125,7 +130,9 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinRoom(self, request, context):
-        """Takes a seat in the room that has a code. Safe to retry: a member keeps their seat.
+        """Takes a seat in the room that has a code, ready to play on the terms in the answer. It never
+        starts a match, and after the room's first the host is asked again. Safe to retry: a member
+        keeps their seat.
 
         NOT_FOUND, ROOM_NOT_FOUND. Wrong codes are rate-limited.
         FAILED_PRECONDITION: ROOM_FULL, SEAT_TAKEN.
@@ -162,7 +169,8 @@ class RoomServiceServicer:
 
     def UpdateRoom(self, request, context):
         """For the host: changes the rules, settings, listing or host. With fewer seats than before,
-        people move up and bots make way. Safe to retry.
+        people move up and bots make way. A change of rules, settings or listing is a change of terms,
+        after which nobody else is ready until they `Agree`. Safe to retry.
 
         FAILED_PRECONDITION: ROOM_FULL, if the people would not fit; NOT_IN_ROOM, for the new host.
         """
@@ -201,9 +209,11 @@ class RoomServiceServicer:
         Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
         the lobby goes on trying by itself.
 
-        FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
+        FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
         BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
-        `PlaySolo`, if the caller is alone with bots.
+        `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
+        match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
+        up for good instead.
         RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -211,8 +221,22 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """Says that the caller wants another match. It starts when every seat is filled and ready.
-        Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
+        """Says that the caller wants another match on the same terms. It starts when every seat is
+        filled and ready, if the host is still there: online, or ready for under ten seconds.
+
+        Safe to retry. The last to ask may be refused as `StartRoom` is, and is then not ready.
+
+        FAILED_PRECONDITION, TERMS_CHANGED: show the room, and `Agree`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Agree(self, request, context):
+        """Says that the caller is ready to play on the terms that they have been shown. After a room's
+        first match it counts as `Rematch` does, with the same refusals. Safe to retry.
+
+        FAILED_PRECONDITION, TERMS_CHANGED: the room's terms are no longer those.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -220,7 +244,7 @@ class RoomServiceServicer:
 
     def ListOpenRooms(self, request, context):
         """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
-        welcome or whose host has gone offline. Safe to retry.
+        welcome or whose host is offline or in a timed match. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -283,6 +307,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.Rematch,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchResponse.SerializeToString,
+            ),
+            'Agree': grpc.unary_unary_rpc_method_handler(
+                    servicer.Agree,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeResponse.SerializeToString,
             ),
             'ListOpenRooms': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOpenRooms,
@@ -595,6 +624,33 @@ class RoomService:
             '/trickhall.lobby.v1.RoomService/Rematch',
             trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_room__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Agree(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.RoomService/Agree',
+            trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_room__pb2.AgreeResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -47,7 +47,9 @@ class RoomServiceStub:
     Safe to retry with the same `request_id`, which gives the same room.
     """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]
-    """Takes a seat in the room that has a code. Safe to retry: a member keeps their seat.
+    """Takes a seat in the room that has a code, ready to play on the terms in the answer. It never
+    starts a match, and after the room's first the host is asked again. Safe to retry: a member
+    keeps their seat.
 
     NOT_FOUND, ROOM_NOT_FOUND. Wrong codes are rate-limited.
     FAILED_PRECONDITION: ROOM_FULL, SEAT_TAKEN.
@@ -67,7 +69,8 @@ class RoomServiceStub:
     """
     UpdateRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateRoomRequest, _room_pb2.UpdateRoomResponse]
     """For the host: changes the rules, settings, listing or host. With fewer seats than before,
-    people move up and bots make way. Safe to retry.
+    people move up and bots make way. A change of rules, settings or listing is a change of terms,
+    after which nobody else is ready until they `Agree`. Safe to retry.
 
     FAILED_PRECONDITION: ROOM_FULL, if the people would not fit; NOT_IN_ROOM, for the new host.
     """
@@ -90,18 +93,30 @@ class RoomServiceStub:
     Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
     the lobby goes on trying by itself.
 
-    FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
+    FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
       BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
-      `PlaySolo`, if the caller is alone with bots.
+      `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
+      match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
+      up for good instead.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]
-    """Says that the caller wants another match. It starts when every seat is filled and ready.
-    Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
+    """Says that the caller wants another match on the same terms. It starts when every seat is
+    filled and ready, if the host is still there: online, or ready for under ten seconds.
+
+    Safe to retry. The last to ask may be refused as `StartRoom` is, and is then not ready.
+
+    FAILED_PRECONDITION, TERMS_CHANGED: show the room, and `Agree`.
+    """
+    Agree: _grpc.UnaryUnaryMultiCallable[_room_pb2.AgreeRequest, _room_pb2.AgreeResponse]
+    """Says that the caller is ready to play on the terms that they have been shown. After a room's
+    first match it counts as `Rematch` does, with the same refusals. Safe to retry.
+
+    FAILED_PRECONDITION, TERMS_CHANGED: the room's terms are no longer those.
     """
     ListOpenRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListOpenRoomsRequest, _room_pb2.ListOpenRoomsResponse]
     """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
-    welcome or whose host has gone offline. Safe to retry.
+    welcome or whose host is offline or in a timed match. Safe to retry.
     """
 
 @_typing.type_check_only
@@ -123,7 +138,9 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Safe to retry with the same `request_id`, which gives the same room.
     """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]  # type: ignore[assignment]
-    """Takes a seat in the room that has a code. Safe to retry: a member keeps their seat.
+    """Takes a seat in the room that has a code, ready to play on the terms in the answer. It never
+    starts a match, and after the room's first the host is asked again. Safe to retry: a member
+    keeps their seat.
 
     NOT_FOUND, ROOM_NOT_FOUND. Wrong codes are rate-limited.
     FAILED_PRECONDITION: ROOM_FULL, SEAT_TAKEN.
@@ -143,7 +160,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """
     UpdateRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateRoomRequest, _room_pb2.UpdateRoomResponse]  # type: ignore[assignment]
     """For the host: changes the rules, settings, listing or host. With fewer seats than before,
-    people move up and bots make way. Safe to retry.
+    people move up and bots make way. A change of rules, settings or listing is a change of terms,
+    after which nobody else is ready until they `Agree`. Safe to retry.
 
     FAILED_PRECONDITION: ROOM_FULL, if the people would not fit; NOT_IN_ROOM, for the new host.
     """
@@ -166,18 +184,30 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
     the lobby goes on trying by itself.
 
-    FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
+    FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
       BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
-      `PlaySolo`, if the caller is alone with bots.
+      `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
+      match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
+      up for good instead.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]  # type: ignore[assignment]
-    """Says that the caller wants another match. It starts when every seat is filled and ready.
-    Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
+    """Says that the caller wants another match on the same terms. It starts when every seat is
+    filled and ready, if the host is still there: online, or ready for under ten seconds.
+
+    Safe to retry. The last to ask may be refused as `StartRoom` is, and is then not ready.
+
+    FAILED_PRECONDITION, TERMS_CHANGED: show the room, and `Agree`.
+    """
+    Agree: _aio.UnaryUnaryMultiCallable[_room_pb2.AgreeRequest, _room_pb2.AgreeResponse]  # type: ignore[assignment]
+    """Says that the caller is ready to play on the terms that they have been shown. After a room's
+    first match it counts as `Rematch` does, with the same refusals. Safe to retry.
+
+    FAILED_PRECONDITION, TERMS_CHANGED: the room's terms are no longer those.
     """
     ListOpenRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListOpenRoomsRequest, _room_pb2.ListOpenRoomsResponse]  # type: ignore[assignment]
     """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
-    welcome or whose host has gone offline. Safe to retry.
+    welcome or whose host is offline or in a timed match. Safe to retry.
     """
 
 class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -208,7 +238,9 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.JoinRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.JoinRoomResponse, _abc.Awaitable[_room_pb2.JoinRoomResponse]]:
-        """Takes a seat in the room that has a code. Safe to retry: a member keeps their seat.
+        """Takes a seat in the room that has a code, ready to play on the terms in the answer. It never
+        starts a match, and after the room's first the host is asked again. Safe to retry: a member
+        keeps their seat.
 
         NOT_FOUND, ROOM_NOT_FOUND. Wrong codes are rate-limited.
         FAILED_PRECONDITION: ROOM_FULL, SEAT_TAKEN.
@@ -252,7 +284,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateRoomResponse, _abc.Awaitable[_room_pb2.UpdateRoomResponse]]:
         """For the host: changes the rules, settings, listing or host. With fewer seats than before,
-        people move up and bots make way. Safe to retry.
+        people move up and bots make way. A change of rules, settings or listing is a change of terms,
+        after which nobody else is ready until they `Agree`. Safe to retry.
 
         FAILED_PRECONDITION: ROOM_FULL, if the people would not fit; NOT_IN_ROOM, for the new host.
         """
@@ -299,9 +332,11 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         Safe to retry: while the room's match is going on, the call gives that match. After TRY_AGAIN
         the lobby goes on trying by itself.
 
-        FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone has not asked for a rematch;
+        FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
           BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
-          `PlaySolo`, if the caller is alone with bots.
+          `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
+          match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
+          up for good instead.
         RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
         """
 
@@ -311,8 +346,24 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.RematchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.RematchResponse, _abc.Awaitable[_room_pb2.RematchResponse]]:
-        """Says that the caller wants another match. It starts when every seat is filled and ready.
-        Safe to retry, and refused as `StartRoom` is with BLOCKED, TOO_MANY_MATCHES and TABLE_FULL.
+        """Says that the caller wants another match on the same terms. It starts when every seat is
+        filled and ready, if the host is still there: online, or ready for under ten seconds.
+
+        Safe to retry. The last to ask may be refused as `StartRoom` is, and is then not ready.
+
+        FAILED_PRECONDITION, TERMS_CHANGED: show the room, and `Agree`.
+        """
+
+    @_abc_1.abstractmethod
+    def Agree(
+        self,
+        request: _room_pb2.AgreeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.AgreeResponse, _abc.Awaitable[_room_pb2.AgreeResponse]]:
+        """Says that the caller is ready to play on the terms that they have been shown. After a room's
+        first match it counts as `Rematch` does, with the same refusals. Safe to retry.
+
+        FAILED_PRECONDITION, TERMS_CHANGED: the room's terms are no longer those.
         """
 
     @_abc_1.abstractmethod
@@ -322,7 +373,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ListOpenRoomsResponse, _abc.Awaitable[_room_pb2.ListOpenRoomsResponse]]:
         """Lists public rooms with an empty seat, newest first, leaving out those where the caller is not
-        welcome or whose host has gone offline. Safe to retry.
+        welcome or whose host is offline or in a timed match. Safe to retry.
         """
 
 def add_RoomServiceServicer_to_server(servicer: RoomServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
