@@ -7,7 +7,7 @@ import time
 import nats
 import psutil
 
-from harness.tables import start_table, stored_commits
+from harness.tables import new_guest, start_table, stored_commits
 from trickhall.api.ai.v1.advice_pb2 import HintRequest, ReviewRequest
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.ai.v1.bot_pb2 import BotRequest
@@ -30,10 +30,11 @@ async def measure(bench):
     async with bench.system() as system:
         ai, others = system.add("ai"), system.add("table", "lobby", "replay")
         await asyncio.gather(ai.start(), others.start())
+        guest = await new_guest(system)
         bus = await nats.connect(system.nats.url)
         try:
             for name, rules in TABLES.items():
-                table = await start_table(system, rules, 1, mode=match_pb2.MODE_SOLO)
+                table = await start_table(system, rules, [guest], mode=match_pb2.MODE_SOLO)
                 await measure_hints(bench, name, table)
                 await table.play_out()
                 requests = await expert_requests(system, table.id)

@@ -8,6 +8,8 @@ from functools import lru_cache
 
 from trickhall.api.events.v1.events_pb2 import Commit
 from trickhall.api.game.v1 import match_pb2
+from trickhall.api.lobby.v1.account_pb2 import SignInAsGuestRequest
+from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
 from trickhall.api.table.v1.internal_pb2 import ReadLogRequest, StartMatchRequest
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.client.connection import Connection
@@ -50,6 +52,13 @@ def new_person(system, address=None, **options):
     player_id = str(new_id())
     token = system.token(Role.PLAYER, player_id)
     return Person(player_id, token, system.connect(token, address, **options))
+
+
+async def new_guest(system):
+    """Someone whom the lobby knows, as advice requires."""
+    accounts = AccountServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
+    login = (await accounts.SignInAsGuest(SignInAsGuestRequest())).login
+    return Person(login.player_id, login.access_token, system.connect(login.access_token))
 
 
 def internal(system, role=Role.OPERATOR, **options):

@@ -32,10 +32,11 @@ class AdviceServicer:
         try:
             view = await self._peers.view(call, str(match_id))
         except Refusal as refusal:
-            if refusal.reason not in ("SPECTATORS_NOT_ALLOWED", "TOO_MANY_SPECTATORS"):
+            if refusal.reason != "SPECTATORS_NOT_ALLOWED":
                 raise
             view = View()
         _check_hint_is_allowed(view)
+        await self._refuse_while_playing(call)
         estimates = appraise(decode_seat_view(view))
         return pb.HintResponse(turn_id=view.turn.id, moves=map(encode_estimate, estimates))
 
@@ -45,9 +46,20 @@ class AdviceServicer:
             raise bad_request("match_id or record must be given")
         assert call.caller is not None
         self._review_limit.count(call.caller.subject)
+        if call.caller.role is Role.PLAYER:
+            await self._refuse_while_playing(call)
+        elif request.HasField("record"):
+            # We hear of no revoked token ourselves, and a record takes us to no other service.
+            await self._peers.check_token(call)
         if request.HasField("record"):
             return await self._reviews.of_record(request.record)
         return await self._reviews.of_match(await self._peers.ended_match(call, request.match_id))
+
+    async def _refuse_while_playing(self, call: Call) -> None:
+        """Any position can be made to look like one's own. With no answer, there is no advice."""
+        if await self._peers.has_timed_seat(call):
+            problem = "there is no advice while you have a seat in a match with other people"
+            raise Refusal(StatusCode.FAILED_PRECONDITION, "IN_TIMED_MATCH", problem)
 
 
 def _check_hint_is_allowed(view: View) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from harness.tables import new_person, play_randomly, start_table, stored_commits, until
+from harness.tables import new_guest, play_randomly, start_table, stored_commits, until
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1 import cards_pb2, match_pb2
@@ -95,9 +95,11 @@ async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(syste
 
 
 async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
-    rules, stranger = Rules(Game.TRICK_CALL), new_person(system)
+    rules, stranger = Rules(Game.TRICK_CALL), await new_guest(system)
     for spectators in (False, True):
-        solo = await start_table(system, rules, 1, mode=SOLO, spectators=spectators, bot_pace=10)
+        solo = await start_table(
+            system, rules, [await new_guest(system)], mode=SOLO, spectators=spectators, bot_pace=10
+        )
         request = pb.HintRequest(match_id=solo.id)
         assert await reason(advice(stranger).Hint(request)) == "NOT_SEATED"
 
@@ -121,8 +123,50 @@ async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
     assert await reason(anonymous.Hint(request)) == "TOKEN_MISSING"
 
 
+async def test_many_hints_at_once_leave_the_players_own_stream_alone(system):
+    person = await new_guest(system)
+    solo = await start_table(system, Rules(Game.TRICK_CALL), [person], mode=SOLO)
+    async with solo.stream(0) as match:
+        await until(match, lambda view: view.turn.legal)
+        request = pb.HintRequest(match_id=solo.id)
+        hints = await asyncio.gather(*(advice(person).Hint(request) for _ in range(40)))
+        await match.act(hints[0].moves[0].move)
+        await until(match, lambda view: view.turn.id > hints[0].turn_id)
+
+
+async def test_there_is_no_advice_in_any_form_while_one_could_play_against_people(system):
+    async with Client(system.address) as ann, Client(system.address) as bob:
+        await asyncio.gather(ann.sign_in_as_guest(), bob.sign_in_as_guest())
+        ended = await ann.play_solo(encode_rules(ONE_DEAL))
+        await ann.play(ended).leave()
+        solo = await ann.play_solo(encode_rules(ONE_DEAL), settings={"bot_pace": {}})
+        async with ann.play(solo) as match:
+            await until(match, lambda view: view.turn.legal)
+        hint = pb.HintRequest(match_id=solo.match_id)
+        record = typed_record(ONE_DEAL, record_of(ONE_DEAL, easy_match(ONE_DEAL).events))
+        by_ticket = AdviceServiceStub(system.connect(solo.ticket).channel)
+        asks = [
+            lambda: ann.advice.Hint(hint),
+            lambda: by_ticket.Hint(hint),
+            lambda: ann.advice.Review(pb.ReviewRequest(record=record)),
+            lambda: ann.advice.Review(pb.ReviewRequest(match_id=ended.match_id)),
+        ]
+        room = await ann.open_room(encode_rules(Rules(Game.DEBERC, 2)))
+        await bob.join_room(room.code)
+        timed = await ann.start_room(room.room_id)
+        assert [await reason(ask()) for ask in asks] == ["IN_TIMED_MATCH"] * 4
+
+        # She could step out, ask, and come back.
+        await ann.play(timed).leave()
+        assert [await reason(ask()) for ask in asks] == ["IN_TIMED_MATCH"] * 4
+
+        await bob.play(await bob.wait_for_start(room.room_id)).leave()
+        for ask in asks:
+            await ask()
+
+
 async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(system):
-    table = await start_table(system, ONE_DEAL, 1, mode=SOLO)
+    table = await start_table(system, ONE_DEAL, [await new_guest(system)], mode=SOLO)
     request, own = pb.ReviewRequest(match_id=table.id), advice(table.people[0])
     assert await reason(own.Review(request)) == "MATCH_NOT_FOUND"
     await table.play_out()
@@ -130,7 +174,7 @@ async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(sy
     assert [seat.decisions for seat in answer.seats] == [
         sum(decision.seat == seat for decision in answer.decisions) for seat in range(3)
     ]
-    assert await reason(advice(new_person(system)).Review(request)) == "MATCH_PRIVATE"
+    assert await reason(advice(await new_guest(system)).Review(request)) == "MATCH_PRIVATE"
 
     done = await system.command("review", "--json", table.id)
     assert done.returncode == 0, done.stderr
@@ -146,12 +190,12 @@ async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(sy
 async def test_a_record_is_reviewed_as_it_is_offline(system, rules):
     match = easy_match(rules)
     request = pb.ReviewRequest(record=typed_record(rules, record_of(rules, match.events)))
-    answer = await advice(new_person(system)).Review(request)
+    answer = await advice(await new_guest(system)).Review(request)
     assert list(map(decode_decision, answer.decisions)) == list(review(rules, match.events))
 
 
 async def test_a_bad_record_is_refused_with_its_place(system):
-    stub = advice(new_person(system))
+    stub = advice(await new_guest(system))
     good = typed_record(ONE_DEAL, record_of(ONE_DEAL, easy_match(ONE_DEAL).events))
     for spoil, expected, words in [
         (
@@ -195,6 +239,10 @@ async def test_with_ai_killed_the_match_goes_on(own_system):
         await until(match, lambda view: view.turn.legal)
         await match.act(match.view.turn.legal[0])
         await until(match, lambda view: len(view.deal.bids) == 2 and view.turn.legal)
+        # Nor is there advice when no lobby can say where else its player sits.
+        impatient = own_system.connect(table.people[0].token, patience=0)
+        hint = AdviceServiceStub(impatient.channel).Hint(pb.HintRequest(match_id=table.id))
+        assert await reason(hint) == "TRY_AGAIN"
         await ai.kill()
         await match.act(match.view.turn.legal[0])
         await play_randomly(match, random.Random(0))
