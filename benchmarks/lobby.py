@@ -51,6 +51,10 @@ async def starting_tables(bench, system, lobby):
         waiting = (other.wait_for_start(room.room_id) for other in others)
         return await asyncio.gather(host.start_room(room.room_id), *waiting)
 
+    async def leave(people, played):
+        for person, assignment in zip(people, played, strict=True):
+            await person.play(assignment).leave()
+
     async def rematch(people, played):
         return await asyncio.gather(*map(Client.rematch, people, played))
 
@@ -68,9 +72,10 @@ async def starting_tables(bench, system, lobby):
         ):
             began = cpu_milliseconds()
             for _ in range(ROUNDS):
+                await asyncio.gather(*map(leave, tables, played))
                 played = await asyncio.gather(*map(start, tables, played))
             cost = (cpu_milliseconds() - began) / (ROUNDS * len(tables))
-            bench.report(f"lobby CPU to {name}", cost, "ms")
+            bench.report(f"lobby CPU to see a match end, and {name}", cost, "ms")
 
 
 async def profiles(bench, system):

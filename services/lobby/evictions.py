@@ -16,13 +16,16 @@ AT_ONCE = 50
 log = structlog.get_logger()
 
 
-async def evict(connection: Connection, *player_ids: UUID) -> None:
-    """For the transaction that bans or deletes them. `Evictions` does the rest."""
+async def evict(connection: Connection, *player_ids: UUID, timed_only: bool = False) -> None:
+    """For the transaction that bans or deletes them. `Evictions` does the rest.
+
+    `timed_only` spares their matches against bots, for a ban that may be lifted.
+    """
     await connection.execute(
         """INSERT INTO evictions
            SELECT id, person FROM unnest($1::uuid[]) person JOIN matches ON people @> ARRAY[person]
-           FOR KEY SHARE OF matches ON CONFLICT DO NOTHING""",
-        player_ids,
+           WHERE cardinality(people) > 1 OR NOT $2 FOR KEY SHARE OF matches ON CONFLICT DO NOTHING""",
+        *(player_ids, timed_only),
     )
 
 

@@ -53,7 +53,7 @@ class TimedSeats:
         self._hear_of_ended_matches = hear_of_ended_matches
 
     async def taking(self, store: Callable[[], Awaitable[T]], caller: UUID | None = None) -> T:
-        """Runs something that may store a match, and again if the seats in its way come free.
+        """Runs something that may store a match, and again after asking for the seats in its way.
 
         With a caller, everyone has asked for this match, and so gives up one that they are away
         from. An operator's match, which has none, costs nobody a seat.
@@ -62,13 +62,14 @@ class TimedSeats:
             return await store()
         except SeatsHeld as first:
             busy = await self.free(first.people, IF_AWAY if caller else ASK_ONLY)
-        if caller in busy:
-            raise already_playing()
-        if busy:
-            raise not_now("PLAYER_BUSY", "one of the players is in another match")
         try:
+            # Even if some are busy: that may be with this very match, begun by another call.
             return await store()
         except SeatsHeld:
+            if caller in busy:
+                raise already_playing() from None
+            if busy:
+                raise not_now("PLAYER_BUSY", "one of the players is in another match") from None
             raise try_again("one of the players was seated elsewhere meanwhile") from None
 
     async def is_seated(self, player_id: UUID) -> bool:

@@ -3,7 +3,9 @@
 import asyncio
 import random
 from contextlib import aclosing
+from uuid import uuid4
 
+import asyncpg
 import pytest
 
 from harness.system import empty_system, eventually
@@ -121,6 +123,36 @@ async def test_queueing_twice_and_cancelling_meanwhile_leaves_at_most_one_seat(
     assert any(seated)
     for client, assignment in zip(clients, seated, strict=True):
         assert await seats_of(pair, client) == (assignment is not None)
+
+
+async def test_a_room_and_the_queue_never_seat_one_person_twice(pair, guests):
+    async def race(wanted, host, stranger, chance):
+        room = await host.open_room(one_deal(2))
+        await wanted.join_room(room.code)
+        queued = asyncio.gather(join(wanted, one_deal(2)), join(stranger, one_deal(2)))
+        await asyncio.sleep(chance.uniform(0, 0.3))
+        started = host.start_room(room.room_id)
+        for outcome in await asyncio.gather(queued, started, return_exceptions=True):
+            if isinstance(outcome, Exception):
+                assert outcome.reason in ("ALREADY_PLAYING", "PLAYER_BUSY", "NOT_READY")
+
+    clients = await guests(36)
+    trios = [clients[first : first + 3] for first in range(0, len(clients), 3)]
+    await asyncio.gather(*(race(*trio, random.Random(n)) for n, trio in enumerate(trios)))
+
+    async def is_settled(client):
+        return (
+            await seats_of(pair, client) and (await status(client)).state != pb.QUEUE_STATE_WAITING
+        )
+
+    for wanted, _, _ in trios:
+        await eventually(lambda wanted=wanted: is_settled(wanted))
+    assert {await seats_of(pair, client) for client in clients} <= {0, 1}
+
+    # Whatever a replica may have read, it is PostgreSQL that has the last word.
+    second = "INSERT INTO matches (id, setup, people, exclusive) VALUES ($1, '', $2, true)"
+    with pytest.raises(asyncpg.UniqueViolationError):
+        await pair.sql("lobby", second, uuid4(), [trios[0][0].player_id, uuid4()])
 
 
 async def test_friends_queue_as_partners_and_are_told_what_holds_them_up(guests):

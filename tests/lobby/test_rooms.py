@@ -82,6 +82,7 @@ async def test_votes_at_once_start_one_rematch_and_the_room_hears_each(guests):
     await asyncio.gather(*(other.join_room(room.code) for other in others))
     played = await host.start_room(room.room_id)
     for _round in range(5):
+        await abandon(clients, [await each.wait_for_start(room.room_id) for each in clients])
         vote = pb.RematchRequest(room_id=room.room_id, match_id=played.match_id)
         async with aclosing(host.watch_room(room.room_id)) as watching:
             await anext(watching)
@@ -90,7 +91,7 @@ async def test_votes_at_once_start_one_rematch_and_the_room_hears_each(guests):
         seated = await asyncio.gather(*(client.rematch(played) for client in clients * 2))
         assert len({each.match_id for each in seated} - {played.match_id}) == 1
         played = seated[0]
-    assert len(await host.matches_in_progress()) == 6
+    assert [each.match_id for each in await host.matches_in_progress()] == [played.match_id]
 
 
 async def test_an_invitation_follows_its_room(guests):
@@ -129,19 +130,6 @@ async def test_unfinished_matches_against_bots_cannot_pile_up(system, guests):
 
     await eventually(one_fewer)
     assert await ann.start_room(room.room_id, BOT_LEVEL_EASY)
-
-
-async def test_a_newcomer_completes_a_rematch(guests):
-    ann, bob, cat = await guests(3)
-    room = await ann.open_room(one_deal(2))
-    await bob.join_room(room.code)
-    played = [await ann.start_room(room.room_id), await bob.wait_for_start(room.room_id)]
-    await abandon([ann, bob], played)
-    await bob.rooms.LeaveRoom(pb.LeaveRoomRequest(room_id=room.room_id))
-    await ann.rooms.Rematch(pb.RematchRequest(room_id=room.room_id, match_id=played[0].match_id))
-
-    joined = await cat.join_room(room.code)
-    assert occupants(joined.assignment.setup) == [ann.player_id, cat.player_id]
 
 
 async def test_a_kicked_player_stays_out_until_the_host_invites_them(guests):

@@ -6,8 +6,6 @@ from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from grpc import StatusCode
-
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
@@ -34,6 +32,7 @@ from .connection import Connection
 from .match_stream import MatchStream
 from .reopening import reopening
 from .session import LoginStore
+from .waiting import awaits_host, seat_from_queue, seat_from_room
 
 PROFILES_PER_CALL = 200
 LEAVING_PATIENCE = 2.0
@@ -133,20 +132,36 @@ class Client(AccountClient):
             async for answer in answers:
                 yield answer.room
 
+    async def agree(self, room: Room) -> Room:
+        """Says that we are ready to play on the terms in `room`, or raises TERMS_CHANGED."""
+        request = room_pb2.AgreeRequest(
+            room_id=room.room_id, terms=room.terms, match_id=room.match_id
+        )
+        return (await self.rooms.Agree(request)).room
+
     async def wait_for_start(self, room_id: str, after: str = "") -> Assignment:
-        """Waits until the room is playing a match, other than the one with the id `after`."""
+        """Waits until the room is playing a match, other than the one with the id `after`.
+
+        Raises TERMS_CHANGED or SEATED_ELSEWHERE if we must `agree` again first.
+        """
         async with aclosing(self.watch_room(room_id)) as rooms:
-            while (room := await anext(rooms)).assignment.match_id in ("", after):
+            while not (seat := seat_from_room(await anext(rooms), self.player_id, after)):
                 pass
-            return room.assignment
+            return seat
 
     async def rematch(self, played: Assignment) -> Assignment:
-        """Asks for another match in the same room, and waits for the others to do so."""
+        """Asks for another match on the same terms, and waits for the others to do so.
+
+        Raises as `wait_for_start` does, and for the host NOT_READY if someone new sits down.
+        """
         request = room_pb2.RematchRequest(room_id=played.room_id, match_id=played.match_id)
-        assignment = (await self.rooms.Rematch(request)).room.assignment
-        if assignment.match_id not in ("", played.match_id):
-            return assignment
-        return await self.wait_for_start(played.room_id, after=played.match_id)
+        room = (await self.rooms.Rematch(request)).room
+        async with aclosing(self.watch_room(played.room_id)) as rooms:
+            while not (seat := seat_from_room(room, self.player_id, played.match_id)):
+                room = await anext(rooms)
+                if room.host_id == self.player_id and awaits_host(room, played):
+                    room = (await self.rooms.Rematch(request)).room
+            return seat
 
     async def find_match(
         self,
@@ -170,20 +185,20 @@ class Client(AccountClient):
             raise
 
     async def wait_for_match(
-        self, on_status: Callable[[QueueStatus], object] = lambda _: None
+        self, on_status: Callable[[QueueStatus], object] = lambda _: None, *, after: str = ""
     ) -> Assignment:
-        """Waits in the queue. Raises NOT_QUEUED if the ticket is cancelled or lapses."""
+        """Waits in the queue. Raises NOT_QUEUED if the ticket is cancelled or lapses.
+
+        `after` is the id of a match that was called off, which sends the ticket back.
+        """
         request = matchmaking_pb2.WatchQueueRequest()
         async with aclosing(self._reopening(MatchmakingServiceStub, "WatchQueue", request)) as news:
             while True:
                 status: QueueStatus = (await anext(news)).status
-                on_status(status)
-                if status.state == matchmaking_pb2.QUEUE_STATE_MATCHED:
-                    return status.assignment
-                if status.state == matchmaking_pb2.QUEUE_STATE_NOT_QUEUED:
-                    raise Refusal(
-                        StatusCode.ABORTED, "NOT_QUEUED", "you are no longer in the queue"
-                    )
+                if not after or status.assignment.match_id != after:
+                    on_status(status)
+                    if seat := seat_from_queue(status):
+                        return seat
 
     def notifications(self) -> AsyncGenerator[social_pb2.WatchNotificationsResponse, None]:
         """Contacts, invitations, the queue and matches in progress, now and as they change."""
