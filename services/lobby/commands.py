@@ -11,6 +11,11 @@ COMMANDS = (
     Command("admin reset", "let a player back in with a code", f"{__package__}.cli.reset"),
     Command("admin stage", "start a match from a record's deals", f"{__package__}.cli.stage"),
     Command(
+        "admin revoke-token",
+        "end an analyst's or operator's credential",
+        f"{__package__}.cli.revoke_token",
+    ),
+    Command(
         "admin rotate-keys",
         "replace the key that signs players' tokens",
         f"{__package__}.cli.rotate_keys",

@@ -9,6 +9,7 @@ from trickhall.api.lobby.v1 import (
     matchmaking_pb2,
     play_pb2,
     profile_pb2,
+    restore_pb2,
     room_pb2,
     seating_pb2,
     sign_in_pb2,
@@ -48,6 +49,7 @@ from .servicers.internal import InternalServicer
 from .servicers.matchmaking import MatchmakingServicer
 from .servicers.play import PlayServicer
 from .servicers.profiles import ProfileServicer
+from .servicers.restore import RestoreServicer
 from .servicers.rooms import RoomServicer
 from .servicers.seating import SeatingServicer
 from .servicers.sign_in import SignInServicer
@@ -60,6 +62,7 @@ from .standing import Standing
 from .streams import Streams
 from .tickets import Tickets
 from .timed_seats import TimedSeats
+from .upkeep import start_upkeep
 
 
 async def start(host: Host) -> None:
@@ -113,8 +116,11 @@ async def start(host: Host) -> None:
     host.spawn(every(600, accounts.clear_out))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
 
+    account_servicer = AccountServicer(lobby)
+    await start_upkeep(host, lobby, pool, feed, account_servicer.export_account)
+
     for contract, servicer in (
-        (account_pb2, AccountServicer(lobby)),
+        (account_pb2, account_servicer),
         (sign_in_pb2, SignInServicer(lobby)),
         (ways_in_pb2, WaysInServicer(lobby)),
         (devices_pb2, DeviceServicer(lobby)),
@@ -124,6 +130,7 @@ async def start(host: Host) -> None:
         (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),
         (social_pb2, SocialServicer(lobby)),
         (admin_pb2, AdminServicer(lobby, feed)),
+        (restore_pb2, RestoreServicer(lobby.standing, pool)),
         (internal_pb2, InternalServicer(lobby)),
         (seating_pb2, SeatingServicer(pool, changes)),
         (accounts_feed_pb2, feed),

@@ -17,7 +17,6 @@ from trickhall.client import Login, LoginStore, Refusal
 from trickhall.client.connection import FixedToken
 from trickhall.runtime import secrets
 from trickhall.runtime.tokens import Role, Signer, Verifier
-from trickhall.services.lobby.cli.export import gather
 from trickhall.services.lobby.names import checked_name, name_key
 
 
@@ -217,7 +216,7 @@ async def test_a_banned_player_takes_their_data_after_their_token_has_expired(
 
     assert (await elsewhere.sign_in(name, "long enough", even_if_banned=True)).banned
     for device in (bob, elsewhere):
-        export = await gather(device)
+        export = json.loads(await device.export_data())
         assert export.keys() == {"lobby", "ranking", "replay", "voice"}
         assert export["lobby"]["ban_reason"] == "rude"
         with refused("BANNED"):
@@ -254,7 +253,8 @@ async def test_deletion_leaves_no_trace_and_tells_the_other_services(system, gue
         "block",
         "deleted",
     ]
-    await rename(cat, name)
+    with refused("NAME_TAKEN"):
+        await rename(cat, name)
 
     async def published():
         ((ahead,),) = await system.sql(

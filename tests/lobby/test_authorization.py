@@ -39,6 +39,9 @@ STAFF = {
     "StageMatch": {Role.OPERATOR},
     "RotateKeys": {Role.OPERATOR},
     "BeginEpoch": {Role.OPERATOR},
+    "RevokeToken": {Role.OPERATOR},
+    "RepeatEntries": {Role.OPERATOR},
+    "EndPendingSignIns": {Role.OPERATOR},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
     "ListKeys": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
     "GetNames": {Role.OPERATOR, Role.RANKING},
@@ -46,10 +49,15 @@ STAFF = {
     "WatchSeatings": {Role.OPERATOR, Role.VOICE},
     "ReadAccounts": {Role.OPERATOR, Role.LOBBY, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
 }
+SHARED = {
+    "CheckToken": {Role.PLAYER, Role.ANALYST, Role.OPERATOR},
+    "GetTimedSeat": {Role.PLAYER, Role.SEAT},
+}
 # Any other RPC is for players. These name a room, and tell an outsider this.
 OUTSIDERS_GET = {
     **dict.fromkeys(("GetRoom", "WatchRoom", "TakeSeat", "Rematch", "Invite"), "ROOM_NOT_FOUND"),
     **dict.fromkeys(("UpdateRoom", "SetBot", "Kick", "StartRoom"), "ROOM_NOT_FOUND"),
+    "Agree": "ROOM_NOT_FOUND",
     **dict.fromkeys(("LeaveRoom", "DeclineInvitation"), "OK"),
 }
 FOR_THE_HOST = {"UpdateRoom", "SetBot", "Kick", "StartRoom"}
@@ -102,7 +110,7 @@ async def test_each_rpc_admits_only_its_own_roles(callers, name):
     if name in ANYONE:
         assert admitted >= {"nobody", Role.PLAYER}
     else:
-        assert admitted == STAFF.get(name, {Role.PLAYER})
+        assert admitted == (STAFF | SHARED).get(name, {Role.PLAYER})
     assert (name in STAFF) == METHODS[name].containing_service.name.endswith(
         ("InternalService", "AdminService")
     )
@@ -117,6 +125,7 @@ async def test_a_player_reaches_only_what_is_their_own(guests, name):
     fields = {
         "room_id": room.room_id,
         "rules": TRICK_CALL,
+        "terms": room.terms,
         "player_id": member.player_id,
         "match_id": str(new_id()),
         "password": "long enough",
@@ -166,6 +175,7 @@ async def test_a_token_refreshed_after_a_ban_is_good_only_for_ones_own_data(syst
 
     let_in = {name: reason for name, reason in told.items() if reason != "BANNED"}
     assert let_in == {
-        **dict.fromkeys(("GetAccount", "ExportAccount", "ListDevices", "BeginPasskeyProof"), "OK"),
+        **dict.fromkeys(("GetAccount", "ExportAccount", "ExportData"), "OK"),
+        **dict.fromkeys(("ListDevices", "BeginPasskeyProof"), "OK"),
         **dict.fromkeys(("Prove", "SignOutDevices"), "BAD_REQUEST"),
     }

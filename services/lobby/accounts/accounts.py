@@ -26,7 +26,7 @@ from .credentials import Credentials
 from .evidence import Evidence, Identity
 from .logins import Logins
 from .refusals import session_ended, while_signed_in
-from .ways_in import WaysIn, owner_of
+from .ways_in import WaysIn, owner_of, refuse_if_held
 
 PROOF_LIFE = timedelta(minutes=10)
 NOBODY = UUID(int=0)
@@ -118,6 +118,7 @@ class Accounts:
     async def link(self, connection: Connection, player_id: UUID, identity: Identity) -> None:
         owner = await owner_of(connection, identity)
         if owner is None:
+            await refuse_if_held(connection, identity)
             try:
                 await self.ways_in.add(connection, player_id, identity)
             except asyncpg.UniqueViolationError:

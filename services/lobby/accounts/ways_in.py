@@ -10,6 +10,7 @@ from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry, WayInEnded
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal
 
+from .. import holds
 from ..feed import AccountsFeed
 from ..players import Player
 from ..refusals import not_now
@@ -160,6 +161,14 @@ async def owner_of(database: Pool | Connection, identity: Identity) -> UUID | No
         *(identity.issuer, identity.subject, GAME_CENTER),
     )
     return owner
+
+
+async def refuse_if_held(database: Pool | Connection, identity: Identity) -> None:
+    """A banned player does not start afresh by deleting their account."""
+    issuer, subject = identity.issuer, identity.subject
+    await holds.refuse_if_banned(
+        database, subject if issuer == GAME_CENTER else f"{issuer} {subject}"
+    )
 
 
 def _identity_unknown(identity: Identity) -> Refusal:

@@ -1,7 +1,6 @@
 """`trickhall profile`."""
 
 import argparse
-import json
 import os
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,6 @@ from ..avatars import AVATAR_COUNT
 from . import devices, ways_in
 from .actions import Actions
 from .career import career_lines
-from .export import gather
 from .prompts import ask_password, confirm
 from .proof import with_proof
 
@@ -75,12 +73,12 @@ async def _export(args: argparse.Namespace) -> None:
     if args.file and os.path.lexists(args.file):
         raise TrickhallError(f"{args.file} exists; choose another name")
     async with signed_in(args) as client:
-        text = json.dumps(await gather(client), indent=2, ensure_ascii=False)
+        text = await client.export_data()
     if args.file is None:
-        print(text)
+        print(text, end="")
         return
     try:
-        write_private(args.file, text + "\n")
+        write_private(args.file, text)
     except OSError as error:
         raise TrickhallError(f"cannot write {args.file}: {error.strerror}") from None
 
@@ -92,7 +90,10 @@ async def _delete(args: argparse.Namespace) -> None:
         account = await client.get_account()
         name = printable(account.profile.name)
         if not args.yes:
-            confirm(f"this deletes {name} for good, with their ratings, friends and history")
+            confirm(
+                f"this ends any unfinished matches, and deletes {name} for good, "
+                "with their ratings, friends and history"
+            )
         password = ask_password("Password") if account.has_password else ""
         await with_proof(client, partial(client.delete_account, password))
         print(f"Deleted {name}.")

@@ -10,7 +10,7 @@ from trickhall.runtime.tokens import Role
 from ..accounts import sign_in_names
 from ..accounts.evidence import Evidence
 from ..accounts.refusals import while_signed_in
-from ..accounts.ways_in import owner_of
+from ..accounts.ways_in import owner_of, refuse_if_held
 from ..avatars import checked_avatar
 from ..lobby import Lobby
 from ..players import Player
@@ -57,6 +57,7 @@ class AccountServicer:
         identity = await self._credentials.identify(Credential(game_center=request))
         if await owner_of(accounts.pool, identity) is None:
             if call.caller is None:
+                await refuse_if_held(accounts.pool, identity)
                 player = await self._players.create(game_center_id=identity.subject)
                 changing = self._logins.locked(player.id)
             else:

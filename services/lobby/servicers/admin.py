@@ -40,6 +40,8 @@ class AdminServicer:
 
     @rpc(Role.OPERATOR)
     async def unban(self, request: pb.UnbanRequest, _: Call) -> pb.UnbanResponse:
+        if await self._lobby.standing.lift_ban_of_deleted(parse_id(request.player_id, "player_id")):
+            return pb.UnbanResponse(profile={"player_id": request.player_id, "deleted": True})
         player = await self._find(request.player_id)
         await self._lobby.standing.set_ban(player.id, None)
         return pb.UnbanResponse(profile=player.profile())
@@ -47,7 +49,7 @@ class AdminServicer:
     @rpc(Role.OPERATOR)
     async def rename(self, request: pb.RenameRequest, _: Call) -> pb.RenameResponse:
         player = await self._find(request.player_id)
-        player = await self._lobby.players.update(player.id, request.name, None)
+        player = await self._lobby.players.take_name_away(player.id, request.name)
         return pb.RenameResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)

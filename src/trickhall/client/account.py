@@ -11,6 +11,7 @@ from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
 from .connection import Connection, FixedToken
+from .export import export_data
 from .session import LoginStore, Session
 
 
@@ -140,6 +141,10 @@ class AccountClient:
                 request = pb.SignOutRequest(refresh_token=login.refresh_token)
                 await self._without_token.SignOut(request)
                 self._session.adopt(None)
+
+    async def export_data(self) -> str:
+        """All that the server holds about the player, as a JSON document."""
+        return await export_data(self.connection)
 
     async def delete_account(self, password: str = "") -> None:
         await self.accounts.DeleteAccount(pb.DeleteAccountRequest(password=password))
