@@ -9,10 +9,11 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-import asyncpg
+from trickhall.runtime.primary import find_primary, require_writable
+from trickhall.runtime.trouble import Trouble
 
 CHANNEL = "trickhall_lobby"
-PING_SECONDS = 5.0
+PING_SECONDS = 3.0
 
 T = TypeVar("T")
 
@@ -70,12 +71,11 @@ class Changes:
 
     async def listen(self) -> None:
         """Returns or raises when the connection is lost."""
-        connection = await asyncpg.connect(
-            self._database_url,
-            timeout=PING_SECONDS,
-            command_timeout=PING_SECONDS,
-            server_settings={"application_name": "trickhall lobby listener"},
+        trouble = Trouble("cannot listen for changes")
+        _, connection = await find_primary(
+            self._database_url, "trickhall lobby listener", trouble.report
         )
+        trouble.end()
         try:
             lost = asyncio.Event()
             connection.add_termination_listener(lambda _: lost.set())
@@ -83,7 +83,7 @@ class Changes:
             for topic in self._subscriptions:
                 self._tell(topic)
             while not lost.is_set():
-                await connection.execute("SELECT")
+                await require_writable(connection, PING_SECONDS)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(lost.wait(), PING_SECONDS)
         finally:

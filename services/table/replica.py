@@ -27,6 +27,8 @@ TICK_SECONDS = 0.25
 SHORTEST_TICK = 0.02
 GIVING_STEP, MATCHES_AT_A_STEP, SHARDS_AT_A_STEP = 0.08, 8, 6
 """Each step gives away at least this many of both, so that all go within four seconds."""
+TURNS_TO_RENEW = 10
+"""About how many turns of the event loop lie between two renewals."""
 STALL_SECONDS = 1.0
 """A longer gap between renewals is an outage, after which every clock starts afresh."""
 CUT_OFF_SECONDS = 5.0
@@ -46,7 +48,7 @@ class Replica:
         self.lag = 0.0
         """How late the event loop has lately been running, in seconds."""
         self._bus = bus
-        self._leases = Leases(pool, self.name, settings.lease_seconds)
+        self._leases = Leases(pool, self.name)
         self._settings = settings
         self._healthy_at = 0.0
         self._bus_seen_at = float("-inf")
@@ -138,8 +140,14 @@ class Replica:
 
     async def _renew(self, now: float) -> None:
         wants_shards = not self.stopping and now - self._bus_seen_at < CUT_OFF_SECONDS
-        end_expired = now > self._spare_others_until
-        self._learn(await self._leases.renew(wants_shards=wants_shards, end_expired=end_expired))
+        # A replica that is falling behind asks for longer: taking its matches would not help them.
+        seconds = self._settings.lease_seconds + TURNS_TO_RENEW * max(0, self.lag)
+        end_others = now > self._spare_others_until
+        self._learn(
+            await self._leases.renew(seconds, wants_shards=wants_shards, end_others=end_others)
+        )
+        if self._leases.deserted and end_others:
+            self.hurry()
 
         epoch, intended = self._leases.epoch, self.ownership.intended()
         if intended is None and self.stopping:

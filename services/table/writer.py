@@ -13,12 +13,12 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import Ending
 from trickhall.runtime import metrics
 from trickhall.runtime.database import DATABASE_DOWN, Pool
+from trickhall.runtime.trouble import Trouble
 from trickhall.wire.packing import pack_log
 from trickhall.wire.tracing import traceparent_of
 
 from .measures import COMMIT_SECONDS, COMMITS
 
-STATEMENT_TIMEOUT = 10.0
 RETRY_SECONDS = 0.1
 # A statement costs as much CPU as a move, so a busy replica spaces them out to fill them. A quiet
 # one has nothing to gain by it, and does not wait.
@@ -47,6 +47,7 @@ class Writer:
         self._pool = pool
         self._on_match_ended = on_match_ended
         self._window = 0.0
+        self._trouble = Trouble("moves are waiting for the database")
         self._pending: list[Write] = []
         self._wanted = asyncio.Event()
         self._endings: dict[asyncio.Task[None], UUID] = {}
@@ -131,8 +132,11 @@ class Writer:
         """Repeats a statement for as long as the database is away. None if it is refused."""
         while True:
             try:
-                return await self._pool.fetchval(query, *arguments, timeout=STATEMENT_TIMEOUT)
-            except DATABASE_DOWN:
+                answer = await self._pool.fetchval(query, *arguments)
+                self._trouble.end()
+                return answer
+            except DATABASE_DOWN as error:
+                self._trouble.report(error)
                 await asyncio.sleep(RETRY_SECONDS)
             except Exception:
                 log.exception("the database refused a commit")

@@ -10,7 +10,7 @@ async def test_a_commit_never_runs_beside_the_ending_of_its_own_match():
     ending, other = new_id(), new_id()
     may_end, appended = asyncio.Event(), asyncio.Queue()
 
-    async def fetchval(query, _epoch, match_ids, *_, timeout):
+    async def fetchval(query, _epoch, match_ids, *_):
         if "end_match" in query:
             return await may_end.wait()
         appended.put_nowait(match_ids)

@@ -2,21 +2,28 @@
 
 import asyncio
 import ssl
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import nats.aio.client
 import nats.errors
 import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 from nats.aio.transport import TcpTransport
 from prometheus_client import Gauge
 
 from .settings import BusSettings, SettingError
+from .trouble import Trouble
 
 BUS_DOWN = (nats.errors.Error, TimeoutError, OSError)
 _TLS_MISMATCH = (ssl.SSLCertVerificationError, nats.errors.SecureConnWantedError)
 BOT_SUBJECT = "trickhall.ai.move"
+PING_SECONDS = 1
+"""A connection is given up when two pings in a row are unanswered."""
+CLOSING_SECONDS = 0.5
 
 CONNECTED = Gauge("trickhall_nats_connected", "Whether NATS is within reach.", ["process"])
 
@@ -26,6 +33,35 @@ log = structlog.get_logger()
 def inbox_of(process_name: str) -> str:
     """Each service has replies sent to a prefix of its own, which only it may subscribe to."""
     return f"_INBOX.{process_name}"
+
+
+@contextmanager
+def cancellable() -> Iterator[None]:
+    """Raises a cancellation that nats-py has swallowed, as it may while it sends or waits."""
+    task = asyncio.current_task()
+    assert task is not None
+    before = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
+
+
+class _Client(Client):
+    """JetStream's calls are made of these too. Only a subscription's own need `cancellable`."""
+
+    async def publish(self, *arguments: Any, **options: Any) -> None:
+        with cancellable():
+            await super().publish(*arguments, **options)
+
+    async def request(self, *arguments: Any, **options: Any) -> Msg:
+        with cancellable():
+            return await super().request(*arguments, **options)
+
+    async def subscribe(self, *arguments: Any, **options: Any) -> Subscription:
+        with cancellable():
+            return await super().subscribe(*arguments, **options)
 
 
 class _Transport(TcpTransport):
@@ -38,6 +74,12 @@ class _Transport(TcpTransport):
         if self._io_writer and not self._io_writer.is_closing():
             self._io_writer.writelines(payload)
 
+    async def wait_closed(self) -> None:
+        """A silent connection never finishes closing, and nats-py reconnects only after that."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await super().wait_closed()
+
 
 # nats-py makes a transport for each connection, and has no option for its class.
 vars(nats.aio.client)["TcpTransport"] = _Transport
@@ -45,7 +87,7 @@ vars(nats.aio.client)["TcpTransport"] = _Transport
 
 class Bus:
     def __init__(self, process_name: str, settings: BusSettings) -> None:
-        self.nats = Client()
+        self.nats: Client = _Client()
         self.reconnections = 0
         """Rises whenever messages may have been lost on this side."""
         self._process_name = process_name
@@ -56,7 +98,7 @@ class Bus:
         self._connected_once = asyncio.Event()
         self._refused: asyncio.Future[None] = asyncio.Future()
         self._wanted: list[tuple[str, str, Callable[[Msg], Awaitable[None]]]] = []
-        self._last_error = ""
+        self._trouble = Trouble("trouble with NATS")
         CONNECTED.labels(process_name).set_function(lambda: self.connected)
 
     @property
@@ -106,10 +148,11 @@ class Bus:
                 inbox_prefix=inbox_of(self._process_name),
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                ping_interval=5,
+                ping_interval=PING_SECONDS,
                 # Messages held back during an outage would arrive stale.
                 pending_size=0,
                 error_cb=self._on_error,
+                disconnected_cb=self._on_disconnected,
                 reconnected_cb=self._on_reconnected,
                 closed_cb=self._on_closed,
             )
@@ -127,14 +170,16 @@ class Bus:
             self._give_up(SettingError("nats_url", f"TLS failed: {error}"))
         elif "permissions violation" in text:
             log.error("NATS refused a subject", cause=str(error))
-        elif type(error).__name__ != self._last_error:
-            self._last_error = type(error).__name__
-            log.warning("trouble with NATS", cause=repr(error))
+        else:
+            self._trouble.report(error)
+
+    async def _on_disconnected(self) -> None:
+        if self.nats.is_reconnecting:
+            self._trouble.report(ConnectionError("the connection broke or fell silent"))
 
     async def _on_reconnected(self) -> None:
         self.reconnections += 1
-        self._last_error = ""
-        log.info("NATS is back")
+        self._trouble.end()
 
     async def _on_closed(self) -> None:
         self._give_up(ConnectionError("NATS closed the connection for good"))

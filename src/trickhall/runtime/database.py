@@ -3,42 +3,27 @@
 import asyncio
 import ssl
 from collections.abc import Mapping
-from contextlib import suppress
 from importlib import resources
-from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 import structlog
 
+from .pool import Connection, Pool
+from .primary import DATABASE_DOWN, Found, Primary, TurnedAway, find_primary
 from .settings import DatabaseSettings, SettingError
+from .trouble import Trouble, cause_of
 
-if TYPE_CHECKING:
-    Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
-    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
-else:
-    Pool, Connection = asyncpg.Pool, asyncpg.Connection
-
-DATABASE_DOWN = (
-    OSError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
-    asyncpg.InsufficientResourcesError,
-    asyncpg.ReadOnlySQLTransactionError,
-    asyncpg.TransactionRollbackError,
-)
-"""Failures after which the same statement may succeed. It may also have succeeded already."""
+__all__ = ["DATABASE_DOWN", "Connection", "Pool"]
 
 _LASTING = (ValueError, ssl.SSLError, FileNotFoundError, PermissionError)
 
 OLDEST_SERVER = 15
 STARTUP_PATIENCE = 30.0
-PING_TIMEOUT = 5.0
-CANCEL_TIMEOUT = 2.0
 
 log = structlog.get_logger()
 
+_BACKEND = "SELECT pg_backend_pid()"
+_SHARED_SESSIONS = "a pooler must be in session mode (PgBouncer: pool_mode = session)"
 _BOOKKEEPING = """
     CREATE TABLE IF NOT EXISTS migrations (
         name text PRIMARY KEY,
@@ -57,98 +42,53 @@ def has_schema(service: str) -> bool:
 
 async def open_database(service: str, settings: DatabaseSettings) -> Pool:
     """Connects, waiting a while for the server, and applies the service's new migrations."""
-    give_up = asyncio.get_running_loop().time() + STARTUP_PATIENCE
-    while True:
-        try:
-            pool = await _create_pool(service, settings)
-            break
-        except (ValueError, asyncpg.PostgresError, OSError) as caught:
-            error = caught.__cause__ if isinstance(caught, _TurnedAway) else caught
-            passing = isinstance(error, DATABASE_DOWN) and not isinstance(error, _LASTING)
-            if not passing or asyncio.get_running_loop().time() > give_up:
-                raise SettingError("database_url", f"cannot connect: {error}") from None
-            log.warning("waiting for the database", cause=error)
-            await asyncio.sleep(1)
-    async with pool.acquire() as connection:
-        if connection.get_server_version().major < OLDEST_SERVER:
-            raise SettingError("database_url", f"PostgreSQL {OLDEST_SERVER} or newer is needed")
-        try:
+    url, name = settings.database_url.get_secret_value(), f"trickhall {service}"
+    found = await wait_for_primary(url, name)
+    pool = await Pool(Primary(url, name, schema_of(service), found), settings.database_connections)
+    try:
+        async with pool.dedicated() as connection:
+            await _check_server(connection, pool)
             await migrate(connection, schema_of(service), _migrations_of(service))
-        except asyncpg.InsufficientPrivilegeError as error:
+    except BaseException as error:
+        pool.terminate()
+        if isinstance(error, asyncpg.InsufficientPrivilegeError):
             problem = f"its role must own the schema {schema_of(service)}: {error}"
             raise SettingError("database_url", problem) from None
+        if isinstance(error, asyncpg.DuplicatePreparedStatementError):
+            raise SettingError("database_url", _SHARED_SESSIONS) from None
+        if isinstance(error, DATABASE_DOWN):
+            raise SettingError("database_url", f"cannot migrate: {cause_of(error)}") from None
+        raise
     return pool
 
 
-async def is_writable(pool: Pool) -> bool:
+async def wait_for_primary(url: str, name: str) -> Found:
+    """For a service that is starting, to which a refusal that will last is a wrong setting."""
+    trouble, problem = Trouble("waiting for the database"), "no server answers"
+
+    def on_failure(caught: Exception) -> None:
+        nonlocal problem
+        error = caught.__cause__ if isinstance(caught, TurnedAway) else caught
+        problem = str(error) or problem
+        if not isinstance(error, DATABASE_DOWN) or isinstance(error, _LASTING):
+            raise error or caught
+        trouble.report(error)
+
     try:
-        async with asyncio.timeout(PING_TIMEOUT):
-            return not await pool.fetchval("SELECT pg_is_in_recovery()")
-    except (asyncpg.PostgresError, *DATABASE_DOWN):
-        return False
+        async with asyncio.timeout(STARTUP_PATIENCE):
+            return await find_primary(url, name, on_failure)
+    except TimeoutError:
+        raise SettingError("database_url", f"cannot connect: {problem}") from None
+    except (ValueError, asyncpg.PostgresError, OSError) as error:
+        raise SettingError("database_url", f"cannot connect: {error}") from None
 
 
-class _ImpatientPool(Pool):
-    """Gives up on a connection that ignores a cancellation.
-
-    asyncpg would wait for it without end, and so would a statement that has timed out.
-    """
-
-    async def release(self, connection: Connection, *, timeout: float | None = None) -> None:
-        # The connection is closed by then, and the caller must see its own error or cancellation.
-        with suppress(TimeoutError):
-            await super().release(connection, timeout=timeout or CANCEL_TIMEOUT)
-
-
-async def _create_pool(service: str, settings: DatabaseSettings) -> Pool:
-    return await _ImpatientPool(
-        settings.database_url.get_secret_value(),
-        loop=None,
-        connection_class=asyncpg.Connection,
-        record_class=asyncpg.Record,
-        max_queries=50_000,
-        max_inactive_connection_lifetime=300,
-        init_size=1,
-        min_size=1,
-        max_size=settings.database_connections,
-        timeout=5,
-        # Our statements are few and fixed, so none needs a timer to expire it.
-        max_cached_statement_lifetime=0,
-        server_settings={
-            "search_path": schema_of(service),
-            "application_name": f"trickhall {service}",
-            # A frozen process must not hold its locks for ever.
-            "idle_in_transaction_session_timeout": "60s",
-            "jit": "off",
-        },
-        connect=_connect,
-        init=_insist_on_durability,
-        reset=_keep_session,
-    )
-
-
-class _TurnedAway(ConnectionError):
-    """PostgreSQL refused a new connection, as it may during a restore or with a new password."""
-
-
-async def _connect(*arguments: Any, **options: Any) -> Any:
-    """To a service that is running, any refusal to connect is an outage and not a fault."""
-    try:
-        return await asyncpg.connect(*arguments, **options)
-    except asyncpg.PostgresError as error:
-        raise _TurnedAway(str(error)) from error
-
-
-async def _insist_on_durability(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """Overrides a server that confirms commits early, and leaves any stricter setting alone."""
-    await connection.execute(
-        "SELECT set_config('synchronous_commit', 'on', false)"
-        " WHERE current_setting('synchronous_commit') = 'off'"
-    )
-
-
-async def _keep_session(_connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """We leave no session state behind, which saves a round trip on every release."""
+async def _check_server(connection: Connection, pool: Pool) -> None:
+    if connection.get_server_version().major < OLDEST_SERVER:
+        raise SettingError("database_url", f"PostgreSQL {OLDEST_SERVER} or newer is needed")
+    # Where sessions are shared, one service's statements would run in another's schema.
+    if await connection.fetchval(_BACKEND) == await pool.fetchval(_BACKEND):
+        raise SettingError("database_url", _SHARED_SESSIONS)
 
 
 def _migrations_of(service: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ dependency back. Every other name, the empty one too, is SERVING only while call
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import structlog
 from grpc import StatusCode
@@ -18,7 +18,7 @@ from trickhall.wire.refusal import Refusal
 
 from .rpc import Call, rpc
 
-SERVICE = health_pb2.DESCRIPTOR.services_by_name["Health"]
+SERVICE: Any = health_pb2.DESCRIPTOR.services_by_name["Health"]
 LIVENESS = "liveness"
 POLL_SECONDS = 1.0
 
@@ -51,9 +51,9 @@ class Health:
         return answer
 
     @rpc(anonymous=True)
-    async def list(self, _request: object, _: Call) -> health_pb2.HealthListResponse:
+    async def list(self, _request: object, _: Call) -> object:
         statuses = {name: self._status_of(name) for name in (LIVENESS, *self._names)}
-        return health_pb2.HealthListResponse(statuses=statuses)
+        return health_pb2.HealthListResponse(statuses=statuses)  # type: ignore[attr-defined]
 
     @rpc(anonymous=True)
     async def watch(

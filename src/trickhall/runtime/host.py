@@ -24,7 +24,7 @@ from trickhall.files import raise_open_file_limit
 from . import health, reflecting
 from .addresses import ProxySettings
 from .bus import Bus
-from .database import Pool, is_writable, open_database
+from .database import Pool, open_database
 from .feeds import ReadAfter, accounts_reader
 from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
@@ -96,7 +96,7 @@ class Host:
             await self._doors.look(pool)
             self.spawn(partial(self._doors.watch, pool, self._start_again))
         self._databases[service] = pool
-        self.health.require("database", partial(is_writable, pool))
+        self.health.require("database", pool.is_writable)
         return pool
 
     async def bus(self) -> Bus:

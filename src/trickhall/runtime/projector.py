@@ -14,9 +14,10 @@ from prometheus_client import Gauge
 from trickhall.wire.refusal import Refusal, try_again
 
 from . import traces
-from .bus import BUS_DOWN, Bus
+from .bus import BUS_DOWN, Bus, cancellable
 from .database import DATABASE_DOWN, Connection, Pool
 from .feeds import B, Feed, ReadAfter
+from .trouble import Trouble
 
 IDLE_SECONDS = 2.0
 CALLERS_PATIENCE = 2.0
@@ -73,6 +74,8 @@ class Projector(Generic[B]):
         self._subscription: JetStreamContext.PullSubscription | None = None
         self._catching_up = asyncio.Lock()
         self._current_at = 0.0
+        self._needs_long = False
+        """The last batch had a statement that ran out of time."""
         self._complete_at = self._heard_batch_at = time.time()
         LAG.labels(service, feed.name).set_function(self.lag)
 
@@ -82,18 +85,21 @@ class Projector(Generic[B]):
 
     async def run(self) -> None:
         batch: B | None = None
+        trouble = Trouble("could not follow a feed", service=self.service, feed=self.feed.name)
         while True:
             try:
                 if batch is None or not await self._apply(batch):
                     await self.catch_up()
                 else:
                     self._complete_at = max(self._complete_at, self._heard_batch_at)
+                trouble.end()
             except (Refusal, *DATABASE_DOWN) as error:
-                log.warning("could not follow a feed", feed=self.feed.name, cause=repr(error))
+                trouble.report(error)
             except Exception:
                 # Skipping the entry would make every later figure wrong, so it is tried again.
                 log.exception("a projection failed", service=self.service, feed=self.feed.name)
-            batch = await self._hear()
+            with cancellable():
+                batch = await self._hear()
 
     async def position(self) -> int:
         """The sequence number of the last entry that has taken effect."""
@@ -146,7 +152,7 @@ class Projector(Generic[B]):
                 reading.cancel()
             epoch = batch.epoch
 
-        async with self._pool.acquire() as connection, connection.transaction():
+        async with self._pool.dedicated() as connection, connection.transaction():
             await self._lock_position(connection)
             await self._projection.reset(connection)
             async with aclosing(read_all()) as batches:
@@ -161,20 +167,30 @@ class Projector(Generic[B]):
 
     async def _apply(self, batch: B) -> bool:
         """Applies what is new in a batch. False if it does not join on to what came before."""
-        async with self._pool.acquire() as connection:
-            if not batch.entries:
-                query = "SELECT epoch FROM feed_positions WHERE name = $1"
-                return await connection.fetchval(query, self._position_name) in (None, batch.epoch)
-            with ExitStack() as spans:
-                async with connection.transaction():
-                    epoch, position = await self._lock_position(connection)
-                    if epoch != batch.epoch or batch.entries[0].sequence > position + 1:
-                        return False
-                    if new := [entry for entry in batch.entries if entry.sequence > position]:
-                        self._trace(new, spans)
-                        await self._projection.apply(connection, new)
-                        await self._store_position(connection, epoch, new[-1].sequence)
-                    return True
+        if not batch.entries:
+            query = "SELECT epoch FROM feed_positions WHERE name = $1"
+            return await self._pool.fetchval(query, self._position_name) in (None, batch.epoch)
+        try:
+            borrow = self._pool.dedicated if self._needs_long else self._pool.acquire
+            async with borrow() as connection:
+                joins_on = await self._apply_on(connection, batch)
+        except TimeoutError:
+            self._needs_long = True
+            raise
+        self._needs_long = False
+        return joins_on
+
+    async def _apply_on(self, connection: Connection, batch: B) -> bool:
+        with ExitStack() as spans:
+            async with connection.transaction():
+                epoch, position = await self._lock_position(connection)
+                if epoch != batch.epoch or batch.entries[0].sequence > position + 1:
+                    return False
+                if new := [entry for entry in batch.entries if entry.sequence > position]:
+                    self._trace(new, spans)
+                    await self._projection.apply(connection, new)
+                    await self._store_position(connection, epoch, new[-1].sequence)
+                return True
 
     def _trace(self, entries: Sequence[Any], spans: ExitStack) -> None:
         for entry in entries if traces.enabled else ():
@@ -199,9 +215,6 @@ class Projector(Generic[B]):
 
     async def _hear(self) -> B | None:
         """The next batch from JetStream, or None after a quiet spell or any trouble."""
-        # nats-py can swallow a cancellation that comes while it sends or waits.
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError
         try:
             if self._bus.connected:
                 self._subscription = self._subscription or await self._subscribe()

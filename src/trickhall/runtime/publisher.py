@@ -4,14 +4,14 @@ import asyncio
 from contextlib import suppress
 from typing import Generic
 
-import structlog
 from nats.errors import MaxPayloadError
-from nats.js.errors import NoStreamResponseError
+from nats.js.errors import APIError, NoStreamResponseError
 
 from .bus import BUS_DOWN, Bus
 from .database import DATABASE_DOWN, Pool
 from .feeds import B, Feed, ReadAfter
 from .limits import TokenBucket
+from .trouble import Trouble
 
 # Readers catch up from the writer's database, so the stream need only bridge a short absence.
 RETENTION_SECONDS = 3600
@@ -21,8 +21,8 @@ GATHER_SECONDS = 0.1
 BATCHES_PER_SECOND, BURST_OF_BATCHES = 1, 10
 FULL_BATCH = 50
 IDLE_SECONDS = 5.0
-
-log = structlog.get_logger()
+NO_ROOM = 10047
+"""JetStream's code for insufficient storage."""
 
 
 class Publisher(Generic[B]):
@@ -43,30 +43,39 @@ class Publisher(Generic[B]):
 
     async def run(self) -> None:
         await self._bus.wait_until_first_connected()
-        stream_exists = False
+        stream_exists, trouble = False, Trouble("could not publish", feed=self._feed.name)
         while True:
             self._news.clear()
             try:
                 if self._bus.connected:
                     stream_exists = stream_exists or await self._create_stream()
                     await self._publish_next()
+                    trouble.end()
             except NoStreamResponseError:
                 stream_exists = False
                 self._news.set()
             except (*BUS_DOWN, *DATABASE_DOWN) as error:
-                log.warning("could not publish", feed=self._feed.name, cause=repr(error))
+                trouble.report(error)
             await asyncio.sleep(GATHER_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(IDLE_SECONDS):
                     await self._news.wait()
 
     async def _create_stream(self) -> bool:
-        await self._bus.nats.jetstream().add_stream(
-            name=self._feed.stream,
-            subjects=[self._feed.subject],
-            max_age=RETENTION_SECONDS,
-            max_bytes=RETENTION_BYTES,
-        )
+        try:
+            await self._bus.nats.jetstream().add_stream(
+                name=self._feed.stream,
+                subjects=[self._feed.subject],
+                max_age=RETENTION_SECONDS,
+                max_bytes=RETENTION_BYTES,
+            )
+        except APIError as error:
+            if error.err_code != NO_ROOM:
+                raise
+            raise OSError(
+                f"NATS has no room for a stream of {RETENTION_BYTES >> 20} MiB: free its disk and "
+                "restart it, or raise its max_file_store. Readers ask the writer meanwhile"
+            ) from None
         return True
 
     async def _publish_next(self) -> None:

@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from .rpc import Call, ReadRequest, check_values, parse_request, rpc
 
-SERVICE = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
+SERVICE: Any = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
 IDLE_SECONDS = 600
 
 

@@ -66,9 +66,12 @@ class HostSettings(Settings):
 
 
 class DatabaseSettings(Settings):
-    database_url: SecretStr = Field(description="PostgreSQL 15 or newer, with no pooler between.")
+    database_url: SecretStr = Field(
+        description="PostgreSQL 15 or newer, directly or through a pooler in session mode. Of "
+        "several hosts, with commas, the one that takes writes is used."
+    )
     database_connections: int = Field(
-        8, ge=2, description="The most connections that one service opens."
+        8, ge=2, description="The size of each service's pool. It opens up to three more."
     )
 
 
