@@ -1,5 +1,6 @@
 """Rate limits kept in one process's memory."""
 
+import math
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -22,11 +23,13 @@ class TokenBucket:
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second = per_second
         self._burst = self._allowance = burst
-        self._counted_at = time.monotonic()
+        self._counted_at = -math.inf
 
     def take(self) -> float:
+        return self.take_at(time.monotonic())
+
+    def take_at(self, now: float) -> float:
         """Counts one action and returns 0, or returns the seconds to wait and counts nothing."""
-        now = time.monotonic()
         earned = (now - self._counted_at) * self._per_second
         self._allowance = min(self._burst, self._allowance + earned)
         self._counted_at = now
