@@ -93,10 +93,13 @@ class Call:
     async def _follow(self) -> None:
         service = CallServiceStub(self._connection.plain_channel("voice"))
         last_number = 0
+        joining_muted: bool | None = None
 
         def open_stream(metadata: Any) -> Any:
+            nonlocal joining_muted
+            joining_muted = self._audio.muted
             request = pb.JoinCallRequest(
-                after_number=last_number, muted=self._audio.muted, **self._session
+                after_number=last_number, muted=joining_muted, **self._session
             )
             return service.JoinCall(request, metadata=metadata)
 
@@ -106,6 +109,11 @@ class Call:
                     if answer.HasField("state"):
                         await self._adopt(answer.state)
                         self._joined.set()
+                        # The join may have overwritten a `SetMuted` that was sent after it.
+                        if joining_muted is (not self._audio.muted):
+                            with suppress(Refusal):
+                                await self.set_muted(self._audio.muted)
+                        joining_muted = None
                     elif pair := self._pairs.get(answer.signal.from_peer_id):
                         pair.signals.put_nowait(answer.signal.signal)
                     last_number = answer.signal.number or last_number

@@ -33,13 +33,21 @@ export class VoiceCall {
 
   /** Returns, with the microphone released, when the call is over for whatever reason. */
   async run() {
-    const request = () => ({ ...this.#session, afterNumber: this.#afterNumber, muted: this.muted });
+    /** @type {boolean | null} */
+    let joiningMuted = null;
+    const request = () => {
+      joiningMuted = this.muted;
+      return { ...this.#session, afterNumber: this.#afterNumber, muted: joiningMuted };
+    };
     try {
       await follow(
         "voice.CallService/JoinCall",
         {
           open: (stream) => stream.send(request()),
           receive: ({ state, signal }) => {
+            // The join may have overwritten a SetMuted that was sent after it.
+            if (joiningMuted === !this.muted) this.setMuted(this.muted);
+            joiningMuted = null;
             if (state) this.#adopt(state);
             if (signal) this.#take(signal);
           },
