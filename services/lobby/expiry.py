@@ -22,7 +22,7 @@ GUEST_LIFE = timedelta(days=90)
 PLAYERS_AT_ONCE = 2000
 
 FINISHERS_FEED = Feed("finishers", LogBatch)
-"""Table's results under a position of its own, so from the very first, read only when needed."""
+"""Table's results under a position of its own, so from the very first and not over NATS."""
 
 _EXPIRED = """
     SELECT id FROM players
@@ -61,9 +61,12 @@ class Expiry:
         self._standing = standing
         self._finishers = Projector("lobby", FINISHERS_FEED, read, Finishers(), pool, bus)
 
+    async def hear_of_finishers(self) -> None:
+        await self._finishers.catch_up()
+
     async def expire_guests(self) -> None:
         """Nobody expires unless table has just told of every result."""
-        await self._finishers.catch_up()
+        await self.hear_of_finishers()
         after, count = UUID(int=0), 0
         while ids := await self._pool.fetchval(
             "SELECT array(SELECT id FROM players WHERE id > $1 ORDER BY id LIMIT $2)",

@@ -89,21 +89,25 @@ async def _ask(service: str, call: Callable[[Any], Awaitable[Any]], request: Mes
 
 async def _json(value: object, new_line: str) -> AsyncIterator[str]:
     """As `json.dumps` would indent it, but an async iterator may stand for a list."""
-    inner, opening = new_line + INDENT, ""
+    inner = new_line + INDENT
     if isinstance(value, dict):
+        separator = "{"
         for key, member in value.items():
-            yield f"{',' if opening else (opening := '{')}{inner}{json.dumps(key)}: "
+            yield f"{separator}{inner}{json.dumps(key)}: "
             async for text in _json(member, inner):
                 yield text
+            separator = ","
         yield new_line + "}"
     elif isinstance(value, AsyncIterator):
+        separator = "["
         async for member in value:
-            yield ("," if opening else (opening := "[")) + inner
+            yield separator + inner
             async for text in _json(member, inner):
                 yield text
+            separator = ","
             # Live tables may share this process.
             await asyncio.sleep(0)
-        yield new_line + "]" if opening else "[]"
+        yield "[]" if separator == "[" else new_line + "]"
     else:
         if isinstance(value, Message):
             value = MessageToDict(

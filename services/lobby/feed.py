@@ -59,7 +59,7 @@ class AccountsFeed:
     async def begin_epoch(self) -> None:
         await self._pool.execute(f"UPDATE accounts_feed_head SET epoch = {NEXT_EPOCH}")
 
-    @rpc(Role.LOBBY, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
+    @rpc(Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE, Role.OPERATOR)
     async def read_accounts(
         self, request: pb.ReadAccountsRequest, _: Call
     ) -> pb.ReadAccountsResponse:

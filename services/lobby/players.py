@@ -1,15 +1,14 @@
 """Players' records."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 import asyncpg
 from google.protobuf.timestamp_pb2 import Timestamp
-from grpc import StatusCode
 
 from trickhall.api.lobby.v1.account_pb2 import Account
 from trickhall.api.lobby.v1.profile_pb2 import Profile
@@ -18,7 +17,6 @@ from trickhall.runtime.limits import Limit
 from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.runtime.rpc import Call
 from trickhall.wire.ids import new_id
-from trickhall.wire.refusal import Refusal
 
 from . import holds, refusals
 from .avatars import AVATAR_COUNT
@@ -143,19 +141,6 @@ class Players:
             await holds.hold_name(connection, player_id, lost, holds.Cause.TAKEN_AWAY)
             return await self._store(connection, player._replace(name=name))
 
-    async def link_game_center(self, player_id: UUID, game_center_id: str) -> Player:
-        message = "this account is tied to another Game Center player"
-        already_linked = Refusal(StatusCode.ALREADY_EXISTS, "ALREADY_LINKED", message)
-        with _refusing_duplicates(already_linked):
-            player = await self._one(
-                f"""UPDATE players SET game_center_id = $2
-                    WHERE id = $1 AND coalesce(game_center_id, $2) = $2 RETURNING {_COLUMNS}""",
-                *(player_id, game_center_id),
-            )
-        if player is None:
-            raise already_linked
-        return player
-
     @asynccontextmanager
     async def _changing(self, player_id: UUID) -> AsyncIterator[tuple[Connection, Player]]:
         async with self._pool.acquire() as connection, connection.transaction():
@@ -165,11 +150,13 @@ class Players:
             yield connection, Player(*row)
 
     async def _store(self, connection: Connection, player: Player) -> Player:
-        with _refusing_duplicates(name_taken(player.name)):
+        try:
             await connection.execute(
                 "UPDATE players SET name = $2, name_key = $3, avatar = $4 WHERE id = $1",
                 *(player.id, player.name, name_key(player.name), player.avatar),
             )
+        except asyncpg.UniqueViolationError:
+            raise name_taken(player.name) from None
         await self.names.record(connection, [(player.id, player.name)])
         return player
 
@@ -188,11 +175,3 @@ async def _insert(
         *(unlimited, game_center_id),
     )
     return Player(*row) if row else None
-
-
-@contextmanager
-def _refusing_duplicates(refusal: Refusal) -> Iterator[None]:
-    try:
-        yield
-    except asyncpg.UniqueViolationError:
-        raise refusal from None

@@ -43,9 +43,7 @@ class PlayerKeys:
         self._verifier = verifier
         self._signer = folder_key.current()
 
-    async def access_token(
-        self, player_id: UUID, lifetime: float, login_id: UUID | None = None
-    ) -> str:
+    async def access_token(self, player_id: UUID, lifetime: float, login_id: UUID | None) -> str:
         # A client whose token was revoked asks only once, and may ask a replica that has not heard.
         await self.catch_up()
         return self._signer.sign(Role.PLAYER, str(player_id), lifetime, login_id=login_id)

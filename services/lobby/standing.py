@@ -32,6 +32,8 @@ class Standing:
             )
             query = "UPDATE players SET ban_reason = $2 WHERE id = $1"
             await connection.execute(query, player_id, reason)
+            if banned:
+                await evict(connection, player_id, timed_only=True)
             if was_banned is (not banned):
                 entry = AccountEntry(player_id=str(player_id), ban=BanChanged(banned=banned))
                 await self._feed.append(connection, entry)

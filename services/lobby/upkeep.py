@@ -43,6 +43,7 @@ async def start_upkeep(
     if "voice" in peers:
         host.spawn(partial(words.follow, host.connect("voice", Role.LOBBY)))
     host.spawn(every(2, names.record_new_names))
+    host.spawn(every(30, expiry.hear_of_finishers))
     host.spawn(every(HOUR, expiry.expire_guests))
     host.spawn(every(HOUR, expiry.evict_the_deleted))
     host.spawn(every(HOUR, drop_lapsed))

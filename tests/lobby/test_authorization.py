@@ -47,7 +47,7 @@ STAFF = {
     "GetNames": {Role.OPERATOR, Role.RANKING},
     "GetSeatings": {Role.OPERATOR, Role.VOICE},
     "WatchSeatings": {Role.OPERATOR, Role.VOICE},
-    "ReadAccounts": {Role.OPERATOR, Role.LOBBY, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
+    "ReadAccounts": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
 }
 SHARED = {
     "CheckToken": {Role.PLAYER, Role.ANALYST, Role.OPERATOR},

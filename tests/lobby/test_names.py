@@ -21,7 +21,20 @@ from trickhall.services.lobby.reserved_names import has_listed_word, is_reserved
 REAL_NAMES = [
     *("Олег", "Zoë", "Zoe", "李", "Іван Petrenko", "Иван", "Ivan", "Kit", "Catherine", "Abbot"),
     *("Patrick Hall", "PatrickHall", "Badminton", "Modesta", "Stafford", "Адам", "Ботан"),
-    *("Мария", "Марія", "Лена", "Лина", "Нина", "Дина", "محمد", "דוד", "Nguyễn Văn An", "さくら"),
+    *(
+        "Мария",
+        "Марія",
+        "Лена",
+        "Лина",
+        "Нина",
+        "Дина",
+        "Лида",
+        "Аида",
+        "محمد",
+        "דוד",
+        "Nguyễn Văn An",
+        "さくら",
+    ),
     *(
         "O'Brien",
         "Smooth Operator",

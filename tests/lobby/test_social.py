@@ -82,3 +82,33 @@ async def test_only_friends_are_invited_and_they_may_decline(guests):
     assert [each.code for each in await invitations()] == [room.code]
     await bob.social.DeclineInvitation(pb.DeclineInvitationRequest(room_id=room.room_id))
     assert not await invitations()
+
+
+async def test_a_declined_request_stays_declined_for_thirty_days(system, guests):
+    ann, bob = await guests(2)
+
+    async def ask_again():
+        await bob.social.RemoveFriend(pb.RemoveFriendRequest(player_id=ann.player_id))
+        await ask(bob, ann.player_id)
+        return len((await contacts(ann)).requests_received)
+
+    def decline():
+        return ann.social.RemoveFriend(pb.RemoveFriendRequest(player_id=bob.player_id))
+
+    def pass_days(days):
+        statement = """UPDATE declined_requests SET until = until - $2 * interval '1 day'
+                       WHERE player_id = $1"""
+        return system.sql("lobby", statement, ann.player_id, days)
+
+    assert await ask_again() == 1
+    await decline()
+    await pass_days(29)
+    assert await ask_again() == 0
+    await pass_days(1)
+    assert await ask_again() == 1
+
+    await decline()
+    assert await ask_again() == 0
+    assert await ask(ann, bob.player_id), "she may change her mind"
+    await decline()
+    assert await ask_again() == 1, "ending a friendship declines nothing"

@@ -4,6 +4,7 @@ import pytest
 
 from harness.system import eventually
 from harness.tables import Person, start_table, until
+from tests.lobby.support import TRICK_CALL
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest, UnbanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.ranking.v1.ranking_pb2 import GetMatchReportRequest
@@ -75,16 +76,25 @@ async def test_streams_close_and_every_service_refuses_the_unexpired_tokens(hard
         assert await eventually(lambda: refused_by(0))
 
 
-async def test_table_remembers_a_ban_through_a_restart_with_no_lobby(own_system):
+async def test_table_remembers_revocations_through_a_restart_with_no_lobby(own_system):
     table, lobby = own_system.add("table"), own_system.add("lobby")
     await asyncio.gather(table.start(), lobby.start())
-    async with Client(lobby.address) as one, Client(lobby.address) as other:
+    async with (
+        Client(lobby.address) as one,
+        Client(lobby.address) as other,
+        Client(lobby.address) as leaver,
+    ):
         banned_match, banned = await seated(own_system, one)
         other_match, innocent = await seated(own_system, other)
         await lobby_admin(own_system).Ban(BanRequest(player_id=one.player_id, reason="cheating"))
+        await leaver.sign_in_as_guest()
+        seat = await leaver.play_solo(TRICK_CALL)
+        signed_out = own_system.connect(seat.ticket)
+        await leaver.sign_out()
 
     async def is_refused():
-        return await reclaim(banned, banned_match) == "BANNED"
+        told = await reclaim(banned, banned_match), await reclaim(signed_out, seat.match_id)
+        return told == ("BANNED", "SESSION_ENDED")
 
     await eventually(is_refused)
     await asyncio.gather(lobby.kill(), table.stop())

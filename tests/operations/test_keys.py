@@ -16,7 +16,7 @@ from trickhall.api.lobby.v1.account_pb2 import GetAccountRequest
 from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
 from trickhall.api.lobby.v1.admin_pb2 import RotateKeysRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
-from trickhall.api.table.v1.table_pb2 import ReclaimRequest
+from trickhall.api.table.v1.table_pb2 import ReclaimRequest, WatchRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
 from trickhall.client import GAME_TRICK_CALL, Client, Rules
 from trickhall.runtime.secrets import PLAYER_KEY, PUBLIC_KEYS, ensure_secrets
@@ -24,6 +24,7 @@ from trickhall.runtime.tokens import FOLDER_KEYS, Role, Signer, Verifier
 from trickhall.wire.refusal import Refusal
 
 from .test_bans import reason_of
+from .test_revocations import ending_of
 
 
 def files_of(folder):
@@ -72,7 +73,10 @@ async def test_keys_are_rotated_and_revoked_through_any_replica(own_system):
         assert await at_table(seat.ticket) == "OK"
         assert len({token.partition(".")[0] for token in tokens}) == 3
 
+        watch = TableServiceStub(system.connect(seat.ticket).channel).Watch
+        ending = await ending_of(watch(WatchRequest(match_id=seat.match_id)))
         assert "are refused" in await rotate("--revoke")
+        assert await asyncio.wait_for(ending, 30) == "TOKEN_INVALID"
         # Not even a copy of the folder's key signs for players now.
         for token in (*tokens, system.token(Role.PLAYER, ann.player_id)):
             await eventually(lambda token=token: refused(token))

@@ -35,6 +35,11 @@ def test_entries_match_whole_words_however_they_are_dressed(typed, shown):
     assert FILTER.masked(typed) == shown
 
 
+def test_folding_makes_no_listed_word_of_an_ordinary_one():
+    words, text = WordFilter(["*бля*", "вор", "bum", "י"]), "Первая новая Бор burn יש"
+    assert words.masked(text) == text
+
+
 def test_masking_hides_exactly_the_listed_words():
     chance = random.Random(3)
     for _ in range(300):

@@ -4,7 +4,9 @@ import asyncio
 import json
 import secrets
 from datetime import timedelta
+from types import SimpleNamespace
 
+from harness.commands import command_here
 from harness.system import eventually
 from tests.lobby.support import refused
 from tests.voice.support import Caller, operator_of, reading, room_of
@@ -62,6 +64,20 @@ async def test_a_filtered_word_is_hidden_at_the_table_and_shown_in_a_report(
     )
     assert await reports_about(system, bob) == []
     assert (await bob.chat(room).say(typed)).text == typed
+
+
+async def test_a_report_outlasts_the_account_that_it_is_about(system, guests):
+    ann, bob = clients = await guests(2)
+    room, bob_id = await room_of(clients), bob.player_id
+    await bob.chat(room).say("the insult")
+    await ann.chat(room).report(bob_id)
+    async with reading(ann, room) as reader:
+        await bob.delete_account()
+        await eventually(lambda: reader.state.hidden_player_ids == [bob_id])
+
+    (report,) = await reports_about(system, SimpleNamespace(player_id=bob_id))
+    assert [message.text for message in report.messages] == ["the insult"]
+    assert f"(deleted) ({bob_id})" in (await command_here(system, "admin", "reports")).stdout
 
 
 async def test_chatter_does_not_bury_what_is_reported(system, guests):

@@ -36,7 +36,8 @@ async def run(args: argparse.Namespace) -> None:
 def _of_one(typed: str) -> tuple[RevokeTokenRequest, str]:
     given = "".join(typed.replace("\ufeff", "").split())
     if "." not in given:
-        return RevokeTokenRequest(token_id=printable(given)), f"revoked token {given.lower()}"
+        token_id = printable(given).lower()
+        return RevokeTokenRequest(token_id=token_id), f"revoked token {token_id}"
     try:
         holder = unverified(given)
     except (jwt.PyJWTError, KeyError, ValueError):

@@ -9,21 +9,24 @@ from functools import lru_cache
 
 import disarm
 
-EDITION = f"1 {disarm.KEY_SCHEMA_VERSION} {disarm.CONFUSABLES_VERSION}"
+EDITION = f"2 {disarm.KEY_SCHEMA_VERSION} {disarm.CONFUSABLES_VERSION}"
 """Changes whenever skeletons do, so that stored ones can be made again."""
 WILDCARD = "*"
+
+# The library would take Лида for Аида, and Бера for Вера.
+_KEPT_APART = str.maketrans("ЛΛɅБ", "лллб")
 
 
 def skeleton(text: str) -> str:
     """In lower case, but "Ivan" gives "lvan" and "ivan" does not: compare both spellings."""
-    return disarm.skeleton_key(text, digit_policy="tr39")
+    return disarm.skeleton_key(text.translate(_KEPT_APART), digit_policy="tr39")
 
 
 class WordFilter:
     """Its time depends on how many lengths of entry there are, not on how many entries."""
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
-        self._patterns = {pattern_of(each) for entry in entries for each in (entry, entry.upper())}
+        self._patterns = set(map(pattern_of, entries))
         self._lengths = {len(pattern) for pattern in self._patterns}
 
     def masked(self, text: str) -> str:
@@ -80,11 +83,10 @@ def _plain(character: str) -> str:
         category = unicodedata.category(part)
         if category == "Cf" or "\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f":
             continue
-        if category[0] in "LMN":
-            plain += "".join(
-                each for each in skeleton(part) if unicodedata.category(each)[0] in "LMN"
-            )
-        else:
+        if category[0] not in "LMN":
             plain += " "
+        elif looks := skeleton(part):
+            # A letter that looks like punctuation, wholly or in part, still parts no words.
+            plain += "".join(filter(str.isalnum, looks)) or part
     # Whatever its case, a listed word must match, and a capital i looks like an l.
     return plain.replace("i", "l")

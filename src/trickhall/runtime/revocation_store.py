@@ -91,6 +91,8 @@ class RevocationStore:
 
     async def _tidy(self) -> None:
         while True:
-            self._revocations.end_streams_of_revoked_keys()
+            # A key file that cannot be read fails calls, and must not stop the matches too.
+            with suppress(OSError, ValueError, KeyError):
+                self._revocations.end_streams_of_revoked_keys()
             self._revocations.forget_lapsed()
             await asyncio.sleep(POLL_SECONDS)

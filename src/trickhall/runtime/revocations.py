@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+from uuid import UUID
 
 from grpc import StatusCode
 
@@ -129,6 +130,9 @@ class Revocations:
                 raise refusal_for(revocation.reason)
         if caller.issued_at <= self._forgotten_up_to and caller.role in PLAYER_ROLES:
             raise refusal_for(Reason.TOKEN_INVALID)
+
+    def has_ended(self, login_id: UUID | None) -> bool:
+        return str(login_id) in self._by_players
 
     @asynccontextmanager
     async def until_revoked(
