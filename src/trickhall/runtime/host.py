@@ -73,7 +73,7 @@ class Host:
         self._drains: list[Callable[[], Awaitable[None]]] = []
         self._closing_steps: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}
-        self._revocations = Revocations(self.verifier)
+        self.revocations = Revocations(self.verifier)
         self._doors = Doors()
         self._gates: dict[str, Gate] = {}
         self._bus: Bus | None = None
@@ -207,14 +207,13 @@ class Host:
         if service is None:
             return
         pool, read = self._databases[service], self.read_accounts
+        # A lobby in this process tells the verifier of its keys itself.
         if read is None:
             lobby = self.connect("lobby", Role(service))
             read = accounts_reader(lobby)
-            # A lobby in this process tells the verifier itself.
-            if service != "lobby":
-                await recall_keys(self.verifier, pool)
-                self.spawn(partial(follow_keys, self.verifier, pool, lobby))
-        store = RevocationStore(self._revocations, pool)
+            await recall_keys(self.verifier, pool)
+            self.spawn(partial(follow_keys, self.verifier, pool, lobby))
+        store = RevocationStore(self.revocations, pool)
         await store.load()
         projector = Projector(service, REVOCATIONS_FEED, read, store, pool, await self.bus())
         self.projectors.append(projector)
@@ -232,7 +231,7 @@ class Host:
         if owner not in self._gates:
             self._gates[owner] = Gate(
                 self.verifier,
-                self._revocations,
+                self.revocations,
                 Quotas(self.settings.max_streams),
                 ProxySettings.load().network_of,
                 self.settings.stream_heartbeat_seconds,
