@@ -24,7 +24,7 @@ def confirm_before_commit():
 
 
 def show_a_neighbours_hand():
-    from trickhall.services.table import audience
+    from trickhall.services.table.match import audience
     from trickhall.wire.values import encode_cards
 
     write_private = audience.write_private

@@ -35,7 +35,7 @@ def simulated_match(table: rules.Rules, levels: Sequence[Level], seed: int, numb
     while not (state := step.state).places:
         seat, version = rules.seat_to_move(state), len(log.commits) + 1
         if seat is None:
-            outcome: rules.Step | rules.Reason = rules.close_seven(state)
+            outcome: rules.Step | rules.Reason = rules.close_secret_turn(state)
         else:
             move = choose(rules.seat_view(state, seat), levels[seat], bot_seed + version)
             outcome = rules.decide(state, seat, move)

@@ -8,12 +8,13 @@ from opentelemetry.trace import Span
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
-from trickhall.rules import Move, Phase, legal_moves, seat_view
+from trickhall.rules import Move, legal_moves, seat_view, secret_turn
 from trickhall.runtime import traces
 from trickhall.runtime.bus import BOT_SUBJECT, BUS_DOWN, Bus
 from trickhall.wire.events import Actor
 from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
+from trickhall.wire.setup import secret_seconds
 from trickhall.wire.values import decode_move
 from trickhall.wire.views import update_for
 
@@ -57,8 +58,6 @@ class BotSeats:
 
 
 def _pace(state: MatchState) -> float:
-    settings = state.opened.setup.settings
-    milliseconds = settings.bot_pace.ToMilliseconds()
-    if state.game.deal.phase is Phase.SEVEN:
-        milliseconds = min(milliseconds, settings.seven_window.ToMilliseconds() // 2)
-    return milliseconds / 1000
+    setup = state.opened.setup
+    seconds = setup.settings.bot_pace.ToMilliseconds() / 1000
+    return min(seconds, secret_seconds(setup) / 2) if secret_turn(state.game) else seconds

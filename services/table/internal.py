@@ -17,9 +17,9 @@ from trickhall.wire.setup import checked_setup, checked_staged_deals
 from trickhall.wire.values import decode_move
 
 from . import refusals
-from .clock import has_clock
-from .opening import first_commits
-from .referee import people_in
+from .match.clock import has_clock
+from .match.opening import first_commits
+from .match.referee import people_in
 from .replica import Replica
 from .session import Session
 from .store import MAX_ENTRIES, Store

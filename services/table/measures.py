@@ -27,7 +27,7 @@ COMMIT_SECONDS = Histogram(
 _clients_traces = TokenBucket(per_second=50, burst=500)
 
 
-class Watch:
+class MoveTrace:
     """Follows one move to its commit. With telemetry off, no move has one."""
 
     __slots__ = ("_began", "_commit", "span")
@@ -38,7 +38,7 @@ class Watch:
         self._commit: Span | None = None
 
     @classmethod
-    def of_person(cls, traceparent: str) -> "Watch":
+    def of_person(cls, traceparent: str) -> "MoveTrace":
         over_budget = traceparent and _clients_traces.take()
         span = None if over_budget else traces.begin("move", traceparent)
         return cls(span, time.perf_counter())

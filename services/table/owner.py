@@ -16,9 +16,9 @@ from trickhall.wire.refusal import Refusal, try_again
 from .bot_seats import BotSeats
 from .history import read_history
 from .links import Link, Listener
-from .live_match import LiveMatch, Surroundings
-from .match_link import MatchLink
+from .match.signals import Recovered
 from .settings import TableSettings
+from .shell import LiveMatch, Surroundings
 from .store import Store
 from .writer import Writer
 
@@ -43,10 +43,9 @@ class Owner:
     ) -> None:
         self.matches: dict[UUID, LiveMatch] = {}
         self._store = store
-        self._settings = settings
         # Reading a log or replaying it costs as much as a hundred moves.
         self._rereads = Limit("requests for a match's past", burst=60, per_second=1)
-        self._around = Surroundings(writer, bots, self._rereads, settings, is_healthy, self._forget)
+        self._around = Surroundings(writer, bots, settings, is_healthy, self._forget)
         self._epoch = 0
         self._tenures: dict[int, object] = {}
         """The shards owned, each with a token that a shard lost and regained does not share."""
@@ -70,34 +69,27 @@ class Owner:
         self._tenures = {shard: kept.get(shard) or object() for shard in shards}
         for match in list(self.matches.values()):
             if shard_of(match.id) not in kept or not self.owns(match.id):
-                match.drop(try_again("the match is moving to another replica"))
+                match.evict("the match is moving to another replica")
         self._wake(self._tenures.keys() - kept.keys())
 
     async def attach(self, attach: Attach, listener: Listener) -> Link:
         match_id, after_version = UUID(attach.match_id), attach.after_version
         match = self.matches.get(match_id)
-        if match is None or (after_version and not match.history.remembers(after_version)):
+        if match is None or (after_version and not match.machine.history.remembers(after_version)):
             with self._charged(attach.player_id):
                 match = await self._match_reaching(match_id, after_version)
-        return MatchLink(match, attach, listener)
+        return match.attach(attach, listener)
 
     def tick(self, healthy_at: float | None) -> None:
         """Runs out clocks, sends heartbeats and unloads idle matches; a few times a second."""
         self._around.writer.pace_for(len(self.matches))
         now = time.monotonic()
-        quiet_since = now - self._settings.heartbeat_seconds
-        idle_since = now - self._settings.idle_seconds
-        for match in list(self.matches.values()):
-            if healthy_at is not None:
-                match.check_clock(healthy_at)
-            if match.audience.told_at < quiet_since:
-                match.audience.send_heartbeat(match.state.version)
-            if match.used_at < idle_since and match.is_resting:
-                match.drop(None)
+        for match in [match for match in self.matches.values() if match.machine.needs_tick(now)]:
+            match.tick(healthy_at)
 
     def restart_clocks(self) -> None:
         for match in list(self.matches.values()):
-            match.recover_from_outage()
+            match.feed(Recovered())
 
     async def wake_matches(self) -> None:
         """Loads the matches whose clocks must run even if none of their players comes back."""
@@ -138,7 +130,7 @@ class Owner:
         # A caller ahead of us has seen a commit that landed after we read the match.
         if version > match.state.version and not match.state.ending:
             if len(await self._store.load(match_id)) > match.state.version:
-                match.drop(try_again("the match is being read back"))
+                match.evict()
             match = await self._match(match_id)
         return match
 
@@ -166,10 +158,11 @@ class Owner:
         match = LiveMatch(match_id, self._epoch, history, self._around)
         if not history.state.ending:
             self.matches[match_id] = match
+            match.tick(None)
         return match
 
     def _forget(self, match: LiveMatch) -> None:
         if self.matches.get(match.id) is match:
             del self.matches[match.id]
-            if match.clock.runs and not match.state.ending and self.owns(match.id):
+            if match.machine.clock.runs and not match.state.ending and self.owns(match.id):
                 self._wake([shard_of(match.id)])

@@ -7,7 +7,7 @@ from trickhall.api.game.v1.match_pb2 import MatchSetup, Occupant
 from trickhall.api.table.v1.view_pb2 import TableEvent, Turn, Update, View
 from trickhall.client.tracker import MatchTracker, merge_view
 from trickhall.rules import Game, Rules, legal_moves, seat_to_move, seat_view
-from trickhall.services.table import referee
+from trickhall.services.table.match import referee
 from trickhall.wire.events import decode_commit, encode_commit
 from trickhall.wire.match import apply_commit
 from trickhall.wire.values import encode_rules
@@ -80,7 +80,7 @@ def test_merged_updates_always_equal_the_snapshot_and_the_rules_own_view(game, s
             break
         before, mover = state, seat_to_move(state.game)
         if mover is None:
-            decision = referee.close_seven(state)
+            decision = referee.close_secret_turn(state)
         else:
             decision = referee.make_move(
                 state, mover, chance.choice(legal_moves(state.game, mover)), 1

@@ -7,8 +7,8 @@ from uuid import UUID
 from trickhall.api.events.v1.events_pb2 import MatchLog
 from trickhall.api.game.v1 import match_pb2
 from trickhall.rules import Phase, legal_moves, seat_to_move
-from trickhall.services.table import absences, referee
-from trickhall.services.table.patience import Patience
+from trickhall.services.table.match import absences, referee
+from trickhall.services.table.match.patience import Patience
 from trickhall.wire.events import encode_commit
 from trickhall.wire.results import is_contested, result_of
 from trickhall.wire.setup import checked_settings

@@ -11,7 +11,7 @@ from trickhall.rules import (
     Reason,
     Rules,
     cards_in,
-    close_seven,
+    close_secret_turn,
     decide,
     legal_moves,
     mask_of,
@@ -19,7 +19,7 @@ from trickhall.rules import (
     parse_card,
     parse_move,
     seat_to_move,
-    seven_is_unheld,
+    secret_turn_is_unheld,
     start_deal,
 )
 
@@ -61,7 +61,9 @@ def after(state, moves):
         if isinstance(step, Reason):
             assert move == moves.split(",")[-1], (move, step)
             return step
-        state = close_seven(step.state).state if seven_is_unheld(step.state) else step.state
+        state = (
+            close_secret_turn(step.state).state if secret_turn_is_unheld(step.state) else step.state
+        )
     return state
 
 

@@ -6,13 +6,14 @@
 
 from .cards import Card, Cards, NotationError, card_name, cards_in, mask_of, parse_card
 from .engine import (
-    close_seven,
+    close_secret_turn,
     decide,
     legal_moves,
     new_match,
     seat_to_move,
     seat_view,
-    seven_is_unheld,
+    secret_turn,
+    secret_turn_is_unheld,
     start_deal,
 )
 from .events import Event, Step, evolve
@@ -60,7 +61,7 @@ __all__ = [
     "Trick",
     "card_name",
     "cards_in",
-    "close_seven",
+    "close_secret_turn",
     "deal_from_seed",
     "decide",
     "evolve",
@@ -71,6 +72,7 @@ __all__ = [
     "parse_move",
     "seat_to_move",
     "seat_view",
-    "seven_is_unheld",
+    "secret_turn",
+    "secret_turn_is_unheld",
     "start_deal",
 ]

@@ -1,16 +1,16 @@
 """Decides moves for either game. Time and chance are inputs: nothing here waits or shuffles.
 
 A match advances in three ways: `start_deal` while the phase is `DEALING`, `decide` while a seat
-is to move, and `close_seven` when the seven is on offer and nobody holds it.
+is to move, and `close_secret_turn` when a secret turn is nobody's.
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from . import deberc, trick_call
 from .cards import Card, Suit
 from .events import DealStarted, Step
-from .moves import Move, Reason
+from .moves import KEEP, SWAP, Move, Reason
 from .state import Deal, DealtCards, Game, Phase, Rules, RulesError, SeatView, State
 
 
@@ -30,6 +30,18 @@ class GameRules(Protocol):
 
 
 GAMES: dict[Game, GameRules] = {Game.TRICK_CALL: trick_call, Game.DEBERC: deberc}
+
+
+class SecretTurn(NamedTuple):
+    """A turn of fixed length, of which the other seats must not learn whose it is, if anyone's."""
+
+    default: Move
+    """What no answer means."""
+    unseen: frozenset[Move]
+    """Answers that nobody else may learn of, even by their time."""
+
+
+_THE_SEVEN = SecretTurn(SWAP, frozenset({KEEP}))
 
 
 def new_match(rules: Rules, dealer: int) -> State:
@@ -76,13 +88,16 @@ def decide(state: State, seat: int, move: Move) -> Step | Reason:
     return step
 
 
-def seven_is_unheld(state: State) -> bool:
-    """Whether the seven is on offer with nobody to answer."""
-    return state.deal.phase is Phase.SEVEN and deberc.seven_holder(state) is None
+def secret_turn(state: State) -> SecretTurn | None:
+    return _THE_SEVEN if state.deal.phase is Phase.SEVEN else None
 
 
-def close_seven(state: State) -> Step:
-    assert seven_is_unheld(state)
+def secret_turn_is_unheld(state: State) -> bool:
+    return secret_turn(state) is not None and seat_to_move(state) is None
+
+
+def close_secret_turn(state: State) -> Step:
+    assert secret_turn_is_unheld(state)
     step = Step(state)
     deberc.begin_play(step)
     return step

@@ -3,13 +3,13 @@
 from trickhall.errors import TrickhallError
 
 from .engine import (
-    close_seven,
+    close_secret_turn,
     decide,
     new_match,
     next_moves,
     seat_to_move,
     seat_view,
-    seven_is_unheld,
+    secret_turn_is_unheld,
     start_deal,
 )
 from .events import Event, Step
@@ -62,7 +62,7 @@ class Match:
     def _advance(self, step: Step) -> None:
         self.events += step.events
         self.state = step.state
-        if seven_is_unheld(self.state):
-            self._advance(close_seven(self.state))
+        if secret_turn_is_unheld(self.state):
+            self._advance(close_secret_turn(self.state))
         elif self.state.deal.phase is Phase.DEALING:
             self._advance(deal_from_seed(self.state, self.seed))

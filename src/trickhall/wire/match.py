@@ -6,7 +6,7 @@ from typing import NamedTuple
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
 from trickhall.rules import Phase, State, Step, deal_from_seed, evolve, new_match, start_deal
-from trickhall.rules.events import BidMade, CardPlayed, MatchFinished, Passed, TrumpChosen
+from trickhall.rules.events import MatchFinished
 from trickhall.rules.shuffle import drawn_dealer
 
 from .attendance import Attendance
@@ -20,9 +20,6 @@ from .events import (
     decode_commit,
 )
 from .values import decode_rules
-
-# An answer to the seven is no sign of anyone either way, or a later absence would betray it.
-_OPEN_MOVES = (CardPlayed, BidMade, Passed, TrumpChosen)
 
 
 class MatchState(NamedTuple):
@@ -86,9 +83,10 @@ def apply_commit(
     if commit.version != last.version + 1:
         raise UnreadableLog(f"version {commit.version} follows version {last.version}")
 
-    deal, first = game.deal.number, commit.events[0]
-    if isinstance(first, _OPEN_MOVES):
-        attendance = attendance.after_move(first.seat, commit.actor, (deal, moves))
+    deal, mover = game.deal.number, game.deal.turn
+    # A secret turn names no mover. Its answer is no sign of anyone, or an absence would betray it.
+    if commit.actor and mover is not None:
+        attendance = attendance.after_move(mover, commit.actor, (deal, moves))
     for event in commit.events:
         match event:
             case SeatVacated():

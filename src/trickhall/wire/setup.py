@@ -43,6 +43,11 @@ def checked_settings(settings: match_pb2.TableSettings) -> match_pb2.TableSettin
     return checked
 
 
+def secret_seconds(setup: match_pb2.MatchSetup) -> float:
+    """How long a secret turn lasts at this table."""
+    return setup.settings.seven_window.ToMilliseconds() / 1000
+
+
 def checked_setup(setup: match_pb2.MatchSetup) -> match_pb2.MatchSetup:
     refuse_unknown(setup, "setup")
     checked = match_pb2.MatchSetup(

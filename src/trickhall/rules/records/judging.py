@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, BinaryIO, NamedTuple
 
-from ..engine import close_seven, decide, next_moves, seat_to_move, seven_is_unheld, start_deal
+from ..engine import (
+    close_secret_turn,
+    decide,
+    next_moves,
+    seat_to_move,
+    secret_turn_is_unheld,
+    start_deal,
+)
 from ..events import Event
 from ..moves import Move, MoveKind, Reason
 from ..state import Phase, State
@@ -107,9 +114,9 @@ def _play_deal(
         outcome = decide(state, seat, move)
         if isinstance(outcome, Reason):
             return state, BadMove(number, position, move, outcome)
-        if chooses_trump and seven_is_unheld(outcome.state):
+        if chooses_trump and secret_turn_is_unheld(outcome.state):
             events += outcome.events
-            outcome = close_seven(outcome.state)
+            outcome = close_secret_turn(outcome.state)
         events += outcome.events
         state = outcome.state
     return state, None

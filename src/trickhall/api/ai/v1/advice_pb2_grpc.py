@@ -35,6 +35,8 @@ class AdviceServiceStub:
     UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
+    FAILED_PRECONDITION IN_TIMED_MATCH: the caller has a seat in a match with other people, or
+    could take one back. While the lobby cannot say, it is TRY_AGAIN
     RESOURCE_EXHAUSTED  RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
@@ -68,6 +70,8 @@ class AdviceServiceServicer:
     UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
+    FAILED_PRECONDITION IN_TIMED_MATCH: the caller has a seat in a match with other people, or
+    could take one back. While the lobby cannot say, it is TRY_AGAIN
     RESOURCE_EXHAUSTED  RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was
@@ -129,6 +133,8 @@ class AdviceService:
     UNAUTHENTICATED     TOKEN_MISSING, TOKEN_INVALID, TOKEN_EXPIRED
     PERMISSION_DENIED   ROLE_NOT_ALLOWED
     INVALID_ARGUMENT    BAD_REQUEST, whose message names the field
+    FAILED_PRECONDITION IN_TIMED_MATCH: the caller has a seat in a match with other people, or
+    could take one back. While the lobby cannot say, it is TRY_AGAIN
     RESOURCE_EXHAUSTED  RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`
     DATA_LOSS           MATCH_QUARANTINED: this release cannot read the match's log
     UNAVAILABLE         TRY_AGAIN, or no reason at all: repeat the call as it was

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from trickhall import rules
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
-from trickhall.rules import DealtCards, Move, Phase, Reason, State
-from trickhall.rules.moves import SWAP
+from trickhall.rules import DealtCards, Move, Reason, State
 from trickhall.wire.events import (
     Actor,
     Commit,
@@ -19,7 +18,8 @@ from trickhall.wire.events import (
 from trickhall.wire.match import MatchState, apply_commit, first_state, next_deal, with_next_deal
 from trickhall.wire.results import judge
 
-from . import absences, refusals
+from .. import refusals
+from . import absences
 
 
 class Decision(NamedTuple):
@@ -46,6 +46,13 @@ def is_bot(state: MatchState, seat: int) -> bool:
     return seat in state.absent or not state.opened.setup.seats[seat].player_id
 
 
+def bot_to_move(state: MatchState) -> int | None:
+    if state.ending or absences.is_deserted(state):
+        return None
+    seat = rules.seat_to_move(state.game)
+    return seat if seat is not None and is_bot(state, seat) else None
+
+
 def open_match(
     setup: match_pb2.MatchSetup, seed: bytes, staged: tuple[DealtCards, ...] = ()
 ) -> Decision:
@@ -63,27 +70,21 @@ def make_move(
         raise refusals.illegal(outcome)
     step = with_next_deal(state.opened, outcome)
     events: tuple[LogEvent, ...] = tuple(step.events)
-    # Coming back with an answer to the seven would show who held it.
-    returning = actor == match_pb2.ACTOR_PERSON and state.game.deal.phase is not Phase.SEVEN
-    if returning and seat in state.absent:
+    # Coming back with the answer to a secret turn would show whose it was.
+    is_back = seat in state.absent and actor == match_pb2.ACTOR_PERSON
+    if is_back and not rules.secret_turn(state.game):
         events = (events[0], SeatReclaimed(seat), *events[1:])
     return Decision(events, actor, command_digest, step.state)
 
 
-def would_give(state: MatchState, seat: int, move: Move, event: LogEvent) -> bool:
-    """Whether this is the move that an event records."""
-    outcome = rules.decide(state.game, seat, move)
-    return not isinstance(outcome, Reason) and outcome.events[0] == event
-
-
 def time_out(state: MatchState) -> Decision:
-    """What happens when the time for a turn, or the seven's window, runs out with no answer."""
+    """What happens when the time for a turn runs out with no answer."""
     seat = rules.seat_to_move(state.game)
     if seat is None:
-        return close_seven(state)
+        return close_secret_turn(state)
     actor = match_pb2.ACTOR_FALLBACK if is_bot(state, seat) else match_pb2.ACTOR_TIMEOUT
-    if state.game.deal.phase is Phase.SEVEN:
-        return make_move(state, seat, SWAP, actor)
+    if secret := rules.secret_turn(state.game):
+        return make_move(state, seat, secret.default, actor)
     decision = make_move(state, seat, plain_move(rules.seat_view(state.game, seat)), actor)
     is_over = isinstance(decision.events[-1], rules.events.MatchFinished)
     if is_over or actor != match_pb2.ACTOR_TIMEOUT:
@@ -91,8 +92,8 @@ def time_out(state: MatchState) -> Decision:
     return decision._replace(events=decision.events + absences.time_out(state, seat))
 
 
-def close_seven(state: MatchState) -> Decision:
-    return Decision(tuple(with_next_deal(state.opened, rules.close_seven(state.game)).events))
+def close_secret_turn(state: MatchState) -> Decision:
+    return Decision(tuple(with_next_deal(state.opened, rules.close_secret_turn(state.game)).events))
 
 
 def abort(state: MatchState) -> tuple[LogEvent, ...]:

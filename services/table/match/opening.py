@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from trickhall.api.game.v1.match_pb2 import ACTOR_OPERATOR, MatchSetup
-from trickhall.rules import DealtCards, Move, legal_moves, seat_to_move, seven_is_unheld
+from trickhall.rules import DealtCards, Move, legal_moves, seat_to_move, secret_turn_is_unheld
 from trickhall.wire.events import Commit
 from trickhall.wire.refusal import bad_request
 
@@ -24,8 +24,8 @@ def first_commits(
         commits.append(state.last)
 
     for number, move in enumerate(moves):
-        if seven_is_unheld(state.game):
-            commit(referee.close_seven(state))
+        if secret_turn_is_unheld(state.game):
+            commit(referee.close_secret_turn(state))
         if len(state.game.sheet) >= len(deals):
             raise bad_request(f"staged_moves[{number}] lies beyond the staged deals")
         seat = seat_to_move(state.game)

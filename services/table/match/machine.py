@@ -1,0 +1,370 @@
+"""One match in its owner's memory: `step` takes what happened, and says what must be done.
+
+A move is decided, appended, and only once it is stored applied and told. One commit is in flight at
+a time, and whatever would decide another waits its turn in a queue.
+"""
+
+from collections import deque
+from collections.abc import Callable, Container, Hashable
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
+from trickhall.api.table.v1.relay_pb2 import PURPOSE_ACT, Attach
+from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.rules import Move, seat_to_move, secret_turn
+from trickhall.wire.events import Actor, encode_commit
+from trickhall.wire.match import MatchState
+from trickhall.wire.refusal import Refusal, rate_limited
+from trickhall.wire.results import summary_of
+from trickhall.wire.values import decode_move
+
+from .. import refusals
+from . import referee, signals
+from .audience import Audience, catch_up, confirmation
+from .callers import Caller, Errand, SeatLimits, errand_of
+from .clock import Clock
+from .history import History
+from .patience import Patience
+from .referee import Decision
+from .retries import first_answer
+from .signals import Append, AskBot, Close, Drop, Effect, Now, Refused, Tell, WakeAt
+
+MAX_BACKLOG = 256
+
+
+class Waits(Protocol):
+    """In seconds, as in table's settings."""
+
+    reconnect_grace: float
+    join_seconds: float
+    away_grace: float
+    heartbeat_seconds: float
+    idle_seconds: float
+
+
+class Request(NamedTuple):
+    """A person's move, and who is waiting to hear of it."""
+
+    caller: Caller
+    seat: int
+    command: Command
+    move: Move
+
+
+class InFlight(NamedTuple):
+    after: MatchState
+    body: bytes
+    request: Request | None
+
+
+class Held(NamedTuple):
+    """An unseen answer to a secret turn. It is stored at the turn's end, so no time betrays it."""
+
+    decision: Decision
+    request: Request | None
+
+
+class Machine:
+    def __init__(self, history: History, waits: Waits, now: Now) -> None:
+        """Its first effects come with those of the first step, which may be a mere tick."""
+        state, setup = history.state, history.state.opened.setup
+        self.history = history
+        self.clock = Clock(setup, waits.reconnect_grace, now.seconds)
+        self._patience = Patience(state, now.seconds, waits.join_seconds, waits.away_grace)
+        self._waits = waits
+        self._limits = {seat: SeatLimits() for seat in referee.people_in(setup).values()}
+        self._callers: dict[Hashable, Caller] = {}
+        self._audience = Audience()
+        self._queue: deque[Callable[[], None]] = deque()
+        self._after_turn: list[Request] = []
+        self._in_flight: InFlight | None = None
+        self._held: Held | None = None
+        self._asked: tuple[int, int] | None = None
+        """The turn and the seat that a bot is thinking about."""
+        self._is_dropped = False
+        self._effects: list[Effect] = []
+        self._now, self._epoch_ms = now
+        self._told_at = self._used_at = now.seconds
+        self._start_clock()
+        self._ask_bot()
+
+    @property
+    def state(self) -> MatchState:
+        return self.history.state
+
+    def step(self, happened: signals.Input, now: Now) -> list[Effect]:
+        """After a `Drop`, only a match that has ended has any more to say: it answers callers."""
+        if not self._is_dropped or self.state.ending:
+            self._now, self._epoch_ms = now
+            _HANDLERS[type(happened)](self, *happened)
+            while self._queue and not self._in_flight:
+                self._queue.popleft()()
+            if self.state.ending:
+                self._drop(None)
+        effects, self._effects = self._effects, []
+        return effects
+
+    def needs_tick(self, now: float) -> bool:
+        """False if a tick would do nothing, which spares most matches most ticks."""
+        deadline = self.clock.deadline
+        return (
+            (deadline is not None and deadline <= now)
+            or self._told_at + self._waits.heartbeat_seconds < now
+            or self._patience.due(now) is not None
+            or self._is_idle(now)
+        )
+
+    # Callers
+
+    def _attached(self, link: Hashable, attach: Attach) -> None:
+        try:
+            caller = self._callers[link] = Caller(link, attach, self.state)
+        except Refusal as refusal:
+            self._effects.append(Close(link, refusal))
+            return
+        if caller.seat is not None:
+            self._patience.arrived(caller.seat)
+            if self.clock.arrived(caller.seat, self._now):
+                self._restart_clock()
+        try:
+            if caller.is_stream:
+                if oldest := self._audience.replaced_by(caller):
+                    self._dismiss(oldest, refusals.stream_replaced())
+                self._audience.admit(caller)
+                self._catch_up(caller, attach.after_version)
+            errand = errand_of(attach, self.state, self._limits, self._now)
+            if errand and self._is_swamped:
+                raise rate_limited("too many requests are waiting for the database", 1.0)
+        except Refusal as refusal:
+            self._dismiss(caller, refusal)
+            return
+        if errand:
+            self._queue.append(partial(self._run_errand, errand))
+        for command in attach.commands:
+            self._commanded(link, command, None)
+        if not caller.is_stream and attach.purpose != PURPOSE_ACT:
+            if errand:
+                self._queue.append(partial(self._finish, caller))
+            else:
+                self._finish(caller)
+
+    def _commanded(self, link: Hashable, command: Command, trace: Any) -> None:
+        if (caller := self._callers.get(link)) is None or caller.seat is None:
+            return
+        try:
+            wait = self._limits[caller.seat].commands.take_at(self._now)
+            if wait or self._is_swamped:
+                raise rate_limited("commands are coming too fast", wait or 1.0)
+            request = Request(caller, caller.seat, command, decode_move(command.move))
+        except Refusal as refusal:
+            self._refuse(caller, command, refusal)
+        else:
+            self._queue.append(partial(self._act, request, trace))
+
+    def _detached(self, link: Hashable, cut_off: bool) -> None:
+        if (caller := self._callers.get(link)) is None:
+            return
+        self._forget(caller)
+        if cut_off and caller.seat is not None:
+            self.clock.expect(caller.seat, self._now)
+            if caller.seat in self.state.absent:
+                self._patience.restart(self._now)
+            if caller.seat in self.clock.waits_for:
+                self._restart_clock()
+
+    @property
+    def _is_swamped(self) -> bool:
+        return len(self._queue) + len(self._after_turn) >= MAX_BACKLOG
+
+    def _catch_up(self, caller: Caller, after_version: int) -> None:
+        time_left_ms = self.clock.time_left_ms(self._now)
+        self._effects += catch_up(caller, self.history, after_version, time_left_ms)
+
+    def _refuse(self, caller: Caller, command: Command, refusal: Refusal) -> None:
+        if caller.is_stream:  # A call's refusal is counted as it leaves.
+            self._effects.append(Refused(refusal))
+        self._answer(caller, command, refusals.in_stream(refusal, command.id))
+
+    def _answer(self, caller: Caller, command: Command, response: bytes) -> None:
+        if caller.is_open:
+            self._effects.append(Tell(caller.link, response, 0, command.id))
+            if not caller.is_stream:
+                self._dismiss(caller)
+
+    def _finish(self, caller: Caller) -> None:
+        if caller.is_open and caller.wants_snapshot:
+            self._catch_up(caller, 0)
+        self._dismiss(caller)
+
+    def _dismiss(self, caller: Caller, refusal: Refusal | None = None) -> None:
+        if caller.is_open:
+            self._forget(caller)
+            self._effects.append(Close(caller.link, refusal))
+
+    def _forget(self, caller: Caller) -> None:
+        caller.is_open = False
+        del self._callers[caller.link]
+        self._audience.remove(caller)
+        self._used_at = self._now
+
+    # Deciding. Each of these comes from the queue, and commits once at most.
+
+    def _act(self, request: Request, trace: Any = None) -> None:
+        (caller, seat, command, move), state = request, self.state
+        try:
+            if state.ending or command.turn_id != state.turn_id:
+                replays = self._limits[seat].replays
+                version = first_answer(self.history, seat, command, move, replays, self._now)
+                self._answer(caller, command, confirmation(command.id, version))
+                return
+            digest = referee.digest_of(command.id)
+            decision = referee.make_move(state, seat, move, ACTOR_PERSON, digest)
+        except Refusal as refusal:
+            self._refuse(caller, command, refusal)
+            return
+        self.clock.stop_expecting(seat, self._now)
+        if self._held:
+            self._after_turn.append(request)
+        else:
+            self._commit_or_hold(move, decision, request, trace)
+
+    def _play_for_bot(self, turn_id: int, move: Move, actor: Actor, trace: Any) -> None:
+        state, seat = self.state, referee.bot_to_move(self.state)
+        if turn_id == state.turn_id and seat is not None and not self._held:
+            self._commit_or_hold(move, referee.make_move(state, seat, move, actor), None, trace)
+
+    def _run_errand(self, errand: Errand) -> None:
+        if events := errand(self.state):
+            self._commit(Decision(events))
+
+    def _commit_or_hold(
+        self, move: Move, decision: Decision, request: Request | None, trace: Any
+    ) -> None:
+        if (secret := secret_turn(self.state.game)) is None:
+            self._commit(decision, request, trace)
+        elif move in secret.unseen and self.clock.deadline is not None:
+            self._held = Held(decision, request)
+        else:  # Even a trace must not tell that the turn was anyone's.
+            self._commit(decision, request)
+
+    def _commit(
+        self, decision: Decision, request: Request | None = None, trace: Any = None
+    ) -> None:
+        after = referee.enact(self.state, decision, self._epoch_ms)
+        body = encode_commit(after.last).SerializeToString()
+        self._in_flight = InFlight(after, body, request)
+        ending = (summary_of(after), self.history.log_with(body)) if after.ending else None
+        self._effects.append(Append(after.version, body, trace, ending))
+
+    # What follows from a commit
+
+    def _stored(self) -> None:
+        assert self._in_flight is not None
+        before, (after, body, request) = self.state, self._in_flight
+        self._in_flight = None
+        self.history.append(body, after)
+        if after.turn_id != before.turn_id:
+            self._end_turn()
+            self._start_clock()
+        elif self.clock.deadline is None and seat_to_move(after.game) in before.absent:
+            # A running clock runs on, or leaving and returning would hold up the match for ever.
+            self._start_clock()
+        self._ask_bot()
+        if before.absent or after.absent:
+            self._patience.follow(after, self._now)
+        if request is None:
+            self._tell(before)
+        elif request.caller.is_stream:
+            self._tell(before, request.caller, request.command.id)
+        else:
+            self._tell(before)
+            caller, _, command, _ = request
+            self._answer(caller, command, confirmation(command.id, after.version))
+
+    def _end_turn(self) -> None:
+        """Whoever was kept waiting for it is now late, or is repeating what has been stored."""
+        if self._held and self._held.request:
+            self._after_turn.insert(0, self._held.request)
+        self._queue.extendleft(partial(self._act, late) for late in reversed(self._after_turn))
+        self._after_turn, self._held = [], None
+
+    def _tell(self, before: MatchState, mover: Caller | None = None, command_id: str = "") -> None:
+        self._told_at, time_left_ms = self._now, self.clock.time_left_ms(self._now)
+        self._effects += self._audience.tell(before, self.state, time_left_ms, mover, command_id)
+
+    def _ask_bot(self) -> None:
+        seat = referee.bot_to_move(self.state)
+        question = None if seat is None else (self.state.turn_id, seat)
+        if question != self._asked:
+            self._asked = question
+            self._effects.append(AskBot(self.state, seat))
+
+    def _bot_answered(self, *answer: Any) -> None:
+        self._asked = None
+        self._queue.append(partial(self._play_for_bot, *answer))
+
+    # Time
+
+    def _start_clock(self) -> None:
+        self.clock.start(self.state, self._now)
+        # Everyone waits out a secret turn, so it ends on time and not at the next tick.
+        if self.clock.deadline is not None and secret_turn(self.state.game):
+            self._effects.append(WakeAt(self.clock.deadline))
+
+    def _restart_clock(self) -> None:
+        if self.clock.deadline is not None:
+            self._start_clock()
+            self._tell(self.state)
+
+    def _recovered(self) -> None:
+        self._patience.restart(self._now)
+        self._restart_clock()
+
+    def _ticked(self, healthy_at: float | None, lagging: Container[Hashable]) -> None:
+        if healthy_at is not None and not self._in_flight:
+            if self._patience.due(healthy_at) is not None:
+                self._run_errand(partial(self._patience.run_out, moment=healthy_at))
+            elif self._has_run_out(healthy_at, lagging):
+                held, self._held = self._held, None
+                self._commit(*(held or Held(referee.time_out(self.state), None)))
+        if self._told_at + self._waits.heartbeat_seconds < self._now:
+            self._told_at = self._now
+            self._effects += self._audience.heartbeats(self.state.version)
+        if self._is_idle(self._now):
+            self._drop(None)
+
+    def _has_run_out(self, healthy_at: float, lagging: Container[Hashable]) -> bool:
+        """Only if a move that was sent in time would have got here."""
+        deadline = self.clock.deadline
+        if deadline is None or deadline > healthy_at:
+            return False
+        callers = self._callers.values()
+        return not any(c.seat in self.clock.waits_for and c.link in lagging for c in callers)
+
+    def _is_idle(self, now: float) -> bool:
+        """Nothing will happen here until a person connects, and none has for a while."""
+        if self.clock.runs or self._callers or self._used_at + self._waits.idle_seconds >= now:
+            return False
+        return not (self._in_flight or self._asked or self.clock.deadline)
+
+    def _drop(self, refusal: Refusal | None) -> None:
+        was_dropped, self._is_dropped = self._is_dropped, True
+        self._queue.clear()
+        # First, so that a caller who attaches again at once does not find this match.
+        if not was_dropped:
+            self._effects.append(Drop())
+        for caller in list(self._callers.values()):
+            self._dismiss(caller, refusal)
+
+
+_HANDLERS: dict[type, Callable[..., None]] = {
+    signals.Attached: Machine._attached,
+    signals.Commanded: Machine._commanded,
+    signals.Detached: Machine._detached,
+    signals.Stored: Machine._stored,
+    signals.BotAnswered: Machine._bot_answered,
+    signals.Ticked: Machine._ticked,
+    signals.Recovered: Machine._recovered,
+    signals.Evicted: Machine._drop,
+}
