@@ -85,7 +85,7 @@ class Deletions:
                WHERE player_id = ANY($1) AND histories.mode = $2 ORDER BY sequence""",
             *([player for (player,) in players], MODE_MATCHMADE),
         )
-        await connection.executemany(_ALIAS, seats)
+        await connection.executemany(_ALIAS, map(tuple, seats))
         await connection.executemany(
             """WITH played AS (DELETE FROM histories WHERE player_id = $1 RETURNING sequence)
                UPDATE matches SET players = array_replace(players, $1, NULL)

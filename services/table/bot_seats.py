@@ -16,7 +16,7 @@ from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import secret_seconds
 from trickhall.wire.values import decode_move
-from trickhall.wire.views import update_for
+from trickhall.wire.views import view_for_bot
 
 from .measures import FALLBACK_MOVES
 
@@ -43,7 +43,7 @@ class BotSeats:
         self, state: MatchState, seat: int, headers: dict[str, str] | None
     ) -> Move | None:
         level = state.opened.setup.seats[seat].bot or match_pb2.BOT_LEVEL_NORMAL
-        request = BotRequest(view=update_for(None, state, seat).view, level=level)
+        request = BotRequest(view=view_for_bot(state, seat), level=level)
         for _ in range(ASKS if self._bus.connected else 0):
             try:
                 reply = await self._bus.nats.request(

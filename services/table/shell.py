@@ -160,11 +160,8 @@ class LiveMatch:
             log.exception("a bot failed", match_id=self.id)
             self.evict()
             return
-        # NATS's client swallows a cancellation that comes together with the reply.
-        if self._bot is asyncio.current_task():
-            self._bot = None
-            trace = MoveTrace(span) if span else None
-            self.feed(signals.BotAnswered(state.turn_id, move, actor, trace))
+        self._bot = None
+        self.feed(signals.BotAnswered(state.turn_id, move, actor, span and MoveTrace(span)))
 
     def _wake_at(self, moment: float) -> None:
         if self._alarm is not None:

@@ -78,6 +78,15 @@ async def test_a_leaver_cannot_return_and_the_other_takes_the_win(system):
     assert fates(result) == [game.FATE_LEFT, game.FATE_FINISHED]
 
 
+async def test_the_ai_plays_on_for_someone_who_has_left_for_good(system):
+    table = await rated(system)
+    async with table.stream(1) as stayer:
+        await table.stream(0).leave()
+        *_, moved = await until(stayer, lambda view: view.deal.bids)
+
+    assert moved.actor == game.ACTOR_BOT
+
+
 async def test_a_match_is_called_off_though_the_lobby_has_asked_after_the_one_who_never_came(hasty):
     table = await rated(hasty)
     async with table.stream(0) as waiting:

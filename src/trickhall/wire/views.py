@@ -71,11 +71,22 @@ def write_private(
     if before is None or before.game.hands[seat] != hand:
         view.hand.SetInParent()
         view.hand.cards.extend(values.card_numbers(hand))
-    may_move = current and not after.ending and not (after.absent and seat in after.attendance.gone)
-    if may_move and (legal := legal_moves(after.game, seat)):
-        view.turn.MergeFromString(b"".join(map(_offer_of, legal)))
+    if current and not after.ending and not (after.absent and seat in after.attendance.gone):
+        _write_legal(view, after, seat)
     if before is None:
         view.table.seat = seat
+
+
+def view_for_bot(state: MatchState, seat: int) -> seen.View:
+    """It has the legal moves even if the seat's person, having left for good, is offered none."""
+    view = update_for(None, state, seat, current=False).view
+    _write_legal(view, state, seat)
+    return view
+
+
+def _write_legal(view: seen.View, state: MatchState, seat: int) -> None:
+    if legal := legal_moves(state.game, seat):
+        view.turn.MergeFromString(b"".join(map(_offer_of, legal)))
 
 
 def decode_seat_view(view: seen.View) -> SeatView:

@@ -1,5 +1,6 @@
 /** The end of a match: the places, and what the viewer gained. */
 
+import { offerToKeep } from "../account/offer.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
 import { rematch } from "../lobby/seats.js";
@@ -34,6 +35,7 @@ export function results({ table: { setup, seat }, result, totals }) {
       h("h2", title),
       standings(setup, result, totals, seat),
       played && matchReport(setup.matchId),
+      offerToKeep(won),
       h(
         "div.actions",
         played && onward,
