@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic.fields import FieldInfo
 
-from trickhall.runtime import addresses, limits, settings
+from trickhall.runtime import addresses, limits, public, settings
 from trickhall.runtime.host import installed_services
 from trickhall.runtime.settings import PREFIX, Settings
 
@@ -17,6 +17,7 @@ SHARED: dict[str, list[type[Settings]]] = {
     "PostgreSQL: all but ai and web": [settings.DatabaseSettings],
     "NATS: all but web": [settings.BusSettings],
     "Calling each other": [settings.PeerSettings],
+    "The public address: lobby and web": [public.PublicSettings],
     "Behind a proxy: lobby, ranking, replay and web": [addresses.ProxySettings],
     "Rate limits: lobby and ranking": [limits.LimitSettings],
 }
