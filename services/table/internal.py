@@ -1,6 +1,7 @@
 """`TableInternalService`: what table does for the other services."""
 
 import secrets
+import time
 from datetime import timedelta
 from uuid import UUID
 
@@ -50,7 +51,8 @@ class InternalServicer:
             raise refusals.table_full()
 
         moves = list(map(decode_move, request.staged_moves))
-        commits = first_commits(setup, secrets.token_bytes(SEED_BYTES), staged, moves)
+        seed, now_ms = secrets.token_bytes(SEED_BYTES), time.time_ns() // 1_000_000
+        commits = first_commits(setup, seed, staged, moves, now_ms)
         bodies = [encode_commit(commit).SerializeToString() for commit in commits]
         await self._store.start(match_id, bodies, has_clock=has_clock(setup))
         wake = relay.Attach(match_id=setup.match_id, purpose=relay.PURPOSE_WAKE)

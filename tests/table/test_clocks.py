@@ -1,11 +1,10 @@
-import asyncio
 
 import pytest
 
 from harness.system import eventually
 from harness.tables import start_table, stored_commits, until
 from tests.table.wire_level import RawStream, act, dealt, stub
-from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.api.table.v1.admin_pb2 import GetStatusRequest
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
@@ -33,22 +32,6 @@ async def test_a_timeout_plays_a_sensible_move(system):
 
     assert update.actor == match_pb2.ACTOR_TIMEOUT
     assert update.events[0].bid_made.bid == 1
-
-
-async def test_after_two_timeouts_a_bot_holds_the_seat_until_its_player_returns(system):
-    table = await start_table(system, Rules(Game.TRICK_CALL, 3), people=2, turn_clock=0.1)
-
-    async with table.stream(0) as dozing:
-        # Seat 1 has not arrived, so its clock waits, and the match with it, unless it leaves.
-        await table.stream(1).leave()
-        await until(dozing, lambda view: view.HasField("result"))
-
-    commits = await stored_commits(system, table.id)
-    timeouts = [commit for commit in commits if commit.actor == match_pb2.ACTOR_TIMEOUT]
-    assert len(timeouts) == 2
-    vacated = [e.seat_vacated for e in timeouts[1].events if e.HasField("seat_vacated")]
-    assert vacated == [facts_pb2.SeatVacated(seat=0, absence=facts_pb2.ABSENCE_TIMED_OUT)]
-    assert dozing.view.result.ending == match_pb2.ENDING_ABANDONED
 
 
 async def test_a_move_between_two_timeouts_keeps_the_seat(system):
@@ -101,27 +84,6 @@ async def test_a_match_that_everyone_has_left_is_abandoned(system):
     assert len(await stored_commits(system, table.id)) == 3
 
 
-async def test_a_move_racing_its_timeout_is_either_confirmed_or_stale(system):
-    async def race(delay):
-        table = await start_table(system, PAIR, turn_clock=0.2, deals=[dealt("AH", "JC")])
-        async with RawStream(table.people[0], table.id) as stream:
-            await stream.read()
-            if delay is None:
-                await stream.read_until(lambda response: response.update.version == 2)
-            await asyncio.sleep(delay or 0)
-            await stream.send(1, "bid 0")
-            answer = await stream.answer()
-        (commit,) = (await stored_commits(system, table.id))[1:]
-        outcome = answer.confirmation.version or answer.refusal.reason
-        return outcome, commit.actor, commit.events[0].bid_made.bid
-
-    outcomes = await asyncio.gather(race(None), *(race(step * 0.015) for step in range(40)))
-
-    in_time, too_late = (2, match_pb2.ACTOR_PERSON, 0), ("STALE_TURN", match_pb2.ACTOR_TIMEOUT, 1)
-    assert outcomes[0] == too_late
-    assert set(outcomes) <= {in_time, too_late}
-
-
 async def test_a_solo_match_has_no_clock_leaves_memory_and_resumes(own_system):
     await own_system.start("table", idle_seconds=0.1, reconnect_grace=0)
     admin = TableAdminServiceStub(own_system.connect(own_system.token(Role.OPERATOR)).channel)
@@ -159,20 +121,3 @@ async def test_coming_and_going_without_end_is_limited(system):
             await restless.reclaim()
 
     assert caught.value.reason == "RATE_LIMITED"
-
-
-async def test_leaving_and_returning_buys_no_time(system):
-    table = await start_table(system, PAIR, turn_clock=2, bot_pace=10)
-    async with RawStream(table.people[0], table.id) as stream:
-        await stream.read()
-        await table.stream(0).leave()
-        await table.stream(0).reclaim()
-        await table.stream(0).leave()
-
-        update = (await stream.read_until(lambda response: response.update.actor)).update
-
-    # The clock ran on and beat the slow bot, unless a stall restarted it and restated the turn.
-    updates = [pb.PlayResponse.FromString(data).update for data in stream.received[1:]]
-    restated = any(earlier.version and not earlier.events for earlier in updates)
-    assert update.actor in (match_pb2.ACTOR_FALLBACK, match_pb2.ACTOR_TIMEOUT) or restated
-    assert not update.view.HasField("result")

@@ -1,7 +1,6 @@
 """Leaving, not coming and stalling at a real table, with its waits made short."""
 
 import asyncio
-import signal
 
 import pytest
 
@@ -107,38 +106,6 @@ async def test_whoever_has_seen_their_cards_has_come_and_loses_by_staying_away(h
 
     assert len(seen.update.view.hand.cards) == 1
     assert (result.places, fates(result)) == ([1, 2], [game.FATE_FINISHED, game.FATE_LEFT])
-
-
-async def test_an_outage_uses_up_neither_the_time_to_come_nor_the_time_to_come_back(hasty):
-    paused = await rated(hasty, turn_clock=0.5, bot_pace=10)
-    await stub(paused.people[1]).GetView(pb.GetViewRequest(match_id=paused.id))
-    async with paused.stream(0) as stayer:
-        await play_until(stayer, lambda view: 1 in view.absent.seats)
-        new = await rated(hasty)
-
-        hasty.processes[0].send_signal(signal.SIGSTOP)
-        await asyncio.sleep(WAIT + 0.5)
-        hasty.processes[0].send_signal(signal.SIGCONT)
-        await asyncio.sleep(0.6)
-
-        await paused.stream(1).reclaim()
-    for person in new.people:
-        seen = await stub(person).GetView(pb.GetViewRequest(match_id=new.id))
-        assert not seen.update.view.HasField("result")
-
-
-async def test_a_deserted_match_stands_still_and_goes_on_when_someone_returns(system):
-    table = await rated(system, turn_clock=0.1)
-    async with table.stream(0) as first, table.stream(1) as second:
-        await until(first, lambda view: len(view.absent.seats) == 2)
-        await asyncio.sleep(0.3)
-        still = len(await stored_commits(system, table.id))
-        assert still == 5
-
-        await first.reclaim()
-        *_, moved = await until(second, lambda view: view.turn.id > still + 1)
-
-    assert moved.actor == game.ACTOR_BOT
 
 
 async def test_the_lobby_can_release_a_seat_at_any_table(system):

@@ -1,38 +1,63 @@
-"""The streams that follow one match, and what each caller is sent."""
+"""The calls and streams at one match, and what each of them is sent."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 from itertools import pairwise
 
 from trickhall.api.table.v1 import table_pb2 as pb
 from trickhall.wire.match import MatchState
+from trickhall.wire.refusal import Refusal
 from trickhall.wire.views import seats_told_more, update_for, write_private, write_public
 
 from .. import refusals
 from .callers import Caller
 from .history import History
-from .signals import Tell
+from .signals import Close, Effect, Refused, Tell
 
 STREAMS_PER_SEAT = 4
 MAX_SPECTATORS = 500
 
 
 class Audience:
-    def __init__(self) -> None:
+    def __init__(self, effects: list[Effect]) -> None:
+        self.callers: dict[Hashable, Caller] = {}
+        """By link."""
         self._streams: list[Caller] = []
-
-    def replaced_by(self, stream: Caller) -> Caller | None:
-        """A player's oldest stream gives way, as it most likely died unnoticed."""
-        own = [other for other in self._streams if other.player_id == stream.player_id]
-        return own[0] if len(own) >= STREAMS_PER_SEAT else None
+        self._effects = effects
 
     def admit(self, stream: Caller) -> None:
+        """A player's oldest stream gives way, as it most likely died unnoticed."""
+        own = [other for other in self._streams if other.player_id == stream.player_id]
+        if len(own) >= STREAMS_PER_SEAT:
+            self.dismiss(own[0], refusals.stream_replaced())
         spectators = sum(other.seat is None for other in self._streams)
         if stream.seat is None and spectators >= MAX_SPECTATORS:
             raise refusals.too_many_spectators()
         self._streams.append(stream)
 
-    def remove(self, caller: Caller) -> None:
+    def forget(self, caller: Caller) -> None:
+        caller.is_open = False
+        del self.callers[caller.link]
         self._streams = [other for other in self._streams if other is not caller]
+
+    def dismiss(self, caller: Caller, refusal: Refusal | None = None) -> None:
+        if caller.is_open:
+            self.forget(caller)
+            self._effects.append(Close(caller.link, refusal))
+
+    def catch_up(
+        self, caller: Caller, history: History, after_version: int, time_left_ms: int | None
+    ) -> None:
+        """Sends what followed a version: a snapshot if it is 0, or one that we never reached."""
+        now = history.state
+        steps: list[tuple[MatchState | None, MatchState]] = [(None, now)]
+        if 0 < after_version <= now.version:
+            steps = [*pairwise(history.states_from(after_version))] or [(now, now)]
+        for before, after in steps:
+            current = after.version == now.version
+            update = update_for(before, after, caller.seat, current=current)
+            response = pb.PlayResponse(update=update)
+            _add_deadline(response, time_left_ms if current else None)
+            self._effects.append(Tell(caller.link, response.SerializeToString(), after.version))
 
     def tell(
         self,
@@ -41,11 +66,13 @@ class Audience:
         time_left_ms: int | None,
         mover: Caller | None = None,
         command_id: str = "",
-    ) -> Iterator[Tell]:
-        """One message for each stream, which for the mover holds the confirmation too."""
+    ) -> None:
+        """Sends everyone one message, which for the mover holds the confirmation too."""
+        version, send = after.version, self._effects.append
+        if mover is not None and not mover.is_stream:
+            self.confirm(mover, command_id, version)
         if not self._streams:
             return
-        version = after.version
         public = pb.PlayResponse()
         write_public(public.update, before, after)
         _add_deadline(public, time_left_ms)
@@ -54,38 +81,34 @@ class Audience:
         for stream in self._streams:
             seat = stream.seat
             if seat is None or (seat not in told_more and stream is not mover):
-                yield Tell(stream.link, shared, version)
+                send(Tell(stream.link, shared, version))
                 continue
             own, answers = pb.PlayResponse.FromString(shared), ""
             write_private(own.update.view, before, after, seat)
             if stream is mover:
-                confirmed, answers = own.confirmation, command_id
-                confirmed.command_id, confirmed.version = command_id, version
-            yield Tell(stream.link, own.SerializeToString(), version, answers)
+                confirmation, answers = own.confirmation, command_id
+                confirmation.command_id, confirmation.version = command_id, version
+            send(Tell(stream.link, own.SerializeToString(), version, answers))
 
-    def heartbeats(self, version: int) -> list[Tell]:
+    def confirm(self, caller: Caller, command_id: str, version: int) -> None:
+        confirmation = pb.Confirmation(command_id=command_id, version=version)
+        response = pb.PlayResponse(confirmation=confirmation).SerializeToString()
+        self._answer(caller, command_id, response)
+
+    def refuse(self, caller: Caller, command_id: str, refusal: Refusal) -> None:
+        if caller.is_stream:  # A call's refusal is counted as it leaves.
+            self._effects.append(Refused(refusal))
+        self._answer(caller, command_id, refusals.in_stream(refusal, command_id))
+
+    def send_heartbeat(self, version: int) -> None:
         response = pb.PlayResponse(heartbeat=pb.Heartbeat(version=version)).SerializeToString()
-        return [Tell(stream.link, response) for stream in self._streams]
+        self._effects += (Tell(stream.link, response) for stream in self._streams)
 
-
-def catch_up(
-    caller: Caller, history: History, after_version: int, time_left_ms: int | None
-) -> Iterator[Tell]:
-    """What followed a version: a snapshot if it is 0, or one that we never reached."""
-    now = history.state
-    steps: list[tuple[MatchState | None, MatchState]] = [(None, now)]
-    if 0 < after_version <= now.version:
-        steps = [*pairwise(history.states_from(after_version))] or [(now, now)]
-    for before, after in steps:
-        current = after.version == now.version
-        response = pb.PlayResponse(update=update_for(before, after, caller.seat, current=current))
-        _add_deadline(response, time_left_ms if current else None)
-        yield Tell(caller.link, response.SerializeToString(), after.version)
-
-
-def confirmation(command_id: str, version: int) -> bytes:
-    confirmed = pb.Confirmation(command_id=command_id, version=version)
-    return pb.PlayResponse(confirmation=confirmed).SerializeToString()
+    def _answer(self, caller: Caller, command_id: str, response: bytes) -> None:
+        if caller.is_open:
+            self._effects.append(Tell(caller.link, response, 0, command_id))
+            if not caller.is_stream:
+                self.dismiss(caller)
 
 
 def _add_deadline(response: pb.PlayResponse, time_left_ms: int | None) -> None:

@@ -19,16 +19,15 @@ from trickhall.wire.refusal import Refusal, rate_limited
 from trickhall.wire.results import summary_of
 from trickhall.wire.values import decode_move
 
-from .. import refusals
 from . import referee, signals
-from .audience import Audience, catch_up, confirmation
+from .audience import Audience
 from .callers import Caller, Errand, SeatLimits, errand_of
 from .clock import Clock
 from .history import History
 from .patience import Patience
 from .referee import Decision
 from .retries import first_answer
-from .signals import Append, AskBot, Close, Drop, Effect, Now, Refused, Tell, WakeAt
+from .signals import Append, AskBot, Close, Drop, Effect, Now, WakeAt
 
 MAX_BACKLOG = 256
 
@@ -74,8 +73,8 @@ class Machine:
         self._patience = Patience(state, now.seconds, waits.join_seconds, waits.away_grace)
         self._waits = waits
         self._limits = {seat: SeatLimits() for seat in referee.people_in(setup).values()}
-        self._callers: dict[Hashable, Caller] = {}
-        self._audience = Audience()
+        self._effects: list[Effect] = []
+        self._audience = Audience(self._effects)
         self._queue: deque[Callable[[], None]] = deque()
         self._after_turn: list[Request] = []
         self._in_flight: InFlight | None = None
@@ -83,7 +82,6 @@ class Machine:
         self._asked: tuple[int, int] | None = None
         """The turn and the seat that a bot is thinking about."""
         self._is_dropped = False
-        self._effects: list[Effect] = []
         self._now, self._epoch_ms = now
         self._told_at = self._used_at = now.seconds
         self._start_clock()
@@ -97,12 +95,15 @@ class Machine:
         """After a `Drop`, only a match that has ended has any more to say: it answers callers."""
         if not self._is_dropped or self.state.ending:
             self._now, self._epoch_ms = now
+            if self._audience.callers:
+                self._used_at = self._now
             _HANDLERS[type(happened)](self, *happened)
             while self._queue and not self._in_flight:
                 self._queue.popleft()()
             if self.state.ending:
                 self._drop(None)
-        effects, self._effects = self._effects, []
+        effects = self._effects.copy()
+        self._effects.clear()
         return effects
 
     def needs_tick(self, now: float) -> bool:
@@ -119,7 +120,7 @@ class Machine:
 
     def _attached(self, link: Hashable, attach: Attach) -> None:
         try:
-            caller = self._callers[link] = Caller(link, attach, self.state)
+            caller = self._audience.callers[link] = Caller(link, attach, self.state)
         except Refusal as refusal:
             self._effects.append(Close(link, refusal))
             return
@@ -129,15 +130,14 @@ class Machine:
                 self._restart_clock()
         try:
             if caller.is_stream:
-                if oldest := self._audience.replaced_by(caller):
-                    self._dismiss(oldest, refusals.stream_replaced())
                 self._audience.admit(caller)
-                self._catch_up(caller, attach.after_version)
+                time_left_ms = self.clock.time_left_ms(self._now)
+                self._audience.catch_up(caller, self.history, attach.after_version, time_left_ms)
             errand = errand_of(attach, self.state, self._limits, self._now)
             if errand and self._is_swamped:
                 raise rate_limited("too many requests are waiting for the database", 1.0)
         except Refusal as refusal:
-            self._dismiss(caller, refusal)
+            self._audience.dismiss(caller, refusal)
             return
         if errand:
             self._queue.append(partial(self._run_errand, errand))
@@ -150,7 +150,7 @@ class Machine:
                 self._finish(caller)
 
     def _commanded(self, link: Hashable, command: Command, trace: Any) -> None:
-        if (caller := self._callers.get(link)) is None or caller.seat is None:
+        if (caller := self._audience.callers.get(link)) is None or caller.seat is None:
             return
         try:
             wait = self._limits[caller.seat].commands.take_at(self._now)
@@ -158,14 +158,14 @@ class Machine:
                 raise rate_limited("commands are coming too fast", wait or 1.0)
             request = Request(caller, caller.seat, command, decode_move(command.move))
         except Refusal as refusal:
-            self._refuse(caller, command, refusal)
+            self._audience.refuse(caller, command.id, refusal)
         else:
             self._queue.append(partial(self._act, request, trace))
 
     def _detached(self, link: Hashable, cut_off: bool) -> None:
-        if (caller := self._callers.get(link)) is None:
+        if (caller := self._audience.callers.get(link)) is None:
             return
-        self._forget(caller)
+        self._audience.forget(caller)
         if cut_off and caller.seat is not None:
             self.clock.expect(caller.seat, self._now)
             if caller.seat in self.state.absent:
@@ -177,36 +177,10 @@ class Machine:
     def _is_swamped(self) -> bool:
         return len(self._queue) + len(self._after_turn) >= MAX_BACKLOG
 
-    def _catch_up(self, caller: Caller, after_version: int) -> None:
-        time_left_ms = self.clock.time_left_ms(self._now)
-        self._effects += catch_up(caller, self.history, after_version, time_left_ms)
-
-    def _refuse(self, caller: Caller, command: Command, refusal: Refusal) -> None:
-        if caller.is_stream:  # A call's refusal is counted as it leaves.
-            self._effects.append(Refused(refusal))
-        self._answer(caller, command, refusals.in_stream(refusal, command.id))
-
-    def _answer(self, caller: Caller, command: Command, response: bytes) -> None:
-        if caller.is_open:
-            self._effects.append(Tell(caller.link, response, 0, command.id))
-            if not caller.is_stream:
-                self._dismiss(caller)
-
     def _finish(self, caller: Caller) -> None:
         if caller.is_open and caller.wants_snapshot:
-            self._catch_up(caller, 0)
-        self._dismiss(caller)
-
-    def _dismiss(self, caller: Caller, refusal: Refusal | None = None) -> None:
-        if caller.is_open:
-            self._forget(caller)
-            self._effects.append(Close(caller.link, refusal))
-
-    def _forget(self, caller: Caller) -> None:
-        caller.is_open = False
-        del self._callers[caller.link]
-        self._audience.remove(caller)
-        self._used_at = self._now
+            self._audience.catch_up(caller, self.history, 0, self.clock.time_left_ms(self._now))
+        self._audience.dismiss(caller)
 
     # Deciding. Each of these comes from the queue, and commits once at most.
 
@@ -216,12 +190,12 @@ class Machine:
             if state.ending or command.turn_id != state.turn_id:
                 replays = self._limits[seat].replays
                 version = first_answer(self.history, seat, command, move, replays, self._now)
-                self._answer(caller, command, confirmation(command.id, version))
+                self._audience.confirm(caller, command.id, version)
                 return
             digest = referee.digest_of(command.id)
             decision = referee.make_move(state, seat, move, ACTOR_PERSON, digest)
         except Refusal as refusal:
-            self._refuse(caller, command, refusal)
+            self._audience.refuse(caller, command.id, refusal)
             return
         self.clock.stop_expecting(seat, self._now)
         if self._held:
@@ -273,14 +247,7 @@ class Machine:
         self._ask_bot()
         if before.absent or after.absent:
             self._patience.follow(after, self._now)
-        if request is None:
-            self._tell(before)
-        elif request.caller.is_stream:
-            self._tell(before, request.caller, request.command.id)
-        else:
-            self._tell(before)
-            caller, _, command, _ = request
-            self._answer(caller, command, confirmation(command.id, after.version))
+        self._tell(before, *((request.caller, request.command.id) if request else ()))
 
     def _end_turn(self) -> None:
         """Whoever was kept waiting for it is now late, or is repeating what has been stored."""
@@ -291,7 +258,7 @@ class Machine:
 
     def _tell(self, before: MatchState, mover: Caller | None = None, command_id: str = "") -> None:
         self._told_at, time_left_ms = self._now, self.clock.time_left_ms(self._now)
-        self._effects += self._audience.tell(before, self.state, time_left_ms, mover, command_id)
+        self._audience.tell(before, self.state, time_left_ms, mover, command_id)
 
     def _ask_bot(self) -> None:
         seat = referee.bot_to_move(self.state)
@@ -330,7 +297,7 @@ class Machine:
                 self._commit(*(held or Held(referee.time_out(self.state), None)))
         if self._told_at + self._waits.heartbeat_seconds < self._now:
             self._told_at = self._now
-            self._effects += self._audience.heartbeats(self.state.version)
+            self._audience.send_heartbeat(self.state.version)
         if self._is_idle(self._now):
             self._drop(None)
 
@@ -339,14 +306,14 @@ class Machine:
         deadline = self.clock.deadline
         if deadline is None or deadline > healthy_at:
             return False
-        callers = self._callers.values()
+        callers = self._audience.callers.values()
         return not any(c.seat in self.clock.waits_for and c.link in lagging for c in callers)
 
     def _is_idle(self, now: float) -> bool:
         """Nothing will happen here until a person connects, and none has for a while."""
-        if self.clock.runs or self._callers or self._used_at + self._waits.idle_seconds >= now:
+        if self.clock.runs or self._used_at + self._waits.idle_seconds >= now:
             return False
-        return not (self._in_flight or self._asked or self.clock.deadline)
+        return not (self._audience.callers or self._in_flight or self._asked or self.clock.deadline)
 
     def _drop(self, refusal: Refusal | None) -> None:
         was_dropped, self._is_dropped = self._is_dropped, True
@@ -354,8 +321,8 @@ class Machine:
         # First, so that a caller who attaches again at once does not find this match.
         if not was_dropped:
             self._effects.append(Drop())
-        for caller in list(self._callers.values()):
-            self._dismiss(caller, refusal)
+        for caller in list(self._audience.callers.values()):
+            self._audience.dismiss(caller, refusal)
 
 
 _HANDLERS: dict[type, Callable[..., None]] = {

@@ -1,6 +1,5 @@
 """The commits that a match starts with: its first deal, and any moves that an operator staged."""
 
-import time
 from collections.abc import Sequence
 
 from trickhall.api.game.v1.match_pb2 import ACTOR_OPERATOR, MatchSetup
@@ -12,9 +11,12 @@ from . import referee
 
 
 def first_commits(
-    setup: MatchSetup, seed: bytes, deals: tuple[DealtCards, ...], moves: Sequence[Move]
+    setup: MatchSetup,
+    seed: bytes,
+    deals: tuple[DealtCards, ...],
+    moves: Sequence[Move],
+    now_ms: int,
 ) -> list[Commit]:
-    now_ms = time.time_ns() // 1_000_000
     state = referee.enact(None, referee.open_match(setup, seed, deals), now_ms)
     commits = [state.last]
 

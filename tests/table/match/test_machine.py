@@ -1,0 +1,253 @@
+"""Races between moves, clocks, leaving and outages, as inputs in a chosen order."""
+
+import pytest
+
+from tests.results.lives import setup_of
+from tests.table.match.bench import Bench
+from tests.table.wire_level import dealt
+from trickhall.api.game.v1 import match_pb2
+from trickhall.rules import Game, Rules, parse_move
+from trickhall.services.table.match import signals
+from trickhall.wire.refusal import try_again
+
+PAIR = Rules(Game.TRICK_CALL, 2)
+TURN = 20
+
+
+def seated(rules=PAIR, mode=match_pb2.MODE_PRIVATE, deals=None, **options):
+    """Each seat has a stream, named by its number."""
+    deals = [dealt("AH", "JC")] if deals is None else deals
+    bench = Bench(setup_of(rules, range(rules.seats), mode), deals, **options)
+    for seat in range(rules.seats):
+        bench.attach(seat, seat)
+    return bench
+
+
+@pytest.mark.parametrize("way", ["stream", "call"])
+def test_nobody_hears_of_a_move_until_it_is_stored_and_then_its_maker_does_once(way):
+    bench = seated()
+    bench.is_storing, link = False, 0 if way == "stream" else "call"
+    heard = len(bench.heard[1])
+
+    bench.send(0, 1, "bid 1") if way == "stream" else bench.attach("call", 0, "act", (1, "bid 1"))
+    assert (bench.answers(link), len(bench.heard[1])) == ([], heard)
+    bench.store()
+
+    assert (bench.answers(link), len(bench.heard[1])) == ([2], heard + 1)
+    assert bench.closed == ({} if way == "stream" else {"call": None})
+
+
+def test_a_command_repeated_while_it_is_in_flight_takes_effect_once():
+    bench = seated()
+    bench.is_storing = False
+    bench.send(0, 1, "bid 1", "mine")
+    bench.attach("again", 0, "act", (1, "bid 1", "mine"))
+    bench.attach("reused", 0, "act", (1, "bid 0", "mine"))
+    bench.attach("other", 0, "act", (1, "bid 1", "another"))
+    bench.store()
+
+    answers = [bench.answers(link) for link in (0, "again", "reused", "other")]
+    assert answers == [[2], [2], ["COMMAND_ID_REUSED"], ["STALE_TURN"]]
+    assert (bench.actors, bench.appending) == (["person"], None)
+
+
+@pytest.mark.parametrize("landed", [True, False])
+def test_a_commit_of_unknown_fate_is_settled_by_the_retry(landed):
+    bench = seated()
+    bench.is_storing = False
+    bench.send(0, 1, "bid 1", "mine")
+    bench.bodies += [bench.appending.body] * landed
+    bench.feed(signals.Evicted(try_again("unknown")))
+    assert (bench.answers(0), bench.closed, bench.is_dropped) == (
+        [],
+        dict.fromkeys((0, 1), "TRY_AGAIN"),
+        True,
+    )
+
+    bench.is_storing = True
+    bench.load()
+    bench.attach("back", 0, "play", (1, "bid 1", "mine"), after_version=1)
+
+    assert (bench.answers("back"), bench.actors) == ([2], ["person"])
+
+
+def test_a_move_that_comes_before_the_tick_beats_its_timeout():
+    bench = seated()
+    bench.wait(TURN - 0.25)
+    bench.now += 5
+    bench.send(0, 1, "bid 0")
+    bench.wait(0.25)
+
+    assert (bench.answers(0), bench.actors) == ([2], ["person"])
+
+
+def test_a_move_that_comes_while_its_timeout_is_being_stored_is_stale():
+    bench = seated()
+    bench.is_storing = False
+    bench.wait(TURN)
+    bench.send(0, 1, "bid 0")
+    bench.store()
+
+    assert (bench.answers(0), bench.actors) == (["STALE_TURN"], ["timeout"])
+
+
+def test_after_two_timeouts_a_bot_holds_the_seat_until_its_player_returns():
+    bench = seated()
+    bench.wait(TURN)
+    bench.send(1, 2, "bid 1")
+    bench.wait(TURN)
+    bench.send(1, 4, "JC")
+    bench.send(1, 5, "bid 0")
+    assert (bench.state.absent, bench.question.seat, bench.machine.clock.deadline) == ({0}, 0, None)
+
+    bench.answer_for_bot("bid 0")
+    bench.attach("back", 0, "reclaim")
+
+    assert bench.actors == ["timeout", "person", "timeout", "person", "person", "bot"]
+    assert (bench.state.absent, bench.closed) == (set(), {"back": None})
+
+
+def test_a_person_who_returns_while_the_bot_thinks_gets_the_turn():
+    bench = seated()
+    bench.attach("leave", 0, "leave")
+    late = signals.BotAnswered(1, parse_move("bid 0"), match_pb2.ACTOR_BOT)
+    bench.attach("back", 0, "reclaim")
+    bench.feed(late)
+
+    assert (bench.question, bench.actors) == (None, [])
+
+
+def test_leaving_and_returning_buys_no_time():
+    bench = seated()
+    for number in range(3):
+        bench.wait(5)
+        bench.attach(("leave", number), 0, "leave")
+        bench.attach(("back", number), 0, "reclaim")
+    bench.wait(4.75)
+    assert bench.actors == []
+
+    bench.wait(0.25)
+
+    assert bench.actors == ["timeout"]
+
+
+def test_an_outage_times_nobody_out_and_the_turn_then_begins_afresh():
+    bench = seated()
+    bench.wait(10 * TURN, healthy=False)
+    bench.feed(signals.Recovered())
+    assert bench.heard[1][-1].update.view.turn.deadline_in_ms == TURN * 1000
+
+    bench.wait(TURN - 0.25)
+    assert bench.actors == []
+    bench.wait(0.25)
+    assert bench.actors == ["timeout"]
+
+
+def test_a_turn_waits_for_a_link_that_lags_but_not_for_another_seats():
+    bench = seated()
+    bench.wait(2 * TURN, lagging=[0])
+    assert bench.actors == []
+
+    bench.wait(0.25, lagging=[1])
+
+    assert bench.actors == ["timeout"]
+
+
+def test_a_player_who_is_cut_off_gets_the_grace_although_an_old_tab_is_still_open():
+    bench = seated()
+    bench.attach("old tab", 0)
+    bench.wait(TURN - 1)
+    bench.feed(signals.Detached(0, cut_off=True))
+
+    bench.wait(30 + TURN - 0.25)
+    assert bench.actors == []
+    bench.wait(0.25)
+    assert bench.actors == ["timeout"]
+
+
+def test_an_outage_uses_up_none_of_the_time_to_come():
+    bench = Bench(setup_of(PAIR, [0, 1]))
+    bench.attach(0, 0)
+    bench.wait(29)
+    bench.wait(100, healthy=False)
+    bench.feed(signals.Recovered())
+
+    bench.wait(29.75)
+    assert not bench.state.ending
+    bench.wait(0.25)
+    assert bench.heard[0][-1].update.view.result.reason == match_pb2.END_REASON_NOT_JOINED
+
+
+@pytest.mark.parametrize("outage", ["database", "new owner"])
+def test_an_outage_uses_up_none_of_the_time_to_come_back(outage):
+    bench = seated(mode=match_pb2.MODE_MATCHMADE, deals=())
+    bench.wait(TURN)
+    bench.send(1, 2, bench.heard[1][-1].update.view.turn.legal[0])
+    bench.wait(TURN)
+    assert bench.state.absent == {0}
+    bench.wait(100, healthy=False)
+    bench.feed(signals.Recovered()) if outage == "database" else bench.load()
+
+    bench.wait(59.75)
+    assert not bench.state.attendance.gone
+    bench.wait(0.25)
+    assert bench.state.attendance.gone == {0}
+
+
+def test_a_deserted_match_stands_still_until_someone_returns():
+    bench = seated(mode=match_pb2.MODE_MATCHMADE, deals=())
+    bench.wait(4 * TURN + 30)
+    assert (bench.state.absent, bench.question, bench.actors) == ({0, 1}, None, ["timeout"] * 4)
+
+    bench.attach("back", 0, "reclaim")
+
+    assert bench.question.seat == 1
+
+
+def test_a_solo_match_has_no_clock_and_leaves_memory_only_when_nobody_is_there():
+    bench = Bench(setup_of(PAIR, [0], match_pb2.MODE_SOLO))
+    bench.attach(0, 0)
+    bench.wait(300)
+    assert (bench.actors, bench.is_dropped) == ([], False)
+    assert sum(response.HasField("heartbeat") for response in bench.heard[0]) == 29
+
+    bench.feed(signals.Detached(0))
+    bench.wait(60.25)
+
+    assert bench.is_dropped
+
+
+def test_a_match_that_has_ended_answers_every_caller_who_shared_its_loading():
+    bench = seated()
+    bench.send(0, 1, "bid 1", "mine")
+    bench.attach("abort", None, "abort")
+    bench.load()
+
+    bench.attach("retry", 0, "act", (1, "bid 1", "mine"))
+    bench.attach("late", 1, "act", (2, "bid 1"))
+    bench.attach("look", 1, "watch")
+
+    assert (bench.answers("retry"), bench.answers("late")) == ([2], ["MATCH_OVER"])
+    assert bench.heard["look"][0].update.view.HasField("result")
+    assert bench.closed == dict.fromkeys([0, 1, "abort", "retry", "late", "look"])
+
+
+def test_a_kept_seven_and_one_that_nobody_holds_look_the_same_at_the_same_time():
+    def seen_by_the_declarer(seventh_card):
+        hands = "AH KH QD JD 9C 8C", f"{seventh_card} AS KS QC JC TC"
+        deal = dealt(*hands, upcard="TH", draws=("AD KD 7S", "AC KC 7C"), bottom="8S")
+        bench = seated(Rules(Game.DEBERC, 2), deals=[deal], moves=["take"])
+        bench.wait(1)
+        bench.send(1, 2, "keep", "mine")
+        bench.attach("again", 1, "act", (2, "keep", "mine"))
+        bench.wait(1.75)
+        assert (bench.state.version, bench.alarm) == (2, 3)
+        bench.wait(0.25)
+        return bench.heard[0], bench.answers(1), bench.answers("again")
+
+    kept, *confirmations = seen_by_the_declarer("7H")
+    unheld, *refusals = seen_by_the_declarer("7D")
+
+    assert kept == unheld
+    assert kept[-1].update.version == 3
+    assert (confirmations, refusals) == ([[3], [3]], [["NOT_YOUR_TURN"], ["NOT_YOUR_TURN"]])
