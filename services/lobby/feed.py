@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from datetime import timedelta
 from uuid import UUID
+
+from google.protobuf.duration_pb2 import Duration
 
 from trickhall.api.lobby.v1 import accounts_feed_pb2 as pb
 from trickhall.runtime.bus import Bus
@@ -51,7 +52,7 @@ class AccountsFeed:
         if login_ids:
             ended = pb.LoginsEnded(
                 login_ids=map(str, login_ids),
-                access_token_lifetime=timedelta(seconds=access_token_seconds),
+                access_token_lifetime=Duration(seconds=access_token_seconds),
             )
             entry = pb.AccountEntry(player_id=str(player_id), logins_ended=ended)
             await self.append(connection, entry)

@@ -3,19 +3,17 @@
 import asyncio
 
 import grpc
-import structlog
 
 from trickhall.api.voice.v1.internal_pb2 import GetFilterRequest, GetFilterResponse
 from trickhall.api.voice.v1.internal_pb2_grpc import VoiceInternalServiceStub
 from trickhall.runtime.database import DATABASE_DOWN, Pool
 from trickhall.runtime.lookalikes import WordFilter
+from trickhall.runtime.trouble import Trouble
 from trickhall.wire.refusal import Refusal
 
 from .name_register import NameRegister
 
 POLL_SECONDS = 1.0
-
-log = structlog.get_logger()
 
 
 class FilteredWords:
@@ -29,7 +27,8 @@ class FilteredWords:
         await self._adopt(GetFilterResponse.FromString(stored))
 
     async def follow(self, voice: grpc.aio.Channel) -> None:
-        get_filter, following = VoiceInternalServiceStub(voice).GetFilter, True
+        get_filter = VoiceInternalServiceStub(voice).GetFilter
+        trouble = Trouble("cannot hear of new filtered words")
         while True:
             try:
                 listing = await get_filter(GetFilterRequest(digest=self._digest), timeout=5)
@@ -37,11 +36,9 @@ class FilteredWords:
                     statement = "UPDATE word_filter SET listing = $1 WHERE listing <> $1"
                     await self._pool.execute(statement, listing.SerializeToString())
                     await self._adopt(listing)
-                following = True
+                trouble.end()
             except (Refusal, *DATABASE_DOWN) as error:
-                if following:
-                    log.warning("cannot hear of new filtered words", cause=repr(error))
-                following = False
+                trouble.report(error)
             await asyncio.sleep(POLL_SECONDS)
 
     async def _adopt(self, listing: GetFilterResponse) -> None:

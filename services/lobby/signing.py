@@ -66,7 +66,8 @@ class PlayerKeys:
         folder_key = self._folder_key.current()
         # The newest key is the one without an end, whatever the clock said when it was made.
         rows = await self._pool.fetch(
-            "SELECT * FROM signing_keys ORDER BY honoured_until DESC NULLS FIRST, made_at DESC"
+            """SELECT id, folder_key_id, salt, made_at, honoured_until FROM signing_keys
+               ORDER BY honoured_until DESC NULLS FIRST, made_at DESC"""
         )
         ours = next((row for row in rows if row["folder_key_id"] == folder_key.key_id), None)
         if not rows:

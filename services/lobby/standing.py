@@ -75,7 +75,8 @@ class Standing:
             elif kind == "ban":
                 await connection.execute(
                     """UPDATE players
-                       SET ban_reason = CASE WHEN $2 THEN coalesce(ban_reason, '') END WHERE id = $1""",
+                       SET ban_reason = CASE WHEN $2 THEN coalesce(ban_reason, '') END
+                       WHERE id = $1""",
                     *(player_id, entry.ban.banned),
                 )
             elif kind == "block":

@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from uuid import UUID
 
 from trickhall.api.voice.v1 import call_pb2 as pb
 from trickhall.api.voice.v1.news_pb2 import News
+from trickhall.runtime.revocations import Revocations
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.refusal import Refusal, bad_request, try_again
 
 from . import refusals, sdp
+from .inbox import Inbox
 from .store import Peer, Store
 from .table import Table
 from .tables import Tables
@@ -18,7 +21,15 @@ from .turn import Turn
 
 
 class CallServicer:
-    def __init__(self, tables: Tables, store: Store, turn: Turn, grace_seconds: float) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        store: Store,
+        turn: Turn,
+        revocations: Revocations,
+        grace_seconds: float,
+    ) -> None:
+        self._revocations = revocations
         self._tables = tables
         self._store = store
         self._turn = turn
@@ -36,7 +47,7 @@ class CallServicer:
         await self._change(
             table, await self._store.join(table.id, player_id, session_id, request.muted)
         )
-        with table.inbox(player_id, session_id) as inbox:
+        async with self._inbox(table, call, session_id) as inbox:
             me = _own_peer(table, player_id, session_id)
             if me.peer_id < table.last_number:
                 missed = await self._store.signals(table.id, me.peer_id, after, table.last_number)
@@ -79,9 +90,7 @@ class CallServicer:
     @rpc(Role.PLAYER)
     async def leave_call(self, request: pb.LeaveCallRequest, call: Call) -> pb.LeaveCallResponse:
         table_id = await self._tables.own_id(request.table_id)
-        session_id = _session_id(request.session_id)
-        if news := await self._store.leave(table_id, call.player_id, session_id):
-            await self._tables.tell(table_id, news)
+        await self._leave(table_id, call.player_id, _session_id(request.session_id))
         return pb.LeaveCallResponse()
 
     async def take_attendance(self) -> None:
@@ -116,6 +125,21 @@ class CallServicer:
         table = await self._tables.admit(table_id, player_id, require)
         table.count_signal(player_id)
         return table, require(table, player_id)
+
+    async def _leave(self, table_id: UUID, player_id: UUID, session_id: str) -> None:
+        if news := await self._store.leave(table_id, player_id, session_id):
+            await self._tables.tell(table_id, news)
+
+    @asynccontextmanager
+    async def _inbox(self, table: Table, call: Call, session_id: str) -> AsyncIterator[Inbox]:
+        """Audio outlasts a broken stream, so an ended login must give up its place as well."""
+        assert call.caller is not None
+        try:
+            with table.inbox(call.player_id, session_id) as inbox:
+                yield inbox
+        finally:
+            if self._revocations.has_ended(call.caller.login_id):
+                await self._leave(table.id, call.player_id, session_id)
 
     async def _change(self, table: Table, news: News) -> None:
         await self._tables.tell(table.id, news)

@@ -53,19 +53,20 @@ class Reports:
                 raise rate_limited(f"you may make {MOST_IN_AN_HOUR} reports in an hour", wait)
             # The reported player's texts are counted apart, so that chatter cannot bury them.
             await connection.execute(
-                """INSERT INTO reported_messages
-                   SELECT $1, (message).* FROM (
-                       SELECT message, row_number() OVER (
+                f"""INSERT INTO reported_messages (report, table_id, {rows.MESSAGE})
+                   SELECT $1, table_id, {rows.MESSAGE} FROM (
+                       SELECT *, row_number() OVER (
                            PARTITION BY sender_id = $3 AND typed IS NOT NULL ORDER BY number DESC
-                       ) AS age FROM messages message WHERE table_id = $2
+                       ) AS age FROM messages WHERE table_id = $2
                    ) AS recent WHERE age <= $4""",
                 *(report, table_id, player_id, ATTACHED),
             )
 
     async def page(self, after: int, *, include_closed: bool) -> list[Report]:
         found = await self._pool.fetch(
-            """SELECT *, ARRAY(SELECT m FROM reported_messages m
-                               WHERE m.report = reports.report ORDER BY number) AS messages
+            f"""SELECT report, made_at, reporter_id, player_id, table_id, reason, comment, closed,
+                   ARRAY(SELECT ({rows.MESSAGE}) FROM reported_messages m
+                         WHERE m.report = reports.report ORDER BY number) AS messages
                FROM reports WHERE report > $1::bigint AND ($2 OR NOT closed)
                ORDER BY report LIMIT $3""",
             *(after, include_closed, PAGE),
@@ -97,7 +98,7 @@ class Reports:
                 raise Refusal(StatusCode.NOT_FOUND, "REPORT_NOT_FOUND", message)
 
     async def export(self, player_id: UUID) -> ExportChatResponse:
-        columns = "table_id, number, sender_id, sent_at, typed, phrase, emote"
+        columns = f"table_id, {rows.MESSAGE}"
         said = await self._pool.fetch(
             f"""SELECT {columns} FROM messages WHERE sender_id = $1
                 UNION SELECT {columns} FROM reported_messages WHERE sender_id = $1
@@ -105,16 +106,19 @@ class Reports:
             player_id,
         )
         export = ExportChatResponse()
-        for row in said:
+        for table_id, *row in said:
             message = rows.chat_message(row, as_typed=True)
-            export.messages.add(table_id=str(row["table_id"]), message=message)
-        query = "SELECT * FROM reports WHERE reporter_id = $1 ORDER BY report"
-        for row in await self._pool.fetch(query, player_id):
+            export.messages.add(table_id=str(table_id), message=message)
+        for report in await self._pool.fetch(
+            """SELECT player_id, reason, comment, made_at FROM reports
+               WHERE reporter_id = $1 ORDER BY report""",
+            player_id,
+        ):
             export.reports.add(
-                player_id=str(row["player_id"]),
-                reason=row["reason"],
-                comment=row["comment"],
-                made_at=rows.timestamp(row["made_at"]),
+                player_id=str(report["player_id"]),
+                reason=report["reason"],
+                comment=report["comment"],
+                made_at=rows.timestamp(report["made_at"]),
             )
         return export
 

@@ -1,13 +1,21 @@
 """Rows of the database as the API's messages."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from typing import Any, TypeAlias
 
-from asyncpg import Record
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.voice.v1.call_pb2 import ReceivedSignal, Signal
 from trickhall.api.voice.v1.chat_pb2 import ChatBan, ChatMessage
 from trickhall.api.voice.v1.news_pb2 import News
+
+# The columns that the functions below take, by name so that a migration may add others.
+MESSAGE = "number, sender_id, sent_at, typed, filtered, phrase, emote"
+SIGNAL = "number, from_peer_id, to_peer_id, body"
+CHAT_BAN = "player_id, chat_ban_reason, chat_ban_until"
+
+Row: TypeAlias = Iterable[Any]
 
 
 def timestamp(moment: datetime) -> Timestamp:
@@ -16,34 +24,31 @@ def timestamp(moment: datetime) -> Timestamp:
     return stamp
 
 
-def chat_message(row: Record, *, as_typed: bool = False) -> ChatMessage:
+def chat_message(row: Row, *, as_typed: bool = False) -> ChatMessage:
+    number, sender_id, sent_at, typed, filtered, phrase, emote = row
     return ChatMessage(
-        number=row["number"],
-        sender_id=str(row["sender_id"]),
-        sent_at=timestamp(row["sent_at"]),
-        text=row["typed"] if as_typed else row["filtered"] or row["typed"],
-        phrase=row["phrase"],
-        emote=row["emote"],
+        number=number,
+        sender_id=str(sender_id),
+        sent_at=timestamp(sent_at),
+        text=typed if as_typed else filtered or typed,
+        phrase=phrase,
+        emote=emote,
     )
 
 
-def message_news(row: Record) -> News:
-    return News(number=row["number"], message=chat_message(row))
+def message_news(row: Row) -> News:
+    message = chat_message(row)
+    return News(number=message.number, message=message)
 
 
-def signal_news(row: Record) -> News:
+def signal_news(row: Row) -> News:
+    number, from_peer_id, to_peer_id, body = row
     signal = ReceivedSignal(
-        number=row["number"],
-        from_peer_id=row["from_peer_id"],
-        signal=Signal.FromString(row["body"]),
+        number=number, from_peer_id=from_peer_id, signal=Signal.FromString(body)
     )
-    return News(number=row["number"], signal=signal, to_peer_id=row["to_peer_id"])
+    return News(number=number, signal=signal, to_peer_id=to_peer_id)
 
 
-def chat_ban(standing: Record) -> ChatBan:
-    until = standing["chat_ban_until"]
-    return ChatBan(
-        player_id=str(standing["player_id"]),
-        reason=standing["chat_ban_reason"],
-        until=until and timestamp(until),
-    )
+def chat_ban(row: Row) -> ChatBan:
+    player_id, reason, until = row
+    return ChatBan(player_id=str(player_id), reason=reason, until=until and timestamp(until))

@@ -36,7 +36,7 @@ async def start(host: Host) -> None:
     standings = Standings(pool, bus)
     lobby = SeatingInternalServiceStub(host.connect("lobby", Role.VOICE))
     tables = Tables(store, standings, lobby, bus, can_relay=turn.can_relay)
-    calls = CallServicer(tables, store, turn, settings.call_grace_seconds)
+    calls = CallServicer(tables, store, turn, host.revocations, settings.call_grace_seconds)
 
     async def on_revised(_: Msg) -> None:
         with suppress(*DATABASE_DOWN):

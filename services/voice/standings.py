@@ -37,7 +37,8 @@ class Standings:
     async def changed_players(self, *, wait_for_writer: bool) -> set[UUID]:
         """Whose standing or blocks changed since the last call. Also renews `word_filter`."""
         lock = "FOR SHARE" if wait_for_writer else ""
-        ((latest, of_words),) = await self._pool.fetch(f"SELECT * FROM revisions {lock}")
+        query = f"SELECT latest, of_words FROM revisions {lock}"
+        ((latest, of_words),) = await self._pool.fetch(query)
         if of_words != self._words_revision:
             await self._renew_words()
             self._words_revision = of_words
@@ -83,15 +84,16 @@ class Standings:
         async with self._pool.acquire() as connection, connection.transaction():
             await self._revise(connection, [player_id])
             (standing,) = await connection.fetch(
-                """UPDATE standings SET chat_ban_reason = $2, chat_ban_until = now() + $3::interval
-                   WHERE player_id = $1 RETURNING *""",
+                f"""UPDATE standings SET chat_ban_reason = $2, chat_ban_until = now() + $3::interval
+                    WHERE player_id = $1 RETURNING {rows.CHAT_BAN}""",
                 *(player_id, reason, duration),
             )
         return rows.chat_ban(standing)
 
     async def chat_bans(self, player_id: UUID | None = None) -> list[ChatBan]:
         whose, arguments = ("player_id = $1", [player_id]) if player_id else ("true", [])
-        query = f"SELECT * FROM standings WHERE {whose} AND {CHAT_BANNED} ORDER BY revision"
+        query = f"""SELECT {rows.CHAT_BAN} FROM standings
+                    WHERE {whose} AND {CHAT_BANNED} ORDER BY revision"""
         return [rows.chat_ban(row) for row in await self._pool.fetch(query, *arguments)]
 
     async def words(self) -> list[str]:

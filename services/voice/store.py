@@ -61,13 +61,16 @@ class Store:
         """`news` holds the messages and signals after a number, if one is given."""
         (row,) = await self._pool.fetch(
             f"""SELECT (SELECT last_number FROM tables WHERE table_id = $1),
-                ARRAY(SELECT m FROM messages m WHERE table_id = $1 AND number > $3),
-                ARRAY(SELECT s FROM signals s WHERE table_id = $1 AND number > $3),
-                ARRAY(SELECT p FROM peers p WHERE table_id = $1 ORDER BY peer_id),
-                ARRAY(SELECT b FROM blocks b WHERE blocker_id = ANY($2) AND blocked_id = ANY($2)),
+                ARRAY(SELECT ({rows.MESSAGE}) FROM messages WHERE table_id = $1 AND number > $3),
+                ARRAY(SELECT ({rows.SIGNAL}) FROM signals WHERE table_id = $1 AND number > $3),
+                ARRAY(SELECT ({", ".join(Peer._fields)}) FROM peers
+                      WHERE table_id = $1 ORDER BY peer_id),
+                ARRAY(SELECT (blocker_id, blocked_id) FROM blocks
+                      WHERE blocker_id = ANY($2) AND blocked_id = ANY($2)),
                 ARRAY(SELECT player_id FROM standings WHERE player_id = ANY($2) AND deleted),
                 ARRAY(SELECT player_id FROM standings WHERE player_id = ANY($2) AND banned),
-                ARRAY(SELECT s FROM standings s WHERE player_id = ANY($2) AND {CHAT_BANNED})""",
+                ARRAY(SELECT ({rows.CHAT_BAN}) FROM standings
+                      WHERE player_id = ANY($2) AND {CHAT_BANNED})""",
             table_id,
             list(people),
             after,
@@ -77,11 +80,11 @@ class Store:
         return Facts(
             last_number or 0,
             sorted(news, key=lambda item: item.number),
-            [Peer(*(peer[field] for field in Peer._fields)) for peer in peers],
-            {(blocker, blocked) for blocker, blocked in blocks},
+            [Peer(*peer) for peer in peers],
+            set(blocks),
             deleted,
             banned,
-            {standing["player_id"]: rows.chat_ban(standing) for standing in chat_bans},
+            {ban[0]: rows.chat_ban(ban) for ban in chat_bans},
         )
 
     async def moved_on(self, last_numbers: Mapping[UUID, int]) -> list[UUID]:
@@ -99,20 +102,21 @@ class Store:
         self, table_id: UUID, sender_id: UUID, request_id: str | None, content: Content
     ) -> tuple[UUID, News]:
         """Also gives the message's table, which is another if the request id was used there."""
-        ((message, wait),) = await self._pool.fetch(
-            "SELECT * FROM say($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        ((wait, its_table, *message),) = await self._pool.fetch(
+            f"""SELECT wait, table_id, {rows.MESSAGE} FROM (
+                    SELECT wait, (message).* FROM say($1, $2, $3, $4, $5, $6, $7, $8, $9)) said""",
             *(table_id, sender_id, request_id, *content, MOST_MESSAGES, MESSAGE_SPAN),
         )
         if wait is not None:
             limit = f"{MOST_MESSAGES} messages in {MESSAGE_SPAN.seconds} seconds"
             raise rate_limited(f"slow down: you may send {limit}", wait)
-        if message is None or message["number"] is None:
+        if its_table is None:
             raise refusal_for(Reason.ACCOUNT_DELETED)
-        return message["table_id"], rows.message_news(message)
+        return its_table, rows.message_news(message)
 
     async def messages(self, table_id: UUID, after: int, until: int, since: datetime) -> list[News]:
         found = await self._pool.fetch(
-            """SELECT * FROM messages
+            f"""SELECT {rows.MESSAGE} FROM messages
                WHERE table_id = $1 AND number > $2 AND number <= $3
                  AND sent_at >= greatest($4, now() - $5::interval)
                ORDER BY number DESC LIMIT $6""",
@@ -171,7 +175,8 @@ class Store:
         """None for a retry."""
         try:
             (row,) = await self._pool.fetch(
-                "INSERT INTO signals VALUES ($1, next_number($1), $2, $3, $4, $5) RETURNING *",
+                f"""INSERT INTO signals VALUES ($1, next_number($1), $2, $3, $4, $5)
+                    RETURNING {rows.SIGNAL}""",
                 *(table_id, sender.peer_id, to_peer_id, signal.SerializeToString(), request_id),
             )
         except UniqueViolationError:
@@ -180,7 +185,7 @@ class Store:
 
     async def signals(self, table_id: UUID, to_peer_id: int, after: int, until: int) -> list[News]:
         found = await self._pool.fetch(
-            """SELECT * FROM signals
+            f"""SELECT {rows.SIGNAL} FROM signals
                WHERE table_id = $1 AND to_peer_id = $2 AND number > $3 AND number <= $4
                ORDER BY number""",
             *(table_id, to_peer_id, after, until),

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+from types import SimpleNamespace
 
+import asyncpg
 import pytest
 
 from harness.commands import command_here
@@ -13,7 +15,9 @@ from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_SOLO
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.rules import Game, Rules
+from trickhall.runtime.database import schema_of
 from trickhall.runtime.tokens import Role
+from trickhall.services.lobby.accounts.ways_in import GAME_CENTER, refuse_if_held
 from trickhall.services.lobby.export import PAGE_SIZE
 
 DEBERC = Rules(Game.DEBERC, 2)
@@ -64,6 +68,33 @@ async def test_deletion_ends_the_players_matches(system, guests):
         return len(await system.sql("replay", query, match_ids)) == 5
 
     await eventually(have_ended)
+
+
+async def test_a_ban_stays_on_the_identities_of_a_deleted_account(system, guests):
+    players = await guests(2)
+    for player in players:
+        statement = "UPDATE players SET game_center_id = 'T:' || id WHERE id = $1"
+        await system.sql("lobby", statement, player.player_id)
+        await system.sql(
+            "lobby",
+            """INSERT INTO ways_in (player_id, issuer, subject, name)
+               VALUES ($1::uuid, 'https://id.example', $1, 'Example')""",
+            player.player_id,
+        )
+        statement = "UPDATE sessions SET proved_at = now() WHERE player_id = $1"
+        await system.sql("lobby", statement, player.player_id)
+    banned, innocent = (player.player_id for player in players)
+    await ban(system, players[0])
+    await asyncio.gather(*(player.delete_account() for player in players))
+
+    settings = {"search_path": schema_of("lobby")}
+    async with asyncpg.create_pool(
+        system.database_url, min_size=1, server_settings=settings
+    ) as pool:
+        for issuer, prefix in ((GAME_CENTER, "T:"), ("https://id.example", "")):
+            await refuse_if_held(pool, SimpleNamespace(issuer=issuer, subject=prefix + innocent))
+            with refused("BANNED"):
+                await refuse_if_held(pool, SimpleNamespace(issuer=issuer, subject=prefix + banned))
 
 
 @pytest.mark.long

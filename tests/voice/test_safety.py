@@ -171,3 +171,16 @@ async def test_a_banned_player_is_cut_off_and_can_still_export_their_words(syste
     exported = json.loads(done.stdout)["voice"]
     assert [said["message"]["text"] for said in exported["messages"]] == ["my words"]
     assert [report["comment"] for report in exported["reports"]] == ["my complaint"]
+
+
+async def test_a_login_that_ends_loses_its_place_in_the_call_with_no_grace(system, guests):
+    ann, bob = clients = await guests(2)
+    room = await room_of(clients)
+    async with Caller(ann, room).joined() as anns, Caller(bob, room).joined() as bobs:
+        await eventually(lambda: anns.state and anns.state.peers and bobs.state)
+        bob_id = bob.player_id
+        await bob.sign_out()
+        await bobs.ends_with("SESSION_ENDED")
+        query = "SELECT has_left FROM peers WHERE player_id = $1"
+        assert [row["has_left"] for row in await system.sql("voice", query, bob_id)] == [True]
+        await eventually(lambda: not anns.state.peers)

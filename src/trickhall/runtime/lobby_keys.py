@@ -7,7 +7,6 @@ import asyncio
 import math
 
 import grpc
-import structlog
 
 from trickhall.api.lobby.v1.internal_pb2 import ListKeysRequest, ListKeysResponse
 from trickhall.api.lobby.v1.internal_pb2_grpc import LobbyInternalServiceStub
@@ -15,10 +14,9 @@ from trickhall.wire.refusal import Refusal
 
 from .database import DATABASE_DOWN, Pool
 from .tokens import Verifier
+from .trouble import Trouble
 
 POLL_SECONDS = 1.0
-
-log = structlog.get_logger()
 
 
 def honour(verifier: Verifier, listing: ListKeysResponse) -> None:
@@ -34,7 +32,8 @@ async def recall_keys(verifier: Verifier, pool: Pool) -> None:
 
 
 async def follow_keys(verifier: Verifier, pool: Pool, lobby: grpc.aio.Channel) -> None:
-    list_keys, stored, following = LobbyInternalServiceStub(lobby).ListKeys, None, True
+    list_keys, stored = LobbyInternalServiceStub(lobby).ListKeys, None
+    trouble = Trouble("cannot hear of new keys")
     while True:
         try:
             listing = await list_keys(ListKeysRequest(), timeout=5)
@@ -45,9 +44,8 @@ async def follow_keys(verifier: Verifier, pool: Pool, lobby: grpc.aio.Channel) -
                     listing.SerializeToString(),
                     timeout=5,
                 )
-            stored, following = listing, True
+            stored = listing
+            trouble.end()
         except (Refusal, *DATABASE_DOWN) as error:
-            if following:
-                log.warning("cannot hear of new keys", cause=repr(error))
-            following = False
+            trouble.report(error)
         await asyncio.sleep(POLL_SECONDS)

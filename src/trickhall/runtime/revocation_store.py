@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-import structlog
-
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, AccountEntry
 from trickhall.wire.refusal import Refusal
 
@@ -13,14 +11,13 @@ from .database import DATABASE_DOWN, Connection, Pool
 from .feeds import Feed
 from .projector import Projector
 from .revocations import Reason, Revocation, Revocations, revocations_in
+from .trouble import Trouble
 
 REVOCATIONS_FEED = Feed("revocations", AccountBatch)
 """The accounts feed under a position of its own, read by asking the lobby and not over NATS."""
 
 POLL_SECONDS = 0.5
 ROWS_AT_ONCE = 1000
-
-log = structlog.get_logger()
 
 
 class RevocationStore:
@@ -76,15 +73,13 @@ class RevocationStore:
         self._epoch, self._sequence = epoch, sequence
 
     async def _ask_lobby(self, projector: Projector[AccountBatch]) -> None:
-        following = True
+        trouble = Trouble("cannot hear of bans and ended logins")
         while True:
             try:
                 await projector.catch_up()
-                following = True
+                trouble.end()
             except (Refusal, *DATABASE_DOWN) as error:
-                if following:
-                    log.warning("cannot hear of bans and ended logins", cause=repr(error))
-                following = False
+                trouble.report(error)
             with suppress(*DATABASE_DOWN):
                 await self.load()
             await asyncio.sleep(POLL_SECONDS)

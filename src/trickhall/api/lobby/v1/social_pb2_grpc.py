@@ -143,6 +143,7 @@ class SocialServiceServicer:
     def WatchNotifications(self, request, context):
         """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
         it again: nothing is missed. A player is online while this or any lobby stream is open.
+        While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
         RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 32 lobby streams on one replica.
         """

@@ -63,6 +63,7 @@ class SocialServiceStub:
     WatchNotifications: _grpc.UnaryStreamMultiCallable[_social_pb2.WatchNotificationsRequest, _social_pb2.WatchNotificationsResponse]
     """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
     it again: nothing is missed. A player is online while this or any lobby stream is open.
+    While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
     RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 32 lobby streams on one replica.
     """
@@ -102,6 +103,7 @@ class SocialServiceAsyncStub(SocialServiceStub):
     WatchNotifications: _aio.UnaryStreamMultiCallable[_social_pb2.WatchNotificationsRequest, _social_pb2.WatchNotificationsResponse]  # type: ignore[assignment]
     """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
     it again: nothing is missed. A player is online while this or any lobby stream is open.
+    While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
     RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 32 lobby streams on one replica.
     """
@@ -186,6 +188,7 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_social_pb2.WatchNotificationsResponse], _abc.AsyncIterator[_social_pb2.WatchNotificationsResponse]]:
         """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
         it again: nothing is missed. A player is online while this or any lobby stream is open.
+        While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
         RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 32 lobby streams on one replica.
         """

@@ -97,6 +97,8 @@ class CallServiceServicer:
         signal's number. The caller's place is kept for 15 seconds, and no signal is lost. If it is
         refused for good, close the connections.
 
+        While nothing changes, the last `state` is repeated about every 15 seconds.
+
         FAILED_PRECONDITION: NO_RELAY, RATED_PARTNERS, NOT_PLAYING.
         PERMISSION_DENIED, CHAT_BANNED.
         ABORTED, NOT_IN_CALL: the caller has left, or has joined with another `session_id`.

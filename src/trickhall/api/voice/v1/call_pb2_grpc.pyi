@@ -56,6 +56,8 @@ class CallServiceStub:
     signal's number. The caller's place is kept for 15 seconds, and no signal is lost. If it is
     refused for good, close the connections.
 
+    While nothing changes, the last `state` is repeated about every 15 seconds.
+
     FAILED_PRECONDITION: NO_RELAY, RATED_PARTNERS, NOT_PLAYING.
     PERMISSION_DENIED, CHAT_BANNED.
     ABORTED, NOT_IN_CALL: the caller has left, or has joined with another `session_id`.
@@ -103,6 +105,8 @@ class CallServiceAsyncStub(CallServiceStub):
     If it breaks, keep the connections, and open it again with the same `session_id` and the last
     signal's number. The caller's place is kept for 15 seconds, and no signal is lost. If it is
     refused for good, close the connections.
+
+    While nothing changes, the last `state` is repeated about every 15 seconds.
 
     FAILED_PRECONDITION: NO_RELAY, RATED_PARTNERS, NOT_PLAYING.
     PERMISSION_DENIED, CHAT_BANNED.
@@ -154,6 +158,8 @@ class CallServiceServicer(metaclass=_abc_1.ABCMeta):
         If it breaks, keep the connections, and open it again with the same `session_id` and the last
         signal's number. The caller's place is kept for 15 seconds, and no signal is lost. If it is
         refused for good, close the connections.
+
+        While nothing changes, the last `state` is repeated about every 15 seconds.
 
         FAILED_PRECONDITION: NO_RELAY, RATED_PARTNERS, NOT_PLAYING.
         PERMISSION_DENIED, CHAT_BANNED.

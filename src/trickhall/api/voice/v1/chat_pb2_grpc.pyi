@@ -52,7 +52,8 @@ class ChatServiceStub:
     message and each change of state. The caller's own messages come too. It ends with NOT_SEATED
     when the caller is no longer at the table.
 
-    If it breaks, open it again with the last message's number.
+    If it breaks, open it again with the last message's number. While nothing changes, the last
+    `state` is repeated about every 15 seconds.
 
     RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 16 for a table on one replica.
     """
@@ -101,7 +102,8 @@ class ChatServiceAsyncStub(ChatServiceStub):
     message and each change of state. The caller's own messages come too. It ends with NOT_SEATED
     when the caller is no longer at the table.
 
-    If it breaks, open it again with the last message's number.
+    If it breaks, open it again with the last message's number. While nothing changes, the last
+    `state` is repeated about every 15 seconds.
 
     RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 16 for a table on one replica.
     """
@@ -153,7 +155,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         message and each change of state. The caller's own messages come too. It ends with NOT_SEATED
         when the caller is no longer at the table.
 
-        If it breaks, open it again with the last message's number.
+        If it breaks, open it again with the last message's number. While nothing changes, the last
+        `state` is repeated about every 15 seconds.
 
         RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 16 for a table on one replica.
         """
