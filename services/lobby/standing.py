@@ -79,6 +79,8 @@ class Standing:
                        WHERE id = $1""",
                     *(player_id, entry.ban.banned),
                 )
+                if entry.ban.banned:
+                    await evict(connection, player_id, timed_only=True)
             elif kind == "block":
                 other_id = UUID(entry.block.other_player_id)
                 await write_block(connection, player_id, other_id, entry.block.blocked)
