@@ -2,8 +2,18 @@
 
 import os
 import resource
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+from trickhall.errors import TrickhallError
+
+T = TypeVar("T")
+
+
+class DamagedFile(TrickhallError, ValueError):
+    pass
 
 
 def make_private_folder(path: Path) -> None:
@@ -19,6 +29,26 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def read_kept(path: Path, what: str, parse: Callable[[str], T]) -> T:
+    """Reads a file that we wrote, which a full disk or an editor may have changed since."""
+    data = path.read_bytes()
+    try:
+        return parse(data.decode("utf-8-sig"))
+    except Exception:  # Each parser fails in its own ways, and its message may quote a secret.
+        raise DamagedFile(f"{path} is damaged: it should hold {what}") from None
+
+
+def read_word(path: Path, what: str) -> str:
+    """For a token, a password or an address."""
+
+    def word(text: str) -> str:
+        if not (text := text.strip()) or not (text.isascii() and text.isprintable()):
+            raise ValueError
+        return text
+
+    return read_kept(path, what, word)
 
 
 def raise_open_file_limit() -> int:

@@ -6,6 +6,7 @@ import os
 from trickhall.cli.local.folder import DataFolder
 from trickhall.client.connection import Connection, FixedToken
 from trickhall.errors import TrickhallError
+from trickhall.files import read_word
 
 _ROUTE_PREFIX, _ROUTE_SUFFIX = "TRICKHALL_", "_ADDRESS"
 
@@ -46,7 +47,7 @@ def staff_token(args: argparse.Namespace) -> str | None:
     data = DataFolder.default()
     token_file = data.secrets / "operator.token"
     if server_address(args) == data.address() and os.access(token_file, os.R_OK):
-        return token_file.read_text().strip()
+        return read_word(token_file, "a token")
     return None
 
 
