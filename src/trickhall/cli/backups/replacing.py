@@ -31,7 +31,10 @@ BEGIN
         SELECT format('DROP %s IF EXISTS %s CASCADE', object.type, object.identity)
         FROM pg_depend, pg_identify_object(classid, objid, 0) AS object
         WHERE refobjid = '{schema}'::regnamespace AND refclassid = 'pg_namespace'::regclass
-          AND deptype = 'n')
+          AND deptype = 'n'
+          -- A part, such as an identity column's sequence, goes with its whole.
+          AND (classid, objid) NOT IN (SELECT classid, objid FROM pg_depend WHERE deptype = 'i'
+                                       AND (refclassid, refobjid) <> (classid, objid)))
     LOOP
         EXECUTE command;
     END LOOP;
