@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from jwt.algorithms import OKPAlgorithm
 
-from trickhall.files import make_private_folder, write_private
+from trickhall.files import make_private_folder, read_kept, read_word, write_private
 
 from .tokens import PLAYER_ROLES, Role, Signer
 
@@ -39,13 +39,13 @@ class TokenFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._token = path.read_text().strip()
+        self._token = read_word(path, "a token")
 
     async def token(self) -> str:
         return self._token
 
     async def renew(self, refused: str) -> bool:
-        self._token = self._path.read_text().strip()
+        self._token = read_word(self._path, "a token")
         return self._token != refused
 
 
@@ -99,8 +99,12 @@ def rotate_root_key(folder: Path) -> str:
 
 
 def _public_keys(folder: Path) -> list[dict[str, Any]]:
+    def parse(text: str) -> list[dict[str, Any]]:
+        keys = json.loads(text)["keys"]
+        return [key | {"kid": str(key["kid"]), "roles": list(key["roles"])} for key in keys]
+
     key_file = folder / PUBLIC_KEYS
-    return json.loads(key_file.read_text())["keys"] if key_file.exists() else []
+    return read_kept(key_file, "a set of public keys", parse) if key_file.exists() else []
 
 
 def _write_public_keys(folder: Path, keys: Sequence[dict[str, Any]]) -> None:

@@ -10,7 +10,7 @@ from typing import Self
 from platformdirs import user_data_path
 
 from trickhall.errors import TrickhallError
-from trickhall.files import make_private_folder, write_private
+from trickhall.files import make_private_folder, read_word, write_private
 
 
 class FolderInUse(TrickhallError):
@@ -35,7 +35,7 @@ class DataFolder:
     def address(self) -> str | None:
         """Where the last `up` on this data served. It may have stopped since."""
         try:
-            return (self.path / "address").read_text().strip() or None
+            return read_word(self.path / "address", "an address")
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:

@@ -18,7 +18,7 @@ import psutil
 
 from trickhall.cli.local.programs import Program, require
 from trickhall.errors import TrickhallError
-from trickhall.files import make_private_folder, write_private
+from trickhall.files import make_private_folder, read_word, write_private
 
 HOST = "127.0.0.1"
 USER = "trickhall"
@@ -166,7 +166,7 @@ class PrivateServer(ABC):
         path = self.folder / name
         if not path.exists():
             write_private(path, choose())
-        return path.read_text().strip()
+        return read_word(path, f"the {name} of {self.program.title}")
 
 
 def _is_free(port: int) -> bool:

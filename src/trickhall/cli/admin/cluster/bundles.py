@@ -4,7 +4,7 @@ import secrets
 import ssl
 from pathlib import Path
 
-from trickhall.files import make_private_folder, write_private
+from trickhall.files import make_private_folder, read_kept, read_word, write_private
 from trickhall.runtime.database import has_schema
 from trickhall.runtime.host import installed_services
 from trickhall.runtime.secrets import PLAYER_KEY, PUBLIC_KEYS, ensure_secrets, token_name
@@ -68,7 +68,7 @@ class Bundles:
         names = [PUBLIC_KEYS, PLAYER_KEY] if service == "lobby" else [PUBLIC_KEYS]
         if service in list(Role):
             names.append(token_name(Role(service)))
-        files = {name: (self._folder / name).read_text() for name in names}
+        files = {name: read_kept(self._folder / name, "a key or a token", str) for name in names}
         if service in NEEDS:
             scheme = "tls" if self._database_url else "nats"
             login = f"{service}:{self._password(f'nats-{service}')}"
@@ -94,10 +94,10 @@ class Bundles:
         # An operator reaches a pod through `kubectl port-forward`.
         certificate, key = self.authority.ensure(name, [*hosts, "localhost"])
         paths = {"ca.crt": self.authority.certificate, "tls.crt": certificate, "tls.key": key}
-        return {file: path.read_text() for file, path in paths.items()}
+        return {file: read_kept(path, "PEM text", str) for file, path in paths.items()}
 
     def _password(self, name: str) -> str:
         path = self._folder / "passwords" / name
         if not path.exists():
             write_private(path, secrets.token_hex(24))
-        return path.read_text().strip()
+        return read_word(path, "a password")

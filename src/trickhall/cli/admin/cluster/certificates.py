@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from trickhall.files import write_private
+from trickhall.files import read_kept, write_private
 
 Host = str | IPv4Address | IPv6Address
 
@@ -53,6 +53,7 @@ class Authority:
                 draft = draft.add_extension(_limited_to(only_for), critical=True)
                 draft = draft.add_extension(x509.ExtendedKeyUsage(USAGES[:1]), critical=False)
             self._sign(draft.add_extension(SIGNS_CERTIFICATES, critical=True), self.certificate)
+        _read_certificate(self.certificate)
 
     def ensure(self, name: str, hosts: Sequence[str]) -> tuple[Path, Path]:
         """A certificate for these hosts with at least a year to run, and its key."""
@@ -76,9 +77,7 @@ class Authority:
             )
             path.with_suffix(".crt").unlink(missing_ok=True)
             write_private(path, pem.decode())
-        key = serialization.load_pem_private_key(path.read_bytes(), password=None)
-        assert isinstance(key, ec.EllipticCurvePrivateKey)
-        return key
+        return read_kept(path, "an elliptic-curve private key", _parse_key)
 
     def _draft(
         self, subject: x509.Name, key: ec.EllipticCurvePrivateKey, lifetime: timedelta
@@ -110,11 +109,22 @@ def _named(common_name: str) -> x509.Name:
     return x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, common_name)])
 
 
+def _parse_key(text: str) -> ec.EllipticCurvePrivateKey:
+    key = serialization.load_pem_private_key(text.encode(), password=None)
+    assert isinstance(key, ec.EllipticCurvePrivateKey)
+    return key
+
+
+def _read_certificate(path: Path) -> x509.Certificate:
+    return read_kept(
+        path, "a certificate", lambda pem: x509.load_pem_x509_certificate(pem.encode())
+    )
+
+
 def _is_good(path: Path, names: x509.SubjectAlternativeName) -> bool:
     if not path.exists():
         return False
-    certificate = x509.load_pem_x509_certificate(path.read_bytes())
-    return (
-        certificate.not_valid_after_utc > datetime.now(UTC) + RENEWED_WITHIN
-        and certificate.extensions.get_extension_for_class(type(names)).value == names
-    )
+    certificate = _read_certificate(path)
+    return certificate.not_valid_after_utc > datetime.now(UTC) + RENEWED_WITHIN and names in [
+        extension.value for extension in certificate.extensions
+    ]
