@@ -1,6 +1,7 @@
 """The actions of `trickhall profile` that sign this machine and other devices in and out."""
 
 import argparse
+import shlex
 import sys
 
 import segno
@@ -99,7 +100,8 @@ async def _link(args: argparse.Namespace) -> None:
     print(f"It signs one device in to your account, within {link.lifetime.seconds // 60} minutes.")
     if url:
         print(f"  In a browser:  {url}")
-    print(f"  In a terminal: trickhall profile sign-in --code {code}")
+    server = f" --address {shlex.quote(args.address)}" if args.address else ""
+    print(f"  In a terminal: trickhall profile sign-in --code {code}{server}")
 
 
 async def _guard_guest(
