@@ -5,6 +5,7 @@ from uuid import UUID
 
 from trickhall.api.game.v1.match_pb2 import MODE_PRIVATE, MODE_SOLO, MatchSetup, Occupant
 from trickhall.api.lobby.v1 import admin_pb2 as pb
+from trickhall.api.lobby.v1.profile_pb2 import Profile
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
@@ -41,7 +42,7 @@ class AdminServicer:
     @rpc(Role.OPERATOR)
     async def unban(self, request: pb.UnbanRequest, _: Call) -> pb.UnbanResponse:
         if await self._lobby.standing.lift_ban_of_deleted(parse_id(request.player_id, "player_id")):
-            return pb.UnbanResponse(profile={"player_id": request.player_id, "deleted": True})
+            return pb.UnbanResponse(profile=Profile(player_id=request.player_id, deleted=True))
         player = await self._find(request.player_id)
         await self._lobby.standing.set_ban(player.id, None)
         return pb.UnbanResponse(profile=player.profile())

@@ -121,7 +121,9 @@ class AccountServiceServicer:
 
         Safe to retry without a `name`: a guest whose answer was lost is simply never used.
 
-        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+        NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+        ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -182,7 +184,9 @@ class AccountServiceServicer:
     def UpdateProfile(self, request, context):
         """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
-        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+        NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+        ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -211,7 +215,8 @@ class AccountServiceServicer:
 
     def DeleteAccount(self, request, context):
         """Deletes the caller's account for good, banned or not, and tells every service to forget them.
-        Other players keep their matches and ratings. Safe to retry.
+        The caller leaves their matches, and the name is held for a while. Other players keep their
+        matches and ratings. Safe to retry.
 
         PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
         PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.

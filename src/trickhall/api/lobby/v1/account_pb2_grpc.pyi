@@ -52,7 +52,9 @@ class AccountServiceStub:
 
     Safe to retry without a `name`: a guest whose answer was lost is simply never used.
 
-    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+    NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+    ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
     """
     SignIn: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
     """Signs in with a password, and the account's sign-in name or its present display name. It needs
@@ -88,7 +90,9 @@ class AccountServiceStub:
     UpdateProfile: _grpc.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]
     """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
-    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+    NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+    ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
     """
     SetPassword: _grpc.UnaryUnaryMultiCallable[_account_pb2.SetPasswordRequest, _account_pb2.SetPasswordResponse]
     """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
@@ -105,7 +109,8 @@ class AccountServiceStub:
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
     """Deletes the caller's account for good, banned or not, and tells every service to forget them.
-    Other players keep their matches and ratings. Safe to retry.
+    The caller leaves their matches, and the name is held for a while. Other players keep their
+    matches and ratings. Safe to retry.
 
     PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
     PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
@@ -135,7 +140,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
 
     Safe to retry without a `name`: a guest whose answer was lost is simply never used.
 
-    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+    NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+    ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
     """
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]  # type: ignore[assignment]
     """Signs in with a password, and the account's sign-in name or its present display name. It needs
@@ -171,7 +178,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
     UpdateProfile: _aio.UnaryUnaryMultiCallable[_account_pb2.UpdateProfileRequest, _account_pb2.UpdateProfileResponse]  # type: ignore[assignment]
     """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
-    INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+    INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+    NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+    ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
     """
     SetPassword: _aio.UnaryUnaryMultiCallable[_account_pb2.SetPasswordRequest, _account_pb2.SetPasswordResponse]  # type: ignore[assignment]
     """Adds a password, which turns a guest into a lasting account, or changes it. A change ends
@@ -188,7 +197,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
     """Deletes the caller's account for good, banned or not, and tells every service to forget them.
-    Other players keep their matches and ratings. Safe to retry.
+    The caller leaves their matches, and the name is held for a while. Other players keep their
+    matches and ratings. Safe to retry.
 
     PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
     PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
@@ -221,7 +231,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
 
         Safe to retry without a `name`: a guest whose answer was lost is simply never used.
 
-        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+        NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+        ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
         """
 
     @_abc_1.abstractmethod
@@ -293,7 +305,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_account_pb2.UpdateProfileResponse, _abc.Awaitable[_account_pb2.UpdateProfileResponse]]:
         """Changes the caller's name, avatar or both. The sign-in name stays. Safe to retry.
 
-        INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
+        INVALID_ARGUMENT: NAME_INVALID; NAME_RESERVED, if it passes for staff, a bot or the like;
+        NAME_NOT_ALLOWED, if it has a filtered word or an operator took it away.
+        ALREADY_EXISTS, NAME_TAKEN: also if it only looks like a name that is taken or held.
         """
 
     @_abc_1.abstractmethod
@@ -328,7 +342,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.DeleteAccountResponse, _abc.Awaitable[_account_pb2.DeleteAccountResponse]]:
         """Deletes the caller's account for good, banned or not, and tells every service to forget them.
-        Other players keep their matches and ratings. Safe to retry.
+        The caller leaves their matches, and the name is held for a while. Other players keep their
+        matches and ratings. Safe to retry.
 
         PERMISSION_DENIED, WRONG_PASSWORD: `password` is not right.
         PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.

@@ -278,7 +278,7 @@ class RotateKeysRequest(_message.Message):
     request_id: _builtins.str
     revoke: _builtins.bool
     """Earlier access tokens and seat tickets are refused within seconds, and clients refresh.
-    Without it they work until they expire. Open streams go on either way.
+    Their streams are closed too. Without it they work until they expire.
     """
     def __init__(
         self,

@@ -92,14 +92,16 @@ class LobbyAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Unban(self, request, context):
-        """Lifts a ban. The player's sessions work again. Safe to retry.
+        """Lifts a ban. The player's sessions work again. It also lifts one that has outlasted its
+        account. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Rename(self, request, context):
-        """Gives a player another display name. Their sign-in name stays. Safe to retry.
+        """Gives a player another display name. It may be a reserved one, and the old one is refused to
+        players for a year. Their sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """

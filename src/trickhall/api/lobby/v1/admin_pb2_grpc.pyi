@@ -43,9 +43,12 @@ class LobbyAdminServiceStub:
     account. Safe to retry.
     """
     Unban: _grpc.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]
-    """Lifts a ban. The player's sessions work again. Safe to retry."""
+    """Lifts a ban. The player's sessions work again. It also lifts one that has outlasted its
+    account. Safe to retry.
+    """
     Rename: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]
-    """Gives a player another display name. Their sign-in name stays. Safe to retry.
+    """Gives a player another display name. It may be a reserved one, and the old one is refused to
+    players for a year. Their sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
@@ -93,9 +96,12 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     account. Safe to retry.
     """
     Unban: _aio.UnaryUnaryMultiCallable[_admin_pb2.UnbanRequest, _admin_pb2.UnbanResponse]  # type: ignore[assignment]
-    """Lifts a ban. The player's sessions work again. Safe to retry."""
+    """Lifts a ban. The player's sessions work again. It also lifts one that has outlasted its
+    account. Safe to retry.
+    """
     Rename: _aio.UnaryUnaryMultiCallable[_admin_pb2.RenameRequest, _admin_pb2.RenameResponse]  # type: ignore[assignment]
-    """Gives a player another display name. Their sign-in name stays. Safe to retry.
+    """Gives a player another display name. It may be a reserved one, and the old one is refused to
+    players for a year. Their sign-in name stays. Safe to retry.
 
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
     """
@@ -152,7 +158,9 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.UnbanRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.UnbanResponse, _abc.Awaitable[_admin_pb2.UnbanResponse]]:
-        """Lifts a ban. The player's sessions work again. Safe to retry."""
+        """Lifts a ban. The player's sessions work again. It also lifts one that has outlasted its
+        account. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def Rename(
@@ -160,7 +168,8 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.RenameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.RenameResponse, _abc.Awaitable[_admin_pb2.RenameResponse]]:
-        """Gives a player another display name. Their sign-in name stays. Safe to retry.
+        """Gives a player another display name. It may be a reserved one, and the old one is refused to
+        players for a year. Their sign-in name stays. Safe to retry.
 
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN.
         """
