@@ -75,9 +75,15 @@ class Owner:
     async def attach(self, attach: Attach, listener: Listener) -> Link:
         match_id, after_version = UUID(attach.match_id), attach.after_version
         match = self.matches.get(match_id)
-        if match is None or (after_version and not match.machine.history.remembers(after_version)):
+        # A turn's id is a version too. Only the log can say that one beyond ours is no turn at all.
+        latest_seen = max([after_version, *(command.turn_id for command in attach.commands)])
+        if (
+            match is None
+            or latest_seen > match.state.version
+            or (after_version and not match.machine.history.remembers(after_version))
+        ):
             with self._charged(attach.player_id):
-                match = await self._match_reaching(match_id, after_version)
+                match = await self._match_reaching(match_id, latest_seen)
         return match.attach(attach, listener)
 
     def tick(self, healthy_at: float | None) -> None:

@@ -1,0 +1,83 @@
+"""Bugs to plant, each a context manager, to show that the simulator finds them."""
+
+import asyncio
+import time
+from unittest.mock import patch
+
+from trickhall.services.table import refusals
+from trickhall.services.table.match import absences, audience, machine
+from trickhall.services.table.owner import Owner
+from trickhall.services.table.relay_channel import Channel
+from trickhall.services.table.writer import Writer
+from trickhall.wire import results
+from trickhall.wire.values import encode_cards
+
+
+def confirm_before_commit():
+    append = Writer.append
+
+    def hasty(self, write):
+        asyncio.get_running_loop().call_soon(write.done, True)
+        append(self, write._replace(done=lambda stored: None))
+
+    return patch.object(Writer, "append", hasty)
+
+
+def call_a_retry_stale():
+    def forgetful(*_):
+        raise refusals.stale_turn()
+
+    return patch.object(machine, "first_answer", forgetful)
+
+
+def trust_a_deposed_owners_memory():
+    return patch.object(Owner, "_match_reaching", lambda self, match_id, _: self._match(match_id))
+
+
+def show_a_neighbours_hand():
+    write_private = audience.write_private
+
+    def too_much(view, before, after, seat):
+        write_private(view, before, after, seat)
+        view.hand.MergeFrom(encode_cards(after.game.hands[seat - 1]))
+
+    return patch.object(audience, "write_private", too_much)
+
+
+def run_clocks_in_an_outage():
+    tick = Owner.tick
+    return patch.multiple(
+        Owner, tick=lambda self, _: tick(self, time.monotonic()), restart_clocks=lambda self: None
+    )
+
+
+def overlook_a_lost_batch():
+    accepts = Channel.accepts
+    return patch.object(
+        Channel, "accepts", lambda self, batch: accepts(self, batch) or batch.number
+    )
+
+
+def let_a_leaver_keep_their_place():
+    return patch.object(
+        results, "_places", lambda state, *_: state.game.places or [1] * state.game.rules.seats
+    )
+
+
+def wait_for_ever_at_an_empty_table():
+    return patch.object(absences, "end_grace", lambda state, seat: ())
+
+
+SABOTAGES = {
+    sabotage.__name__: sabotage
+    for sabotage in (
+        confirm_before_commit,
+        call_a_retry_stale,
+        trust_a_deposed_owners_memory,
+        show_a_neighbours_hand,
+        run_clocks_in_an_outage,
+        overlook_a_lost_batch,
+        let_a_leaver_keep_their_place,
+        wait_for_ever_at_an_empty_table,
+    )
+}
