@@ -2,7 +2,7 @@
 
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
-import { connectAhead, ignoring, newId } from "../api/transport.js";
+import { connectAhead, ignoring, newId, Refusal } from "../api/transport.js";
 import { PACES, pace } from "../preferences.js";
 import { go } from "../router.js";
 import { Saved } from "../store.js";
@@ -86,21 +86,36 @@ export async function playSolo(rules, botLevel) {
   await path;
 }
 
-/** What a ranked rematch asks for again, besides the rules. */
-const company = new Saved("company", /** @type {Api.Draft<Api.lobby.JoinQueueRequest>} */ ({}));
+/** @param {Api.lobby.Room} room */
+export const ownSeat = ({ seats }) => seats.find((seat) => seat.occupant?.playerId === myId());
+
+/** What was last asked of the queue, for a ranked rematch and for the end of a wait. */
+export const lastWish = new Saved(
+  "company",
+  /** @type {Api.Draft<Api.lobby.JoinQueueRequest>} */ ({}),
+);
+
+/**
+ * Lets through the refusal that the next screen explains.
+ * @param {string} reason
+ */
+const except = (reason) => (/** @type {unknown} */ error) => {
+  if (!(error instanceof Refusal && error.reason === reason)) throw error;
+};
 
 /** @param {Api.Draft<Api.lobby.JoinQueueRequest>} wish */
 export async function joinQueue(wish) {
-  await call("lobby.MatchmakingService/JoinQueue", { requestId: newId(), ...wish });
-  company.set({ partnerId: wish.partnerId, declineBots: wish.declineBots });
+  const request = { requestId: newId(), ...wish };
+  await call("lobby.MatchmakingService/JoinQueue", request).catch(except("MUST_WAIT"));
+  lastWish.set(wish);
   go("queue");
 }
 
 /** @param {Api.game.MatchSetup} setup */
 export async function rematch({ matchId, mode, rules, seats }) {
   const roomId = knownSeat(matchId)?.roomId;
-  if (mode === "MODE_MATCHMADE") return joinQueue({ ...company.value, rules });
+  if (mode === "MODE_MATCHMADE") return joinQueue({ ...lastWish.value, rules });
   if (!roomId) return playSolo(rules, seats.find((seat) => seat.bot)?.bot);
-  await call("lobby.RoomService/Rematch", { roomId, matchId });
+  await call("lobby.RoomService/Rematch", { roomId, matchId }).catch(except("TERMS_CHANGED"));
   go(`room/${roomId}`);
 }

@@ -1,14 +1,20 @@
-/** Tells a player who is elsewhere in the app of an invitation, or of a match that has begun. */
+/** Tells a player who is elsewhere in the app of an invitation, a match, or their ticket. */
 
 import { call } from "../api/calls.js";
-import { invitations, matches } from "../api/notifications.js";
+import { invitations, matches, queueStatus } from "../api/notifications.js";
+import { ignoring } from "../api/transport.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
-import { currentRoute, go } from "../router.js";
-import { button } from "../ui/controls.js";
+import { currentRoute, go, redirect } from "../router.js";
+import { button, iconButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 import { GAMES } from "../ui/words.js";
-import { joinQueue, remember } from "./seats.js";
+import { isLive, joinQueue, knownSeat, ownSeat, remember } from "./seats.js";
+
+export const CALLED_OFF = t(
+  "Someone did not come to your match, so you are back at the front of the queue.",
+);
 
 /** @param {Api.lobby.Invitation} invitation */
 export function accept({ code, rules, sender }) {
@@ -19,6 +25,12 @@ export function accept({ code, rules, sender }) {
 export const decline = ({ roomId }) => call("lobby.SocialService/DeclineInvitation", { roomId });
 
 export function watchForSummons() {
+  watchInvitations();
+  watchTimedMatch();
+  watchTicket();
+}
+
+function watchInvitations() {
   /** @type {Set<string>} */
   let invited = new Set();
   invitations.watch((all) => {
@@ -32,19 +44,96 @@ export function watchForSummons() {
     toast(t("{name} invites you: {game}", words), join);
     playSound("message");
   });
+}
 
-  /** @type {Set<string> | undefined} */
-  let begun;
-  matches.watch((all) => {
-    if (!all) return;
-    const fresh = all.find(
-      ({ matchId, setup }) => begun?.has(matchId) === false && setup.mode !== "MODE_SOLO",
+/** Unlike a toast, this stays for as long as a clock is running unseen, or until it is closed. */
+function watchTimedMatch() {
+  const bar = h("div.summons", { role: "alert", popover: "manual" });
+  const closed = new Set();
+  let latest = "";
+  let shown = "";
+
+  function draw() {
+    const timed = matches.value?.find((each) => isTimed(each) && isLive(each));
+    if (timed && timed.matchId !== latest) {
+      latest = timed.matchId;
+      tellOfRoom(timed);
+    }
+    const wanted = timed && !closed.has(timed.matchId) && !isInSight(timed) ? timed : undefined;
+    if (shown === (wanted?.matchId ?? "")) return;
+    shown = wanted?.matchId ?? "";
+    if (!wanted) return bar.remove();
+    const isNew = !knownSeat(wanted.matchId);
+    const words = isNew ? t("Your match has begun.") : t("Your match is still going on.");
+    const close = () => {
+      closed.add(wanted.matchId);
+      draw();
+    };
+    fill(
+      bar,
+      h("span.grow", words),
+      button(t("Join"), () => go(remember(wanted)), { class: "primary small" }),
+      iconButton("close", t("Close"), close, "small"),
     );
-    begun = new Set(all.map(({ matchId }) => matchId));
-    const { name, id } = currentRoute();
-    if (!fresh || id === fresh.matchId || ["room", "queue"].includes(name)) return;
-    const join = button(t("Join"), () => go(remember(fresh)), { class: "primary small" });
-    toast(t("Your match has begun."), join);
+    // Nothing outside an open dialog can be pressed.
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    document.body.append(bar);
+    bar.showPopover();
+    if (!isNew) return;
+    if (document.hidden) document.title = words;
     playSound("turn");
+  }
+  matches.watch(draw);
+  addEventListener("hashchange", draw);
+}
+
+/** @param {Api.lobby.Assignment} assignment */
+const isTimed = ({ setup }) => setup.seats.filter((seat) => seat.playerId).length > 1;
+
+/**
+ * Whether the screen shows the match, is about to, or lists it for someone who has been there.
+ * @param {Api.lobby.Assignment} assignment
+ */
+function isInSight({ matchId, roomId, setup }) {
+  const { name, id } = currentRoute();
+  if (name === "match") return id === matchId;
+  if (name === "room") return id === roomId;
+  if (name === "queue") return setup.mode === "MODE_MATCHMADE";
+  return !name && Boolean(knownSeat(matchId));
+}
+
+/** @param {Api.lobby.Assignment} begun */
+async function tellOfRoom(begun) {
+  if (begun.roomId || knownSeat(begun.matchId)?.commitment) return;
+  if (currentRoute().name === "room") return;
+  const room = (await call("lobby.RoomService/GetRoom").catch(ignoring()))?.room;
+  if (room && ownSeat(room)?.lapse === "LAPSE_SEATED_ELSEWHERE") {
+    toast(
+      t("Table {code} will not start until you say again that you are ready.", { code: room.code }),
+    );
+  }
+}
+
+function watchTicket() {
+  /** @type {Api.lobby.QueueStatus | null} */
+  let before = null;
+  queueStatus.watch((status) => {
+    const was = before;
+    before = status;
+    if (!status) return;
+    // The lobby charges a browser for not coming only once it knows that the news got through.
+    if (status.assignment) call("lobby.MatchmakingService/GetQueue").catch(ignoring());
+    if (status.seatedElsewhere && was?.state === "QUEUE_STATE_WAITING") {
+      toast(t("You have left the queue, because another match of yours has begun."));
+    }
+    const calledOff = status.calledOffMatchId;
+    if (!calledOff || calledOff === was?.calledOffMatchId) return;
+    const { name, id } = currentRoute();
+    const isAtIt = name === "match" && id === calledOff;
+    if (isAtIt) redirect("queue");
+    // The queue's own screen says it, unless the next match has been found already.
+    if (was && (status.state !== "QUEUE_STATE_WAITING" || !(isAtIt || name === "queue"))) {
+      toast(CALLED_OFF);
+    }
   });
 }

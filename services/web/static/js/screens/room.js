@@ -3,7 +3,7 @@ import { contacts } from "../api/notifications.js";
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { botLevel, changeRoom } from "../lobby/options.js";
-import { isLive, remember } from "../lobby/seats.js";
+import { isLive, ownSeat, remember } from "../lobby/seats.js";
 import { go, redirect } from "../router.js";
 import { talkPanel } from "../talk/panel.js";
 import { button, iconButton, panel } from "../ui/controls.js";
@@ -13,6 +13,17 @@ import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf, personRow } from "../ui/person.js";
 import { linkToShare } from "../ui/sharing.js";
 import { BOT_LEVELS, describeRules, GAMES, hasPartners, labelOf, MODES } from "../ui/words.js";
+
+const USUAL_SEVEN_SECONDS = 3;
+const USUAL_BOT_SECONDS = 0.8;
+/** Long enough that a press which was meant for the old terms does not agree to the new. */
+const READING_MS = 1000;
+
+/** @type {Record<string, string>} */
+const LAPSES = {
+  LAPSE_TERMS_CHANGED: t("The host has changed the terms. Look them over first."),
+  LAPSE_SEATED_ELSEWHERE: t("Another match took you, so you are no longer ready here."),
+};
 
 /** Where a shared link leads. @type {import("../router.js").Screen} */
 export async function join(code) {
@@ -25,20 +36,26 @@ export async function join(code) {
 export async function room(roomId, left) {
   const table = h("section.game.room");
   let shown = "";
+  let terms = { shown: "", readBy: 0 };
   /** @param {{room: Api.lobby.Room}} news */
   function receive({ room }) {
     if (isLive(room.assignment)) redirect(remember(room.assignment));
     if (JSON.stringify(room) === shown) return;
     shown = JSON.stringify(room);
+    if (room.terms !== terms.shown) {
+      terms = { shown: room.terms, readBy: terms.shown ? Date.now() + READING_MS : 0 };
+    }
+    const lapse = LAPSES[ownSeat(room)?.lapse ?? ""];
     table.dataset.game = room.rules.game;
     redraw(
       table,
       heading(room),
+      lapse && h("p.pill.gold", { role: "alert" }, lapse),
       h(
         "ul.chairs",
         room.seats.map((_, seat) => chair(room, seat)),
       ),
-      actions(room),
+      actions(room, terms.readBy),
     );
   }
   const first = await call("lobby.RoomService/GetRoom", { roomId });
@@ -73,13 +90,19 @@ const isHost = (room) => room.hostId === myId();
 
 /** @param {Api.lobby.Room} room */
 function heading(room) {
-  const clock = t("{n} s", { n: Number.parseFloat(room.settings.turnClock) });
+  const { rules, settings } = room;
+  const seven = Number.parseFloat(settings.sevenWindow);
+  const pace = Number.parseFloat(settings.botPace);
   const facts = [
     MODES[room.public ? "MODE_PUBLIC" : "MODE_PRIVATE"],
-    describeRules(room.rules),
-    clock,
-    ...(room.settings.allowSpectators ? [t("Open to spectators")] : []),
-  ];
+    describeRules(rules),
+    t("{n} s", { n: Number.parseFloat(settings.turnClock) }),
+    rules.forcedDealer && t("The dealer must choose trump"),
+    rules.alwaysOvertrump && t("Always overtrump"),
+    seven !== USUAL_SEVEN_SECONDS && t("{n} s for the seven", { n: seven }),
+    pace !== USUAL_BOT_SECONDS && t("{n} s for a bot", { n: pace }),
+    settings.allowSpectators && t("Open to spectators"),
+  ].filter(Boolean);
   return h(
     "header",
     h("div.grow", h("h1", GAMES[room.rules.game]), h("p", facts.join(" · "))),
@@ -93,7 +116,7 @@ function heading(room) {
  */
 function chair(room, seat) {
   const { roomId } = room;
-  const { occupant, ready } = room.seats[seat];
+  const { occupant, ready, lapse } = room.seats[seat];
   const side = { "data-side": hasPartners(room.rules) && seat % 2 };
   const title = t("Pair {n}", { n: (seat % 2) + 1 });
   const pair = hasPartners(room.rules) && h("span.pair", { role: "img", title }, (seat % 2) + 1);
@@ -114,37 +137,41 @@ function chair(room, seat) {
     bot
       ? call("lobby.RoomService/SetBot", { roomId, seat })
       : call("lobby.RoomService/Kick", { roomId, playerId });
-  const standing = playerId === room.hostId ? t("Host") : t("Ready");
+  const unready =
+    lapse === "LAPSE_SEATED_ELSEWHERE" ? t("Called to another match") : t("Not ready");
+  const isHosting = playerId === room.hostId && !(lapse in LAPSES);
+  const standing = isHosting ? t("Host") : ready ? t("Ready") : unready;
   return h(
     "li.chair",
     { ...side, "data-player": playerId },
     pair,
     h("div.portrait", avatarOf(occupant, seat)),
     nameOf(occupant, seat),
-    h(
-      "small",
-      bot ? `${t("bot")} · ${labelOf(BOT_LEVELS, bot)}` : ready ? standing : t("Not ready"),
-    ),
+    h("small", bot ? `${t("bot")} · ${labelOf(BOT_LEVELS, bot)}` : standing),
     isHost(room) && playerId !== myId() && iconButton("close", t("Remove"), remove, "small"),
   );
 }
 
-/** @param {Api.lobby.Room} room */
-function actions({ roomId, matchId, seats, state, hostId, settings }) {
+/**
+ * @param {Api.lobby.Room} room
+ * @param {number} readBy From when the terms on show can be agreed to.
+ */
+function actions(room, readBy) {
+  const { roomId, matchId, seats, state, hostId, settings, terms } = room;
   const primary = { class: "primary big" };
   if (state === "ROOM_STATE_PLAYING" && settings.allowSpectators) {
     return button([icon("eye"), t("Watch the match")], () => go(`match/${matchId}`), primary);
   }
   if (state !== "ROOM_STATE_WAITING") return h("p.pill", t("A match is under way…"));
-  if (!seats.find((seat) => seat.occupant?.playerId === myId())?.ready) {
-    return button(
-      t("I'm ready"),
-      () => call("lobby.RoomService/Rematch", { roomId, matchId }),
-      primary,
-    );
+  const mine = ownSeat(room);
+  const othersAreReady = seats.every((seat) => seat === mine || !seat.occupant || seat.ready);
+  if (!mine?.ready && !(isHost(room) && othersAreReady)) {
+    const agree = () => call("lobby.RoomService/Agree", { roomId, matchId, terms });
+    const ready = button(t("I'm ready"), agree, { ...primary, disabled: Date.now() < readBy });
+    if (ready.disabled) setTimeout(() => (ready.disabled = false), readBy - Date.now());
+    return ready;
   }
-  if (seats.some((seat) => seat.occupant && !seat.ready))
-    return h("p.pill", t("Waiting for the others…"));
+  if (!othersAreReady) return h("p.pill", t("Waiting for the others…"));
   if (hostId !== myId()) return h("p.pill", t("Waiting for the host to start…"));
   const start = () =>
     call("lobby.RoomService/StartRoom", {
