@@ -11,7 +11,7 @@ from uuid import UUID
 
 from grpc import StatusCode
 
-from trickhall.api.game.v1.match_pb2 import FATE_LEFT
+from trickhall.api.game.v1.match_pb2 import FATE_LEFT, MODE_MATCHMADE, MatchSetup
 from trickhall.api.table.v1.internal_pb2 import ReleaseSeatRequest
 from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal, try_again
@@ -55,13 +55,13 @@ class TimedSeats:
     async def taking(self, store: Callable[[], Awaitable[T]], caller: UUID | None = None) -> T:
         """Runs something that may store a match, and again after asking for the seats in its way.
 
-        With a caller, everyone has asked for this match, and so gives up one that they are away
-        from. An operator's match, which has none, costs nobody a seat.
+        With a caller, everyone has asked for this match. An operator's, which has none, costs
+        nobody a seat.
         """
         try:
             return await store()
         except SeatsHeld as first:
-            busy = await self.free(first.people, IF_AWAY if caller else ASK_ONLY)
+            busy = await self.free(first.people, moving_on=caller is not None)
         try:
             # Even if some are busy: that may be with this very match, begun by another call.
             return await store()
@@ -75,18 +75,24 @@ class TimedSeats:
     async def is_seated(self, player_id: UUID) -> bool:
         query = "SELECT true FROM timed_seats WHERE player_id = $1"
         on_record = await self._pool.fetchval(query, player_id)
-        return bool(on_record and await self.free([player_id], ASK_ONLY))
+        return bool(on_record and await self.free([player_id], moving_on=False))
 
-    async def free(self, people: Collection[UUID], when: When) -> set[UUID]:
-        """Drops the seats that they can no longer play in, and returns who still has one."""
+    async def free(self, people: Collection[UUID], *, moving_on: bool) -> set[UUID]:
+        """Drops the seats that they can no longer play in, and returns who still has one.
 
-        async def keeps_seat(player_id: UUID, match_id: UUID, started: bool) -> bool:
+        Those who are `moving_on` to another match also give up a seat that a bot holds for them,
+        but not a rated one: that would cost them the match while they may still come back.
+        """
+
+        async def keeps_seat(player_id: UUID, match_id: UUID, started: bool, setup: bytes) -> bool:
+            is_rated = MatchSetup.FromString(setup).mode == MODE_MATCHMADE
+            when = IF_AWAY if moving_on and not is_rated else ASK_ONLY
             return not (started and await self.release(match_id, player_id, when))
 
         await self._hear_of_ended_matches()
         seats = await self._pool.fetch(
-            """SELECT player_id, match_id, started FROM timed_seats JOIN matches ON id = match_id
-               WHERE player_id = ANY($1)""",
+            """SELECT player_id, match_id, started, setup
+               FROM timed_seats JOIN matches ON id = match_id WHERE player_id = ANY($1)""",
             people,
         )
         kept = await asyncio.gather(*(keeps_seat(*seat) for seat in seats))

@@ -123,6 +123,17 @@ async def test_the_others_go_back_to_the_queue_with_their_partners(hasty, guests
     assert occupants(mine.setup)[(mine.seat + 2) % 4] == bob.player_id
 
 
+async def test_someone_who_leaves_the_queue_as_their_match_is_called_off_stays_out(
+    hasty, guests_of
+):
+    ann, absent = await guests_of(hasty, 2)
+    seat, _ = await rated_match(ann, absent)
+    await wait_in_vain(ann, seat)
+    await ann.matchmaking.LeaveQueue(pb.LeaveQueueRequest())
+    await has_ended(hasty, seat)
+    assert (await status(ann)).state == pb.QUEUE_STATE_NOT_QUEUED
+
+
 async def test_a_browser_is_charged_only_for_a_match_that_it_heard_of(hasty, guests_of):
     told, cut_off = await guests_of(hasty, 2)
     for client in (told, cut_off):

@@ -3,14 +3,20 @@
 import asyncio
 from contextlib import aclosing
 
+import pytest
+
 from harness.system import eventually
-from harness.tables import internal
+from harness.tables import Person, internal, start_table
 from tests.lobby.support import abandon, one_deal, refused, until
+from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.api.lobby.v1 import room_pb2
+from trickhall.api.lobby.v1.admin_pb2 import BanRequest
+from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.table.v1.internal_pb2 import ReleaseSeatRequest
 from trickhall.client import BOT_LEVEL_EASY, GAME_DEBERC, TARGET_1001, Rules
-from trickhall.services.lobby.evictions import evict
+from trickhall.runtime.tokens import Role
+from trickhall.wire.values import decode_rules
 
 # No other test queues for this table.
 RATED = Rules(game=GAME_DEBERC, seats=2, target=TARGET_1001)
@@ -101,6 +107,33 @@ async def test_someone_who_has_left_a_match_plays_elsewhere_and_cannot_come_back
         await ann.play(first).reclaim()
 
 
+async def test_asking_for_another_match_does_not_cut_a_rated_matchs_grace_short(system, guests):
+    away, other, host = await guests(3)
+    people = [Person(each.player_id, "", each.connection) for each in (away, other)]
+    table = await start_table(
+        system, decode_rules(RATED), people, mode=MODE_MATCHMADE, turn_clock=0.1
+    )
+    await system.sql(
+        "lobby",
+        "INSERT INTO matches (id, setup, people, started) VALUES ($1, $2, $3, true)",
+        *(
+            table.id,
+            MatchSetup(mode=MODE_MATCHMADE).SerializeToString(),
+            [away.player_id, other.player_id],
+        ),
+    )
+    async with table.stream(0) as match:
+        async for _ in match:
+            if 0 in match.view.absent.seats:
+                break
+        room = await room_of(host, away)
+        with refused("PLAYER_BUSY"):
+            await host.start_room(room.room_id)
+        with refused("ALREADY_PLAYING"):
+            await away.find_match(RATED)
+        await match.reclaim()
+
+
 async def test_a_seat_in_a_match_that_table_has_lost_holds_nobody(system, guests):
     ann, bob = await guests(2)
     await system.sql(
@@ -112,22 +145,31 @@ async def test_a_seat_in_a_match_that_table_has_lost_holds_nobody(system, guests
     assert not (await ann.matchmaking.GetQueue(pb.GetQueueRequest())).status.HasField("strikes")
 
 
-async def test_an_evicted_player_is_taken_out_of_every_match(system, guests):
-    class Lobby:
-        @staticmethod
-        async def execute(query, *arguments):
-            await system.sql("lobby", query, *arguments)
+@pytest.mark.long
+async def test_removed_players_are_taken_out_of_their_matches_once_table_is_back(
+    own_system, guests_of
+):
+    lobby, table = own_system.add("lobby"), own_system.add("table")
+    await asyncio.gather(lobby.start(), table.start())
+    deleted, banned, *others = await guests_of(own_system, 4)
+    seats = []
+    for client, other in zip((deleted, banned), others, strict=True):
+        matches = [await client.play_solo(one_deal(2)), (await private_match(client, other))[0]]
+        seats += [
+            ReleaseSeatRequest(match_id=m.match_id, player_id=client.player_id) for m in matches
+        ]
 
-    ann, bob = await guests(2)
-    matches = [await ann.play_solo(one_deal(2)) for _ in range(3)]
-    matches.append((await private_match(ann, bob))[0])
-    await evict(Lobby, ann.player_id)
+    await table.kill()
+    await deleted.delete_account()
+    admin = LobbyAdminServiceStub(own_system.connect(own_system.token(Role.OPERATOR)).channel)
+    await admin.Ban(BanRequest(player_id=banned.player_id, reason="rude"))
+    await lobby.kill()
+    await asyncio.gather(lobby.start(), table.start())
 
-    async def is_out():
-        return not await ann.matches_in_progress()
+    async def are_out():
+        return not await own_system.sql("lobby", "SELECT FROM evictions")
 
-    await eventually(is_out)
-    for each in matches:
-        request = ReleaseSeatRequest(match_id=each.match_id, player_id=ann.player_id)
-        assert (await internal(system).ReleaseSeat(request)).released
-    assert len(await bob.matches_in_progress()) == 1
+    await eventually(are_out)
+    released = [(await internal(own_system).ReleaseSeat(seat)).released for seat in seats]
+    # A ban may be lifted, so it spares a match against bots.
+    assert released == [True, True, False, True]

@@ -21,7 +21,7 @@ from ..refusals import not_friends, not_now
 from ..requests import request_key
 from ..skills import Skills
 from ..tickets import Wish
-from ..timed_seats import IF_AWAY, already_playing
+from ..timed_seats import already_playing
 
 
 class MatchmakingServicer:
@@ -55,7 +55,12 @@ class MatchmakingServicer:
     async def leave_queue(self, _: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
         player = await self._lobby.players.caller(call)
         await self._tickets.cancel(player.id)
-        return pb.LeaveQueueResponse(status=await self._tickets.status(player.id))
+        status = await self._tickets.status(player.id)
+        # A match that has just been called off is about to send the ticket back.
+        if status.HasField("assignment") and not await self._lobby.timed_seats.is_seated(player.id):
+            await self._tickets.cancel(player.id)
+            status = await self._tickets.status(player.id)
+        return pb.LeaveQueueResponse(status=status)
 
     @rpc(Role.PLAYER)
     async def get_queue(self, _: pb.GetQueueRequest, call: Call) -> pb.GetQueueResponse:
@@ -82,7 +87,7 @@ class MatchmakingServicer:
         if prospects.is_seated:
             if prospects.is_repeat:
                 return False
-            await self._lobby.timed_seats.free([player_id], IF_AWAY)
+            await self._lobby.timed_seats.free([player_id], moving_on=True)
             prospects = await self._tickets.prospects(player_id, key)
         if prospects.is_seated:
             raise already_playing()

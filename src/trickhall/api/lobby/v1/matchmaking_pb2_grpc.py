@@ -85,7 +85,7 @@ class MatchmakingServiceServicer:
         FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
         FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
         FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
-        queue. If a bot holds their seat there, queueing gives it up for good instead.
+        queue. An unrated seat that a bot holds for them is given up for good instead.
         FAILED_PRECONDITION, MUST_WAIT: the caller has left too many rated matches. `GetQueue` says
         until when, in `strikes`.
         """

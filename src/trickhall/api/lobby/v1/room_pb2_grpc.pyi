@@ -96,8 +96,8 @@ class RoomServiceStub:
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
       BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
       `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
-      match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
-      up for good instead.
+      match, or PLAYER_BUSY, if another member is. An unrated seat that a bot holds for someone
+      is given up for good instead.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]
@@ -187,8 +187,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
       BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
       `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
-      match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
-      up for good instead.
+      match, or PLAYER_BUSY, if another member is. An unrated seat that a bot holds for someone
+      is given up for good instead.
     RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_room_pb2.RematchRequest, _room_pb2.RematchResponse]  # type: ignore[assignment]
@@ -335,8 +335,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         FAILED_PRECONDITION: SEATS_EMPTY; NOT_READY, if someone else is not ready;
           BLOCKED, if one member has blocked another since they sat down; TOO_MANY_MATCHES, as for
           `PlaySolo`, if the caller is alone with bots; ALREADY_PLAYING, if the caller is in a timed
-          match, or PLAYER_BUSY, if another member is. Someone whose seat there a bot holds gives it
-          up for good instead.
+          match, or PLAYER_BUSY, if another member is. An unrated seat that a bot holds for someone
+          is given up for good instead.
         RESOURCE_EXHAUSTED, TABLE_FULL: the room is as it was. Retry after the given delay.
         """
 
