@@ -12,7 +12,9 @@ from trickhall.api.lobby.v1 import room_pb2
 from trickhall.cli.naming import describe_rules
 from trickhall.cli.text import printable
 from trickhall.client import Assignment, Client, Refusal, Room
+from trickhall.client.waiting import own_seat
 from trickhall.errors import TrickhallError
+from trickhall.wire.setup import DURATIONS
 from trickhall.wire.values import decode_rules
 
 from .terminal import Frame, Terminal, first_of
@@ -24,6 +26,10 @@ LEVELS = {
     "expert": match_pb2.BOT_LEVEL_EXPERT,
 }
 _LEVEL_NAMES = {level: name for name, level in LEVELS.items()}
+_LAPSES = {
+    room_pb2.LAPSE_TERMS_CHANGED: "The host has changed the terms. ",
+    room_pb2.LAPSE_SEATED_ELSEWHERE: "Another match took you, so you are no longer ready. ",
+}
 
 
 class WaitingRoom:
@@ -37,10 +43,12 @@ class WaitingRoom:
         self._room = room
         self._level = level
         self._seats: list[str] = []
+        self._status_told = ""
         self._shown = asyncio.Event()
         self._is_starting = False
         self.commands = TypedCommands(terminal, "leave the table")
         self.commands.add("start", "begin, with bots in the empty seats (host)", self._start)
+        self.commands.add("ready", "agree to play on the terms shown", self._agree, "again", "yes")
         self.commands.add("sit SEAT", "move to an empty seat", self._sit, "seat")
         self.commands.add(
             "bot SEAT [LEVEL]", "seat an easy, normal or expert bot (host)", self._bot
@@ -52,6 +60,7 @@ class WaitingRoom:
         self._terminal.draw = self._frame
         if not self._terminal.has_screen:
             self._terminal.say(self._invitation())
+            self._terminal.say(f"Terms: {_describe_terms(self._room)}.")
         try:
             return await first_of(self._follow(after), self._listen())
         except Refusal as refusal:
@@ -67,13 +76,17 @@ class WaitingRoom:
         async with aclosing(self._client.watch_room(self._room.room_id)) as rooms:
             while (room := await anext(rooms)).assignment.match_id in ("", after):
                 people = await self._client.get_profiles(s.occupant.player_id for s in room.seats)
-                self._room, before = room, self._seats
+                if room.terms != self._room.terms:
+                    self._terminal.say(f"New terms: {_describe_terms(room)}.", "bold yellow")
+                self._room = room
                 self._seats = [
                     f"{number}) {self._describe(seat, {k: v.name for k, v in people.items()})}"
                     for number, seat in enumerate(room.seats, 1)
                 ]
-                if self._seats != before and not self._terminal.has_screen:
-                    self._terminal.say(f"Seats: {'  '.join(self._seats)}. {self._status()}")
+                status = f"Seats: {'  '.join(self._seats)}. {self._status()}"
+                if status != self._status_told and not self._terminal.has_screen:
+                    self._terminal.say(status)
+                self._status_told = status
                 self._terminal.refresh()
                 self._shown.set()
             return room.assignment
@@ -84,6 +97,7 @@ class WaitingRoom:
             return f"{_LEVEL_NAMES[seat.occupant.bot]} bot" if seat.occupant.bot else "empty"
         notes = ["you"] * (player_id == self._client.player_id)
         notes += ["host"] * (player_id == self._room.host_id) + ["not ready"] * (not seat.ready)
+        notes += ["called to another match"] * (seat.lapse == room_pb2.LAPSE_SEATED_ELSEWHERE)
         return printable(names[player_id]) + (f" ({', '.join(notes)})" if notes else "")
 
     async def _listen(self) -> Assignment:
@@ -108,8 +122,13 @@ class WaitingRoom:
         )
 
     def _status(self) -> str:
-        if any(seat.occupant.player_id and not seat.ready for seat in self._room.seats):
-            return "Waiting for the others to type again."
+        mine = own_seat(self._room, self._client.player_id)
+        others = [seat for seat in self._room.seats if seat.occupant.player_id and seat != mine]
+        others_are_ready = all(seat.ready for seat in others)
+        if mine.lapse or not (mine.ready or (self._is_host and others_are_ready)):
+            return f"{_LAPSES.get(mine.lapse, '')}Type ready to play here."
+        if not others_are_ready:
+            return "Waiting for the others to be ready."
         if not self._is_host:
             return "Waiting for the host to start."
         if all(seat.HasField("occupant") for seat in self._room.seats):
@@ -118,7 +137,8 @@ class WaitingRoom:
 
     def _frame(self, width: int, typed: str) -> Frame:
         rules = decode_rules(self._room.rules)
-        lines = [self._invitation(), Text(), *(Text(f"  {seat}") for seat in self._seats)]
+        lines = [self._invitation(), Text(f"Terms: {_describe_terms(self._room)}."), Text()]
+        lines += [Text(f"  {seat}") for seat in self._seats]
         if rules.sides < rules.seats:
             lines += [Text(), Text("Seats 1 and 3 play against seats 2 and 4.", "dim")]
         return Frame(
@@ -137,6 +157,9 @@ class WaitingRoom:
     async def _start(self, _: str) -> None:
         await self._client.start_room(self._room.room_id, fill_with_bots=self._level)
         self._is_starting = True
+
+    async def _agree(self, _: str) -> None:
+        await self._client.agree(self._room)
 
     async def _sit(self, seat: str) -> None:
         request = room_pb2.TakeSeatRequest(
@@ -160,3 +183,14 @@ class WaitingRoom:
             )
         else:
             await self._client.rooms.SetBot(room_pb2.SetBotRequest(room_id=room_id, seat=seat))
+
+
+def _describe_terms(room: Room) -> str:
+    rules, settings = decode_rules(room.rules), room.settings
+    parts = [describe_rules(rules), f"{rules.seats} seats"]
+    parts.append(f"{settings.turn_clock.ToMilliseconds() / 1000:g} s a move")
+    for name, what in (("seven_window", "for the seven"), ("bot_pace", "for a bot")):
+        if (milliseconds := getattr(settings, name).ToMilliseconds()) != DURATIONS[name][1]:
+            parts.append(f"{milliseconds / 1000:g} s {what}")
+    parts += ["open to spectators"] * settings.allow_spectators + ["listed in public"] * room.public
+    return ", ".join(parts)

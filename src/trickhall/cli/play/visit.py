@@ -9,8 +9,15 @@ from dataclasses import dataclass
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_SOLO, BotLevel
-from trickhall.api.lobby.v1.room_pb2 import LeaveRoomRequest, RematchRequest
+from trickhall.api.game.v1.match_pb2 import (
+    END_REASON_NOT_JOINED,
+    FATE_FINISHED,
+    MODE_MATCHMADE,
+    MODE_SOLO,
+    BotLevel,
+)
+from trickhall.api.lobby.v1.matchmaking_pb2 import LeaveQueueRequest
+from trickhall.api.lobby.v1.room_pb2 import GetRoomRequest, LeaveRoomRequest, RematchRequest
 from trickhall.client import Assignment, Client, MatchStream, Refusal, Room, Rules, TableSettings
 from trickhall.client.chat import table_id_of
 from trickhall.wire.ids import parse_id
@@ -20,9 +27,10 @@ from .hints import offer_hints
 from .narration import verdict
 from .room import WaitingRoom
 from .sitting import LAST_TRICK_SECONDS, Sitting
+from .summons import Summoned, Summons, can_play, is_timed
 from .talk import Talk
 from .terminal import Frame, Quit, Terminal, first_of, log_line
-from .typed import TypedCommands
+from .typed import TypedCommands, as_sentence
 
 COURTESY_PATIENCE = 2.0
 """Seconds to wait for a call that the game can do without."""
@@ -48,9 +56,12 @@ class Visit:
         self._terminal = terminal
         self._wishes = wishes
         self._room_id = ""
+        self._is_watching = wishes.way == "watch"
         self._sitting: Sitting | None = None
         self._outcome: list[Text] = []
         self._talk = Talk(client, terminal, self._names)
+        self._summons = Summons(client, terminal)
+        self._is_sent_back = False
 
     async def play(self) -> None:
         async def play_and_say_goodbye() -> None:
@@ -60,39 +71,61 @@ class Visit:
                 await self._talk.finish(COURTESY_PATIENCE)
                 raise
 
-        await first_of(play_and_say_goodbye(), self._talk.run())
+        async def listen_for_summons() -> None:
+            await self._summons.run()
+            await asyncio.Future()
+
+        await first_of(play_and_say_goodbye(), self._talk.run(), listen_for_summons())
 
     async def _play(self) -> None:
-        if self._wishes.way == "watch":
-            match_id = parse_id(self._wishes.place, "the id after --watch")
-            await self._sit_through(self._client.watch(str(match_id)))
-            await self._linger(may_play_again=False)
-            return
-        assignment = await self._first_match()
+        assignment = None
         while True:
-            self._room_id = assignment.room_id
-            is_alone = assignment.setup.mode == MODE_SOLO
-            self._talk.sit_at("" if is_alone else table_id_of(assignment))
-            await self._sit_through(self._client.play(assignment))
+            try:
+                assignment = await (self._play_one(assignment) if assignment else self._arrive())
+            except Summoned as summoned:
+                assignment, self._is_watching = summoned.assignment, False
+
+    async def _arrive(self) -> Assignment:
+        if not self._is_watching:
+            return await self._first_match()
+        match_id = parse_id(self._wishes.place, "the id after --watch")
+        await self._sit_through(self._client.watch(str(match_id)))
+        await self._linger(may_play_again=False)
+        raise Quit
+
+    async def _play_one(self, assignment: Assignment) -> Assignment:
+        """Returns the next match, if the player wants one."""
+        self._room_id = assignment.room_id
+        is_alone = assignment.setup.mode == MODE_SOLO
+        self._talk.sit_at("" if is_alone else table_id_of(assignment))
+        await self._sit_through(match := self._client.play(assignment))
+        result = match.view.result
+        has_come = result.outcomes and result.outcomes[assignment.seat].fate == FATE_FINISHED
+        is_sent_back = result.reason == END_REASON_NOT_JOINED and has_come
+        if not is_sent_back:
             await self._linger(may_play_again=True)
-            self._sitting = None
-            assignment = await self._next_match(assignment)
+        self._sitting = None
+        self._summons.hush()
+        return await (self._go_back_to_queue if is_sent_back else self._next_match)(assignment)
 
     async def go_home(self) -> list[RenderableType]:
         """Keeps nobody waiting for us, and returns what should stay in the terminal."""
         sitting = self._sitting
-        is_playing = sitting and not sitting.position.is_over and self._wishes.way != "watch"
+        is_playing = sitting and not sitting.position.is_over and not self._is_watching
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(COURTESY_PATIENCE):
-                if sitting and is_playing and not sitting.position.is_solo:
-                    await sitting.match.leave()
+                if self._is_sent_back:
+                    await self._client.matchmaking.LeaveQueue(LeaveQueueRequest())
+                elif sitting and is_playing and not sitting.position.is_solo:
+                    await sitting.leaving.step_away()
                 elif self._room_id and not is_playing:
                     await self._client.rooms.LeaveRoom(LeaveRoomRequest(room_id=self._room_id))
         if sitting and is_playing:
             player = self._wishes.player
             command = "trickhall play" + f" --as {shlex.quote(player)}" * bool(player)
-            kept = "The match is put aside" if sitting.position.is_solo else "A bot holds your seat"
-            return [log_line(f"{kept}. `{command}` takes you back to it.", "")]
+            if sitting.position.is_solo:
+                return [log_line(f"The match is put aside. `{command}` takes you back to it.", "")]
+            return [log_line(sitting.leaving.parting_words(command), "")]
         if sitting and sitting.position.is_over and self._terminal.has_screen:
             return [board.sheet(sitting.position), *self._outcome]
         return []
@@ -114,33 +147,52 @@ class Visit:
         return await client.play_solo(wishes.rules, wishes.level, wishes.settings)
 
     async def _match_in_progress(self) -> Assignment | None:
-        """The newest, but one with other people comes before a solo match, which can wait."""
+        """The newest, but a timed match comes before any other, which can wait."""
         listed = await self._client.matches_in_progress()
-        for assignment in sorted(listed, key=lambda each: each.setup.mode == MODE_SOLO):
-            if self._wishes.way != "ranked" or assignment.setup.mode == MODE_MATCHMADE:
-                # A match stays listed for a moment after its end.
-                async with self._client.watch(assignment.match_id) as match:
-                    await anext(match)
-                    if not match.view.HasField("result"):
-                        return assignment
+        for assignment in sorted(listed, key=is_timed, reverse=True):
+            is_wanted = self._wishes.way != "ranked" or assignment.setup.mode == MODE_MATCHMADE
+            if is_wanted and await can_play(self._client, assignment):
+                return assignment
         return None
 
     async def _next_match(self, played: Assignment) -> Assignment:
         client, setup = self._client, played.setup
         if played.room_id:
-            request = RematchRequest(room_id=played.room_id, match_id=played.match_id)
-            return await self._wait_in((await client.rooms.Rematch(request)).room, played.match_id)
+            return await self._wait_in(await self._ask_for_rematch(played), played.match_id)
         if setup.mode == MODE_MATCHMADE:
             return await ranked.queue(
                 client, self._terminal, setup.rules, self._wishes.decline_bots
             )
         return await client.play_solo(setup.rules, setup.seats[-1].bot, setup.settings)
 
+    async def _ask_for_rematch(self, played: Assignment) -> Room:
+        """If the table will not have it as it is, its waiting room says why."""
+        rooms = self._client.rooms
+        try:
+            request = RematchRequest(room_id=played.room_id, match_id=played.match_id)
+            return (await rooms.Rematch(request)).room
+        except Refusal as refusal:
+            if refusal.reason not in ("TERMS_CHANGED", "ALREADY_PLAYING", "PLAYER_BUSY"):
+                raise
+            self._terminal.say(as_sentence(refusal), "yellow")
+            return (await rooms.GetRoom(GetRoomRequest(room_id=played.room_id))).room
+
+    async def _go_back_to_queue(self, called_off: Assignment) -> Assignment:
+        self._is_sent_back = True
+        self._talk.sit_at("")
+        client, terminal, rules = self._client, self._terminal, called_off.setup.rules
+        assignment = await ranked.queue(
+            client, terminal, rules, self._wishes.decline_bots, called_off.match_id
+        )
+        self._is_sent_back = False
+        return assignment
+
     async def _wait_in(self, room: Room, after: str = "") -> Assignment:
         self._room_id = room.room_id
         waiting_room = WaitingRoom(self._client, self._terminal, room, self._wishes.level)
         self._talk.sit_at(room.room_id)
         self._talk.offer(waiting_room.commands)
+        self._summons.offer(waiting_room.commands, room.room_id)
         return await waiting_room.wait(after)
 
     async def _sit_through(self, match: MatchStream) -> None:
@@ -148,8 +200,9 @@ class Visit:
         async with match:
             sitting = self._sitting = await Sitting.begin(terminal, match, self._talk.meet)
             self._talk.offer(sitting.commands)
+            self._summons.offer(sitting.commands, match.match_id)
             offer_hints(self._client, sitting)
-            if match.view.table.setup.settings.allow_spectators and self._wishes.way != "watch":
+            if match.view.table.setup.settings.allow_spectators and not self._is_watching:
                 terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
             await sitting.play()
         self._outcome = [verdict(sitting.position)]
@@ -187,6 +240,7 @@ class Visit:
         commands = TypedCommands(terminal, "leave")
         commands.add("sheet", "show the score sheet", sitting.show_sheet, "score", "scores")
         self._talk.offer(commands)
+        self._summons.offer(commands, sitting.match.match_id)
         terminal.refresh()
         while line := await terminal.read():
             if may_play_again and line.casefold() in ("again", "rematch", "y", "yes"):
