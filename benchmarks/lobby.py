@@ -30,8 +30,8 @@ async def measure(bench):
         await system.sql(
             "lobby",
             """INSERT INTO players (id, name, name_key, avatar)
-               SELECT md5(n::text)::uuid, 'Player ' || n, 'player ' || n, 1 + n % 100
-               FROM generate_series(1, $1) n ORDER BY 1""",
+               SELECT md5(n::text)::uuid, 'Guest ' || digits, 'guest ' || digits, 1 + n % 100
+               FROM generate_series(1, $1) n, to_char(n, 'FM00000000') digits ORDER BY 1""",
             PLAYERS,
         )
         await system.sql("lobby", "ANALYZE players")

@@ -7,13 +7,9 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from uuid import UUID
 
-from grpc import StatusCode
-
 from trickhall.runtime.database import DATABASE_DOWN, Connection, Pool
 from trickhall.wire.ids import new_id
-from trickhall.wire.refusal import Refusal
 
-MAX_STREAMS = 32
 HEARTBEAT_SECONDS = 3.0
 SILENCE_SECONDS = 10
 # A replica that has missed a heartbeat may have kept its players from hearing of a match.
@@ -40,9 +36,6 @@ class Presence:
 
     @contextmanager
     def online(self, player_id: UUID) -> Iterator[None]:
-        if self._streams[player_id] >= MAX_STREAMS:
-            message = f"a player may have {MAX_STREAMS} lobby streams open"
-            raise Refusal(StatusCode.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
         self._streams[player_id] += 1
         self._unsaved.add(player_id)
         try:

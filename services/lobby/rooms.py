@@ -21,11 +21,12 @@ from .timed_seats import SeatsHeld
 PAGE_SIZE = 50
 NEWEST = UUID(int=2**128 - 1)
 
-_SELECT = """
-    SELECT rooms.*, matches.setup, matches.started, matches.released,
-        host_ready_at > now() - interval '10 seconds'
-            OR EXISTS (SELECT FROM presence WHERE player_id = host) AS host_is_there
-    FROM rooms LEFT JOIN matches ON matches.id = rooms.match_id"""
+_COLUMNS = """rooms.id, code, opener, host, rules, settings, public, rooms.people, bots, ready, kicked,
+    unaware, called_away, round, version, match_id, setup, started, released,
+    host_ready_at > now() - interval '10 seconds'
+        OR EXISTS (SELECT FROM presence WHERE player_id = host) AS host_is_there"""
+_FROM = "FROM rooms LEFT JOIN matches ON matches.id = rooms.match_id"
+_SELECT = f"SELECT {_COLUMNS} {_FROM}"
 _CHANGING = """host, game, rules, settings, public, people, bots, ready, kicked, round, match_id,
     unaware, called_away"""
 _VALUES = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13"
@@ -71,9 +72,9 @@ class Rooms:
     async def join(self, code: str, player_id: UUID, seat: int | None) -> Room:
         while True:
             rows = await self._pool.fetch(
-                f"""SELECT *, people && array(SELECT other_id FROM kept_apart WHERE player_id = $2)
-                        AS has_block
-                    FROM ({_SELECT} WHERE code = $1 OR rooms.people @> ARRAY[$2::uuid]) rooms""",
+                f"""SELECT {_COLUMNS}, rooms.people && array(
+                        SELECT other_id FROM kept_apart WHERE player_id = $2) AS has_block
+                    {_FROM} WHERE code = $1 OR rooms.people @> ARRAY[$2::uuid]""",
                 *(code, player_id),
             )
             row = next((row for row in rows if row["code"] == code), None)

@@ -122,10 +122,10 @@ async def test_asking_for_another_match_does_not_cut_a_rated_matchs_grace_short(
             [away.player_id, other.player_id],
         ),
     )
-    async with table.stream(0) as match:
-        async for _ in match:
-            if 0 in match.view.absent.seats:
-                break
+    async with table.stream(0) as match, table.stream(1) as theirs:
+        await anext(theirs)
+        while 0 not in match.view.absent.seats:
+            await anext(match)
         room = await room_of(host, away)
         with refused("PLAYER_BUSY"):
             await host.start_room(room.room_id)

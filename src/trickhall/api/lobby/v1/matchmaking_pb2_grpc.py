@@ -110,7 +110,8 @@ class MatchmakingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchQueue(self, request, context):
-        """Sends the caller's status now and after each change. If it breaks, open it again.
+        """Sends the caller's status now and after each change. While nothing changes, the last message is
+        repeated about every 15 seconds. If it breaks, open it again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

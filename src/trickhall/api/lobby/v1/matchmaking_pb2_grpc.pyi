@@ -63,7 +63,9 @@ class MatchmakingServiceStub:
     getting a rated assignment, to confirm that it came through. Safe to retry.
     """
     WatchQueue: _grpc.UnaryStreamMultiCallable[_matchmaking_pb2.WatchQueueRequest, _matchmaking_pb2.WatchQueueResponse]
-    """Sends the caller's status now and after each change. If it breaks, open it again."""
+    """Sends the caller's status now and after each change. While nothing changes, the last message is
+    repeated about every 15 seconds. If it breaks, open it again.
+    """
 
 @_typing.type_check_only
 class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
@@ -100,7 +102,9 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     getting a rated assignment, to confirm that it came through. Safe to retry.
     """
     WatchQueue: _aio.UnaryStreamMultiCallable[_matchmaking_pb2.WatchQueueRequest, _matchmaking_pb2.WatchQueueResponse]  # type: ignore[assignment]
-    """Sends the caller's status now and after each change. If it breaks, open it again."""
+    """Sends the caller's status now and after each change. While nothing changes, the last message is
+    repeated about every 15 seconds. If it breaks, open it again.
+    """
 
 class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Seats strangers of like skill at rated tables. `AccountService` lists the refusals that any call
@@ -158,6 +162,8 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.WatchQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_matchmaking_pb2.WatchQueueResponse], _abc.AsyncIterator[_matchmaking_pb2.WatchQueueResponse]]:
-        """Sends the caller's status now and after each change. If it breaks, open it again."""
+        """Sends the caller's status now and after each change. While nothing changes, the last message is
+        repeated about every 15 seconds. If it breaks, open it again.
+        """
 
 def add_MatchmakingServiceServicer_to_server(servicer: MatchmakingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

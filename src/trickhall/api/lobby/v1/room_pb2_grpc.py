@@ -151,7 +151,8 @@ class RoomServiceServicer:
 
     def WatchRoom(self, request, context):
         """Sends the room now and after each change, and ends with ROOM_NOT_FOUND when the caller is no
-        longer in it. If it breaks, open it again.
+        longer in it. While nothing changes, the last message is repeated about every 15 seconds. If it
+        breaks, open it again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -59,7 +59,8 @@ class RoomServiceStub:
     """Reads a room that the caller is in. Safe to retry."""
     WatchRoom: _grpc.UnaryStreamMultiCallable[_room_pb2.WatchRoomRequest, _room_pb2.WatchRoomResponse]
     """Sends the room now and after each change, and ends with ROOM_NOT_FOUND when the caller is no
-    longer in it. If it breaks, open it again.
+    longer in it. While nothing changes, the last message is repeated about every 15 seconds. If it
+    breaks, open it again.
     """
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]
     """Moves the caller to an empty seat. With Deberc's partners, seats 0 and 2 are one side. Safe to
@@ -150,7 +151,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """Reads a room that the caller is in. Safe to retry."""
     WatchRoom: _aio.UnaryStreamMultiCallable[_room_pb2.WatchRoomRequest, _room_pb2.WatchRoomResponse]  # type: ignore[assignment]
     """Sends the room now and after each change, and ends with ROOM_NOT_FOUND when the caller is no
-    longer in it. If it breaks, open it again.
+    longer in it. While nothing changes, the last message is repeated about every 15 seconds. If it
+    breaks, open it again.
     """
     TakeSeat: _aio.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]  # type: ignore[assignment]
     """Moves the caller to an empty seat. With Deberc's partners, seats 0 and 2 are one side. Safe to
@@ -262,7 +264,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_room_pb2.WatchRoomResponse], _abc.AsyncIterator[_room_pb2.WatchRoomResponse]]:
         """Sends the room now and after each change, and ends with ROOM_NOT_FOUND when the caller is no
-        longer in it. If it breaks, open it again.
+        longer in it. While nothing changes, the last message is repeated about every 15 seconds. If it
+        breaks, open it again.
         """
 
     @_abc_1.abstractmethod
