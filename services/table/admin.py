@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import Callable
 from uuid import UUID
 
+from google.protobuf.timestamp_pb2 import Timestamp
+
 from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.api.game.v1.match_pb2 import VoidReason
 from trickhall.api.table.v1 import admin_pb2 as pb
 from trickhall.api.table.v1.relay_pb2 import PURPOSE_ABORT, Attach
 from trickhall.runtime.bus import Bus
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
-from trickhall.wire.refusal import Refusal
+from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.views import update_for
 
 from . import refusals
@@ -23,6 +26,7 @@ from .session import Session
 from .store import Store
 
 PAGE = 500
+MOST_VOIDED = 10_000
 FIRST_ID = UUID(int=0)
 
 operators = rpc(Role.OPERATOR)
@@ -100,14 +104,16 @@ class AdminServicer:
 
     @operators
     async def void_match(self, request: pb.VoidMatchRequest, _: Call) -> pb.VoidMatchResponse:
-        match_id = parse_id(request.match_id, "match_id")
-        entry = stored.LogEntry(voided=stored.MatchVoided(match_id=str(match_id)))
-        entry.voided.at.GetCurrentTime()
-        if not await self._store.void(match_id, entry):
-            exists = await self._store.exists(match_id)
-            raise refusals.match_in_progress() if exists else refusals.match_not_found()
-        self._on_entry()
+        await self._void({parse_id(request.match_id, "match_id")}, request.reason)
         return pb.VoidMatchResponse(log_sequence=(await self._store.head())[1])
+
+    @operators
+    async def void_matches(self, request: pb.VoidMatchesRequest, _: Call) -> pb.VoidMatchesResponse:
+        if len(request.match_ids) > MOST_VOIDED:
+            raise bad_request(f"match_ids must list at most {MOST_VOIDED:,} matches")
+        match_ids = {parse_id(match_id, "match_ids") for match_id in request.match_ids}
+        voided = await self._void(match_ids, request.reason)
+        return pb.VoidMatchesResponse(voided=voided, log_sequence=(await self._store.head())[1])
 
     @operators
     async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
@@ -118,6 +124,25 @@ class AdminServicer:
         await self._store.begin_epoch()
         epoch, _sequence = await self._store.head()
         return pb.BeginEpochResponse(log_epoch=epoch, aborted_matches=aborted)
+
+    async def _void(self, match_ids: set[UUID], reason: VoidReason.ValueType) -> int:
+        ended = await self._store.ended_among(match_ids)
+        if len(ended) < len(match_ids):
+            raise refusals.match_not_found()
+        if not all(ended.values()):
+            raise refusals.match_in_progress()
+        now = Timestamp()
+        now.GetCurrentTime()
+        voided = await self._store.void(
+            {
+                match_id: stored.LogEntry(
+                    voided=stored.MatchVoided(match_id=str(match_id), at=now, reason=reason)
+                )
+                for match_id in match_ids
+            }
+        )
+        self._on_entry()
+        return voided
 
     async def _abort(self, match_id: UUID) -> None:
         attach = Attach(match_id=str(match_id), purpose=PURPOSE_ABORT)

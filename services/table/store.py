@@ -1,6 +1,6 @@
 """The log in PostgreSQL: starting a match, loading it, and reading the ended ones in sequence."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from trickhall.api.events.v1 import events_pb2 as stored
@@ -73,19 +73,36 @@ class Store:
         )
         return [(match_id, first, latest) for match_id, first, latest in rows]
 
-    async def void(self, match_id: UUID, entry: stored.LogEntry) -> bool:
-        """Appends the entry unless the match is void already. False if it has not ended."""
-        await self._pool.execute(
+    async def ended_among(self, match_ids: Collection[UUID]) -> dict[UUID, bool]:
+        """Whether each has ended, for those that exist."""
+        query = """SELECT match_id, sequence IS NOT NULL AS ended FROM matches
+                   WHERE match_id = ANY($1)"""
+        rows = await self._pool.fetch(query, match_ids)
+        return {row["match_id"]: row["ended"] for row in rows}
+
+    async def void(self, entries: Mapping[UUID, stored.LogEntry]) -> int:
+        """Appends the entry of each ended match that is not void already, and counts them.
+
+        They are consecutive, so that ranking can rate again once for all of them.
+        """
+        (row,) = await self._pool.fetch(
             """WITH struck AS (
                    UPDATE matches SET voided = true
-                   WHERE match_id = $1 AND sequence IS NOT NULL AND NOT voided RETURNING 1
+                   FROM unnest($1::uuid[], $2::bytea[]) AS entry (id, body)
+                   WHERE match_id = id AND sequence IS NOT NULL AND NOT voided RETURNING id, body
+               ), head AS (
+                   UPDATE log_head SET sequence = sequence + (SELECT count(*) FROM struck)
+                   RETURNING sequence
+               ), appended AS (
+                   INSERT INTO entries (sequence, body)
+                   SELECT sequence + 1 - row_number() OVER (ORDER BY id DESC), body
+                   FROM head, struck
                )
-               SELECT append_entry($2, NULL) FROM struck""",
-            match_id,
-            entry.SerializeToString(),
+               SELECT count(*) FROM struck""",
+            list(entries),
+            [entry.SerializeToString() for entry in entries.values()],
         )
-        query = "SELECT voided FROM matches WHERE match_id = $1"
-        return bool(await self._pool.fetchval(query, match_id))
+        return int(row["count"])
 
     async def head(self) -> tuple[int, int]:
         """The log's epoch and its last sequence number."""

@@ -61,6 +61,11 @@ class TableAdminServiceStub:
                 request_serializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchResponse.FromString,
                 _registered_method=True)
+        self.VoidMatches = channel.unary_unary(
+                '/trickhall.table.v1.TableAdminService/VoidMatches',
+                request_serializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesResponse.FromString,
+                _registered_method=True)
         self.BeginEpoch = channel.unary_unary(
                 '/trickhall.table.v1.TableAdminService/BeginEpoch',
                 request_serializer=trickhall_dot_table_dot_v1_dot_admin__pb2.BeginEpochRequest.SerializeToString,
@@ -114,6 +119,13 @@ class TableAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def VoidMatches(self, request, context):
+        """`VoidMatch` for up to 10,000 matches: all of them, or none if one is refused. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BeginEpoch(self, request, context):
         """For after a restore from backup: aborts every match in progress, whose players may have seen
         cards that the log no longer knows were shown, and starts a new epoch of the log, upon which
@@ -150,6 +162,11 @@ def add_TableAdminServiceServicer_to_server(servicer, server):
                     servicer.VoidMatch,
                     request_deserializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchRequest.FromString,
                     response_serializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchResponse.SerializeToString,
+            ),
+            'VoidMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidMatches,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesResponse.SerializeToString,
             ),
             'BeginEpoch': grpc.unary_unary_rpc_method_handler(
                     servicer.BeginEpoch,
@@ -294,6 +311,33 @@ class TableAdminService:
             '/trickhall.table.v1.TableAdminService/VoidMatch',
             trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchRequest.SerializeToString,
             trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableAdminService/VoidMatches',
+            trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_admin__pb2.VoidMatchesResponse.FromString,
             options,
             channel_credentials,
             insecure,
