@@ -1,4 +1,4 @@
-"""Reads a finished match's score sheet for what statistics and achievements count."""
+"""Reads an ended match's score sheet for what statistics and achievements count."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ Feat: TypeAlias = Literal[
     "finished",
     "rated",
     "wins",
+    # Wins that were neither won at the table nor over a person who really played.
+    "walkovers",
     "best_streak",
     "experts_beaten",
     "deals",
@@ -49,14 +51,18 @@ BIG_RUN_POINTS = 50
 COMEBACK_POINTS = 200
 
 
-def feats_of(summary: MatchSummary, sides: int, places: Sequence[int]) -> list[Tally]:
-    """One tally for each side."""
+def feats_of(summary: MatchSummary, sides: int) -> list[Tally]:
+    """One tally for each side. The feats of a whole match need it played out."""
     rules = summary.setup.rules
     sheet = [line for line in summary.sheet if line.outcome != game.OUTCOME_VOID]
     tallies: list[Tally] = [defaultdict(int, {"deals": len(sheet)}) for _ in range(sides)]
-    winners = [side for side in range(sides) if places[side] == 1]
+    # Under policy 1, a win that a leaver's bot had earned passed on with all its feats.
+    places = summary.places if summary.policy == 1 else summary.table_places
+    winners = [side for side, place in enumerate(places[:sides]) if place == 1]
     if rules.game == game.GAME_TRICK_CALL:
         _count_bids(sheet, tallies)
+        for tally in tallies if places else ():
+            tally["flawless_matches"] += tally["exact_bids"] == len(sheet)
         if len(sheet) > 1:
             totals = [cell.total for cell in sheet[-2].seats]
             for side in winners:
@@ -64,7 +70,8 @@ def feats_of(summary: MatchSummary, sides: int, places: Sequence[int]) -> list[T
     else:
         _count_deberc_deals(sheet, tallies)
         for side in winners:
-            _count_deberc_win(sheet, rules.target, side, summary.places[side] == 1, tallies[side])
+            won_at_the_table = summary.table_places[side] == 1
+            _count_deberc_win(sheet, rules.target, side, won_at_the_table, tallies[side])
     return [{feat: times for feat, times in tally.items() if times} for tally in tallies]
 
 
@@ -81,8 +88,6 @@ def _count_bids(sheet: Sequence[game.ScoreLine], tallies: Sequence[Tally]) -> No
                     tally["high_bids"] += 1
                 if tricks == cards >= SLAM_CARDS:
                     tally["slams"] += 1
-    for tally in tallies:
-        tally["flawless_matches"] += tally["exact_bids"] == len(sheet)
 
 
 def _count_deberc_deals(sheet: Sequence[game.ScoreLine], tallies: Sequence[Tally]) -> None:

@@ -10,7 +10,7 @@ Ladder = NewType("Ladder", int)
 """The game's number times ten, plus the seats."""
 
 
-def ladder_of(rules: Rules) -> Ladder:
+def ladder_of(rules: Rules | pb.Ladder) -> Ladder:
     return Ladder(rules.game * 10 + rules.seats)
 
 
@@ -19,6 +19,10 @@ def game_of(ladder: Ladder) -> Game.ValueType:
 
 
 PARTNERSHIPS = ladder_of(Rules(game=GAME_DEBERC, seats=4))
+
+
+def sides_on(ladder: Ladder) -> int:
+    return 2 if ladder == PARTNERSHIPS else ladder % 10
 
 
 def decode_ladder(message: pb.Ladder) -> Ladder:

@@ -1,4 +1,9 @@
-"""Reads the lists. A page costs the same wherever it lies, and however long the list is."""
+"""Reads the lists. A page costs the same wherever it lies, and however long the list is.
+
+A list is a merge of ranges of one index: the qualified and the unqualified players of each period
+in which they last played. The week's list and the season's have one period, and all time has every
+season, which is how a rank lapses with nothing being written.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
@@ -11,52 +16,65 @@ from trickhall.wire.refusal import bad_request
 
 from .ladders import Ladder
 from .periods import season_after, season_of, week_after, week_of
-from .skill import PROVISIONAL_MATCHES
+from .ranks import earliest_active_season, needs_in
 
 _BEYOND_ANY_RATING = 2**31 - 1
+_UNRANKED = "u"
+_NEEDS = "season, qualified, matches_needed, opponents_needed"
 
 
 class Position(NamedTuple):
     """A point in a list's order, which stays put while players come and go around it."""
 
+    unranked: bool = False
     rating: int = _BEYOND_ANY_RATING
     player_id: UUID = UUID(int=0)
 
     @property
     def token(self) -> str:
-        return f"{self.rating}_{self.player_id.hex}"
+        return f"{_UNRANKED * self.unranked}{self.rating}_{self.player_id.hex}"
 
     @classmethod
     def from_token(cls, token: str) -> Self:
-        rating, _, player_id = token.partition("_")
+        rating, _, player_id = token.removeprefix(_UNRANKED).partition("_")
         try:
             if abs(int(rating)) <= _BEYOND_ANY_RATING:
-                return cls(int(rating), UUID(player_id))
+                return cls(token.startswith(_UNRANKED), int(rating), UUID(player_id))
         except ValueError:
             pass
         raise bad_request("page_token must be the next_page_token of this list")
 
 
 class Leaderboard:
-    """One ladder's list for the period that holds a given day."""
+    """One ladder's list for the period that holds a given day.
+
+    Its statements take the ladder and the first period whose players may have a rank, then a
+    position and a number of rows.
+    """
 
     def __init__(
         self, pool: Pool, ladder: Ladder, period: pb.Period.ValueType, today: date
     ) -> None:
         self._pool = pool
         self._ladder = ladder
-        self._period = period or pb.PERIOD_ALL_TIME
-        self._ends: date | None
-        if period == pb.PERIOD_WEEK:
-            self._began, self._ends = week_of(today), week_after(week_of(today))
-            in_period, self._record = "week = $2", "week_matches, week_wins"
-        elif period == pb.PERIOD_SEASON:
-            self._began, self._ends = season_of(today), season_after(season_of(today))
-            in_period, self._record = "season = $2", "season_matches, season_wins"
+        self._today = today
+        self._ends: date | None = None
+        self._column = "week" if period == pb.PERIOD_WEEK else "season"
+        kind = pb.PERIOD_WEEK if period == pb.PERIOD_WEEK else pb.PERIOD_SEASON
+        counts = f"rating_counts_v2 WHERE ladder = $1 AND period = {kind}"
+        if period in (pb.PERIOD_WEEK, pb.PERIOD_SEASON):
+            self._began = week_of(today) if period == pb.PERIOD_WEEK else season_of(today)
+            self._ends = (week_after if period == pb.PERIOD_WEEK else season_after)(self._began)
+            self._record = f"{self._column}_matches AS matches, {self._column}_wins AS wins"
+            self._periods = "SELECT $2::date"
+            self._everyone = self._active = f"{counts} AND began = $2"
         else:
-            self._began, self._ends = date(1970, 1, 1), None
-            in_period, self._record = "$2::date IS NOT NULL", "matches, wins"
-        self._is_on_list = f"listed AND ladder = $1 AND {in_period}"
+            self._began = earliest_active_season(today)
+            self._record = "matches, wins"
+            self._periods = f"""SELECT generate_series(
+                min(began)::timestamp, max(began), '3 months')::date FROM {counts}"""
+            self._everyone = f"rating_counts_v2 WHERE ladder = $1 AND period = {pb.PERIOD_ALL_TIME}"
+            self._active = f"{counts} AND began >= $2"
 
     def blank_page(self) -> pb.GetLeaderboardResponse:
         page = pb.GetLeaderboardResponse()
@@ -66,64 +84,75 @@ class Leaderboard:
         return page
 
     async def page_around(self, player_id: UUID, size: int) -> pb.GetLeaderboardResponse:
-        row = await self._pool.fetchrow(
-            f"""SELECT above.* FROM (
-                    SELECT rating FROM standings WHERE player_id = $3 AND {self._is_on_list}
-                ) AS own LEFT JOIN LATERAL (
-                    SELECT rating, player_id FROM standings
-                    WHERE {self._is_on_list} AND (-rating, player_id) < (-own.rating, $3)
-                    ORDER BY -rating DESC, player_id DESC OFFSET $4 LIMIT 1
-                ) AS above ON true""",
+        own = await self._pool.fetchrow(
+            f"""SELECT NOT (qualified AND {self._column} >= $2), rating, player_id FROM standings_v2
+                WHERE player_id = $3 AND ladder = $1 AND listed
+                  AND {self._column} IN ({self._periods})""",
             self._ladder,
             self._began,
             player_id,
-            (size - 1) // 2,
         )
-        if row is None:
+        if own is None:
             return await self.page_after(Position(), size, among=[])
-        return await self.page_after(Position(*row) if row["player_id"] else Position(), size)
+        wanted = (size + 1) // 2
+        above = await self._pool.fetch(
+            self._walk("standings_v2", upwards=True), self._ladder, self._began, *own, wanted
+        )
+        start = Position(*above[-1][:3]) if len(above) == wanted else Position()
+        return await self.page_after(start, size)
 
     async def page_after(
         self, position: Position, size: int, among: Sequence[str] | None = None
     ) -> pb.GetLeaderboardResponse:
-        # OFFSET 0 makes PostgreSQL look the few players up, not walk the list in search of them.
-        source = (
-            "standings"
-            if among is None
-            else "(SELECT * FROM standings WHERE player_id = ANY($7) OFFSET 0) AS few"
-        )
-        # One statement, so that the entries, their ranks and the total are of one moment.
+        # The few players are looked up first, lest PostgreSQL walk the list in search of them.
+        few = "few AS MATERIALIZED (SELECT * FROM standings_v2 WHERE player_id = ANY($7)),"
+        # One statement, so that the entries, their ranks and the totals are of one moment.
         rows = await self._pool.fetch(
-            f"""WITH ranks AS MATERIALIZED (
-                    SELECT rating, players,
-                           1 + sum(players) OVER (ORDER BY rating DESC) - players AS rank
-                    FROM rating_counts WHERE ladder = $1 AND began = $2 AND period = $3
-                ), page AS (
-                    SELECT player_id, rating, matches AS ever, {self._record} FROM {source}
-                    WHERE {self._is_on_list} AND (-rating, player_id) > ($4, $5)
-                    ORDER BY -rating, player_id LIMIT $6
-                )
-                SELECT total, rank, page.*
-                FROM (SELECT coalesce(sum(players), 0) AS total FROM ranks) AS whole
-                LEFT JOIN (page JOIN ranks USING (rating)) ON true
-                ORDER BY -page.rating, player_id""",
-            *(self._ladder, self._began, self._period),
-            *(-position.rating, position.player_id, size + 1),
+            f"""WITH {"" if among is None else few} ranks AS MATERIALIZED (
+                    SELECT rating, sum(players) AS players,
+                           1 + sum(sum(players)) OVER (ORDER BY rating DESC) - sum(players) AS rank
+                    FROM {self._active} AND qualified GROUP BY rating
+                ), page AS ({self._walk("standings_v2" if among is None else "few")})
+                SELECT unranked, page.rating, player_id, matches, wins, {_NEEDS},
+                       rank::integer, total, ranked::integer
+                FROM (SELECT coalesce(sum(players), 0) AS total FROM {self._everyone}) AS whole
+                CROSS JOIN (SELECT coalesce(sum(players), 0) AS ranked FROM ranks) AS best
+                LEFT JOIN (page LEFT JOIN ranks ON ranks.rating = page.rating AND NOT unranked)
+                    ON true
+                ORDER BY unranked, -page.rating, player_id""",
+            *(self._ladder, self._began, *position, size + 1),
             *(() if among is None else (among,)),
         )
         page = self.blank_page()
-        page.total_players = rows[0]["total"]
-        for _, rank, player_id, rating, ever, matches, wins in rows[:size]:
-            if player_id:
+        page.total_players, page.ranked_players = rows[0]["total"], rows[0]["ranked"]
+        for row in rows[:size]:
+            if row["player_id"]:
                 page.entries.add(
-                    rank=rank,
-                    player_id=str(player_id),
-                    rating=rating,
-                    provisional=ever < PROVISIONAL_MATCHES,
-                    matches=matches,
-                    wins=wins,
+                    rank=row["rank"],
+                    player_id=str(row["player_id"]),
+                    rating=row["rating"],
+                    provisional=not row["qualified"],
+                    matches=row["matches"],
+                    wins=row["wins"],
+                    needs=needs_in(row, self._today) if row["unranked"] else None,
                 )
         if len(rows) > size:
-            last = rows[size - 1]
-            page.next_page_token = Position(last["rating"], last["player_id"]).token
+            page.next_page_token = Position(*rows[size - 1][:3]).token
         return page
+
+    def _walk(self, source: str, upwards: bool = False) -> str:
+        """SQL for the players next to a position, nearest first. Each row begins with its own."""
+        beyond, order, sign = ("<", "DESC", "") if upwards else (">", "ASC", "-")
+        start = f"CASE WHEN unranked = $3 THEN -$4::integer ELSE {sign}{_BEYOND_ANY_RATING} END"
+        return f"""
+            SELECT unranked, rating, player_id, matches, wins, {_NEEDS} FROM (
+                SELECT began, kind, NOT (kind AND began >= $2) AS unranked
+                FROM ({self._periods}) AS periods (began), (VALUES (true), (false)) AS kinds (kind)
+            ) AS ranges, LATERAL (
+                SELECT rating, player_id, {self._record}, {_NEEDS} FROM {source}
+                WHERE listed AND ladder = $1 AND {self._column} = began AND qualified = kind
+                  AND (-rating, player_id) {beyond} ({start}, $5)
+                ORDER BY -rating {order}, player_id {order} LIMIT $6
+            ) AS found
+            WHERE unranked {beyond}= $3
+            ORDER BY unranked {order}, -rating {order}, player_id {order} LIMIT $6"""

@@ -2,15 +2,18 @@
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from trickhall.api.game.v1 import match_pb2
 from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL, Game
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 
 from .achievements import ACHIEVEMENTS, Achievement
-from .careers import Career, experience_at, experience_for, level_at
+from .careers import Career
+from .experience import DAILY_CAP, experience_at, level_at
 from .feats import Feat, Tally
 from .ladders import encode_ladder
 from .plays import Play
-from .skill import skill_after, skill_before
+from .policy_2 import PAID_RUN
+from .ranks import needs_of
 
 UNRATED_REASONS = {
     pb.UNRATED_NOT_MATCHMADE: "only tables made by matchmaking are rated",
@@ -21,6 +24,24 @@ UNRATED_REASONS = {
     pb.UNRATED_VOIDED: "an operator voided the match",
     pb.UNRATED_STAGED: "an operator chose the deals",
     pb.UNRATED_CALLED_OFF: "it was called off, because someone never joined",
+    pb.UNRATED_NEWER_RELEASE: "it was played under rules newer than this server's",
+}
+VOID_REASONS = {
+    match_pb2.VOID_REASON_UNFAIR_PLAY: " because of unfair play",
+    match_pb2.VOID_REASON_SERVER_FAULT: " because of a fault of the server",
+}
+RATING_LIMITS = {
+    pb.RATING_LIMIT_NEW_OPPONENTS: "you have gained most of what new players can give",
+    pb.RATING_LIMIT_SAME_OPPONENT: "you have gained most of what one opponent can give",
+    pb.RATING_LIMIT_RUN_OF_WINS: f"wins over one opponent stop paying after {PAID_RUN} in a row",
+}
+EXPERIENCE_LIMITS = {
+    pb.EXPERIENCE_LIMIT_BOTS: f"matches against bots earn at most {DAILY_CAP:,} a day",
+    pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY: (
+        f"your opponents hardly played, and such matches earn at most {DAILY_CAP:,} a day"
+    ),
+    pb.EXPERIENCE_LIMIT_LEFT: "a match that you leave earns none",
+    pb.EXPERIENCE_LIMIT_SAT_OUT: "most of your moves were made for you",
 }
 
 _STATISTICS: tuple[Feat, ...] = (
@@ -49,16 +70,29 @@ def encode_report(play: Play) -> pb.MatchReport:
     level = _level(play.experience_after)
     earned = [each for each in ACHIEVEMENTS.values() if each.id in play.achievements]
     at = int(play.ended_at.timestamp())
+    capped = play.experience_gained < play.experience_due
+    limit = (
+        play.experience_limit
+        if capped or not play.experience_due
+        else pb.EXPERIENCE_LIMIT_UNSPECIFIED
+    )
+    why_unrated = UNRATED_REASONS.get(play.unrated, "") + VOID_REASONS.get(play.void_reason, "")
     return pb.MatchReport(
         match_id=play.match_id,
         ladder=encode_ladder(play.ladder),
         place=play.place,
-        left=play.absent,
+        left=play.left,
         rating=None if play.unrated else _rating_change(play),
         unrated=play.unrated,
-        unrated_reason=UNRATED_REASONS.get(play.unrated, ""),
+        unrated_reason=why_unrated,
+        void_reason=play.void_reason,
+        rating_limit=play.rating_limit,
+        rating_limit_reason=RATING_LIMITS.get(play.rating_limit, ""),
+        needs=needs_of(play.matches_needed, play.opponents_needed),
         experience_gained=play.experience_gained,
-        experience_capped=play.experience_gained < experience_for(play.tally),
+        experience_capped=capped,
+        experience_limit=limit,
+        experience_limit_reason=EXPERIENCE_LIMITS.get(limit, ""),
         level=level,
         level_gained=play.experience_after - play.experience_gained < level.began_at,
         achievements=[_achievement(each, each.goal, at) for each in earned],
@@ -75,7 +109,7 @@ def encode_rated_match(play: Play) -> pb.RatedMatch:
 
 
 def _rating_change(play: Play) -> pb.RatingChange:
-    return pb.RatingChange(before=skill_before(play).rating, after=skill_after(play).rating)
+    return pb.RatingChange(before=play.rating_before, after=play.rating_after)
 
 
 def _level(experience: int) -> pb.Level:

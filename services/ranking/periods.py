@@ -20,3 +20,7 @@ def week_after(week: date) -> date:
 
 def season_after(season: date) -> date:
     return season_of(season + timedelta(days=100))
+
+
+def season_before(season: date) -> date:
+    return season_of(season - timedelta(days=1))

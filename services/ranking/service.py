@@ -12,21 +12,25 @@ from .internal import InternalServicer
 from .lobby import Lobby
 from .results import Results
 from .servicer import RankingServicer
+from .takeover import POSITION_NAME, Takeover
 
 
 async def start(host: Host) -> None:
     pool = await host.database("ranking")
     accounts = await follow_accounts(host, Role.RANKING, Accounts(), pool)
-    results = await follow_matches(host, Role.RANKING, RESULTS_FEED, Results(), pool)
+    results = await follow_matches(host, Role.RANKING, RESULTS_FEED, Results(), pool, POSITION_NAME)
+    takeover = Takeover(pool, results.wait_until_current)
+    host.health.require("ratings", takeover.is_ready)
     lobby = Lobby(host.connect("lobby", Role.RANKING))
     host.add_rpc(
         ranking_pb2.DESCRIPTOR.services_by_name["RankingService"],
-        RankingServicer(pool, lobby, results.wait_until_current),
+        RankingServicer(pool, lobby, takeover, results.wait_until_current),
     )
     host.add_rpc(
-        internal_pb2.DESCRIPTOR.services_by_name["RankingInternalService"], InternalServicer(pool)
+        internal_pb2.DESCRIPTOR.services_by_name["RankingInternalService"],
+        InternalServicer(pool, takeover),
     )
     host.add_rpc(
         admin_pb2.DESCRIPTOR.services_by_name["RankingAdminService"],
-        AdminServicer(results, accounts),
+        AdminServicer(pool, results, accounts),
     )

@@ -16,12 +16,13 @@ from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 
-from .ladders import decode_ladder, encode_ladder
+from .ladders import decode_ladder
 from .lists import Leaderboard, Position
 from .lobby import Lobby
 from .messages import encode_career, encode_rated_match, encode_report
-from .rows import read_career, read_play
-from .skill import PROVISIONAL_MATCHES
+from .ranks import ratings_of
+from .rows import PLAYS, read_career, read_play
+from .takeover import Takeover
 
 USUAL_PAGE = 25
 LARGEST_PAGE = 200
@@ -29,9 +30,12 @@ _AFTER_ANY_SEQUENCE = 2**63 - 1
 
 
 class RankingServicer:
-    def __init__(self, pool: Pool, lobby: Lobby, catch_up: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, pool: Pool, lobby: Lobby, takeover: Takeover, catch_up: Callable[[], Awaitable[None]]
+    ) -> None:
         self._pool = pool
         self._lobby = lobby
+        self._takeover = takeover
         self._catch_up = catch_up
         self._address_of = ProxySettings.load().network_of
         # It leaves room for a school of a thousand behind one router.
@@ -47,6 +51,7 @@ class RankingServicer:
         today, size = datetime.now(UTC).date(), _page_size(request.page_size)
         board = Leaderboard(self._pool, decode_ladder(request.ladder), request.period, today)
         position = Position.from_token(request.page_token) if request.page_token else Position()
+        await self._takeover.wait()
         if request.view == pb.VIEW_FRIENDS:
             friends = await self._lobby.friends_of(call.player_id)
             page = await board.page_after(position, size, [str(call.player_id), *friends])
@@ -60,33 +65,17 @@ class RankingServicer:
     @rpc(Role.PLAYER, even_if_banned=True)
     async def get_career(self, request: pb.GetCareerRequest, call: Call) -> pb.GetCareerResponse:
         player_id = _whose(request.player_id, call)
-        rows = await self._pool.fetch(
+        await self._takeover.wait()
+        ((deleted, stored),) = await self._pool.fetch(
             """SELECT (SELECT deleted FROM hidden_players WHERE player_id = $1),
-                      (SELECT career FROM careers WHERE player_id = $1),
-                      ladder, rating, matches, wins,
-                      CASE WHEN listed THEN (
-                          SELECT 1 + coalesce(sum(players), 0) FROM rating_counts
-                          WHERE ladder = own.ladder AND period = $2 AND began = 'epoch'
-                            AND rating > own.rating
-                      ) END AS rank
-               FROM (SELECT) AS always LEFT JOIN standings AS own ON player_id = $1
-               ORDER BY ladder""",
+                      (SELECT career FROM careers_v2 WHERE player_id = $1)""",
             player_id,
-            pb.PERIOD_ALL_TIME,
         )
-        if rows[0]["deleted"]:
+        if deleted:
             raise _player_not_found()
-        career = encode_career(str(player_id), read_career(rows[0]["career"]))
-        for *_, ladder, rating, matches, wins, rank in rows:
-            if ladder:
-                career.ratings.add(
-                    ladder=encode_ladder(ladder),
-                    rating=rating,
-                    provisional=matches < PROVISIONAL_MATCHES,
-                    rank=rank,
-                    matches=matches,
-                    wins=wins,
-                )
+        career = encode_career(str(player_id), read_career(stored))
+        ratings = await ratings_of(self._pool, [career.player_id], datetime.now(UTC).date())
+        career.ratings.extend(ratings[career.player_id])
         return pb.GetCareerResponse(career=career)
 
     @rpc(Role.PLAYER, even_if_banned=True)
@@ -96,11 +85,12 @@ class RankingServicer:
         player_id, size = _whose(request.player_id, call), _page_size(request.page_size)
         if not re.fullmatch("[0-9]{0,18}", request.page_token):
             raise bad_request("page_token must be the next_page_token of this history")
+        await self._takeover.wait()
         await self._refuse_if_deleted(player_id)
         rows = await self._pool.fetch(
-            """SELECT * FROM plays
-               WHERE player_id = $1 AND sequence < $2 AND ladder = $3 AND unrated = 0
-               ORDER BY sequence DESC LIMIT $4""",
+            f"""SELECT {PLAYS.columns} FROM plays_v2
+                WHERE player_id = $1 AND sequence < $2 AND ladder = $3 AND unrated = 0
+                ORDER BY sequence DESC LIMIT $4""",
             player_id,
             int(request.page_token or _AFTER_ANY_SEQUENCE),
             decode_ladder(request.ladder),
@@ -115,8 +105,8 @@ class RankingServicer:
     async def get_match_report(
         self, request: pb.GetMatchReportRequest, call: Call
     ) -> pb.GetMatchReportResponse:
-        query = """SELECT * FROM plays WHERE match_id = $1 AND player_id = $2
-                   AND NOT EXISTS (SELECT FROM hidden_players WHERE player_id = $2 AND deleted)"""
+        query = f"""SELECT {PLAYS.columns} FROM plays_v2 WHERE match_id = $1 AND player_id = $2
+                    AND NOT EXISTS (SELECT FROM hidden_players WHERE player_id = $2 AND deleted)"""
         key = parse_id(request.match_id, "match_id"), call.player_id
         row = await self._pool.fetchrow(query, *key)
         if row is None:

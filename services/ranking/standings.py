@@ -1,24 +1,19 @@
 """A player's position on one ladder, from their own rated plays in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
+from .form import Form
 from .ladders import Ladder
 from .periods import season_of, week_of
 from .plays import Play
-from .skill import FIRST_RATING, Skill, skill_after
 
 
 @dataclass(slots=True)
 class Standing:
-    """A row of `standings`."""
-
     player_id: str
     ladder: Ladder
     listed: bool
-    mu: float = Skill().mu
-    sigma: float = Skill().sigma
-    rating: int = FIRST_RATING
     matches: int = 0
     wins: int = 0
     season: date = date.min
@@ -27,9 +22,9 @@ class Standing:
     week: date = date.min
     week_matches: int = 0
     week_wins: int = 0
+    form: Form = field(default_factory=Form)
 
     def add(self, play: Play) -> None:
-        self.set_skill(skill_after(play))
         day, won = play.ended_at.date(), play.place == 1
         season, week = season_of(day), week_of(day)
         if season > self.season:
@@ -44,7 +39,3 @@ class Standing:
         if week == self.week:
             self.week_matches += 1
             self.week_wins += won
-
-    def set_skill(self, skill: Skill) -> None:
-        self.mu, self.sigma = skill
-        self.rating = skill.rating

@@ -1,9 +1,11 @@
 import asyncio
+from contextlib import AsyncExitStack
 
 import pytest
 
 from harness.system import empty_system
 from tests.ranking.support import Ranking
+from trickhall.client import Client
 
 
 @pytest.fixture(scope="package")
@@ -18,8 +20,20 @@ async def ranking_system(postgres, tmp_path_factory):
 @pytest.fixture
 async def ranking(ranking_system):
     """Starts each test from an empty log, as after a restore."""
-    await ranking_system.sql("table", "TRUNCATE entries")
+    await ranking_system.sql("table", "TRUNCATE entries, matches")
     await ranking_system.sql("table", "UPDATE log_head SET epoch = epoch + 1, sequence = 0")
     ranking = Ranking(ranking_system)
     await ranking.rebuild()
     return ranking
+
+
+@pytest.fixture
+async def guest(ranking_system):
+    async def sign_in(name=""):
+        client = Client(ranking_system.address, routes=ranking_system.routes())
+        await stack.enter_async_context(client)
+        await client.sign_in_as_guest(name)
+        return client
+
+    async with AsyncExitStack() as stack:
+        yield sign_in

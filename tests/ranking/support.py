@@ -1,4 +1,6 @@
-from harness.results import append
+from itertools import combinations
+
+from harness.results import append, ended
 from harness.system import eventually
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.api.ranking.v1.admin_pb2 import GetStatusRequest, RebuildRequest
@@ -12,11 +14,21 @@ from trickhall.wire.refusal import Refusal
 CALL_2, CALL_3, CALL_4 = (Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4))
 DEBERC_2, DEBERC_3, DEBERC_4 = (Rules(Game.DEBERC, seats) for seats in (2, 3, 4))
 CALL_2_LADDER = pb.Ladder(game="GAME_TRICK_CALL", seats=2)
-TABLES = ("plays", "careers", "standings", "rating_counts")
+TABLES = ("plays_v2", "careers_v2", "standings_v2", "rivalries", "rating_counts_v2")
 
 
 def new_players(count):
     return [str(new_id()) for _ in range(count)]
+
+
+def beats(winner, loser, **options):
+    return ended(CALL_2, [winner, loser], [1, 2], **options)
+
+
+def league(players, rounds=4, **options):
+    """Everyone meets everyone, and the earlier in `players` wins. It ranks eight people."""
+    pairs = sorted(combinations(range(len(players)), 2), key=lambda pair: pair[0] ^ pair[1])
+    return [beats(players[a], players[b], **options) for a, b in pairs * rounds]
 
 
 async def figures(fetch):

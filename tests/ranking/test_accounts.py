@@ -1,34 +1,18 @@
 """Names, friends, bans and deletions, with the real lobby."""
 
 import json
-from contextlib import AsyncExitStack
 from functools import partial
-
-import pytest
 
 from harness.commands import command_here
 from harness.results import ended
 from harness.system import eventually
-from tests.ranking.support import CALL_2, CALL_2_LADDER, CALL_3, new_players, refusal_of
+from tests.ranking.support import CALL_2, CALL_2_LADDER, CALL_3, league, new_players, refusal_of
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest, UnbanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.lobby.v1.social_pb2 import AddFriendRequest
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
-from trickhall.client import Client
 from trickhall.runtime.tokens import Role
-
-
-@pytest.fixture
-async def guest(ranking_system):
-    async def sign_in(name=""):
-        client = Client(ranking_system.address, routes=ranking_system.routes())
-        await stack.enter_async_context(client)
-        await client.sign_in_as_guest(name)
-        return client
-
-    async with AsyncExitStack() as stack:
-        yield sign_in
 
 
 async def until_listed(ranking, *players):
@@ -43,9 +27,8 @@ async def test_friends_keep_their_ranks_on_the_whole_list(ranking, guest):
     await me.social.AddFriend(AddFriendRequest(player_id=friend.player_id))
     await friend.social.AddFriend(AddFriendRequest(player_id=me.player_id))
     await me.social.AddFriend(AddFriendRequest(player_id=stranger.player_id))
-    await ranking.count(ended(CALL_3, [c.player_id for c in (friend, stranger, me)], [1, 2, 3]))
-    ladder = {"game": "GAME_TRICK_CALL", "seats": 3}
-    request = pb.GetLeaderboardRequest(ladder=ladder, view=pb.VIEW_FRIENDS, page_size=1)
+    await ranking.count(*league([*(c.player_id for c in (friend, stranger, me)), *new_players(5)]))
+    request = pb.GetLeaderboardRequest(ladder=CALL_2_LADDER, view=pb.VIEW_FRIENDS, page_size=1)
 
     first = await me.ranking.GetLeaderboard(request)
     request.page_token = first.next_page_token
@@ -69,8 +52,8 @@ async def test_a_banned_player_is_off_the_lists_until_the_ban_is_lifted(ranking,
     await until_listed(ranking, other)
     await ranking.rebuild()
 
-    assert [(e.rank, e.player_id) for e in (await ranking.page()).entries] == [(1, other)]
-    assert "unlisted, won 1 of 1" in (await command_here(system, "profile", "show", cheat)).stdout
+    assert [(e.rank, e.player_id) for e in (await ranking.page()).entries] == [(0, other)]
+    assert "no rank, won 1 of 1" in (await command_here(system, "profile", "show", cheat)).stdout
     await lobby.Unban(UnbanRequest(player_id=cheat))
     await until_listed(ranking, cheat, other)
     assert await ranking.page() == before
@@ -141,15 +124,19 @@ async def test_the_commands_print_one_line_an_entry_and_rebuild(ranking, guest):
     assert entries[0] == {
         "game": "trick_call",
         "seats": 3,
-        "rank": 1,
+        "rank": None,
         "player_id": oleg,
         "name": "Олег",
         "rating": rating,
         "provisional": True,
         "matches": 1,
         "wins": 1,
+        "needs": {"matches": 10, "opponents": 5, "recent_match": False},
     }
-    assert [entry["rank"] for entry in entries] == [1, 2, 3] + [1] * 125 + [126] * 95
+    assert [entry["seats"] for entry in entries] == [3] * 3 + [2] * 220
     lines = [line.split() for line in text.stdout.splitlines()]
-    assert lines[0] == ["3", "1", f"{rating}?", "1", "1", "Олег"]
-    assert [line[:2] for line in lines[1:]] == [["3", "2"], ["2", "1"], ["2", "1"]]
+    assert lines[0] == ["3", "-", f"{rating}?", "1", "1", "Олег"]
+    assert [line[:2] for line in lines[1:]] == [["3", "-"], ["2", "-"], ["2", "-"]]
+    shown = await run("profile", "show", oleg)
+    needs = "10 more matches against established players and 5 more established opponents"
+    assert f"A rank needs {needs}." in shown.stdout

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from harness.results import ended
+from harness.results import ended, forfeited
 from tests.ranking.support import CALL_2, DEBERC_2, DEBERC_3, DEBERC_4
 from trickhall.api.game.v1 import game_pb2 as game
 from trickhall.api.game.v1 import match_pb2 as match
+from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.services.ranking.achievements import ACHIEVEMENTS
-from trickhall.services.ranking.careers import Career, experience_at, level_at
+from trickhall.services.ranking.careers import Career
+from trickhall.services.ranking.experience import experience_at, level_at
 from trickhall.services.ranking.messages import encode_career, encode_report
 from trickhall.services.ranking.periods import season_after, season_of, week_of
 from trickhall.services.ranking.plays import plays_of
@@ -77,6 +79,65 @@ def test_leaving_earns_nothing_and_ends_a_streak(ending):
 
     assert play.tally == {"matches": 1, "matches_left": 1}
     assert (career.experience, career.streak, career.earned) == (0, 0, {})
+
+
+def test_a_guest_who_sits_down_and_leaves_does_not_lift_the_cap():
+    career, private = Career(), {"mode": match.MODE_PRIVATE, "at": NOON}
+
+    def report(**options):
+        return encode_report(add(career, ended(CALL_2, "ab", [1, 2], **private, **options)))
+
+    reports = [report(absent=[1]) for _ in range(7)] + [report(own_moves={1: 19})]
+
+    assert career.experience == 1000
+    assert [each.experience_limit for each in reports] == [0] * 6 + [
+        pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY
+    ] * 2
+    assert "opponents hardly played" in reports[-1].experience_limit_reason
+    assert report(absent=[1], own_moves={1: 20}).experience_gained == 150
+    assert report(absent=[1], policy=1).experience_gained == 150
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({"absent": [0]}, pb.EXPERIENCE_LIMIT_LEFT),
+        ({"own_moves": {0: 19}}, pb.EXPERIENCE_LIMIT_SAT_OUT),
+    ],
+)
+def test_a_bots_moves_earn_a_person_nothing_and_the_report_says_so(options, limit):
+    report = encode_report(add(Career(), ended(CALL_2, "ab", [1, 2], **options)))
+
+    assert (report.experience_gained, report.experience_limit) == (0, limit)
+    assert report.experience_limit_reason and not report.achievements
+
+
+@pytest.mark.parametrize("rules", [CALL_2, replace(DEBERC_2, target=1001)])
+def test_walkovers_are_wins_that_earn_no_achievement(rules):
+    career = Career(streak=2, best_streak=2)
+
+    for _ in range(100):
+        add(career, forfeited(rules, "ab", [1], at=NOON))
+
+    assert (career.earned, career.streak, career.experience) == ({}, 2, 1000)
+    assert sum(game.wins for game in encode_career("a", career).statistics) == 100
+
+
+def test_an_opponent_who_plays_and_then_quits_is_beaten():
+    play = add(Career(), forfeited(replace(DEBERC_2, target=1001), "ab", [1], deals=2))
+
+    assert {"first_match", "first_win"} <= set(play.achievements)
+    assert not {"big_game", "clean_sheet"} & set(play.achievements)
+    assert (play.experience_gained, play.experience_limit) == (60, 0)
+
+
+def test_losing_to_a_leavers_bot_earns_no_achievement_for_winning():
+    entry = ended(DEBERC_3, ["a", "b", match.BOT_LEVEL_EXPERT], [2, 1, 3], absent=[1])
+
+    play = add(Career(), entry)
+
+    assert play.place == 1
+    assert not {"first_win", "giant_killer", "clean_sheet"} & set(play.achievements)
 
 
 def test_an_aborted_match_counts_for_nothing():
@@ -160,7 +221,7 @@ def test_deberc_feats():
 def test_a_deberc_belongs_to_the_side_that_held_it():
     sheet = [deal({}, {}, outcome=game.OUTCOME_DEBERC)]
 
-    _, stayed = plays_of(1, with_sheet(DEBERC_2, [1, 2], sheet, absent=[0]).ended)
+    _, stayed = plays_of(1, with_sheet(DEBERC_2, [1, 2], sheet, absent=[0], policy=1).ended)
 
     assert stayed.tally["wins"] == stayed.tally["clean_wins"] == 1
     assert "debercs" not in stayed.tally

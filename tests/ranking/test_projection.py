@@ -1,20 +1,19 @@
 """The stored figures are a function of the log, whatever came between."""
 
 import random
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from harness.results import ended, voiding
-from tests.ranking.support import CALL_2, CALL_4, DEBERC_3, DEBERC_4, figures, new_players
+from harness.results import ended, random_log, voiding
+from tests.ranking.support import CALL_2, TABLES, figures, new_players
 from trickhall.api.events.v1.events_pb2 import LogEntry
-from trickhall.api.game.v1 import match_pb2 as match
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.api.ranking.v1.ranking_pb2 import UNRATED_VOIDED
 from trickhall.runtime.database import open_database
 from trickhall.runtime.settings import DatabaseSettings
 from trickhall.services.ranking import results
 from trickhall.services.ranking.accounts import Accounts
+from trickhall.services.ranking.plays import plays_of
 from trickhall.services.ranking.results import Results
 
 SEEDS = range(4)
@@ -36,32 +35,6 @@ async def connection(pool):
         await transaction.rollback()
 
 
-def random_log(chance, players, voidings=0):
-    """Matches of every sort over a turn of the season, with clocks that disagree."""
-    log, at = [], datetime(2030, 3, 28, tzinfo=UTC)
-    for _ in range(120):
-        rules = chance.choice([CALL_2, CALL_4, DEBERC_3, DEBERC_4])
-        seats = chance.sample([*players, *[match.BOT_LEVEL_EXPERT] * 3], rules.seats)
-        people = [seat for seat, who in enumerate(seats) if who in players]
-        at += timedelta(hours=chance.uniform(-4, 7))
-        if people:
-            entry = ended(
-                rules,
-                seats,
-                seed=chance.randrange(4),
-                at=at,
-                absent=[seat for seat in people[1:] if chance.random() < 0.1],
-                mode=chance.choices([match.MODE_MATCHMADE, match.MODE_PRIVATE], [5, 1])[0],
-                ending=chance.choices([1, 2, 3], [20, 1, 1])[0],
-            )
-            log.append(entry)
-    for entry in chance.choices(log, k=voidings):
-        log.insert(chance.randint(log.index(entry) + 1, len(log)), voiding(entry))
-    for sequence, entry in enumerate(log, 1):
-        entry.sequence = sequence
-    return log
-
-
 def in_batches(chance, log):
     cuts = sorted(chance.sample(range(1, len(log)), 15))
     return [log[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
@@ -75,6 +48,10 @@ async def rebuilt(connection, *batches):
     await Results().reset(connection)
     await Results().apply_all(connection, read())
     return await figures(connection.fetch)
+
+
+def is_rated(entry):
+    return entry.HasField("ended") and not plays_of(1, entry.ended)[0].unrated
 
 
 def deletion(player):
@@ -101,18 +78,24 @@ async def test_a_rebuild_equals_any_batching_with_voidings_deletions_and_bans(
     assert all(followed.values())
     assert await rebuilt(connection, log) == followed
     monkeypatch.setattr(results, "LEDGER_LIMIT", 20)
+    monkeypatch.setattr(results, "BATCHES_A_SIZING", 3)
+    monkeypatch.setattr("trickhall.services.ranking.table._ROWS_A_STATEMENT", 30)
     assert await rebuilt(connection, *in_batches(chance, log)) == followed
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_voiding_leaves_what_a_log_without_the_match_would(connection, seed, monkeypatch):
     monkeypatch.setattr("trickhall.services.ranking.voiding._MATCHES_A_READ", 7)
-    log = random_log(random.Random(seed), new_players(10 + 20 * seed), voidings=6)
+    log = random_log(random.Random(seed), new_players(8 + 6 * seed), voidings=12)
     struck = {entry.voided.match_id for entry in log}
+    # A ladder's age goes by its first match, even if that is voided.
+    firsts = {e.ended.setup.rules.SerializeToString(): e for e in log[::-1] if is_rated(e)}
+    struck -= {entry.ended.setup.match_id for entry in firsts.values()}
+    log = [e for e in log if e.HasField("ended") or e.voided.match_id in struck]
     without = await rebuilt(connection, [e for e in log if e.ended.setup.match_id not in struck])
 
     await rebuilt(connection, log)
-    await connection.execute("DELETE FROM plays WHERE unrated = $1", UNRATED_VOIDED)
+    await connection.execute("DELETE FROM plays_v2 WHERE unrated = $1", UNRATED_VOIDED)
 
     assert await figures(connection.fetch) == without
 
@@ -126,14 +109,15 @@ async def test_a_deletion_changes_nobody_elses_figures(connection):
     await Accounts().reset(connection)
     after = await rebuilt(connection, log)
 
-    for table in ("plays", "careers", "standings"):
+    for table in ("plays_v2", "careers_v2", "standings_v2"):
         assert [row for row in after[table] if gone not in row] == [
             row for row in before[table] if gone not in row
         ]
     assert not await connection.fetch(
-        """SELECT FROM careers WHERE player_id = $1
-           UNION ALL SELECT FROM standings WHERE player_id = $1 AND listed
-           UNION ALL SELECT FROM plays WHERE player_id = $1 AND (unrated <> 0 OR tally <> '{}')""",
+        """SELECT FROM careers_v2 WHERE player_id = $1
+           UNION ALL SELECT FROM standings_v2 WHERE player_id = $1 AND listed
+           UNION ALL SELECT FROM plays_v2
+           WHERE player_id = $1 AND (unrated <> 0 OR tally::text <> '{}')""",
         gone,
     )
 
@@ -150,3 +134,45 @@ async def test_voiding_an_unknown_match_changes_nothing(connection):
 async def test_an_entry_of_an_unknown_kind_is_never_skipped(connection):
     with pytest.raises(ValueError, match="entry 7"):
         await Results().apply(connection, [LogEntry(sequence=7)])
+
+
+async def test_a_column_may_be_added_to_any_table(connection, monkeypatch):
+    monkeypatch.setattr("trickhall.services.ranking.table._ROWS_A_STATEMENT", 30)
+    players = new_players(8)
+    log = random_log(random.Random(1), players, voidings=4)
+    await Accounts().apply(connection, [ban(players[1]), deletion(players[0])])
+    before = await rebuilt(connection, log)
+    tables = (*TABLES, "openings", "hidden_players")
+
+    for table in tables:
+        await connection.execute(f"ALTER TABLE {table} ADD COLUMN note text")
+    await connection.reload_schema_state()
+    await Accounts().apply(connection, [ban(players[1]), deletion(players[0])])
+    await rebuilt(connection, log[:100])
+    await Results().apply(connection, log[100:])
+    for table in tables:
+        await connection.execute(f"ALTER TABLE {table} DROP COLUMN note")
+
+    assert await figures(connection.fetch) == before
+
+
+async def test_a_ban_or_deletion_that_either_release_hears_of_reaches_both(connection):
+    gone, banned, other = new_players(3)
+    await rebuilt(connection, random_log(random.Random(1), [gone, banned, other]))
+    await connection.execute(
+        """INSERT INTO careers SELECT player_id, career FROM careers_v2;
+           INSERT INTO standings
+           SELECT player_id, ladder, listed, mu, sigma, rating, matches, wins, season,
+                  season_matches, season_wins, week, week_matches, week_wins FROM standings_v2"""
+    )
+
+    # As the first release writes them.
+    await connection.execute(
+        "INSERT INTO hidden_players VALUES ($1, true), ($2, false)", gone, banned
+    )
+
+    for suffix in ("", "_v2"):
+        listed = f"SELECT array_agg(DISTINCT player_id::text) FROM standings{suffix} WHERE listed"
+        assert await connection.fetchval(listed) == [other]
+        careers = f"SELECT array_agg(player_id::text) FROM careers{suffix}"
+        assert set(await connection.fetchval(careers)) == {banned, other}

@@ -127,6 +127,25 @@ async def test_each_result_counts_once_when_two_replicas_hear_it_twice_and_out_o
     assert await ranking.figures() == followed
 
 
+@pytest.mark.long
+async def test_after_an_upgrade_nothing_is_served_until_the_log_is_counted(own_system):
+    table, (a, b) = await own_system.start("table", "lobby"), new_players(2)
+    await (first := await own_system.start("ranking")).stop()
+    last = await append(own_system, [ended(CALL_2, [a, b], policy=policy) for policy in (1, 2)])
+    # As the first release leaves things, having counted both in its own tables.
+    await own_system.sql("ranking", "DELETE FROM feed_positions WHERE name LIKE 'results%'")
+    await own_system.sql("ranking", "INSERT INTO feed_positions VALUES ('results', 1, $1)", last)
+    await table.stop()
+
+    await first.start()
+    impatient = RankingServiceStub(own_system.connect(address=first.address, patience=0).channel)
+    request = pb.GetLeaderboardRequest(ladder=CALL_2_LADDER)
+    assert await refusal_of(impatient.GetLeaderboard(request)) == "TRY_AGAIN"
+    await table.start()
+
+    assert [entry.matches for entry in (await Ranking(own_system).page()).entries] == [2, 2]
+
+
 async def test_the_old_figures_are_served_during_a_rebuild(ranking):
     a, b = new_players(2)
     await ranking.count(ended(CALL_2, [a, b]))
@@ -139,7 +158,7 @@ async def test_the_old_figures_are_served_during_a_rebuild(ranking):
     try:
         await eventually(
             lambda: blocker.fetchval(
-                """SELECT count(*) FROM trickhall_ranking.standings AS seen, pg_locks
+                """SELECT count(*) FROM trickhall_ranking.standings_v2 AS seen, pg_locks
                    WHERE transactionid = seen.xmax"""
             )
         )
@@ -163,6 +182,7 @@ ACCESS = {
     "GetMatchReport": (MISSING, "RESULT_NOT_FOUND", None, DENIED, DENIED, DENIED),
     "GetSkills": (MISSING, DENIED, DENIED, DENIED, None, None),
     "Rebuild": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
+    "InspectVoiding": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
     "GetStatus": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
 }
 RPCS = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.cli.match_report import describe_needs
 from trickhall.cli.text import printable
 from trickhall.client import Client, Refusal
 
@@ -29,9 +30,11 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
     yield "Ratings" if career.ratings else "No rating yet: `trickhall play --ranked` earns one."
     for rating in career.ratings:
         ladder = f"{GAME_TITLES[rating.ladder.game]}, {rating.ladder.seats} seats"
-        rank = f"rank {rating.rank:,}" if rating.rank else "unlisted"
+        rank = f"rank {rating.rank:,}" if rating.rank else "no rank"
         standing = f"{rank}, won {rating.wins} of {rating.matches}"
         yield f"  {ladder:<20} {rating.rating:>5}  {standing}{', provisional' * rating.provisional}"
+        if rating.HasField("needs"):
+            yield f"    A rank needs {describe_needs(rating.needs)}."
 
     if played := [game for game in career.statistics if game.matches]:
         yield from ("", "Statistics")

@@ -8,6 +8,7 @@ from contextlib import AbstractAsyncContextManager
 
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.cli.login import add_login_arguments, signed_in
+from trickhall.cli.match_report import describe_needs
 from trickhall.cli.options import game_named, number
 from trickhall.cli.server import server_address, service_routes
 from trickhall.cli.text import printable
@@ -49,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    printed = 0
+    printed, yours = 0, []
     async with _client(args) as client:
         for seats in [args.seats] if args.seats else sorted(SEAT_COUNTS, reverse=True):
             async for entry in _entries(client, args, seats):
@@ -59,7 +60,11 @@ async def run(args: argparse.Namespace) -> None:
                     if not printed and sys.stdout.isatty():
                         print(COLUMNS.format("Seats", "Rank", "Rating ", "Matches", "Wins", "Name"))
                     print(_as_text(entry, seats))
+                    if args.view and not entry.rank and entry.player_id == client.player_id:
+                        yours.append(f"at {seats} seats needs {describe_needs(entry.needs)}")
                 printed += 1
+    for need in yours:
+        print(f"Your rank {need}.", file=sys.stderr)
     if not printed:
         who = "you are not" if args.view == pb.VIEW_AROUND_ME else "nobody is"
         print(f"{who} on this list yet; `trickhall play --ranked` is the way on", file=sys.stderr)
@@ -90,7 +95,12 @@ async def _entries(
 def _as_text(entry: pb.LeaderboardEntry, seats: int) -> str:
     rating = f"{entry.rating}{'?' if entry.provisional else ' '}"
     name = printable(entry.display_name) or entry.player_id
-    return COLUMNS.format(seats, entry.rank, rating, entry.matches, entry.wins, name)
+    return COLUMNS.format(seats, entry.rank or "-", rating, entry.matches, entry.wins, name)
+
+
+def _needs(entry: pb.LeaderboardEntry) -> dict[str, int] | None:
+    fields = pb.RankNeeds.DESCRIPTOR.fields_by_name
+    return None if entry.rank else {name: getattr(entry.needs, name) for name in fields}
 
 
 def _as_json(entry: pb.LeaderboardEntry, args: argparse.Namespace, seats: int) -> str:
@@ -98,12 +108,13 @@ def _as_json(entry: pb.LeaderboardEntry, args: argparse.Namespace, seats: int) -
         {
             "game": args.game,
             "seats": seats,
-            "rank": entry.rank,
+            "rank": entry.rank or None,
             "player_id": entry.player_id,
             "name": entry.display_name,
             "rating": entry.rating,
             "provisional": entry.provisional,
             "matches": entry.matches,
             "wins": entry.wins,
+            "needs": _needs(entry),
         }
     )

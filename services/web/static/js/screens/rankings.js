@@ -1,6 +1,7 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
+import { rankNeeds } from "../ui/career.js";
 import { choice, notice, pagedList } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { personRow } from "../ui/person.js";
@@ -65,18 +66,28 @@ export async function rankings() {
     choice(t("Period"), PERIODS, wish.period, (period) => show({ period })),
     choice(t("Show"), VIEWS, wish.view, (view) => show({ view })),
   );
-  const footnote = h("small.footnote", `? ${t("Provisional: fewer than ten ranked matches")}`);
+  const footnote = h(
+    "small.footnote",
+    t(
+      "A rank takes ten matches against five or more established players: those who began three days ago and have played out eight ranked matches against five people. Until then a rating has a question mark.",
+    ),
+  );
   return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote);
 }
 
 /** @param {Api.ranking.LeaderboardEntry} entry */
-function entryRow({ rank, playerId, rating, provisional, matches, wins }) {
+function entryRow({ rank, playerId, rating, provisional, matches, wins, needs }) {
+  const mine = playerId === myId();
   const row = personRow(
     playerId,
     t("Matches: {matches} · Wins: {wins}", { matches, wins }),
     h("b.change", rating, provisional && h("span.provisional", "?")),
   );
-  row.prepend(h("span.place", { "data-place": rank }, rank));
-  row.classList.toggle("mine", playerId === myId());
+  const place = rank ? { "data-place": rank } : { role: "img", "aria-label": t("No rank") };
+  row.prepend(h("span.place", place, rank || "–"));
+  if (needs && (mine || needs.recentMatch)) {
+    row.querySelector(".grow")?.append(h("small", rankNeeds(needs)));
+  }
+  row.classList.toggle("mine", mine);
   return row;
 }

@@ -16,11 +16,14 @@ const REASONS = {
   UNRATED_VOIDED: t("An operator voided this match, so all that it gave or cost is undone."),
   UNRATED_STAGED: t("Unrated: an operator chose the deals."),
   UNRATED_CALLED_OFF: t("Unrated: the match was called off, because someone never joined."),
+  UNRATED_NEWER_RELEASE: t("Unrated: the match was played under newer rules."),
+  VOID_REASON_UNFAIR_PLAY: t("The reason was unfair play."),
+  VOID_REASON_SERVER_FAULT: t("The reason was a fault of the server."),
   RATING_LIMIT_NEW_OPPONENTS: t(
-    "You have gained all that new players can give. Wins over established players still pay.",
+    "You have gained most of what new players can give. Wins over established players still pay.",
   ),
   RATING_LIMIT_SAME_OPPONENT: t(
-    "You have gained all that one opponent can give. Wins over others still pay.",
+    "You have gained most of what one opponent can give. Wins over others still pay.",
   ),
   RATING_LIMIT_RUN_OF_WINS: t(
     "A long run of wins over one opponent stops paying. Wins over others still pay.",
@@ -38,11 +41,12 @@ const REASONS = {
 /**
  * An element that fills itself once the result is counted.
  * @param {string} matchId
+ * @param {(report: Api.ranking.MatchReport) => import("./dom.js").Child} [extra] Shown last.
  */
-export function matchReport(matchId) {
+export function matchReport(matchId, extra) {
   const element = h("div.gains.stack", { "aria-live": "polite" });
   call("ranking.RankingService/GetMatchReport", { matchId }).then(
-    ({ report }) => fill(element, describe(report)),
+    ({ report }) => fill(element, describe(report), extra?.(report)),
     ignoring(),
   );
   return element;
@@ -62,5 +66,6 @@ function describe(report) {
     report.levelGained && h("p.up", t("You reach level {n}!", { n: level.number })),
     achievements.length > 0 && h("ul.badges", achievements.map(achievementBadge)),
     why(report.unrated),
+    why(report.voidReason),
   ];
 }

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
+from trickhall.api.ranking.v1 import ranking_pb2 as _ranking_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -50,6 +54,175 @@ class RebuildResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RebuildResponse: _TypeAlias = RebuildResponse  # noqa: Y015
+
+@_typing.final
+class InspectVoidingRequest(_message.Message):
+    """Matches that are void already are never chosen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    OTHER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """This player's matches in every mode, but for those that counted for nothing."""
+    match_id: _builtins.str
+    other_player_id: _builtins.str
+    """Only those in which this player sat too, as an opponent or a partner."""
+    @_builtins.property
+    def since(self) -> _timestamp_pb2.Timestamp:
+        """Ended at or after this time, to the second."""
+
+    @_builtins.property
+    def until(self) -> _timestamp_pb2.Timestamp:
+        """Ended before this time."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        other_player_id: _builtins.str = ...,
+        since: _timestamp_pb2.Timestamp | None = ...,
+        until: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "player_id", b"player_id", "since", b"since", "until", b"until", "whose", b"whose"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "other_player_id", b"other_player_id", "player_id", b"player_id", "since", b"since", "until", b"until", "whose", b"whose"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_whose: _TypeAlias = _typing.Literal["player_id", "match_id"]  # noqa: Y015
+    _WhichOneofArgType_whose: _TypeAlias = _typing.Literal["whose", b"whose"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_whose) -> _WhichOneofReturnType_whose | None: ...
+
+Global___InspectVoidingRequest: _TypeAlias = InspectVoidingRequest  # noqa: Y015
+
+@_typing.final
+class InspectVoidingResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
+    RATINGS_CHANGED_FIELD_NUMBER: _builtins.int
+    EXPERIENCE_FIELD_NUMBER: _builtins.int
+    ratings_changed: _builtins.int
+    """How many ratings would move in all."""
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChosenMatch]:
+        """In the order in which they ended."""
+
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingEffect]:
+        """The 200 that would move furthest, of the matches' players and of all whom they met since."""
+
+    @_builtins.property
+    def experience(self) -> _containers.RepeatedCompositeFieldContainer[Global___ExperienceEffect]:
+        """The 200 players who would lose most."""
+
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[Global___ChosenMatch] | None = ...,
+        ratings: _abc.Iterable[Global___RatingEffect] | None = ...,
+        ratings_changed: _builtins.int = ...,
+        experience: _abc.Iterable[Global___ExperienceEffect] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["experience", b"experience", "matches", b"matches", "ratings", b"ratings", "ratings_changed", b"ratings_changed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectVoidingResponse: _TypeAlias = InspectVoidingResponse  # noqa: Y015
+
+@_typing.final
+class ChosenMatch(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    LADDER_FIELD_NUMBER: _builtins.int
+    ENDED_AT_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    rated: _builtins.bool
+    @_builtins.property
+    def ladder(self) -> _ranking_pb2.Ladder: ...
+    @_builtins.property
+    def ended_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        ladder: _ranking_pb2.Ladder | None = ...,
+        ended_at: _timestamp_pb2.Timestamp | None = ...,
+        rated: _builtins.bool = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "ladder", b"ladder"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "ladder", b"ladder", "match_id", b"match_id", "player_ids", b"player_ids", "rated", b"rated"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChosenMatch: _TypeAlias = ChosenMatch  # noqa: Y015
+
+@_typing.final
+class RatingEffect(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    @_builtins.property
+    def before(self) -> _ranking_pb2.Rating: ...
+    @_builtins.property
+    def after(self) -> _ranking_pb2.Rating:
+        """Left out if the player would have no rated match left on the ladder."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        before: _ranking_pb2.Rating | None = ...,
+        after: _ranking_pb2.Rating | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatingEffect: _TypeAlias = RatingEffect  # noqa: Y015
+
+@_typing.final
+class ExperienceEffect(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    before: _builtins.int
+    after: _builtins.int
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        before: _builtins.int = ...,
+        after: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExperienceEffect: _TypeAlias = ExperienceEffect  # noqa: Y015
 
 @_typing.final
 class GetStatusRequest(_message.Message):

@@ -40,6 +40,11 @@ class RankingAdminServiceStub:
                 request_serializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildRequest.SerializeToString,
                 response_deserializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildResponse.FromString,
                 _registered_method=True)
+        self.InspectVoiding = channel.unary_unary(
+                '/trickhall.ranking.v1.RankingAdminService/InspectVoiding',
+                request_serializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingRequest.SerializeToString,
+                response_deserializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingResponse.FromString,
+                _registered_method=True)
         self.GetStatus = channel.unary_unary(
                 '/trickhall.ranking.v1.RankingAdminService/GetStatus',
                 request_serializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.GetStatusRequest.SerializeToString,
@@ -61,6 +66,17 @@ class RankingAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def InspectVoiding(self, request, context):
+        """Finds matches to give to table's `VoidMatches`, and says what voiding them would change. It
+        changes nothing, but new results wait for it as they would for the voiding. Safe to retry.
+
+        INVALID_ARGUMENT, BAD_REQUEST: a malformed id or time, or more than 10,000 matches.
+        UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetStatus(self, request, context):
         """How far ranking has read its feeds. Changes nothing; safe to retry.
         """
@@ -75,6 +91,11 @@ def add_RankingAdminServiceServicer_to_server(servicer, server):
                     servicer.Rebuild,
                     request_deserializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildRequest.FromString,
                     response_serializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildResponse.SerializeToString,
+            ),
+            'InspectVoiding': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectVoiding,
+                    request_deserializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingRequest.FromString,
+                    response_serializer=trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingResponse.SerializeToString,
             ),
             'GetStatus': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStatus,
@@ -110,6 +131,33 @@ class RankingAdminService:
             '/trickhall.ranking.v1.RankingAdminService/Rebuild',
             trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildRequest.SerializeToString,
             trickhall_dot_ranking_dot_v1_dot_admin__pb2.RebuildResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InspectVoiding(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.ranking.v1.RankingAdminService/InspectVoiding',
+            trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingRequest.SerializeToString,
+            trickhall_dot_ranking_dot_v1_dot_admin__pb2.InspectVoidingResponse.FromString,
             options,
             channel_credentials,
             insecure,

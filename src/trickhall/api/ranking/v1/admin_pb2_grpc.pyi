@@ -39,6 +39,13 @@ class RankingAdminServiceStub:
 
     UNAVAILABLE: table or the database is away.
     """
+    InspectVoiding: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectVoidingRequest, _admin_pb2.InspectVoidingResponse]
+    """Finds matches to give to table's `VoidMatches`, and says what voiding them would change. It
+    changes nothing, but new results wait for it as they would for the voiding. Safe to retry.
+
+    INVALID_ARGUMENT, BAD_REQUEST: a malformed id or time, or more than 10,000 matches.
+    UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
+    """
     GetStatus: _grpc.UnaryUnaryMultiCallable[_admin_pb2.GetStatusRequest, _admin_pb2.GetStatusResponse]
     """How far ranking has read its feeds. Changes nothing; safe to retry."""
 
@@ -52,6 +59,13 @@ class RankingAdminServiceAsyncStub(RankingAdminServiceStub):
     are served until then, and stay if the call fails or is cancelled. Safe to retry.
 
     UNAVAILABLE: table or the database is away.
+    """
+    InspectVoiding: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectVoidingRequest, _admin_pb2.InspectVoidingResponse]  # type: ignore[assignment]
+    """Finds matches to give to table's `VoidMatches`, and says what voiding them would change. It
+    changes nothing, but new results wait for it as they would for the voiding. Safe to retry.
+
+    INVALID_ARGUMENT, BAD_REQUEST: a malformed id or time, or more than 10,000 matches.
+    UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
     """
     GetStatus: _aio.UnaryUnaryMultiCallable[_admin_pb2.GetStatusRequest, _admin_pb2.GetStatusResponse]  # type: ignore[assignment]
     """How far ranking has read its feeds. Changes nothing; safe to retry."""
@@ -69,6 +83,19 @@ class RankingAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         are served until then, and stay if the call fails or is cancelled. Safe to retry.
 
         UNAVAILABLE: table or the database is away.
+        """
+
+    @_abc_1.abstractmethod
+    def InspectVoiding(
+        self,
+        request: _admin_pb2.InspectVoidingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.InspectVoidingResponse, _abc.Awaitable[_admin_pb2.InspectVoidingResponse]]:
+        """Finds matches to give to table's `VoidMatches`, and says what voiding them would change. It
+        changes nothing, but new results wait for it as they would for the voiding. Safe to retry.
+
+        INVALID_ARGUMENT, BAD_REQUEST: a malformed id or time, or more than 10,000 matches.
+        UNAVAILABLE, TRY_AGAIN: ranking could not catch up with table within two seconds.
         """
 
     @_abc_1.abstractmethod

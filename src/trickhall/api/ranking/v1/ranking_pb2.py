@@ -24,63 +24,64 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
+from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"trickhall/ranking/v1/ranking.proto\x12\x14trickhall.ranking.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\">\n\x06Ladder\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\r\n\x05seats\x18\x02 \x01(\r\"\xc4\x01\n\x15GetLeaderboardRequest\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12,\n\x06period\x18\x02 \x01(\x0e\x32\x1c.trickhall.ranking.v1.Period\x12(\n\x04view\x18\x03 \x01(\x0e\x32\x1a.trickhall.ranking.v1.View\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x83\x02\n\x16GetLeaderboardResponse\x12\x37\n\x07\x65ntries\x18\x01 \x03(\x0b\x32&.trickhall.ranking.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x15\n\rtotal_players\x18\x03 \x01(\r\x12\x34\n\x10period_starts_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0eperiod_ends_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0eranked_players\x18\x06 \x01(\r\"E\n\tRankNeeds\x12\x0f\n\x07matches\x18\x01 \x01(\r\x12\x11\n\topponents\x18\x02 \x01(\r\x12\x14\n\x0crecent_match\x18\x03 \x01(\x08\"\xcd\x01\n\x10LeaderboardEntry\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\x0e\n\x06\x61vatar\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x11\x12\x13\n\x0bprovisional\x18\x06 \x01(\x08\x12\x0f\n\x07matches\x18\x07 \x01(\r\x12\x0c\n\x04wins\x18\x08 \x01(\r\x12.\n\x05needs\x18\t \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds\"%\n\x10GetCareerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"A\n\x11GetCareerResponse\x12,\n\x06\x63\x61reer\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Career\"\xe5\x01\n\x06\x43\x61reer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12*\n\x05level\x18\x02 \x01(\x0b\x32\x1b.trickhall.ranking.v1.Level\x12-\n\x07ratings\x18\x03 \x03(\x0b\x32\x1c.trickhall.ranking.v1.Rating\x12\x37\n\x0c\x61\x63hievements\x18\x04 \x03(\x0b\x32!.trickhall.ranking.v1.Achievement\x12\x34\n\nstatistics\x18\x05 \x03(\x0b\x32 .trickhall.ranking.v1.Statistics\"N\n\x05Level\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\nexperience\x18\x02 \x01(\r\x12\x10\n\x08\x62\x65gan_at\x18\x03 \x01(\r\x12\x0f\n\x07next_at\x18\x04 \x01(\r\"\xb8\x01\n\x06Rating\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x0e\n\x06rating\x18\x02 \x01(\x11\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\x12\x0c\n\x04rank\x18\x04 \x01(\r\x12\x0f\n\x07matches\x18\x05 \x01(\r\x12\x0c\n\x04wins\x18\x06 \x01(\r\x12.\n\x05needs\x18\x07 \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds\"\xb3\x01\n\x0b\x41\x63hievement\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12%\n\x04game\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x10\n\x08progress\x18\x05 \x01(\r\x12\x0c\n\x04goal\x18\x06 \x01(\r\x12-\n\tearned_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x86\x02\n\nStatistics\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x0f\n\x07matches\x18\x02 \x01(\r\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\x14\n\x0cmatches_left\x18\x04 \x01(\r\x12\r\n\x05\x64\x65\x61ls\x18\x05 \x01(\r\x12\x0e\n\x06tricks\x18\x06 \x01(\r\x12\x12\n\nexact_bids\x18\x07 \x01(\r\x12\x14\n\x0c\x62id_accuracy\x18\x08 \x01(\x01\x12\x10\n\x08\x64\x65\x63lared\x18\t \x01(\r\x12\x14\n\x0c\x64\x65\x63lared_won\x18\n \x01(\r\x12\r\n\x05\x62ides\x18\x0b \x01(\r\x12\x0c\n\x04skis\x18\x0c \x01(\r\x12\x0e\n\x06\x62\x65llas\x18\r \x01(\r\"\x81\x01\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"f\n\x18GetRatingHistoryResponse\x12\x31\n\x07matches\x18\x01 \x03(\x0b\x32 .trickhall.ranking.v1.RatedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8f\x01\n\nRatedMatch\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x08\x65nded_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05place\x18\x03 \x01(\r\x12\x32\n\x06rating\x18\x04 \x01(\x0b\x32\".trickhall.ranking.v1.RatingChange\"-\n\x0cRatingChange\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\x11\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x11\")\n\x15GetMatchReportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"K\n\x16GetMatchReportResponse\x12\x31\n\x06report\x18\x01 \x01(\x0b\x32!.trickhall.ranking.v1.MatchReport\"\xff\x04\n\x0bMatchReport\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\r\n\x05place\x18\x03 \x01(\r\x12\x0c\n\x04left\x18\x04 \x01(\x08\x12\x32\n\x06rating\x18\x05 \x01(\x0b\x32\".trickhall.ranking.v1.RatingChange\x12.\n\x07unrated\x18\x06 \x01(\x0e\x32\x1d.trickhall.ranking.v1.Unrated\x12\x16\n\x0eunrated_reason\x18\x07 \x01(\t\x12\x19\n\x11\x65xperience_gained\x18\x08 \x01(\r\x12\x19\n\x11\x65xperience_capped\x18\t \x01(\x08\x12*\n\x05level\x18\n \x01(\x0b\x32\x1b.trickhall.ranking.v1.Level\x12\x14\n\x0clevel_gained\x18\x0b \x01(\x08\x12\x37\n\x0c\x61\x63hievements\x18\x0c \x03(\x0b\x32!.trickhall.ranking.v1.Achievement\x12\x37\n\x0crating_limit\x18\r \x01(\x0e\x32!.trickhall.ranking.v1.RatingLimit\x12\x1b\n\x13rating_limit_reason\x18\x0e \x01(\t\x12?\n\x10\x65xperience_limit\x18\x0f \x01(\x0e\x32%.trickhall.ranking.v1.ExperienceLimit\x12\x1f\n\x17\x65xperience_limit_reason\x18\x10 \x01(\t\x12.\n\x05needs\x18\x11 \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds*Y\n\x06Period\x12\x16\n\x12PERIOD_UNSPECIFIED\x10\x00\x12\x13\n\x0fPERIOD_ALL_TIME\x10\x01\x12\x11\n\rPERIOD_SEASON\x10\x02\x12\x0f\n\x0bPERIOD_WEEK\x10\x03*P\n\x04View\x12\x14\n\x10VIEW_UNSPECIFIED\x10\x00\x12\x0c\n\x08VIEW_TOP\x10\x01\x12\x12\n\x0eVIEW_AROUND_ME\x10\x02\x12\x10\n\x0cVIEW_FRIENDS\x10\x03*\xe1\x01\n\x07Unrated\x12\x17\n\x13UNRATED_UNSPECIFIED\x10\x00\x12\x19\n\x15UNRATED_NOT_MATCHMADE\x10\x01\x12\x17\n\x13UNRATED_HOUSE_RULES\x10\x02\x12\x1d\n\x19UNRATED_NO_HUMAN_OPPONENT\x10\x03\x12\x15\n\x11UNRATED_ABANDONED\x10\x04\x12\x13\n\x0fUNRATED_ABORTED\x10\x05\x12\x12\n\x0eUNRATED_VOIDED\x10\x06\x12\x12\n\x0eUNRATED_STAGED\x10\x07\x12\x16\n\x12UNRATED_CALLED_OFF\x10\x08*\x89\x01\n\x0bRatingLimit\x12\x1c\n\x18RATING_LIMIT_UNSPECIFIED\x10\x00\x12\x1e\n\x1aRATING_LIMIT_NEW_OPPONENTS\x10\x01\x12\x1e\n\x1aRATING_LIMIT_SAME_OPPONENT\x10\x02\x12\x1c\n\x18RATING_LIMIT_RUN_OF_WINS\x10\x03*\xac\x01\n\x0f\x45xperienceLimit\x12 \n\x1c\x45XPERIENCE_LIMIT_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45XPERIENCE_LIMIT_BOTS\x10\x01\x12#\n\x1f\x45XPERIENCE_LIMIT_OPPONENTS_AWAY\x10\x02\x12\x19\n\x15\x45XPERIENCE_LIMIT_LEFT\x10\x03\x12\x1c\n\x18\x45XPERIENCE_LIMIT_SAT_OUT\x10\x04\x32\xbb\x03\n\x0eRankingService\x12k\n\x0eGetLeaderboard\x12+.trickhall.ranking.v1.GetLeaderboardRequest\x1a,.trickhall.ranking.v1.GetLeaderboardResponse\x12\\\n\tGetCareer\x12&.trickhall.ranking.v1.GetCareerRequest\x1a\'.trickhall.ranking.v1.GetCareerResponse\x12q\n\x10GetRatingHistory\x12-.trickhall.ranking.v1.GetRatingHistoryRequest\x1a..trickhall.ranking.v1.GetRatingHistoryResponse\x12k\n\x0eGetMatchReport\x12+.trickhall.ranking.v1.GetMatchReportRequest\x1a,.trickhall.ranking.v1.GetMatchReportResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"trickhall/ranking/v1/ranking.proto\x12\x14trickhall.ranking.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\">\n\x06Ladder\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\r\n\x05seats\x18\x02 \x01(\r\"\xc4\x01\n\x15GetLeaderboardRequest\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12,\n\x06period\x18\x02 \x01(\x0e\x32\x1c.trickhall.ranking.v1.Period\x12(\n\x04view\x18\x03 \x01(\x0e\x32\x1a.trickhall.ranking.v1.View\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x83\x02\n\x16GetLeaderboardResponse\x12\x37\n\x07\x65ntries\x18\x01 \x03(\x0b\x32&.trickhall.ranking.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x15\n\rtotal_players\x18\x03 \x01(\r\x12\x34\n\x10period_starts_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0eperiod_ends_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0eranked_players\x18\x06 \x01(\r\"E\n\tRankNeeds\x12\x0f\n\x07matches\x18\x01 \x01(\r\x12\x11\n\topponents\x18\x02 \x01(\r\x12\x14\n\x0crecent_match\x18\x03 \x01(\x08\"\xcd\x01\n\x10LeaderboardEntry\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\x0e\n\x06\x61vatar\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x11\x12\x13\n\x0bprovisional\x18\x06 \x01(\x08\x12\x0f\n\x07matches\x18\x07 \x01(\r\x12\x0c\n\x04wins\x18\x08 \x01(\r\x12.\n\x05needs\x18\t \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds\"%\n\x10GetCareerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"A\n\x11GetCareerResponse\x12,\n\x06\x63\x61reer\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Career\"\xe5\x01\n\x06\x43\x61reer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12*\n\x05level\x18\x02 \x01(\x0b\x32\x1b.trickhall.ranking.v1.Level\x12-\n\x07ratings\x18\x03 \x03(\x0b\x32\x1c.trickhall.ranking.v1.Rating\x12\x37\n\x0c\x61\x63hievements\x18\x04 \x03(\x0b\x32!.trickhall.ranking.v1.Achievement\x12\x34\n\nstatistics\x18\x05 \x03(\x0b\x32 .trickhall.ranking.v1.Statistics\"N\n\x05Level\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\nexperience\x18\x02 \x01(\r\x12\x10\n\x08\x62\x65gan_at\x18\x03 \x01(\r\x12\x0f\n\x07next_at\x18\x04 \x01(\r\"\xb8\x01\n\x06Rating\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x0e\n\x06rating\x18\x02 \x01(\x11\x12\x13\n\x0bprovisional\x18\x03 \x01(\x08\x12\x0c\n\x04rank\x18\x04 \x01(\r\x12\x0f\n\x07matches\x18\x05 \x01(\r\x12\x0c\n\x04wins\x18\x06 \x01(\r\x12.\n\x05needs\x18\x07 \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds\"\xb3\x01\n\x0b\x41\x63hievement\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12%\n\x04game\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x10\n\x08progress\x18\x05 \x01(\r\x12\x0c\n\x04goal\x18\x06 \x01(\r\x12-\n\tearned_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x86\x02\n\nStatistics\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x0f\n\x07matches\x18\x02 \x01(\r\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\x14\n\x0cmatches_left\x18\x04 \x01(\r\x12\r\n\x05\x64\x65\x61ls\x18\x05 \x01(\r\x12\x0e\n\x06tricks\x18\x06 \x01(\r\x12\x12\n\nexact_bids\x18\x07 \x01(\r\x12\x14\n\x0c\x62id_accuracy\x18\x08 \x01(\x01\x12\x10\n\x08\x64\x65\x63lared\x18\t \x01(\r\x12\x14\n\x0c\x64\x65\x63lared_won\x18\n \x01(\r\x12\r\n\x05\x62ides\x18\x0b \x01(\r\x12\x0c\n\x04skis\x18\x0c \x01(\r\x12\x0e\n\x06\x62\x65llas\x18\r \x01(\r\"\x81\x01\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"f\n\x18GetRatingHistoryResponse\x12\x31\n\x07matches\x18\x01 \x03(\x0b\x32 .trickhall.ranking.v1.RatedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8f\x01\n\nRatedMatch\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x08\x65nded_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05place\x18\x03 \x01(\r\x12\x32\n\x06rating\x18\x04 \x01(\x0b\x32\".trickhall.ranking.v1.RatingChange\"-\n\x0cRatingChange\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\x11\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x11\")\n\x15GetMatchReportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"K\n\x16GetMatchReportResponse\x12\x31\n\x06report\x18\x01 \x01(\x0b\x32!.trickhall.ranking.v1.MatchReport\"\xb3\x05\n\x0bMatchReport\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\r\n\x05place\x18\x03 \x01(\r\x12\x0c\n\x04left\x18\x04 \x01(\x08\x12\x32\n\x06rating\x18\x05 \x01(\x0b\x32\".trickhall.ranking.v1.RatingChange\x12.\n\x07unrated\x18\x06 \x01(\x0e\x32\x1d.trickhall.ranking.v1.Unrated\x12\x16\n\x0eunrated_reason\x18\x07 \x01(\t\x12\x19\n\x11\x65xperience_gained\x18\x08 \x01(\r\x12\x19\n\x11\x65xperience_capped\x18\t \x01(\x08\x12*\n\x05level\x18\n \x01(\x0b\x32\x1b.trickhall.ranking.v1.Level\x12\x14\n\x0clevel_gained\x18\x0b \x01(\x08\x12\x37\n\x0c\x61\x63hievements\x18\x0c \x03(\x0b\x32!.trickhall.ranking.v1.Achievement\x12\x37\n\x0crating_limit\x18\r \x01(\x0e\x32!.trickhall.ranking.v1.RatingLimit\x12\x1b\n\x13rating_limit_reason\x18\x0e \x01(\t\x12?\n\x10\x65xperience_limit\x18\x0f \x01(\x0e\x32%.trickhall.ranking.v1.ExperienceLimit\x12\x1f\n\x17\x65xperience_limit_reason\x18\x10 \x01(\t\x12.\n\x05needs\x18\x11 \x01(\x0b\x32\x1f.trickhall.ranking.v1.RankNeeds\x12\x32\n\x0bvoid_reason\x18\x12 \x01(\x0e\x32\x1d.trickhall.game.v1.VoidReason*Y\n\x06Period\x12\x16\n\x12PERIOD_UNSPECIFIED\x10\x00\x12\x13\n\x0fPERIOD_ALL_TIME\x10\x01\x12\x11\n\rPERIOD_SEASON\x10\x02\x12\x0f\n\x0bPERIOD_WEEK\x10\x03*P\n\x04View\x12\x14\n\x10VIEW_UNSPECIFIED\x10\x00\x12\x0c\n\x08VIEW_TOP\x10\x01\x12\x12\n\x0eVIEW_AROUND_ME\x10\x02\x12\x10\n\x0cVIEW_FRIENDS\x10\x03*\xfc\x01\n\x07Unrated\x12\x17\n\x13UNRATED_UNSPECIFIED\x10\x00\x12\x19\n\x15UNRATED_NOT_MATCHMADE\x10\x01\x12\x17\n\x13UNRATED_HOUSE_RULES\x10\x02\x12\x1d\n\x19UNRATED_NO_HUMAN_OPPONENT\x10\x03\x12\x15\n\x11UNRATED_ABANDONED\x10\x04\x12\x13\n\x0fUNRATED_ABORTED\x10\x05\x12\x12\n\x0eUNRATED_VOIDED\x10\x06\x12\x12\n\x0eUNRATED_STAGED\x10\x07\x12\x16\n\x12UNRATED_CALLED_OFF\x10\x08\x12\x19\n\x15UNRATED_NEWER_RELEASE\x10\t*\x89\x01\n\x0bRatingLimit\x12\x1c\n\x18RATING_LIMIT_UNSPECIFIED\x10\x00\x12\x1e\n\x1aRATING_LIMIT_NEW_OPPONENTS\x10\x01\x12\x1e\n\x1aRATING_LIMIT_SAME_OPPONENT\x10\x02\x12\x1c\n\x18RATING_LIMIT_RUN_OF_WINS\x10\x03*\xac\x01\n\x0f\x45xperienceLimit\x12 \n\x1c\x45XPERIENCE_LIMIT_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45XPERIENCE_LIMIT_BOTS\x10\x01\x12#\n\x1f\x45XPERIENCE_LIMIT_OPPONENTS_AWAY\x10\x02\x12\x19\n\x15\x45XPERIENCE_LIMIT_LEFT\x10\x03\x12\x1c\n\x18\x45XPERIENCE_LIMIT_SAT_OUT\x10\x04\x32\xbb\x03\n\x0eRankingService\x12k\n\x0eGetLeaderboard\x12+.trickhall.ranking.v1.GetLeaderboardRequest\x1a,.trickhall.ranking.v1.GetLeaderboardResponse\x12\\\n\tGetCareer\x12&.trickhall.ranking.v1.GetCareerRequest\x1a\'.trickhall.ranking.v1.GetCareerResponse\x12q\n\x10GetRatingHistory\x12-.trickhall.ranking.v1.GetRatingHistoryRequest\x1a..trickhall.ranking.v1.GetRatingHistoryResponse\x12k\n\x0eGetMatchReport\x12+.trickhall.ranking.v1.GetMatchReportRequest\x1a,.trickhall.ranking.v1.GetMatchReportResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.ranking.v1.ranking_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PERIOD']._serialized_start=3170
-  _globals['_PERIOD']._serialized_end=3259
-  _globals['_VIEW']._serialized_start=3261
-  _globals['_VIEW']._serialized_end=3341
-  _globals['_UNRATED']._serialized_start=3344
-  _globals['_UNRATED']._serialized_end=3569
-  _globals['_RATINGLIMIT']._serialized_start=3572
-  _globals['_RATINGLIMIT']._serialized_end=3709
-  _globals['_EXPERIENCELIMIT']._serialized_start=3712
-  _globals['_EXPERIENCELIMIT']._serialized_end=3884
-  _globals['_LADDER']._serialized_start=123
-  _globals['_LADDER']._serialized_end=185
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=188
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=384
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=387
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=646
-  _globals['_RANKNEEDS']._serialized_start=648
-  _globals['_RANKNEEDS']._serialized_end=717
-  _globals['_LEADERBOARDENTRY']._serialized_start=720
-  _globals['_LEADERBOARDENTRY']._serialized_end=925
-  _globals['_GETCAREERREQUEST']._serialized_start=927
-  _globals['_GETCAREERREQUEST']._serialized_end=964
-  _globals['_GETCAREERRESPONSE']._serialized_start=966
-  _globals['_GETCAREERRESPONSE']._serialized_end=1031
-  _globals['_CAREER']._serialized_start=1034
-  _globals['_CAREER']._serialized_end=1263
-  _globals['_LEVEL']._serialized_start=1265
-  _globals['_LEVEL']._serialized_end=1343
-  _globals['_RATING']._serialized_start=1346
-  _globals['_RATING']._serialized_end=1530
-  _globals['_ACHIEVEMENT']._serialized_start=1533
-  _globals['_ACHIEVEMENT']._serialized_end=1712
-  _globals['_STATISTICS']._serialized_start=1715
-  _globals['_STATISTICS']._serialized_end=1977
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=1980
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=2109
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=2111
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=2213
-  _globals['_RATEDMATCH']._serialized_start=2216
-  _globals['_RATEDMATCH']._serialized_end=2359
-  _globals['_RATINGCHANGE']._serialized_start=2361
-  _globals['_RATINGCHANGE']._serialized_end=2406
-  _globals['_GETMATCHREPORTREQUEST']._serialized_start=2408
-  _globals['_GETMATCHREPORTREQUEST']._serialized_end=2449
-  _globals['_GETMATCHREPORTRESPONSE']._serialized_start=2451
-  _globals['_GETMATCHREPORTRESPONSE']._serialized_end=2526
-  _globals['_MATCHREPORT']._serialized_start=2529
-  _globals['_MATCHREPORT']._serialized_end=3168
-  _globals['_RANKINGSERVICE']._serialized_start=3887
-  _globals['_RANKINGSERVICE']._serialized_end=4330
+  _globals['_PERIOD']._serialized_start=3253
+  _globals['_PERIOD']._serialized_end=3342
+  _globals['_VIEW']._serialized_start=3344
+  _globals['_VIEW']._serialized_end=3424
+  _globals['_UNRATED']._serialized_start=3427
+  _globals['_UNRATED']._serialized_end=3679
+  _globals['_RATINGLIMIT']._serialized_start=3682
+  _globals['_RATINGLIMIT']._serialized_end=3819
+  _globals['_EXPERIENCELIMIT']._serialized_start=3822
+  _globals['_EXPERIENCELIMIT']._serialized_end=3994
+  _globals['_LADDER']._serialized_start=154
+  _globals['_LADDER']._serialized_end=216
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=219
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=415
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=418
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=677
+  _globals['_RANKNEEDS']._serialized_start=679
+  _globals['_RANKNEEDS']._serialized_end=748
+  _globals['_LEADERBOARDENTRY']._serialized_start=751
+  _globals['_LEADERBOARDENTRY']._serialized_end=956
+  _globals['_GETCAREERREQUEST']._serialized_start=958
+  _globals['_GETCAREERREQUEST']._serialized_end=995
+  _globals['_GETCAREERRESPONSE']._serialized_start=997
+  _globals['_GETCAREERRESPONSE']._serialized_end=1062
+  _globals['_CAREER']._serialized_start=1065
+  _globals['_CAREER']._serialized_end=1294
+  _globals['_LEVEL']._serialized_start=1296
+  _globals['_LEVEL']._serialized_end=1374
+  _globals['_RATING']._serialized_start=1377
+  _globals['_RATING']._serialized_end=1561
+  _globals['_ACHIEVEMENT']._serialized_start=1564
+  _globals['_ACHIEVEMENT']._serialized_end=1743
+  _globals['_STATISTICS']._serialized_start=1746
+  _globals['_STATISTICS']._serialized_end=2008
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=2011
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=2140
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=2142
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=2244
+  _globals['_RATEDMATCH']._serialized_start=2247
+  _globals['_RATEDMATCH']._serialized_end=2390
+  _globals['_RATINGCHANGE']._serialized_start=2392
+  _globals['_RATINGCHANGE']._serialized_end=2437
+  _globals['_GETMATCHREPORTREQUEST']._serialized_start=2439
+  _globals['_GETMATCHREPORTREQUEST']._serialized_end=2480
+  _globals['_GETMATCHREPORTRESPONSE']._serialized_start=2482
+  _globals['_GETMATCHREPORTRESPONSE']._serialized_end=2557
+  _globals['_MATCHREPORT']._serialized_start=2560
+  _globals['_MATCHREPORT']._serialized_end=3251
+  _globals['_RANKINGSERVICE']._serialized_start=3997
+  _globals['_RANKINGSERVICE']._serialized_end=4440
 # @@protoc_insertion_point(module_scope)

@@ -10,6 +10,7 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
+from trickhall.api.game.v1 import match_pb2 as _match_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -94,6 +95,8 @@ class _UnratedEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Unrated.Value
     """An operator chose its deals."""
     UNRATED_CALLED_OFF: _Unrated.ValueType  # 8
     """It was called off, because someone never joined it."""
+    UNRATED_NEWER_RELEASE: _Unrated.ValueType  # 9
+    """A later release ended it, under rules that this one does not know."""
 
 class Unrated(_Unrated, metaclass=_UnratedEnumTypeWrapper):
     """Why a match moved nobody's rating."""
@@ -114,6 +117,8 @@ UNRATED_STAGED: Unrated.ValueType  # 7
 """An operator chose its deals."""
 UNRATED_CALLED_OFF: Unrated.ValueType  # 8
 """It was called off, because someone never joined it."""
+UNRATED_NEWER_RELEASE: Unrated.ValueType  # 9
+"""A later release ended it, under rules that this one does not know."""
 Global___Unrated: _TypeAlias = Unrated  # noqa: Y015
 
 class _RatingLimit:
@@ -124,20 +129,20 @@ class _RatingLimitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RatingLim
     DESCRIPTOR: _descriptor.EnumDescriptor
     RATING_LIMIT_UNSPECIFIED: _RatingLimit.ValueType  # 0
     RATING_LIMIT_NEW_OPPONENTS: _RatingLimit.ValueType  # 1
-    """The player has gained all that opponents who are not yet established can give."""
+    """The player has gained most of what opponents who are not yet established can give."""
     RATING_LIMIT_SAME_OPPONENT: _RatingLimit.ValueType  # 2
-    """The player has gained all that one opponent can give."""
+    """The player has gained most of what one opponent can give."""
     RATING_LIMIT_RUN_OF_WINS: _RatingLimit.ValueType  # 3
     """The player has beaten this opponent too many times in a row."""
 
 class RatingLimit(_RatingLimit, metaclass=_RatingLimitEnumTypeWrapper):
-    """Why a rated match paid less than the skills alone would have it pay. Losses are never limited."""
+    """Why a rated match paid under half of what it would have against an opponent. Losses always count."""
 
 RATING_LIMIT_UNSPECIFIED: RatingLimit.ValueType  # 0
 RATING_LIMIT_NEW_OPPONENTS: RatingLimit.ValueType  # 1
-"""The player has gained all that opponents who are not yet established can give."""
+"""The player has gained most of what opponents who are not yet established can give."""
 RATING_LIMIT_SAME_OPPONENT: RatingLimit.ValueType  # 2
-"""The player has gained all that one opponent can give."""
+"""The player has gained most of what one opponent can give."""
 RATING_LIMIT_RUN_OF_WINS: RatingLimit.ValueType  # 3
 """The player has beaten this opponent too many times in a row."""
 Global___RatingLimit: _TypeAlias = RatingLimit  # noqa: Y015
@@ -278,7 +283,7 @@ Global___GetLeaderboardResponse: _TypeAlias = GetLeaderboardResponse  # noqa: Y0
 @_typing.final
 class RankNeeds(_message.Message):
     """What a player still lacks for a rank on one ladder. An established opponent is one who has played
-    out ten rated matches there, against five people or more.
+    out eight rated matches there, against five people or more, and whose first was three days ago.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -786,6 +791,7 @@ class MatchReport(_message.Message):
     EXPERIENCE_LIMIT_FIELD_NUMBER: _builtins.int
     EXPERIENCE_LIMIT_REASON_FIELD_NUMBER: _builtins.int
     NEEDS_FIELD_NUMBER: _builtins.int
+    VOID_REASON_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     place: _builtins.int
     """The official one. Zero if the match has no result."""
@@ -804,6 +810,8 @@ class MatchReport(_message.Message):
     experience_limit: Global___ExperienceLimit.ValueType
     experience_limit_reason: _builtins.str
     """`experience_limit` in English."""
+    void_reason: _match_pb2.VoidReason.ValueType
+    """With UNRATED_VOIDED, if the operator gave one."""
     @_builtins.property
     def ladder(self) -> Global___Ladder: ...
     @_builtins.property
@@ -842,10 +850,11 @@ class MatchReport(_message.Message):
         experience_limit: Global___ExperienceLimit.ValueType = ...,
         experience_limit_reason: _builtins.str = ...,
         needs: Global___RankNeeds | None = ...,
+        void_reason: _match_pb2.VoidReason.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "level", b"level", "needs", b"needs", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "experience_capped", b"experience_capped", "experience_gained", b"experience_gained", "experience_limit", b"experience_limit", "experience_limit_reason", b"experience_limit_reason", "ladder", b"ladder", "left", b"left", "level", b"level", "level_gained", b"level_gained", "match_id", b"match_id", "needs", b"needs", "place", b"place", "rating", b"rating", "rating_limit", b"rating_limit", "rating_limit_reason", b"rating_limit_reason", "unrated", b"unrated", "unrated_reason", b"unrated_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "experience_capped", b"experience_capped", "experience_gained", b"experience_gained", "experience_limit", b"experience_limit", "experience_limit_reason", b"experience_limit_reason", "ladder", b"ladder", "left", b"left", "level", b"level", "level_gained", b"level_gained", "match_id", b"match_id", "needs", b"needs", "place", b"place", "rating", b"rating", "rating_limit", b"rating_limit", "rating_limit_reason", b"rating_limit_reason", "unrated", b"unrated", "unrated_reason", b"unrated_reason", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,8 @@ if _version_not_supported:
 class RankingServiceStub:
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     def __init__(self, channel):
@@ -62,7 +63,8 @@ class RankingServiceStub:
 class RankingServiceServicer:
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     def GetLeaderboard(self, request, context):
@@ -140,7 +142,8 @@ def add_RankingServiceServicer_to_server(servicer, server):
 class RankingService:
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     @staticmethod

@@ -29,7 +29,8 @@ GRPC_VERSION: str
 class RankingServiceStub:
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     @_typing.overload
@@ -66,7 +67,8 @@ class RankingServiceStub:
 class RankingServiceAsyncStub(RankingServiceStub):
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -99,7 +101,8 @@ class RankingServiceAsyncStub(RankingServiceStub):
 class RankingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Ratings, lists, levels, achievements and statistics. They follow a match's end by a moment.
     No call here changes anything, so all are safe to retry. Any may fail with INVALID_ARGUMENT,
-    BAD_REQUEST, whose message names the field.
+    BAD_REQUEST, whose message names the field, and with UNAVAILABLE, TRY_AGAIN while the figures are
+    being worked out after an upgrade.
     """
 
     @_abc_1.abstractmethod
