@@ -26,7 +26,7 @@ from .session import Session
 from .store import Store
 
 PAGE = 500
-MOST_VOIDED = 10_000
+MOST_VOIDED = 1000
 FIRST_ID = UUID(int=0)
 
 operators = rpc(Role.OPERATOR)

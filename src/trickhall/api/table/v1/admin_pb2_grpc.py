@@ -120,7 +120,7 @@ class TableAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def VoidMatches(self, request, context):
-        """`VoidMatch` for up to 10,000 matches: all of them, or none if one is refused. Safe to retry.
+        """`VoidMatch` for up to 1,000 matches: all of them, or none if one is refused. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -55,7 +55,7 @@ class TableAdminServiceStub:
     NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
     """
     VoidMatches: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidMatchesRequest, _admin_pb2.VoidMatchesResponse]
-    """`VoidMatch` for up to 10,000 matches: all of them, or none if one is refused. Safe to retry."""
+    """`VoidMatch` for up to 1,000 matches: all of them, or none if one is refused. Safe to retry."""
     BeginEpoch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]
     """For after a restore from backup: aborts every match in progress, whose players may have seen
     cards that the log no longer knows were shown, and starts a new epoch of the log, upon which
@@ -89,7 +89,7 @@ class TableAdminServiceAsyncStub(TableAdminServiceStub):
     NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
     """
     VoidMatches: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidMatchesRequest, _admin_pb2.VoidMatchesResponse]  # type: ignore[assignment]
-    """`VoidMatch` for up to 10,000 matches: all of them, or none if one is refused. Safe to retry."""
+    """`VoidMatch` for up to 1,000 matches: all of them, or none if one is refused. Safe to retry."""
     BeginEpoch: _aio.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]  # type: ignore[assignment]
     """For after a restore from backup: aborts every match in progress, whose players may have seen
     cards that the log no longer knows were shown, and starts a new epoch of the log, upon which
@@ -156,7 +156,7 @@ class TableAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.VoidMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.VoidMatchesResponse, _abc.Awaitable[_admin_pb2.VoidMatchesResponse]]:
-        """`VoidMatch` for up to 10,000 matches: all of them, or none if one is refused. Safe to retry."""
+        """`VoidMatch` for up to 1,000 matches: all of them, or none if one is refused. Safe to retry."""
 
     @_abc_1.abstractmethod
     def BeginEpoch(
