@@ -48,7 +48,12 @@ class Person:
             purpose=purpose,
             after_version=after_version,
         )
-        server = servers[next(self._servers) % len(servers)]
+        is_stream = purpose == relay.PURPOSE_PLAY
+        server = (
+            servers[next(self._servers) % len(servers)]
+            if is_stream
+            else self._world.chance.choice(servers)
+        )
         return Connection(self._world, server, attach, commands)
 
     async def _listen(self, connection, is_stream=True):

@@ -1,11 +1,11 @@
 """Bugs to plant, each a context manager, to show that the simulator finds them."""
 
 import asyncio
-import time
 from unittest.mock import patch
 
 from trickhall.services.table import refusals
 from trickhall.services.table.match import absences, audience, machine
+from trickhall.services.table.match.clock import Clock
 from trickhall.services.table.owner import Owner
 from trickhall.services.table.relay_channel import Channel
 from trickhall.services.table.writer import Writer
@@ -44,11 +44,8 @@ def show_a_neighbours_hand():
     return patch.object(audience, "write_private", too_much)
 
 
-def run_clocks_in_an_outage():
-    tick = Owner.tick
-    return patch.multiple(
-        Owner, tick=lambda self, _: tick(self, time.monotonic()), restart_clocks=lambda self: None
-    )
+def give_no_time_to_reconnect():
+    return patch.object(Clock, "expect", lambda self, seat, now: None)
 
 
 def overlook_a_lost_batch():
@@ -75,7 +72,7 @@ SABOTAGES = {
         call_a_retry_stale,
         trust_a_deposed_owners_memory,
         show_a_neighbours_hand,
-        run_clocks_in_an_outage,
+        give_no_time_to_reconnect,
         overlook_a_lost_batch,
         let_a_leaver_keep_their_place,
         wait_for_ever_at_an_empty_table,

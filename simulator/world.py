@@ -86,8 +86,10 @@ class World:
         tables = [self.outside.start(self._keep_playing()) for _ in range(TABLES)]
         while self.faults.total() < faults:
             await asyncio.sleep(self.chance.expovariate(1 / SECONDS_BETWEEN_FAULTS))
-            (inject,) = self.chance.choices(list(FAULTS), list(FAULTS.values()))
-            self.faults[inject.__name__] += bool(inject(self))
+            (strike,) = self.chance.choices(list(FAULTS), [weight for weight, _ in FAULTS.values()])
+            if targets := FAULTS[strike][1](self):
+                strike(self, self.chance.choice(targets))
+                self.faults[strike.__name__] += 1
             self._check_log()
         self._is_closing = True
         _, unfinished = await asyncio.wait(tables, timeout=SECONDS_TO_FINISH)

@@ -9,20 +9,24 @@ from simulator.world import simulate
 BROKEN_BY = {
     "confirm_before_commit": checker.KEPT,
     "call_a_retry_stale": checker.ONCE,
-    "trust_a_deposed_owners_memory": checker.ONCE,
+    "trust_a_deposed_owners_memory": checker.KEPT,
     "show_a_neighbours_hand": checker.SECRET,
-    "run_clocks_in_an_outage": checker.ON_TIME,
+    "give_no_time_to_reconnect": checker.ON_TIME,
     "overlook_a_lost_batch": checker.TOLD,
     "let_a_leaver_keep_their_place": checker.FAIR,
     "wait_for_ever_at_an_empty_table": checker.OUTLIVES,
 }
-RARE = ("trust_a_deposed_owners_memory", "run_clocks_in_an_outage")
+SLOW_TO_SHOW = (
+    "trust_a_deposed_owners_memory",
+    "let_a_leaver_keep_their_place",
+    "wait_for_ever_at_an_empty_table",
+)
 
 
 def test_every_promise_holds_through_three_thousand_faults():
     reports = [simulate(seed, 1000) for seed in range(3)]
 
-    struck = {name for report in reports for name, count in report.faults.items() if count}
+    struck = {name for report in reports for name in report.faults}
     assert struck == {fault.__name__ for fault in FAULTS}
     assert sum(report.moves for report in reports) > 2000
 
@@ -35,7 +39,8 @@ def test_a_seed_replays_exactly():
 
 
 @pytest.mark.parametrize(
-    "bug", [pytest.param(bug, marks=[pytest.mark.long] * (bug in RARE)) for bug in SABOTAGES]
+    "bug",
+    [pytest.param(bug, marks=[pytest.mark.long] * (bug in SLOW_TO_SHOW)) for bug in SABOTAGES],
 )
 def test_a_planted_bug_is_found(bug):
     with pytest.raises(Breach) as caught, SABOTAGES[bug]():

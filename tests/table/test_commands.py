@@ -183,3 +183,14 @@ async def test_a_flood_of_commands_is_slowed_and_the_seat_still_plays(table):
     assert refusal.reason == "RATE_LIMITED"
     assert refusal.retry_after_ms > 0
     assert await act(table, 0, 1, "bid 1") == 2
+
+
+async def test_a_turn_that_only_the_log_knows_of_is_not_called_stale(system, table):
+    """As when another replica has played on while this one was paused."""
+    twin = await start_table(system, Rules(Game.TRICK_CALL, 2), deals=[dealt("AH", "JC")])
+    await act(twin, 0, 1, "bid 1")
+    (_, bid) = await stored_commits(system, twin.id)
+    query = "INSERT INTO commits VALUES ($1, 2, $2)"
+    await system.sql("table", query, table.id, bid.SerializeToString())
+
+    assert await act(table, 1, 2, "bid 1") == 3

@@ -21,7 +21,7 @@ WAIT = 2
 @pytest.fixture(scope="module")
 async def hasty(postgres, tmp_path_factory):
     async with empty_system(tmp_path_factory.mktemp("hasty"), postgres) as system:
-        await system.start("table", join_seconds=WAIT, away_grace=WAIT)
+        await system.start("table", join_seconds=WAIT, away_grace=WAIT, reconnect_grace=0)
         yield system
 
 

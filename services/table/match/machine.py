@@ -126,7 +126,8 @@ class Machine:
             return
         if caller.seat is not None:
             self._patience.arrived(caller.seat)
-            if self.clock.arrived(caller.seat, self._now):
+            # A passing call does not show that the stream which an outage cut is back.
+            if caller.is_stream and self.clock.arrived(caller.seat, self._now):
                 self._restart_clock()
         try:
             if caller.is_stream:

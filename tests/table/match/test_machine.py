@@ -158,6 +158,7 @@ def test_a_player_who_is_cut_off_gets_the_grace_although_an_old_tab_is_still_ope
     bench.attach("old tab", 0)
     bench.wait(TURN - 1)
     bench.feed(signals.Detached(0, cut_off=True))
+    bench.attach("a passing call", 0, "look")
 
     bench.wait(30 + TURN - 0.25)
     assert bench.actors == []

@@ -34,7 +34,7 @@ export function results({ table: { setup, seat }, result, totals }) {
       h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards")),
       h("h2", title),
       standings(setup, result, totals, seat),
-      played && matchReport(setup.matchId),
+      played && matchReport(setup.matchId, ({ levelGained }) => offerToKeep(levelGained && !won)),
       offerToKeep(won),
       h(
         "div.actions",
