@@ -120,6 +120,7 @@ class Tour:
         room = (await self.host.call("lobby.RoomService/GetRoom"))["room"]["roomId"]
         settings = {"botPace": "0s", "sevenWindow": "0.2s", "turnClock": "45s"}
         await self.host.call("lobby.RoomService/UpdateRoom", {"roomId": room, "settings": settings})
+        await self.friend.button("I'm ready").click()
         await self.page.locator(".room > .primary").click()
         # The friend waits for a turn through all of the host's photographs.
         self.friend.page.set_default_timeout(0)
@@ -150,6 +151,36 @@ class Tour:
             await self.host.open(path)
             await self.shoot(path)
         await self.shoot_dialog("avatars", ".identity .face")
+
+    async def accounts(self):
+        page = self.page
+        await self.host.open("profile")
+        await self.shoot_dialog("keep", ".standing .primary")
+        await self.host.open("sign-in")
+        await self.shoot("guest-left-behind")
+        await self.host.open("account")
+        await self.shoot("account-of-guest")
+        await self.host.add_authenticator()
+        await page.locator(".ways-in .big").click()
+        await page.locator(".secret").wait_for()
+        await self.shoot("recovery-code")
+        await page.locator("dialog .primary").click()
+        await page.locator(".ways-in .button").last.click()
+        await page.locator("[type=password]").fill("a long password")
+        await self.shoot("password")
+        await page.keyboard.press("Enter")
+        await page.locator(".toast").wait_for()
+        await page.reload()
+        await self.shoot_dialog("link-a-device", ".panel:has(.online) > .actions > *")
+        await self.shoot("account")
+        await self.system.sql("lobby", "UPDATE sessions SET proved_at = NULL")
+        await self.shoot_dialog("proof", ".panel:has(.online) > .actions > *")
+        await self.shoot_dialog("delete", ".page .danger")
+        await self.host.call("lobby.DeviceService/SignOutDevices", {"all": True})
+        await page.locator(".gate summary").wait_for()
+        await self.shoot("signed-out")
+        await page.locator(".gate summary").click()
+        await self.shoot("code")
 
 
 async def fill_rankings(system, people):
@@ -201,6 +232,7 @@ async def main(folder, locale="en-GB"):
         await tour.lobby()
         for part in (tour.trick_call, tour.deberc, tour.watching, tour.with_a_friend, tour.pages):
             await part()
+        await tour.accounts()
         await line_up_phones(browser, Path(folder))
         assert not host.errors + friend.errors, host.errors + friend.errors
 

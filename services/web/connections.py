@@ -18,11 +18,11 @@ from .shares import Shares
 
 IDLE_SECONDS = 75
 # Input that has not been dealt with. Any connection may hold a little; more comes out of a pool.
-OWN_INPUT = 16 << 10
+OWN_INPUT = 8 << 10
 MOST_INPUT = 2 * MAX_REQUEST_BYTES
 POOLED_INPUT = 64 << 20
 # Time to refuse a request whose rest is thrown away.
-PARTING_SECONDS = 2
+PARTING_SECONDS = 1
 
 
 class Server(web.Server):
@@ -104,9 +104,10 @@ class Connection(web.RequestHandler):
     async def finish_response(
         self, request: web.BaseRequest, resp: web.StreamResponse, start_time: float | None
     ) -> tuple[web.StreamResponse, bool]:
-        if self._overrun:
+        # No browser or gateway pipelines, and it would buy many answers with one small write.
+        if self._overrun or self._messages:
             resp.force_close()
-        elif not self._messages:
+        else:
             self._hold(0)
         return await super().finish_response(request, resp, start_time)
 

@@ -221,7 +221,7 @@ async def test_a_link_brings_a_device_in_once_and_asks_a_guest_with_progress_fir
     code = await me.page.locator(".secret").inner_text()
     assert await me.page.get_by_alt_text("QR code").evaluate("qr => qr.decode().then(() => true)")
     await phone.open(f"link/{code}")
-    await expect(phone.page.get_by_text("leaves that guest's progress behind")).to_be_visible()
+    await expect(phone.page.get_by_text("leaves this guest's progress behind")).to_be_visible()
     await phone.button("Sign in anyway").click()
     await phone.button("Sign in on this device").click()
     await is_signed_in_as(phone, await name_of(me))
@@ -267,7 +267,7 @@ async def test_signing_in_and_the_profile_do_without_ranking(visit):
 
 
 @pytest.mark.long
-async def test_the_download_has_matches_and_rating_history(visit, site):
+async def test_even_a_banned_player_downloads_matches_and_rating_history(visit, site):
     me, rules = await visit("account"), Rules(Game.TRICK_CALL, 2)
     async with Client(site.address) as rival:
         await rival.sign_in_as_guest()
@@ -277,6 +277,11 @@ async def test_the_download_has_matches_and_rating_history(visit, site):
     match_id = {"matchId": entry.ended.setup.match_id}
     await me.call("ranking.RankingService/GetMatchReport", match_id)
     await me.call("replay.ReplayService/GetMatch", match_id)
+    banned = await site.command("admin", "ban", people[0], "--reason", "spam")
+    assert banned.returncode == 0, banned.stderr
+    await me.open("profile")
+    await me.page.reload()
+    await link(me, "Account").click()
     async with me.page.expect_download() as download:
         await me.button("Download my data").click()
     export = json.loads((await (await download.value).path()).read_text())

@@ -13,6 +13,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from trickhall.services.web.methods import public_methods
 
 GUEST = b"/api/trickhall.lobby.v1.AccountService/SignInAsGuest"
+DELETE = "/api/trickhall.lobby.v1.AccountService/DeleteAccount"
 COOKIES = b"/browser/trickhall.lobby.v1.AccountService/"
 WATCH = b"/api/trickhall.table.v1.TableService/Watch"
 OWN = b"Host: localhost\r\nOrigin: http://localhost\r\n"
@@ -139,7 +140,7 @@ async def test_odd_values_in_every_field_of_every_method(http, no_traceback):
     for path, method in public_methods().items():
         async with http.post(GUEST.decode()) as response:
             token = (await response.json())["login"]["accessToken"]
-        kind = method.descriptor.input_type
+        kind, headers = method.descriptor.input_type, {"authorization": f"Bearer {token}"}
         for _ in range(min(12, 1 + 3 * len(kind.fields))):
             body = json.dumps(request_for(kind, chance))
             if method.descriptor.server_streaming:
@@ -150,6 +151,7 @@ async def test_odd_values_in_every_field_of_every_method(http, no_traceback):
                 assert answer.type is aiohttp.WSMsgType.TEXT, (path, body)
                 assert answer.json().get("end", {}).get("code") not in ("INTERNAL", "UNKNOWN"), body
             else:
-                headers = {"authorization": f"Bearer {token}"}
                 async with http.post(f"/api{path}", data=body, headers=headers) as response:
                     assert response.status != 500, (path, body)
+        # Other tests share the server, and must not meet this guest in a queue.
+        (await http.post(DELETE, headers=headers)).release()

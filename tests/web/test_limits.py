@@ -8,7 +8,9 @@ import aiohttp
 import pytest
 
 from harness.system import eventually
+from harness.tables import start_table
 from trickhall.files import raise_open_file_limit
+from trickhall.rules import Game, Rules
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.services.web import connections
 from trickhall.services.web.connections import MOST_INPUT, OWN_INPUT, Server
@@ -26,7 +28,7 @@ async def serving():
         return aiohttp.web.Response(body=PAGE if request.path == "/" else b"")
 
     async def serving(trusted="", most=100):
-        server = Server(page, ProxySettings(trusted_proxies=trusted), most, stall_seconds=0.5)
+        server = Server(page, ProxySettings(trusted_proxies=trusted), most, stall_seconds=1)
         listener = await asyncio.get_running_loop().create_server(server, "127.0.0.1")
         stack.push_async_callback(server.shutdown, 0.1)
         stack.callback(listener.close)
@@ -63,7 +65,13 @@ async def test_a_slow_reader_is_served_to_the_end(serving):
     await reader.readuntil(b"\r\n\r\n")
     for _ in range(64):
         assert await reader.readexactly(len(PAGE) // 64)
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.04)
+
+
+async def test_one_write_buys_one_answer(serving):
+    _, connect = await serving()
+    reader, _ = await connect(GET.replace(b"/ ", b"/small ") * 100)
+    assert (await reader.read()).count(b"200 OK") == 1
 
 
 @pytest.mark.parametrize(("trusted", "served"), [("", 4), ("127.0.0.1", 6)])
@@ -100,6 +108,17 @@ async def test_a_connection_may_carry_any_amount_in_time(http):
             assert r.status == 200
     async with http.post(f"{API}.lobby.v1.ProfileService/GetAvatars", data=" " * 900_000) as r:
         assert "65536 bytes" in (await r.json())["message"]
+
+
+async def test_a_socket_may_carry_any_amount_in_time(http, system):
+    table = await start_table(system, Rules(Game.TRICK_CALL, 2), 1)
+    async with http.ws_connect(f"{API}.table.v1.TableService/Play") as opened:
+        await opened.send_json({"token": table.people[0].token})
+        await opened.send_json({"join": {"matchId": table.id}})
+        for number in range(5):
+            await opened.send_str(f'{{"command": {{"id": "{number}"}}}}'.ljust(60_000))
+            while "refusal" not in (await opened.receive_json())["message"]:
+                pass
 
 
 @pytest.mark.long

@@ -87,7 +87,7 @@ async function build(name, id, left) {
 
 /** Takes a provider's answer out of the address, and puts back the screen that was left for it. */
 function takeProviderAnswer() {
-  if (!new URLSearchParams(location.search).has("state")) return "";
+  if (!/[?&](state|error)=/.test(location.search)) return "";
   const answer = location.href;
   history.replaceState(null, "", location.pathname + (errands().visit?.from ?? ""));
   return answer;

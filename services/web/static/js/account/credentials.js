@@ -46,6 +46,7 @@ export function codeSection(use) {
   const submit = (/** @type {Record<string, string>} */ { code }) => use({ code });
   return h(
     "details.by-code",
+    { ontoggle: () => code.querySelector("input")?.focus() },
     h("summary", t("Forgot your password, or have a code?")),
     form([h("p.quiet", where), code], t("Use the code"), submit),
   );

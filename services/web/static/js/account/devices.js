@@ -15,6 +15,7 @@ import { toast } from "../ui/toast.js";
 import { agrees } from "./asking.js";
 import { withProof } from "./proof.js";
 import { itemRow } from "./rows.js";
+import { readSite } from "./site.js";
 
 const LOOK_EVERY_MS = 2000;
 
@@ -88,7 +89,7 @@ async function shutOut(title, which) {
 async function linkDevice() {
   await readDevices();
   const before = new Set(devices.value.map(({ id }) => id));
-  const request = { site: location.origin, requestId: newId() };
+  const request = { site: (await readSite()).linksTo, requestId: newId() };
   const link = await withProof(() => call("lobby.DeviceService/NewLinkCode", request));
   const endsAt = Date.now() + 1000 * Number.parseFloat(link.lifetime);
   const content = h(

@@ -33,7 +33,7 @@ export async function whatWouldBeLeft() {
   const name = own?.profile.name ?? "";
   if (!isGuest()) return t("This browser will be signed out as {name}.", { name });
   return (await mayHaveProgress())
-    ? t("You play here as the guest {name}. Signing in leaves that guest's progress behind.", {
+    ? t("You play here as {name}. Signing in leaves this guest's progress behind.", {
         name,
       })
     : "";

@@ -22,7 +22,7 @@ export async function showRecoveryCode({ recoveryCode: code }) {
   const lines = [`trickhall · ${location.origin}`, account.value?.profile.name, title, code, ""];
   const copy = () => navigator.clipboard.writeText(code).then(() => toast(t("Copied.")));
   const save = () => saveFile("trickhall-recovery-code.txt", [lines.join("\n")]);
-  const saved = await completes(title, (done) => [
+  const saved = completes(title, (done) => [
     h("p", t("If you lose every other way in, this code opens your account. It works once.")),
     h("p.secret", { translate: "no" }, code),
     h(
@@ -33,5 +33,7 @@ export async function showRecoveryCode({ recoveryCode: code }) {
     h("p.quiet", t("Keep it somewhere safe. It will not be shown again.")),
     button(t("I have saved it"), done, { class: "primary" }),
   ]);
-  if (saved) noteErrands({ recoveryCode: undefined });
+  // A stray tap beside the dialog must not take the code away.
+  document.querySelector("dialog:last-of-type")?.setAttribute("closedby", "closerequest");
+  if (await saved) noteErrands({ recoveryCode: undefined });
 }

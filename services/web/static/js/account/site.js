@@ -4,13 +4,13 @@ import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { newId } from "../api/transport.js";
 
-/** Browsers refuse passkeys at an IP address, so these send their people on to `localhost`. */
-const LOOPBACK = ["127.0.0.1", "[::1]"];
+const onThisMachine = ["127.0.0.1", "[::1]", "localhost"].includes(location.hostname);
 
 /**
  * @typedef {object} Site
  * @property {string} passkeysAt The origin at which passkeys work, if this browser can use them.
  * @property {string} providersAt The origin that providers send people back to.
+ * @property {string} linksTo The origin at which another device is most likely to reach us.
  * @property {Api.lobby.Provider[]} providers
  */
 
@@ -24,6 +24,7 @@ export async function readSite() {
   known = {
     passkeysAt: able ? passkeyOrigin(options) : "",
     providersAt: options.publicUrl || location.origin,
+    linksTo: (onThisMachine && options.publicUrl) || location.origin,
     providers: options.providers,
   };
   return known;
@@ -33,8 +34,8 @@ export async function readSite() {
 function passkeyOrigin({ passkeyDomain, publicUrl }) {
   if (passkeyDomain === location.hostname) return location.origin;
   if (passkeyDomain !== "localhost") return passkeyDomain && publicUrl;
-  const local = LOOPBACK.includes(location.hostname);
-  return local ? location.origin.replace(location.hostname, "localhost") : "";
+  // Browsers refuse passkeys at an IP address.
+  return onThisMachine ? location.origin.replace(location.hostname, "localhost") : "";
 }
 
 /**
@@ -49,10 +50,10 @@ export function leaveFor(address) {
 }
 
 /**
- * Opens the same screen at another of our origins, where the person may not be signed in.
+ * Goes to another of our origins, to sign in there or to the account that is signed in already.
  * @param {string} origin
  */
-export const reopenAt = (origin) => leaveFor(`${origin}/${location.hash}`);
+export const reopenAt = (origin) => leaveFor(`${origin}/#/link`);
 
 /**
  * Each origin has storage and cookies of its own, so the player goes over as a linked device.

@@ -31,9 +31,11 @@ export async function follow(name, { open, receive, broke, authorize = withToken
   /** @param {string} token */
   async function listen(token) {
     if (until?.aborted) return;
+    // A match's link does its own counting of heartbeats.
+    const isNews = name.startsWith("table.") ? () => true : heartbeatFilter();
     const stream = new Stream(name, token, (message) => {
       failures = 0;
-      receive(message);
+      if (isNews(message)) receive(message);
     });
     const drop = () => stream.drop();
     until?.addEventListener("abort", drop);
@@ -57,6 +59,17 @@ export async function follow(name, { open, receive, broke, authorize = withToken
       await Promise.all([sleep(error.retryAfterMs), backOff(failures++)]);
     }
   }
+}
+
+/** A heartbeat is empty, or repeats the last message of its kind. */
+function heartbeatFilter() {
+  const latest = new Map([["", "{}"]]);
+  return (/** @type {object} */ message) => {
+    const [kind, text] = [Object.keys(message).join(), JSON.stringify(message)];
+    const isNews = latest.get(kind) !== text;
+    latest.set(kind, text);
+    return isNews;
+  };
 }
 
 /**

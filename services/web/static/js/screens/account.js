@@ -20,5 +20,5 @@ export async function ownAccount(_, left) {
     redraw(ways, waysInPanel(own, site));
   }, left);
   const heading = h("header", h("h1.grow", t("Account")), signIn);
-  return h("div.page.narrow", heading, ways, devicesPanel(left), dataPanel());
+  return h("div.page.narrow.account", heading, ways, devicesPanel(left), dataPanel());
 }

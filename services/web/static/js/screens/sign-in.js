@@ -107,9 +107,9 @@ function afterAgreeing(loss, content, left) {
  */
 export async function link(code, left) {
   const [, , , playerId, errand] = location.hash.split("/");
-  if (playerId && playerId === myId()) {
+  if (!code || playerId === myId()) {
     if (errand === "passkey") noteErrands({ keep: "passkey" });
-    readdress("account");
+    readdress(code || !isGuest() ? "account" : "sign-in");
     location.reload();
     return h("div");
   }
