@@ -110,8 +110,7 @@ class Bridge:
 
     async def _stream(self, request: web.BaseRequest, method: Method, address: str) -> Socket:
         socket = Socket(cast(Connection, request.protocol))
-        key = request.headers.get(hdrs.SEC_WEBSOCKET_KEY, "")
-        if not (key.isascii() and socket.can_prepare(request)):
+        if not socket.suits(request):
             raise bad_request(f"{method.descriptor.name} is a stream: open a WebSocket to it")
         try:
             await socket.prepare(request)

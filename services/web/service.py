@@ -1,5 +1,6 @@
 """Wires web together."""
 
+import logging
 import os
 import ssl
 
@@ -47,6 +48,8 @@ async def start(host: Host) -> None:
     bridge = Bridge(methods, upstream, origins, proxies, settings.web_streams_per_address)
     host.on_drain(bridge.close_streams)
 
+    # It would log whatever subprotocols a client asks for.
+    logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)
     site = Site(files_by_path(), bridge)
     connections = min(settings.web_connections, int(raise_open_file_limit() * SHARE_OF_FILES))
     server = Server(site.serve, proxies, connections, settings.web_stall_seconds)

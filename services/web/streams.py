@@ -45,6 +45,12 @@ class Socket(web.WebSocketResponse):
         )
         self._connection = connection
 
+    def suits(self, request: web.BaseRequest) -> bool:
+        try:
+            return self.can_prepare(request).ok
+        except ValueError:  # aiohttp trips over a handshake that is not ASCII.
+            return False
+
     async def read(self, seconds: float | None = None) -> bytes:
         try:
             async with asyncio.timeout(seconds):

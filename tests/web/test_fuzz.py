@@ -61,6 +61,8 @@ KNOWN = [
     post(GUEST, b"{}")[:-1],
     post(GUEST, b"{}", "Expect: ї\r\n".encode()),
     b"GET /nowhere HTTP/1.1\r\n" + OWN + b"Expect: \xff\r\n\r\n",
+    HANDSHAKE.replace(b"websocket", b"\xff"),
+    HANDSHAKE.replace(b"13", b"\xff"),
     HANDSHAKE.replace(b"AAAA", "ї".encode()),
     HANDSHAKE.replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
     post(GUEST, b"{}").replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
