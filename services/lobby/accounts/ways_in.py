@@ -21,6 +21,7 @@ MAX_WAYS_IN = 20
 # The ids of what an account has only one of.
 PASSWORD, GAME_CENTER, RECOVERY_CODE = "password", "game-center", "recovery-code"
 
+_RECOVERY_HASH = "SELECT hash FROM codes WHERE player_id = $1 AND kind = 'recovery'"
 _FORGETTING = {
     PASSWORD: "UPDATE players SET password_hash = NULL WHERE id = $1 AND password_hash <> ''",
     GAME_CENTER: "UPDATE players SET game_center_id = NULL WHERE id = $1 AND game_center_id <> ''",
@@ -46,14 +47,16 @@ class WaysIn:
 
     async def describe(self, player: Player) -> pb.Account:
         account = player.account()
-        ((sign_in_name, account.has_recovery_code, others),) = await self._pool.fetch(
-            """SELECT (SELECT name FROM sign_in_names WHERE player_id = $1),
-                   EXISTS (SELECT FROM codes WHERE player_id = $1 AND kind = 'recovery'),
+        ((sign_in_name, recovery_hash, others),) = await self._pool.fetch(
+            f"""SELECT (SELECT name FROM sign_in_names WHERE player_id = $1),
+                   ({_RECOVERY_HASH}),
                    ARRAY(SELECT (id::text, issuer, subject, name, public_key IS NOT NULL,
                                  added_at, used_at)
                          FROM ways_in WHERE player_id = $1 ORDER BY added_at)""",
             player.id,
         )
+        account.has_recovery_code = recovery_hash is not None
+        account.recovery_code_id = _code_id(recovery_hash)
         if account.has_password:
             name = account.sign_in_name = sign_in_name or player.name
             account.ways_in.add(id=PASSWORD, kind=pb.WAY_IN_KIND_PASSWORD, name=name)
@@ -137,14 +140,18 @@ class WaysIn:
         self, connection: Connection, player_id: UUID, secret: bytes
     ) -> str:
         """Gives the code only if this call, or an earlier try at it, made it."""
-        query = "SELECT true FROM codes WHERE player_id = $1 AND kind = 'recovery'"
-        if await connection.fetchval(query, player_id):
+        if await connection.fetchval(_RECOVERY_HASH, player_id):
             return await codes.recovery_code_from(connection, secret)
         return await codes.issue(connection, codes.Kind.RECOVERY, player_id, secret)
 
     async def replace_recovery_code(
-        self, connection: Connection, player_id: UUID, secret: bytes
+        self, connection: Connection, player_id: UUID, secret: bytes, replaces: str | None = None
     ) -> str:
+        if code := await codes.recovery_code_from(connection, secret):
+            return code
+        if replaces not in (None, _code_id(await connection.fetchval(_RECOVERY_HASH, player_id))):
+            message = "the recovery code has changed meanwhile; look at the account, and ask again"
+            raise Refusal(StatusCode.ABORTED, "CODE_CHANGED", message)
         code = await codes.issue(connection, codes.Kind.RECOVERY, player_id, secret)
         await self._tell_of_end(connection, player_id, RECOVERY_CODE)
         return code
@@ -169,6 +176,10 @@ async def refuse_if_held(database: Pool | Connection, identity: Identity) -> Non
     await holds.refuse_if_banned(
         database, subject if issuer == GAME_CENTER else f"{issuer} {subject}"
     )
+
+
+def _code_id(code_hash: bytes | None) -> str:
+    return code_hash[:6].hex() if code_hash else ""
 
 
 def _identity_unknown(identity: Identity) -> Refusal:

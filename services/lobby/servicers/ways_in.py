@@ -107,7 +107,10 @@ class WaysInServicer:
         async with self._accounts.changing(call) as connection:
             if not await self._ways_in.can_sign_in(connection, player.id):
                 raise not_now("NOT_SECURED", "add a password or another way in first")
-            code = await self._ways_in.replace_recovery_code(connection, player.id, secret)
+            replaces = request.replaces if request.HasField("replaces") else None
+            code = await self._ways_in.replace_recovery_code(
+                connection, player.id, secret, replaces
+            )
         return pb.NewRecoveryCodeResponse(recovery_code=code)
 
     async def _changer(self, call: Call) -> Player:

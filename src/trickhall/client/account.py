@@ -119,7 +119,8 @@ class AccountClient:
         return (await self.ways_in.RemoveWayIn(request)).account
 
     async def new_recovery_code(self) -> str:
-        request = ways_in_pb2.NewRecoveryCodeRequest()
+        present = (await self.get_account()).recovery_code_id
+        request = ways_in_pb2.NewRecoveryCodeRequest(replaces=present)
         return (await self.ways_in.NewRecoveryCode(request)).recovery_code
 
     async def new_link_code(self) -> devices_pb2.NewLinkCodeResponse:

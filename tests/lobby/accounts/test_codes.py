@@ -20,7 +20,7 @@ from trickhall.api.lobby.v1.admin_pb2 import BanRequest, IssueResetRequest
 from trickhall.api.lobby.v1.devices_pb2 import NewLinkCodeRequest
 from trickhall.api.lobby.v1.sign_in_pb2 import SignInWithRequest
 from trickhall.api.lobby.v1.sign_in_pb2_grpc import SignInServiceStub
-from trickhall.api.lobby.v1.ways_in_pb2 import ProveRequest
+from trickhall.api.lobby.v1.ways_in_pb2 import NewRecoveryCodeRequest, ProveRequest
 from trickhall.client import Credential
 from trickhall.services.lobby.accounts.codes import code_hash
 
@@ -93,6 +93,17 @@ async def test_a_new_recovery_code_ends_the_old_and_serves_as_a_proof(system, gu
     await ann.set_password("forgotten no longer")
     assert await ann.prove(Credential(code=successor))
     assert await bob.prove(Credential(code=bobs))
+
+
+async def test_a_stalled_call_for_a_recovery_code_does_not_end_a_later_one(guests):
+    (ann,) = await guests(1)
+    await secure(ann)
+    first = (await ann.get_account()).recovery_code_id
+    answered = NewRecoveryCodeRequest(replaces=first, request_id="after the reload")
+    (saved,) = {(await ann.ways_in.NewRecoveryCode(answered)).recovery_code for _retry in range(2)}
+    with refused("CODE_CHANGED"):
+        await ann.ways_in.NewRecoveryCode(NewRecoveryCodeRequest(replaces=first))
+    await ann.sign_in_with(Credential(code=saved))
 
 
 async def test_a_link_code_is_short_lived_and_ends_with_its_login(system, guests, connect):

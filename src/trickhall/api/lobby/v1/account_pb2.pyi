@@ -91,12 +91,15 @@ class Account(_message.Message):
     SIGN_IN_NAME_FIELD_NUMBER: _builtins.int
     WAYS_IN_FIELD_NUMBER: _builtins.int
     HAS_RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_ID_FIELD_NUMBER: _builtins.int
     has_password: _builtins.bool
     has_game_center: _builtins.bool
     banned: _builtins.bool
     sign_in_name: _builtins.str
     """The name that goes with the password, if there is one. Only its player sees or changes it."""
     has_recovery_code: _builtins.bool
+    recovery_code_id: _builtins.str
+    """Changes with the code, and tells nothing of it."""
     @_builtins.property
     def profile(self) -> _profile_pb2.Profile: ...
     @_builtins.property
@@ -116,10 +119,11 @@ class Account(_message.Message):
         sign_in_name: _builtins.str = ...,
         ways_in: _abc.Iterable[Global___WayIn] | None = ...,
         has_recovery_code: _builtins.bool = ...,
+        recovery_code_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "created_at", b"created_at", "has_game_center", b"has_game_center", "has_password", b"has_password", "has_recovery_code", b"has_recovery_code", "profile", b"profile", "sign_in_name", b"sign_in_name", "ways_in", b"ways_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "created_at", b"created_at", "has_game_center", b"has_game_center", "has_password", b"has_password", "has_recovery_code", b"has_recovery_code", "profile", b"profile", "recovery_code_id", b"recovery_code_id", "sign_in_name", b"sign_in_name", "ways_in", b"ways_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

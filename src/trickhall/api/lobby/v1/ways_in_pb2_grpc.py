@@ -149,6 +149,7 @@ class WaysInServiceServicer:
         Safe to retry with the same `request_id`, which gives the same code.
 
         FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
+        ABORTED, CODE_CHANGED: see `replaces`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

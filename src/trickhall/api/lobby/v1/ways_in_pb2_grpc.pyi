@@ -77,6 +77,7 @@ class WaysInServiceStub:
     Safe to retry with the same `request_id`, which gives the same code.
 
     FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
+    ABORTED, CODE_CHANGED: see `replaces`.
     """
 
 @_typing.type_check_only
@@ -128,6 +129,7 @@ class WaysInServiceAsyncStub(WaysInServiceStub):
     Safe to retry with the same `request_id`, which gives the same code.
 
     FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
+    ABORTED, CODE_CHANGED: see `replaces`.
     """
 
 class WaysInServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -218,6 +220,7 @@ class WaysInServiceServicer(metaclass=_abc_1.ABCMeta):
         Safe to retry with the same `request_id`, which gives the same code.
 
         FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
+        ABORTED, CODE_CHANGED: see `replaces`.
         """
 
 def add_WaysInServiceServicer_to_server(servicer: WaysInServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
