@@ -106,7 +106,7 @@ async def matching(bench, system):
         ):
             times = []
             for _ in range(7):
-                await pool.execute("TRUNCATE tickets")
+                await pool.execute("TRUNCATE tickets, timed_seats")
                 await pool.execute(
                     """INSERT INTO tickets (player_id, rules, rating, accepts_bots, queued_at)
                        SELECT md5(n::text)::uuid, $1, 1000 + n * $3::float, false,

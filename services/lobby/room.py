@@ -210,12 +210,12 @@ class Room:
         if self.round:
             self.ready.discard(self.host)
 
-    def _lapse_of(self, person: UUID | None) -> pb.Lapse.ValueType | None:
-        if person in self.ready:
-            return None
-        if person in self.unaware:
+    def _lapse_of(self, person: UUID | None) -> pb.Lapse.ValueType:
+        if person in self.unaware - self.ready:
             return pb.LAPSE_TERMS_CHANGED
-        return pb.LAPSE_SEATED_ELSEWHERE if person in self.called_away else None
+        if person in self.called_away - self.ready:
+            return pb.LAPSE_SEATED_ELSEWHERE
+        return pb.LAPSE_UNSPECIFIED
 
     def _occupant(self, seat: int) -> Occupant | None:
         if person := self.people[seat]:

@@ -21,7 +21,8 @@ from .timed_seats import SeatsHeld
 PAGE_SIZE = 50
 NEWEST = UUID(int=2**128 - 1)
 
-_COLUMNS = """rooms.id, code, opener, host, rules, settings, public, rooms.people, bots, ready, kicked,
+_COLUMNS = """
+    rooms.id, code, opener, host, rules, settings, public, rooms.people, bots, ready, kicked,
     unaware, called_away, round, version, match_id, setup, started, released,
     host_ready_at > now() - interval '10 seconds'
         OR EXISTS (SELECT FROM presence WHERE player_id = host) AS host_is_there"""

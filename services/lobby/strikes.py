@@ -50,9 +50,8 @@ def tally(strikes: Sequence[Strike], now: datetime) -> pb.Strikes | None:
         return None
     latest = max(strikes)
     until = latest.at + wait_after(sum(strike.at > latest.at - MEMORY for strike in strikes))
-    return pb.Strikes(
-        count=count,
-        latest=latest.fate,
-        wait_until=until if until > now else None,
-        next_wait=wait_after(count + 1),
-    )
+    told = pb.Strikes(count=count, latest=latest.fate)
+    told.next_wait.FromTimedelta(wait_after(count + 1))
+    if until > now:
+        told.wait_until.FromDatetime(until)
+    return told
