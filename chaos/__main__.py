@@ -9,23 +9,31 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.bench import percentile
-
 from .checker import PROMISES, check
-from .pauses import pauses, resumptions
+from .faults import WEIGHTS
 from .sabotage import SABOTAGES
+from .times import timings
 from .trial import Plan, running
+
+STAYS = "no takeover from a replica that is only saturated"
 
 
 async def main(args, folder):
-    plan = Plan(args.seed, args.tables, outage_seconds=args.outage, sabotage=tuple(args.sabotage))
+    plan = Plan(
+        args.seed,
+        args.tables,
+        targets=(0,) if args.short_matches else Plan.targets,
+        outage_seconds=args.outage,
+        small_disk="fill_disk" in (args.only or WEIGHTS),
+        sabotage=tuple(args.sabotage),
+    )
     began = time.monotonic()
 
     def say(text):
         print(f"[{time.monotonic() - began:4.0f} s] {text}", file=sys.stderr, flush=True)
 
     async with running(folder, plan) as trial:
-        await trial.inject(trial.faults.inject(args.faults, say))
+        await trial.inject(trial.faults.inject(args.faults, say, args.only))
         say("checking")
         entries, breaches = await check(trial.system, trial.crowd)
 
@@ -35,22 +43,19 @@ async def main(args, folder):
     print(f"{faults.counts.total()} faults:")
     for name, count in faults.counts.most_common():
         print(f"  {count:4} {name}")
-    for name, seconds in [
-        ("Play resumed after kill -9 of its owner", resumptions(testimonies, faults.kills)),
-        (
-            "A match's longest pause as a table replica restarted",
-            pauses(testimonies, faults.restarts),
-        ),
-    ]:
-        if seconds:
-            spread = ", ".join(f"p{p} {percentile(seconds, p / 100):.2f} s" for p in (50, 99, 100))
-            print(f"{name}: {spread} ({len(seconds):,} cases)")
-    for promise in PROMISES:
+    times = timings(testimonies, faults)
+    for timing in times:
+        print(timing)
+    if faults.outages:
+        worst = max(faults.outages, key=lambda outage: outage.recovered - outage.over)
+        print(f"    The slowest was after {worst.cause}: {worst.slowest.replace('_', ' ')}")
+    breaches += [(STAYS, "its lease was ended")] * faults.false_takeovers
+    for promise in (*PROMISES, STAYS):
         details = [detail for broken, detail in breaches if broken == promise]
         print(f"{f'BROKEN {len(details)} times' if details else 'kept'}: {promise}")
         for detail in details[:5]:
             print(f"    {detail}")
-    return not breaches
+    return not breaches and all(timing.is_kept for timing in times)
 
 
 parser = argparse.ArgumentParser(prog="python -m chaos", description=__doc__)
@@ -58,6 +63,8 @@ parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--tables", type=int, default=200, help="live matches (default: 200)")
 parser.add_argument("--faults", type=int, default=210, help="how many to try (default: 210)")
 parser.add_argument("--outage", type=float, default=60, help="seconds that a service stays down")
+parser.add_argument("--only", choices=WEIGHTS, nargs="+", metavar="FAULT", help=", ".join(WEIGHTS))
+parser.add_argument("--short-matches", action="store_true", help="of one deal each")
 parser.add_argument("--sabotage", choices=SABOTAGES, action="append", default=[])
 arguments = parser.parse_args()
 

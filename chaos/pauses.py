@@ -8,14 +8,12 @@ from trickhall.api.game.v1.game_pb2 import MOVE_KIND_KEEP
 from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.services.table.owner import shard_of
 
-# Messages already on their way when an owner dies show nothing about its successor.
-IN_FLIGHT_SECONDS = 0.5
-
 
 def resumptions(testimonies, kills):
     """For each kill and each match of the dead owner: seconds until every seat heard the new one.
 
-    A new owner greets each stream with the turn as it stands, from which play goes on.
+    A new owner greets each stream with the turn as it stands, from which play goes on. What was
+    heard before the dead owner's lease ended was only on its way, and does not count.
     """
     heard = defaultdict(lambda: defaultdict(list))
     for testimony in testimonies:
@@ -24,7 +22,7 @@ def resumptions(testimonies, kills):
     for match_id, seats in heard.items():
         timelines = [sorted(times) for times in seats.values()]
         for kill in kills:
-            after = kill.began + IN_FLIGHT_SECONDS
+            after = kill.ended
             live = all(times and times[0] < kill.began and times[-1] > after for times in timelines)
             if live and shard_of(UUID(match_id)) in kill.shards:
                 seconds.append(max(t[bisect_right(t, after)] for t in timelines) - kill.began)
@@ -33,6 +31,27 @@ def resumptions(testimonies, kills):
 
 def pauses(testimonies, restarts):
     """For each restart and each match: the longest that a move took to reach all its seats."""
+    longest = defaultdict(float)
+    for match_id, sent, reached in _journeys(testimonies):
+        for restart in restarts:
+            if restart.began <= sent <= restart.ended:
+                longest[match_id, restart] = max(longest[match_id, restart], reached - sent)
+    return list(longest.values())
+
+
+def waits_after(testimonies, outages):
+    """For each outage and each match: the longest that a move still waited once it was over."""
+    longest = defaultdict(float)
+    for match_id, sent, reached in _journeys(testimonies):
+        for outage in outages:
+            if reached > outage.over and sent < outage.recovered:
+                waited = reached - max(sent, outage.over)
+                longest[match_id, outage] = max(longest[match_id, outage], waited)
+    return list(longest.values())
+
+
+def _journeys(testimonies):
+    """Each move's match, when it was sent, and when it had reached all the seats."""
     sent, arrived = {}, defaultdict(dict)
     for testimony in testimonies:
         for at, _, command, version in testimony.confirmations:
@@ -42,10 +61,5 @@ def pauses(testimonies, restarts):
         for at, data in testimony.updates:
             seats = arrived[testimony.match_id, Update.FromString(data).version]
             seats[testimony.seat] = min(at, seats.get(testimony.seat, at))
-    longest = defaultdict(float)
     for (match_id, version), at in sent.items():
-        reached = max(arrived[match_id, version].values(), default=at)
-        for restart in restarts:
-            if restart.began <= at <= restart.ended:
-                longest[match_id, restart] = max(longest[match_id, restart], reached - at)
-    return list(longest.values())
+        yield match_id, at, max(arrived[match_id, version].values(), default=at)

@@ -1,18 +1,16 @@
 """One run: start the replicas, fill the tables, inject the faults, play out, and check."""
 
 import asyncio
-import random
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.system import empty_system, eventually
-from trickhall.cli.local.postgres import Postgres
+from harness.system import eventually
 from trickhall.runtime.host import installed_services
 
-from .cutter import Cutter
 from .faults import Faults
 from .players import Crowd
+from .site import Site, site_in
 
 TABLE_REPLICAS = 3
 OTHER_REPLICAS = 2
@@ -30,12 +28,15 @@ class Plan:
     """Longer than a turn, so that a clock that ran on would be caught."""
     share_processes: bool = False
     """Runs the services other than table together, which starts sooner."""
+    small_disk: bool = True
+    """Keeps the servers' data on a file system that `fill_disk` can fill, which needs Linux."""
     sabotage: tuple = ()
 
 
 @dataclass
 class Trial:
     system: object
+    site: Site
     crowd: Crowd
     faults: Faults
     playing: asyncio.Task
@@ -57,45 +58,37 @@ class Trial:
 @asynccontextmanager
 async def running(folder: Path, plan: Plan):
     """A trial whose tables are all in play."""
-    postgres = Postgres(folder / "postgres")
-    await postgres.start()
-    try:
-        async with (
-            empty_system(folder, postgres) as system,
-            Cutter(system.database_url, random.Random(plan.seed)) as cutter,
-        ):
-            await _start_services(system, cutter, plan)
-            crowd = Crowd(system, plan.seed, plan.think, plan.turn_clock, plan.targets)
-            faults = Faults(
-                system,
-                crowd,
-                cutter,
-                plan.seed,
-                outage_seconds=plan.outage_seconds,
-                database_seconds=plan.database_seconds,
+    async with site_in(folder, small_disk=plan.small_disk) as site:
+        await _start_services(site, plan)
+        crowd = Crowd(site.system, plan.seed, plan.think, plan.turn_clock, plan.targets)
+        faults = Faults(
+            site,
+            crowd,
+            plan.seed,
+            outage_seconds=plan.outage_seconds,
+            database_seconds=plan.database_seconds,
+        )
+        await faults.settled()
+        playing = asyncio.create_task(crowd.play(plan.tables))
+        try:
+            await eventually(
+                lambda: playing.done() or crowd.matches_begun >= plan.tables * 0.9, 120
             )
-            await faults.settled()
-            playing = asyncio.create_task(crowd.play(plan.tables))
-            try:
-                await eventually(
-                    lambda: playing.done() or crowd.matches_begun >= plan.tables * 0.9, 120
-                )
-                yield Trial(system, crowd, faults, playing)
-            finally:
-                playing.cancel()
-                await asyncio.wait([playing])
-                await crowd.close()
-    finally:
-        await postgres.stop()
+            yield Trial(site.system, site, crowd, faults, playing)
+        finally:
+            playing.cancel()
+            await asyncio.wait([playing])
+            await crowd.close()
 
 
-async def _start_services(system, cutter, plan):
+async def _start_services(site, plan):
+    system = site.system
     for _ in range(TABLE_REPLICAS):
-        table = system.add("table", database_url=cutter.url)
-        if plan.sabotage:
-            table.program = ["chaos.sabotage", ",".join(plan.sabotage)]
+        sabotaged = ["chaos.sabotage", ",".join(plan.sabotage)]
+        system.add("table").program = sabotaged if plan.sabotage else ["chaos.strain"]
     others = [name for name in installed_services() if name != "table"]
     for group in [others] if plan.share_processes else [[name] for name in others]:
         for _ in range(OTHER_REPLICAS):
             system.add(*group)
+    await site.wire(plan.seed)
     await asyncio.gather(*(process.start() for process in system.processes))

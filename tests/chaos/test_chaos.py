@@ -3,7 +3,10 @@ import asyncio
 import pytest
 
 from chaos import checker
+from chaos.faults import WEIGHTS
+from chaos.recovery import GIVE_UP_SECONDS
 from chaos.sabotage import SABOTAGES
+from chaos.times import timings
 from chaos.trial import Plan, running
 from tests.table.test_golden_logs import GOLDEN
 from trickhall.api.game.v1.match_pb2 import MatchSetup, Occupant
@@ -11,30 +14,46 @@ from trickhall.services.table.store import unpack_log
 from trickhall.wire.ids import new_id
 
 SHORT = {"think": 0.2, "targets": (0,), "share_processes": True, "outage_seconds": 2}
+SLOW_FAULTS = [
+    *("fail_over", "fill_disk", "saturate_table"),
+    *("silence_postgres", "silence_nats", "silence_services"),
+]
+QUICK_FAULTS = [kind for kind in WEIGHTS if kind not in SLOW_FAULTS]
 
 
 @pytest.mark.timeout(480)
-async def test_every_promise_holds_through_every_kind_of_fault(tmp_path):
-    plan = Plan(seed=2, tables=16, turn_clock=4, database_seconds=4.2, **SHORT)
+@pytest.mark.parametrize(
+    "kinds",
+    [QUICK_FAULTS, pytest.param(SLOW_FAULTS, marks=pytest.mark.long)],
+    ids=["quick", "slow"],
+)
+async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
+    small_disk = "fill_disk" in kinds
+    plan = Plan(2, tables=16, turn_clock=4, database_seconds=4.2, small_disk=small_disk, **SHORT)
 
     async with running(tmp_path, plan) as trial:
-        await trial.inject(trial.faults.inject(count=10, say=print))
+        await trial.inject(trial.faults.inject(len(kinds), print, kinds))
         entries, breaches = await checker.check(trial.system, trial.crowd)
 
+    faults = trial.faults
     assert breaches == []
-    assert len(trial.faults.counts) == 10
+    assert len(faults.counts) == len(kinds)
     assert len(entries) >= plan.tables
+    assert faults.false_takeovers == 0
+    # Only `make chaos`, on a quiet machine, holds them to their limits.
+    assert timings(trial.crowd.testimonies, faults)
+    assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []
 
 
 @pytest.mark.timeout(480)
 async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path):
-    plan = Plan(tables=12, turn_clock=1, sabotage=tuple(SABOTAGES), **SHORT)
+    plan = Plan(tables=12, turn_clock=1, small_disk=False, sabotage=tuple(SABOTAGES), **SHORT)
 
     async with running(tmp_path, plan) as trial:
         system = trial.system
 
         async def faults():
-            await trial.faults.without_nats(seconds=2.5)
+            await trial.site.without_nats(seconds=2.5)
             await trial.faults.settled()
             # The moves confirmed while the database is down die with the replicas.
             await system.postgres.stop()

@@ -2,9 +2,10 @@
 
 import asyncio
 import ssl
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import nats.aio.client
 import nats.errors
@@ -24,6 +25,7 @@ BOT_SUBJECT = "trickhall.ai.move"
 PING_SECONDS = 1
 """A connection is given up when two pings in a row are unanswered."""
 CLOSING_SECONDS = 0.5
+GROUP_SECONDS, OVERLAP_SECONDS = 10, 0.25
 
 CONNECTED = Gauge("trickhall_nats_connected", "Whether NATS is within reach.", ["process"])
 
@@ -46,6 +48,9 @@ def cancellable() -> Iterator[None]:
     finally:
         if task.cancelling() > before:
             raise asyncio.CancelledError
+
+
+Handler: TypeAlias = Callable[[Msg], Awaitable[None]]
 
 
 class _Client(Client):
@@ -97,7 +102,8 @@ class Bus:
             self._tls = ssl.create_default_context(cafile=settings.tls_ca)
         self._connected_once = asyncio.Event()
         self._refused: asyncio.Future[None] = asyncio.Future()
-        self._wanted: list[tuple[str, str, Callable[[Msg], Awaitable[None]]]] = []
+        self._wanted: list[tuple[str, str, Handler]] = []
+        self._queues: dict[tuple[str, str, Handler], Subscription] = {}
         self._trouble = Trouble("trouble with NATS")
         CONNECTED.labels(process_name).set_function(lambda: self.connected)
 
@@ -116,16 +122,20 @@ class Bus:
     async def wait_until_first_connected(self) -> None:
         await self._connected_once.wait()
 
-    async def subscribe(
-        self, subject: str, handler: Callable[[Msg], Awaitable[None]], queue: str = ""
-    ) -> None:
-        """Subscribes now, or as soon as there is a connection."""
-        if self._connected_once.is_set():
-            await self.nats.subscribe(
-                subject, queue, handler, pending_msgs_limit=20_000, pending_bytes_limit=32 << 20
-            )
-        else:
+    async def subscribe(self, subject: str, handler: Handler, queue: str = "") -> None:
+        """Subscribes now, or as soon as there is a connection.
+
+        A message reaches one of the replicas that name the same `queue`, and rarely two.
+        """
+        if not self._connected_once.is_set():
             self._wanted.append((subject, queue, handler))
+            return
+        group = queue and f"{queue}-{round(time.time()) // GROUP_SECONDS}"
+        subscription = await self.nats.subscribe(
+            subject, group, handler, pending_msgs_limit=20_000, pending_bytes_limit=32 << 20
+        )
+        if queue:
+            self._queues[subject, queue, handler] = subscription
 
     async def run(self) -> None:
         """Holds the connection until cancelled. It ends only if NATS will never have us."""
@@ -161,6 +171,20 @@ class Bus:
         self._connected_once.set()
         for subject, queue, handler in self._wanted:
             await self.subscribe(subject, handler, queue)
+        await self._regroup()
+
+    async def _regroup(self) -> None:
+        """Moves to queue groups named by the time, which leaves silent members behind.
+
+        NATS 2.9 never gives up on one that it keeps sending to, and its share would go unanswered.
+        """
+        while True:
+            await asyncio.sleep(GROUP_SECONDS - time.time() % GROUP_SECONDS)
+            for (subject, queue, handler), old in list(self._queues.items()):
+                with suppress(*BUS_DOWN), cancellable():
+                    await self.subscribe(subject, handler, queue)
+                    await asyncio.sleep(OVERLAP_SECONDS)
+                    await old.unsubscribe()
 
     async def _on_error(self, error: Exception) -> None:
         text = str(error).lower()

@@ -31,6 +31,7 @@ KINDS = {
     "grpc.reflection.v1alpha.ServerReflection.ServerReflectionInfo": StreamKind(
         has_heartbeat=False
     ),
+    "trickhall.lobby.v1.DataService.ExportData": StreamKind(is_export=True),
     "trickhall.lobby.v1.MatchmakingService.WatchQueue": StreamKind(repeats="status"),
     "trickhall.lobby.v1.RoomService.WatchRoom": StreamKind(repeats="room"),
     "trickhall.lobby.v1.SocialService.WatchNotifications": StreamKind(repeats="invitations"),

@@ -1,0 +1,58 @@
+"""How long faults held things up, beside how long they may."""
+
+from typing import NamedTuple
+
+from benchmarks.bench import percentile
+
+from .pauses import pauses, resumptions, waits_after
+
+PLAY_SECONDS = 3
+EVERYTHING_SECONDS = 15
+
+
+class Timing(NamedTuple):
+    what: str
+    seconds: list
+    limit: float | None
+    share: float = 1.0
+    """Of the cases, that must be within the limit."""
+
+    @property
+    def is_kept(self):
+        return self.limit is None or percentile(self.seconds, self.share) <= self.limit
+
+    def __str__(self):
+        spread = ", ".join(f"p{p} {percentile(self.seconds, p / 100):.2f} s" for p in (50, 99, 100))
+        figures = f"{self.what}: {spread} ({len(self.seconds):,} cases)"
+        if self.limit is None:
+            return figures
+        verdict = "kept" if self.is_kept else "BROKEN"
+        return f"{verdict}: {figures}; p{self.share * 100:g} may be {self.limit:g} s"
+
+
+def timings(testimonies, faults):
+    found = [
+        Timing(
+            "A match's longest pause as a table replica restarted",
+            pauses(testimonies, faults.restarts),
+            None,
+        ),
+        Timing(
+            "play resumed after kill -9 of its owner",
+            resumptions(testimonies, faults.kills),
+            limit=1.2,
+            share=0.99,
+        ),
+    ]
+    for cause in dict.fromkeys(outage.cause for outage in faults.outages):
+        outages = [outage for outage in faults.outages if outage.cause == cause]
+        limit = PLAY_SECONDS if outages[0].is_of_database else EVERYTHING_SECONDS
+        found += [
+            Timing(f"play resumed after {cause}", waits_after(testimonies, outages), limit),
+            Timing(
+                f"all else worked after {cause}",
+                [outage.recovered - outage.over for outage in outages],
+                EVERYTHING_SECONDS,
+            ),
+        ]
+    return [timing for timing in found if timing.seconds]
