@@ -9,7 +9,7 @@ from chaos.sabotage import SABOTAGES
 from chaos.times import timings
 from chaos.trial import Plan, running
 from tests.table.test_golden_logs import GOLDEN
-from trickhall.api.game.v1.match_pb2 import MatchSetup, Occupant
+from trickhall.api.game.v1.match_pb2 import FATE_LEFT, MatchSetup, Occupant
 from trickhall.services.table.store import unpack_log
 from trickhall.wire.ids import new_id
 
@@ -65,10 +65,15 @@ async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path)
             await asyncio.gather(*(table.start() for table in trial.faults.tables))
 
         await trial.inject(faults())
-        # A result counted twice, and a seat never released.
+        # A result counted twice, a seat never released, and a player blamed for an outage.
         await checker.wait_for_projections(system)
-        await system.sql("ranking", "UPDATE standings SET matches = matches + 1")
+        await system.sql("ranking", "UPDATE standings_v2 SET matches = matches + 1")
         await strand(system, trial.crowd.clients[0].player_id)
+        await system.sql(
+            "lobby",
+            "INSERT INTO strikes (player_id, match_id, fate) SELECT id, $1, $2 FROM players",
+            *(new_id(), FATE_LEFT),
+        )
         _, breaches = await checker.check(system, trial.crowd, release_seconds=0)
 
     expected = set(checker.PROMISES) - {checker.GAPLESS, checker.LEGAL}

@@ -1,12 +1,18 @@
 import asyncio
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 
+import pytest
+import structlog
 import uvloop
 
+from harness.proxy import Proxy, by_way_of
 from harness.system import ROOT, eventually
+from trickhall.runtime import bus as buses
+from trickhall.runtime import publisher
 from trickhall.runtime.bus import BUS_DOWN, Bus
+from trickhall.runtime.feeds import LOG_FEED
 from trickhall.runtime.settings import BusSettings
 
 
@@ -40,6 +46,70 @@ async def test_a_write_to_a_lost_connection_is_only_an_outage(own_system):
         subprocess.run, command, cwd=ROOT, capture_output=True, text=True, timeout=60
     )
     assert run.stdout.endswith("heard: back\n"), run.stderr
+
+
+async def answer(message):
+    await message.respond(b"done")
+
+
+@asynccontextmanager
+async def bus_on(url):
+    bus = Bus("test", BusSettings(nats_url=url))
+    running = asyncio.create_task(bus.run())
+    await bus.wait_until_first_connected()
+    try:
+        yield bus
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
+
+
+async def test_a_cancellation_that_comes_with_the_reply_is_not_swallowed(system):
+    async with bus_on(system.nats.url) as bus:
+        await bus.subscribe("ask", answer)
+        asking = asyncio.create_task(bus.nats.request("ask", timeout=30))
+        while not bus.nats._resp_map:
+            await asyncio.sleep(0)
+        (reply,) = bus.nats._resp_map.values()
+        reply.add_done_callback(lambda _: asking.cancel())
+
+        with pytest.raises(asyncio.CancelledError):
+            await asking
+
+
+async def test_a_replica_that_fell_silent_comes_back_and_no_request_goes_to_its_old_self(
+    system, monkeypatch
+):
+    monkeypatch.setattr(buses, "GROUP_SECONDS", 1)
+    async with (
+        Proxy(system.nats.address) as way,
+        bus_on(by_way_of(system.nats.url, way.address)) as worker,
+        bus_on(system.nats.url) as asker,
+    ):
+        await worker.subscribe("work", answer, queue="workers")
+        await worker.nats.flush()
+
+        way.silence()
+
+        async def all_are_answered():
+            with suppress(*BUS_DOWN):
+                return [await asker.nats.request("work") for _ in range(20)]
+
+        assert await eventually(all_are_answered)
+        assert worker.reconnections
+
+
+async def test_a_disk_too_small_for_a_stream_is_named_once(own_system, monkeypatch):
+    monkeypatch.setattr(publisher, "RETENTION_BYTES", 1 << 60)
+    monkeypatch.setattr(publisher, "IDLE_SECONDS", 0)
+    async with bus_on(own_system.nats.url) as bus:
+        with structlog.testing.capture_logs() as logs:
+            running = asyncio.create_task(publisher.Publisher(LOG_FEED, None, None, bus).run())
+            await eventually(lambda: bus.nats.stats["in_msgs"] > 3)
+            running.cancel()
+
+    (entry,) = [entry for entry in logs if entry["event"] == "could not publish"]
+    assert "NATS has no room" in entry["cause"]
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def count_refusal(refusal: Refusal) -> None:
 class _Scrape(prometheus_client.MetricsHandler):
     timeout = SCRAPE_SECONDS
 
-    def do_GET(self) -> None:
+    def do_GET(self) -> None:  # noqa: N802
         try:
             super().do_GET()
         except ValueError:

@@ -57,6 +57,10 @@ def _configure_logs(settings: HostSettings) -> None:
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=steps))
     # Its pool warns at every try during an outage, which we report once ourselves.
     logging.getLogger("asyncpg").setLevel(logging.ERROR)
+    # It mends a caller's header that is not UTF-8, and would log that as a failure of ours.
+    logging.getLogger("grpc._cython.cygrpc").addFilter(
+        lambda record: not str(record.msg).startswith("Invalid encoding")
+    )
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)
 
 
