@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, AccountEntry
+from trickhall.files import DamagedFile
 from trickhall.wire.refusal import Refusal
 
 from .database import DATABASE_DOWN, Connection, Pool
@@ -87,7 +88,7 @@ class RevocationStore:
     async def _tidy(self) -> None:
         while True:
             # A key file that cannot be read fails calls, and must not stop the matches too.
-            with suppress(OSError, ValueError, KeyError):
+            with suppress(OSError, DamagedFile):
                 self._revocations.end_streams_of_revoked_keys()
             self._revocations.forget_lapsed()
             await asyncio.sleep(POLL_SECONDS)

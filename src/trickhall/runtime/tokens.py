@@ -23,6 +23,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from grpc import StatusCode
 from jwt.algorithms import OKPAlgorithm
 
+from trickhall.files import read_kept
 from trickhall.wire.refusal import Refusal, try_again
 
 ALGORITHM = "EdDSA"
@@ -91,10 +92,12 @@ class Signer:
 
     @classmethod
     def from_file(cls, path: Path) -> "Signer":
-        key = load_pem_private_key(path.read_bytes(), password=None)
-        if not isinstance(key, Ed25519PrivateKey):
-            raise ValueError(f"{path} is not an Ed25519 key")
-        return cls(key)
+        def parse(text: str) -> "Signer":
+            key = load_pem_private_key(text.encode(), password=None)
+            assert isinstance(key, Ed25519PrivateKey)
+            return cls(key)
+
+        return read_kept(path, "an Ed25519 private key", parse)
 
     def deputy(self, key: Ed25519PrivateKey, since: float) -> "Signer":
         """A signer with another key, whose tokens pass wherever this one's key is known."""
@@ -132,7 +135,7 @@ class Verifier:
         self.honoured_until: dict[str, float] = {}
         """The lobby's list of keys. Once it has any, no other key speaks for a player."""
         self._key_file = key_file
-        self._key_text = ""
+        self._key_text: str | None = None
         self._next_look = 0.0
         self._keys: dict[str, tuple[jwt.PyJWK, list[str]]] = {}
         # A signature costs as much as a move, and a client shows the same token again and again.
@@ -170,7 +173,9 @@ class Verifier:
 
     def _read_keys(self) -> None:
         self._next_look = time.monotonic() + KEY_FILE_POLL
-        text = self._key_file.read_text()
+        read_kept(self._key_file, "a set of public keys", self._take_keys)
+
+    def _take_keys(self, text: str) -> None:
         if text != self._key_text:
             keys = json.loads(text)["keys"]
             self._keys = {key["kid"]: (jwt.PyJWK(key), key["roles"]) for key in keys}
