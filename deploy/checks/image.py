@@ -68,6 +68,8 @@ class Image:
                 shutil.copy(ROOT / source, self._folder / target)
 
     def _run(self, command):
+        if command.startswith("apt-get"):
+            return  # The machine's own programs stand in for the image's.
         # The machine's own variables say where pip finds packages.
         run("sh", "-ec", command, cwd=self._folder, env=os.environ | self.environment)
 

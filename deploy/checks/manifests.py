@@ -85,7 +85,7 @@ def container_of(workload):
 
 
 def ports_of(workload):
-    return {port["name"]: port["containerPort"] for port in container_of(workload)["ports"]}
+    return {port["name"]: port["containerPort"] for port in container_of(workload).get("ports", [])}
 
 
 def selects(selector, workload):

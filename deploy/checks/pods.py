@@ -78,8 +78,8 @@ class Pod:
             self._localized(re.sub(r"\$\((\w+)\)", lambda name: variables[name[1]], word))
             for word in self._container["args"]
         ]
-        # Players call the TURN servers, and pods do not.
-        as_given = ("PATH", "TRICKHALL_TURN_URLS")
+        # Players call these addresses, and pods do not.
+        as_given = ("PATH", "TRICKHALL_PUBLIC_URL", "TRICKHALL_TURN_URLS")
         environment = {k: v if k in as_given else self._localized(v) for k, v in variables.items()}
         if proxies := environment.get(PROXIES):
             environment[PROXIES] = _with_loopback_as_a_pod(proxies)
@@ -137,6 +137,8 @@ class Pod:
             parts = map(self._files_of, volume["projected"]["sources"])
             return {name: text for part in parts for name, text in part.items()}
         if source := volume.get("secret"):
+            if source.get("optional"):
+                return {}
             data = self._data("Secret", source.get("secretName") or source["name"])
         elif source := volume.get("configMap"):
             data = self._data("ConfigMap", source["name"])

@@ -12,11 +12,18 @@ from harness.system import ROOT
 from trickhall.runtime.host import installed_services
 from trickhall.services.web.methods import public_methods
 
-from .manifests import COMPONENT, GATEWAY_API, container_of, labels_of, pod_of, selects
+from .manifests import COMPONENT, GATEWAY_API, container_of, labels_of, pod_of, ports_of, selects
 from .tools import promtool, run
 
 KUBERNETES_VERSIONS = ("1.30", "1.34")
-RESTRICTED_VOLUMES = {"name", "configMap", "emptyDir", "projected", "secret"}
+RESTRICTED_VOLUMES = {
+    "name",
+    "configMap",
+    "emptyDir",
+    "persistentVolumeClaim",
+    "projected",
+    "secret",
+}
 
 
 @pytest.mark.parametrize("version", KUBERNETES_VERSIONS)
@@ -85,8 +92,8 @@ def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overla
         return {
             name
             for name, callee in workloads.items()
-            for port in container_of(callee)["ports"]
-            if name != caller and manifests.allows(workloads[caller], callee, port["containerPort"])
+            for port in ports_of(callee).values()
+            if name != caller and manifests.allows(workloads[caller], callee, port)
         }
 
     stores = {"postgres", "nats"}
@@ -98,6 +105,7 @@ def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overla
         "voice": stores | {"lobby"},
         "ai": {"nats", "table", "lobby", "replay"},
         "web": {"table", "lobby", "ranking", "replay", "voice", "ai"},
+        "backup": {"postgres"},
         "postgres": set(),
         "nats": set(),
         "coturn": set(),

@@ -62,7 +62,7 @@ async def deployed(overlay, manifests, image, folder):
             assert pod.variables()["POSTGRES_DB"] == "trickhall"
             (script,) = (pod.mount() / "docker-entrypoint-initdb.d").iterdir()
             await as_superuser(postgres.url, script.read_text())
-        pods = [pod for pod in cluster.pods if pod.component != "postgres"]
+        pods = [pod for pod in cluster.pods if pod.component not in ("postgres", "backup")]
         for pod in pods:
             pod.start()
         for pod in pods:
@@ -163,6 +163,18 @@ async def admin(cluster, *words):
     return await asyncio.to_thread(run, ROOT / "deploy/admin", *words, env=environment)
 
 
+async def check_backups_are_taken(cluster):
+    (pod,) = cluster.pods_of("backup")
+    # Had it started before the lobby's first migration, it would wait ten minutes to try again.
+    pod.start()
+    folder = cluster.folder / pod.name / "backups"
+    await eventually(lambda: pod.process.poll() is not None or list(folder.glob("*.dump")), 90)
+    assert pod.process.poll() is None, pod.log
+    assert (folder / "journal").exists()
+    pod.process.send_signal(signal.SIGTERM)
+    assert await asyncio.to_thread(pod.process.wait) == 0, pod.log
+
+
 def check_certificates_have_the_names_called(cluster):
     called = copy.deepcopy(cluster.names_called)
     for policy in cluster.manifests.all("BackendTLSPolicy"):
@@ -189,6 +201,7 @@ async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, 
         assert "RotateKeys" in await admin(cluster, "audit")
         assert "Ratings now leave it out" in await admin(cluster, "void", match_id)
         status = json.loads(await admin(cluster, "status", "--json"))
+        await check_backups_are_taken(cluster)
         samples = []
         for pod in ours:
             annotations = pod.workload["spec"]["template"]["metadata"]["annotations"]

@@ -73,9 +73,10 @@ groups:
         annotations:
           summary: "{{ $labels.projection }} is behind on the {{ $labels.feed }} feed."
           description: |
-            "could not follow a feed" or "cannot hear of bans" in its log means that table,
-            the lobby or the database is away. "a projection failed" is a fault in an entry's
-            handling, which is retried until a release mends it. A rebuild also looks like this.
+            "could not follow a feed" or "cannot hear of bans and ended logins" in its log means
+            that table, the lobby or the database is away. "a projection failed" is a fault in an
+            entry's handling, which is retried until a release mends it. A rebuild also looks like
+            this.
       - alert: TrickhallBotsSilent
         expr: sum(rate(trickhall_fallback_moves_total[5m])) > 0.1
         for: 5m

@@ -2,13 +2,14 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: trickhall
-resources: [../base, ../postgres, ../nats, ../coturn]
+resources: [../base, ../backup, ../postgres, ../nats, ../coturn]
 images:
   - {name: trickhall, newTag: dev}
 configMapGenerator:
   - name: trickhall
     behavior: merge
     literals:
+      - TRICKHALL_PUBLIC_URL=http://localhost:7421
       - TRICKHALL_TURN_URLS=turn:127.0.0.1:3478?transport=tcp
 patches:
   - target: {kind: HorizontalPodAutoscaler}

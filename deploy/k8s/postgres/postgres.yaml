@@ -66,4 +66,4 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [table, lobby, ranking, replay, voice]
+                values: [table, lobby, ranking, replay, voice, backup]

@@ -3,7 +3,14 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: trickhall
-resources: [../base, ../nats, gateway.yaml, backend-tls.yaml, network-policies.yaml, nats-budget.yaml]
+resources:
+  - ../base
+  - ../backup
+  - ../nats
+  - gateway.yaml
+  - backend-tls.yaml
+  - network-policies.yaml
+  - nats-budget.yaml
 images:
   - {name: trickhall, newName: registry.example.com/trickhall, newTag: 0.1.0}
 replicas:

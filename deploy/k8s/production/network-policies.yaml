@@ -31,12 +31,12 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/component
         operator: In
-        values: [table, lobby, ranking, replay, voice]
+        values: [table, lobby, ranking, replay, voice, backup]
   policyTypes: [Egress]
   egress:
     - ports: [{port: 5432}]
 ---
-# Game Center sign-in fetches Apple's certificate.
+# The lobby calls sign-in providers, and fetches Game Center's certificate.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

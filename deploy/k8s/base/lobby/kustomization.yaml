@@ -14,3 +14,12 @@ patches:
         value:
           requests: {cpu: 250m, memory: 256Mi}
           limits: {cpu: "2", memory: 768Mi}
+      # For TRICKHALL_OIDC_PROVIDERS, whose file holds clients' secrets.
+      - op: add
+        path: /spec/template/spec/volumes/-
+        value:
+          name: providers
+          secret: {secretName: trickhall-providers, optional: true, defaultMode: 0440}
+      - op: add
+        path: /spec/template/spec/containers/0/volumeMounts/-
+        value: {name: providers, mountPath: /etc/providers, readOnly: true}
