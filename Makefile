@@ -4,7 +4,7 @@ COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11
 # Tests start hundreds of processes, which must not each compile the source where Python keeps none.
 COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
 
-.PHONY: run play test long-test lint proto bench chaos wheel-check deploy-check settings-doc requirements runtime dev servers
+.PHONY: run play test long-test lint proto bench chaos wheel-check deploy-check upgrade-test settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -51,6 +51,12 @@ wheel-check: servers
 deploy-check: servers
 	@$(BIN)/python scripts/install_node.py deploy/checks
 	$(BIN)/python -m pytest deploy/checks $(ARGS)
+
+# Replaces the last release with this code under load, rolls back, and upgrades again.
+upgrade-test: servers
+	@$(BIN)/python -m deploy.upgrade.last_release
+	@$(COMPILE_SOURCE)
+	$(BIN)/python -m pytest deploy/upgrade --capture=no $(ARGS)
 
 settings-doc: dev
 	$(BIN)/python scripts/generate_settings.py

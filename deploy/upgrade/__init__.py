@@ -1,0 +1,1 @@
+"""Replaces the last release with this code under load, rolls back, and upgrades again."""

@@ -1,0 +1,3 @@
+from tests.conftest import own_system, postgres
+
+__all__ = ["own_system", "postgres"]

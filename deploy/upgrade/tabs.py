@@ -1,0 +1,87 @@
+"""Browser tabs that were opened under the last release, at an address that outlasts its web."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager, suppress
+
+from playwright.async_api import expect
+
+# What the last release's page has, which this release's harness need not know.
+OFFERS = ".offers button:enabled, .hand [aria-disabled=false]"
+SAVED = {
+    "pace": "instant",
+    "music": False,
+    "rules": {"GAME_DEBERC": {"seats": 2, "target": "TARGET_SINGLE_DEAL"}},
+}
+
+
+@asynccontextmanager
+async def gateway(replicas):
+    """Gives a URL whose connections go to whichever of the replicas of web takes them."""
+    writers = []
+
+    async def pass_on(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(1 << 16):
+                writer.write(data)
+        writer.close()
+
+    async def serve(from_browser, to_browser):
+        writers.append(to_browser)
+        for replica in replicas:
+            with suppress(OSError):
+                from_web, to_web = await asyncio.open_connection(*replica.web_address.split(":"))
+                await asyncio.gather(pass_on(from_browser, to_web), pass_on(from_web, to_browser))
+                break
+        to_browser.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+        try:
+            yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        finally:
+            for writer in writers:
+                writer.close()
+
+
+class Tab:
+    """A guest with a browser profile of their own."""
+
+    def __init__(self, page, player_id):
+        self.page = page
+        self.player_id = player_id
+
+    @classmethod
+    async def open(cls, browser, url):
+        items = [{"name": f"trickhall.{k}", "value": json.dumps(v)} for k, v in SAVED.items()]
+        storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
+        context = await browser.new_context(
+            storage_state=storage, reduced_motion="reduce", locale="en-GB"
+        )
+        page = await context.new_page()
+        await page.goto(url)
+        saved = await page.wait_for_function("() => localStorage['trickhall.login']")
+        return cls(page, json.loads(await saved.json_value())["playerId"])
+
+    async def deal(self):
+        await self.page.evaluate("location.hash = '#/'")
+        deberc = self.page.get_by_role("region", name="Deberc")
+        await deberc.get_by_role("button", name="Play the bots").click()
+        await self.page.locator(OFFERS).first.wait_for()
+
+    async def play_out(self):
+        """Gives the match's id."""
+        while True:
+            await self.page.locator(f"{OFFERS}, .results").first.wait_for()
+            if await self.page.locator(".results").count():
+                return self.page.url.rpartition("/")[2]
+            await self.page.locator(OFFERS).first.click(position={"x": 16, "y": 22}, force=True)
+
+    async def become_another_guest(self):
+        """As the last release's page does once the access token that it was left runs out."""
+        await self.page.evaluate("localStorage.removeItem('trickhall.login')")
+        await self.page.reload()
+        await self.page.wait_for_function("() => localStorage['trickhall.login']")
+
+    async def reload_as(self, name):
+        await self.page.reload()
+        await expect(self.page.locator("body")).to_contain_text(name)

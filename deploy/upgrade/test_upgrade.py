@@ -1,0 +1,97 @@
+import asyncio
+import time
+
+import pytest
+
+from harness.browser import chromium
+from trickhall.runtime.database import has_schema
+from trickhall.runtime.host import installed_services
+
+from .rollout import NEW, OLD, Replicas, old_command, old_crowd
+from .tabs import Tab, gateway
+from .verdicts import check_matches, check_rebuilds
+
+# Going up and then down in one order has each service meet each other one of both releases.
+ORDER = ["lobby", "web", "voice", "ranking", "replay", "ai", "table"]
+ROLLOUTS = [(NEW, ORDER), (OLD, ORDER), (NEW, ORDER[::-1])]
+# What must be gone through while a service's two releases are up. All the rest goes on too.
+USES = {
+    "lobby": ["ranked", "room", "accounts"],
+    "table": ["ranked", "walkout", "room"],
+    "ranking": ["walkout", "room"],
+    "voice": ["room"],
+}
+
+ADD_A_COLUMN_EVERYWHERE = """
+    SELECT format('ALTER TABLE %I ADD COLUMN added_later text', tablename)
+    FROM pg_tables WHERE schemaname = current_schema()
+"""
+
+
+@pytest.mark.timeout(900)
+async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system):
+    system, replicas, began = own_system, Replicas(own_system), time.monotonic()
+    assert sorted(ORDER) == installed_services()
+
+    def tell(step):
+        print(f"{time.monotonic() - began:4.0f} s  {step}", flush=True)
+
+    tell(f"starting {OLD}, and filling it")
+    await asyncio.gather(*(process.start() for process in replicas.of[OLD].values()))
+    async with (
+        old_crowd(system, replicas) as crowd,
+        gateway(replicas.both("web")) as url,
+        chromium() as browser,
+    ):
+        await crowd.ask("begin")
+        left_open, reloaded, profile, _ = await asyncio.gather(
+            Tab.open(browser, url),
+            Tab.open(browser, url),
+            old_command(system, "profile", "--as", "Terminal"),
+            crowd.ask("lose_to_a_leavers_bot"),
+        )
+        name = await name_of(system, reloaded.player_id)
+        await crowd.go_through()
+
+        for release, order in ROLLOUTS:
+            await asyncio.gather(crowd.ask("hold"), left_open.deal())
+            for service in order:
+                tell(f"replacing {service} with {release}")
+                async with replicas.side_by_side(service, release):
+                    await crowd.go_through(*USES.get(service, ["solo"]))
+            tell("finishing the matches that were begun before")
+            match_id, again, *_ = await asyncio.gather(
+                left_open.play_out(),
+                old_command(system, "profile", "--as", "Terminal"),
+                reloaded.reload_as(name),
+                crowd.ask("resume"),
+            )
+            assert again == profile
+            if release == OLD and await reloaded.page.context.cookies():
+                await reloaded.become_another_guest()
+            seated = await old_command(system, "replay", "show", "--json", match_id)
+            assert left_open.player_id in seated
+            tell("looking for every account, match, rating and message")
+            await crowd.ask("look_for_everything", release)
+
+        tell("adding a column to every table, as the next release may")
+        for service in filter(has_schema, ORDER):
+            for (statement,) in await system.sql(service, ADD_A_COLUMN_EVERYWHERE):
+                await system.sql(service, statement)
+        await crowd.go_through()
+        await crowd.go_through("room", "accounts", "solo")
+        told = await crowd.ask("stop")
+
+        tell("checking the log, and rebuilding ranking and replay")
+        matches = await check_matches(system, told)
+        await check_rebuilds(system)
+        await crowd.ask("look_for_everything", NEW)
+
+    assert not replicas.errors()
+    moves = sum(map(len, told["confirmed"].values()))
+    tell(f"{told['people']} people, {matches} matches and {moves:,} confirmed moves are all there")
+
+
+async def name_of(system, player_id):
+    ((name,),) = await system.sql("lobby", "SELECT name FROM players WHERE id = $1", player_id)
+    return name
