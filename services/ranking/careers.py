@@ -32,14 +32,17 @@ class Career:
         tally = self.tallies.setdefault(game_of(play.ladder), {})
         for feat, times in play.tally.items():
             tally[feat] = tally.get(feat, 0) + times
-        for feat in play.tally:
-            if feat in BY_FEAT:
-                self._award(feat, play)
+        feats = [*play.tally]
         if "walkovers" not in play.tally:
             self.streak = self.streak + 1 if "wins" in play.tally else 0
         if self.streak > self.best_streak:
             self.best_streak = self.streak
-            self._award("best_streak", play)
+            feats.append("best_streak")
+        for feat in feats:
+            for achievement in BY_FEAT.get(feat, ()):
+                if achievement.id not in self.earned and self.count(feat) >= achievement.goal:
+                    self.earned[achievement.id] = int(play.ended_at.timestamp())
+                    play.achievements.append(achievement.id)
         play.achievements.sort()
 
     def count(self, feat: Feat) -> int:
@@ -60,9 +63,3 @@ class Career:
         experience = min(play.experience_due, DAILY_CAP - self.bot_day_experience)
         self.bot_day_experience += experience
         return experience
-
-    def _award(self, feat: Feat, play: Play) -> None:
-        for achievement in BY_FEAT[feat]:
-            if achievement.id not in self.earned and self.count(feat) >= achievement.goal:
-                self.earned[achievement.id] = int(play.ended_at.timestamp())
-                play.achievements.append(achievement.id)

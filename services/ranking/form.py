@@ -78,8 +78,10 @@ class Form:
                 self.rivalries[opponent].played = True
                 self.people_played += 1
 
-    def note_established(self, sides: Iterable[Sequence[str]]) -> None:
+    def note_established(self, sides: Sequence[Sequence[str]]) -> None:
         """Counts a match against these established sides towards a rank."""
+        if not sides:
+            return
         rivalries = [[self.rivalries[opponent] for opponent in side] for side in sides]
         for rivalry in (each for side in rivalries for each in side):
             if self.opponents_needed and not rivalry.met:

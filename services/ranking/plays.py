@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from trickhall.api.events.v1.events_pb2 import MatchSummary
 from trickhall.api.game.v1 import match_pb2
@@ -76,49 +76,69 @@ class Play:
         return self.rating_after - self.rating_before
 
 
-class _Opposition(NamedTuple):
-    """Who sat on the other sides."""
+class _Result:
+    """What the plays depend on, read once, since a message's fields are slow to read."""
 
-    people: bool
-    people_played: bool
-    expert: bool
+    def __init__(self, summary: MatchSummary) -> None:
+        setup = summary.setup
+        self.ladder, self.policy = ladder_of(setup.rules), summary.policy
+        seats = len(setup.seats)
+        self.sides = 2 if self.ladder == PARTNERSHIPS and setup.rules.partners else seats
+        self.places, self.table_places = summary.places[:], summary.table_places[:]
+        stayed = (
+            Part.PLAYED_OUT if summary.reason == match_pb2.END_REASON_PLAYED_OUT else Part.STAYED
+        )
+
+        self.people: list[tuple[int, str, Part]] = []
+        # Each of these holds sides.
+        self.with_people: set[int] = set()
+        self.really_played: set[int] = set()
+        self.with_experts: set[int] = set()
+        for seat, (who, outcome) in enumerate(zip(setup.seats, summary.outcomes, strict=True)):
+            if player_id := who.player_id:
+                own_moves = outcome.own_moves
+                made_half = 2 * own_moves >= outcome.moves
+                part = stayed if made_half else Part.SAT_OUT
+                left = outcome.fate != match_pb2.FATE_FINISHED
+                self.people.append((seat, player_id, Part.LEFT if left else part))
+                self.with_people.add(seat % self.sides)
+                if self.policy == 1 or (made_half and own_moves >= FEWEST_MOVES):
+                    self.really_played.add(seat % self.sides)
+            elif who.bot == match_pb2.BOT_LEVEL_EXPERT:
+                self.with_experts.add(seat % self.sides)
+
+    def faces(self, seat: int, sides: set[int]) -> bool:
+        """Whether any of the sides is against the seat."""
+        return len(sides) > (seat % self.sides in sides)
 
 
 def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
     make_official(summary)
-    setup, policy = summary.setup, summary.policy
-    ladder, occupants, outcomes = ladder_of(setup.rules), list(setup.seats), list(summary.outcomes)
-    sides = 2 if ladder == PARTNERSHIPS and setup.rules.partners else len(occupants)
-    people = {seat: player for seat, who in enumerate(occupants) if (player := who.player_id)}
-    peopled = {seat % sides for seat in people}
-    played = {seat % sides for seat in people if policy == 1 or _really_played(outcomes[seat])}
-    experts = {
-        seat % sides for seat, who in enumerate(occupants) if who.bot == match_pb2.BOT_LEVEL_EXPERT
-    }
-    unrated = _why_unrated(summary, against_bots=len(peopled) < 2)
+    result = _Result(summary)
+    unrated = _why_unrated(summary, against_bots=len(result.with_people) < 2)
     counts = unrated not in COUNTS_FOR_NOTHING
-    feats = feats_of(summary, sides) if counts and summary.places else []
-    places = list(summary.places) or [0] * len(occupants)
-    match_id, ended_at = setup.match_id, datetime.fromtimestamp(summary.ended_at.seconds, UTC)
+    feats = feats_of(summary, result.sides) if counts and result.places else []
+    ended_at = datetime.fromtimestamp(summary.ended_at.seconds, UTC)
+    heading = (summary.setup.match_id, result.ladder, ended_at, result.policy)
 
     plays = []
-    for seat, player_id in people.items():
-        own, part = {seat % sides}, _part(summary, outcomes[seat])
-        against = _Opposition(not peopled <= own, not played <= own, not experts <= own)
+    for seat, player_id, part in result.people:
+        place = result.places[seat] if result.places else 0
         tally: Tally = {}
         due, limit = 0, pb.EXPERIENCE_LIMIT_UNSPECIFIED
-        if counts and (part == Part.LEFT or (policy == 1 and not feats)):
-            tally, limit = {"matches": 1, "matches_left": 1}, pb.EXPERIENCE_LIMIT_LEFT
+        if feats and part >= Part.STAYED:
+            contested = result.faces(seat, result.really_played)
+            tally = _tally(result, seat, contested, rated=not unrated) | feats[seat % result.sides]
+            due = experience_for(tally.get("deals", 0), won=place == 1)
+            if not contested:
+                away = result.faces(seat, result.with_people)
+                limit = pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY if away else pb.EXPERIENCE_LIMIT_BOTS
         elif feats and part == Part.SAT_OUT:
-            tally, limit = _walkover(places[seat]), pb.EXPERIENCE_LIMIT_SAT_OUT
-        elif feats:
-            tally = _tally(summary, seat, against, rated=not unrated) | feats[seat % sides]
-            due, limit = experience_for(tally.get("deals", 0), places[seat] == 1), _cap(against)
+            tally, limit = _walkover(place), pb.EXPERIENCE_LIMIT_SAT_OUT
+        elif counts and (part == Part.LEFT or result.policy == 1):
+            tally, limit = {"matches": 1, "matches_left": 1}, pb.EXPERIENCE_LIMIT_LEFT
         plays.append(
-            Play(
-                *(sequence, seat, player_id, match_id, ladder, ended_at, policy),
-                *(places[seat], part, unrated, due, limit, tally),
-            )
+            Play(sequence, seat, player_id, *heading, place, part, unrated, due, limit, tally)
         )
     return plays
 
@@ -143,42 +163,24 @@ def _why_unrated(summary: MatchSummary, against_bots: bool) -> pb.Unrated.ValueT
     return pb.UNRATED_NO_HUMAN_OPPONENT if against_bots else pb.UNRATED_UNSPECIFIED
 
 
-def _really_played(outcome: match_pb2.SeatOutcome) -> bool:
-    return outcome.own_moves >= FEWEST_MOVES and 2 * outcome.own_moves >= outcome.moves
-
-
-def _part(summary: MatchSummary, outcome: match_pb2.SeatOutcome) -> Part:
-    if outcome.fate != match_pb2.FATE_FINISHED:
-        return Part.LEFT
-    if 2 * outcome.own_moves < outcome.moves:
-        return Part.SAT_OUT
-    return Part.PLAYED_OUT if summary.reason == match_pb2.END_REASON_PLAYED_OUT else Part.STAYED
-
-
-def _cap(against: _Opposition) -> pb.ExperienceLimit.ValueType:
-    if against.people_played:
-        return pb.EXPERIENCE_LIMIT_UNSPECIFIED
-    return pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY if against.people else pb.EXPERIENCE_LIMIT_BOTS
-
-
 def _walkover(place: int) -> Tally:
     """A match that the statistics count and the achievements do not."""
     return {"matches": 1, "wins": 1, "walkovers": 1} if place == 1 else {"matches": 1}
 
 
-def _tally(summary: MatchSummary, seat: int, against: _Opposition, rated: bool) -> Tally:
-    """For someone who stayed and played."""
-    place, at_the_table = summary.places[seat], summary.table_places
-    if not at_the_table and not against.people_played:
+def _tally(result: _Result, seat: int, contested: bool, rated: bool) -> Tally:
+    """For someone who stayed and played. `contested`: so did a person on another side."""
+    place, at_the_table = result.places[seat], result.table_places
+    if not at_the_table and not contested:
         return _walkover(place)
     tally: Tally = {"matches": 1, "finished": 1}
-    if rated and against.people_played:
+    if rated and contested:
         tally["rated"] = 1
     if place == 1:
         tally["wins"] = 1
-        outplayed_all = summary.policy == 1 or (at_the_table and at_the_table[seat] == 1)
-        if outplayed_all and against.expert:
+        outplayed_all = result.policy == 1 or (at_the_table and at_the_table[seat] == 1)
+        if outplayed_all and result.faces(seat, result.with_experts):
             tally["experts_beaten"] = 1
-        if not outplayed_all and not against.people_played:
+        if not outplayed_all and not contested:
             tally["walkovers"] = 1
     return tally

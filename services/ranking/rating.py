@@ -24,7 +24,7 @@ def rate(match: Sequence[Play], forms: Sequence[Form], ladder_opened_at: int) ->
             policy_2.move_skill(play, form, own, others)
         if play.part == Part.PLAYED_OUT and not own.established:
             form.note_played([person for side in others for person in side.played_out])
-        if play.part >= Part.STAYED and (met := [s.people for s in others if s.established]):
-            form.note_established(met)
+        if play.part >= Part.STAYED and (form.matches_needed or form.opponents_needed):
+            form.note_established([side.people for side in others if side.established])
         play.rating_after = form.rating
         play.matches_needed, play.opponents_needed = form.matches_needed, form.opponents_needed

@@ -87,7 +87,8 @@ async def read_openings(connection: Connection) -> dict[Ladder, int]:
 
 
 def read_play(row: Record) -> Play:
-    play = Play(**{**row, **{name: from_json(row[name]) for name in _JSON_PLAY}})
+    play = Play(**dict(row.items()))
+    play.tally, play.achievements, play.form_before = (from_json(row[name]) for name in _JSON_PLAY)
     play.player_id, play.match_id = str(play.player_id), str(play.match_id)
     play.part = Part(play.part)
     return play
