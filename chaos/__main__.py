@@ -13,9 +13,7 @@ from .checker import PROMISES, check
 from .faults import WEIGHTS
 from .sabotage import SABOTAGES
 from .times import timings
-from .trial import Plan, running
-
-STAYS = "no takeover from a replica that is only saturated"
+from .trial import CALM, STAYS, Plan, running
 
 
 async def main(args, folder):
@@ -49,8 +47,8 @@ async def main(args, folder):
     if faults.outages:
         worst = max(faults.outages, key=lambda outage: outage.recovered - outage.over)
         print(f"    The slowest was after {worst.cause}: {worst.slowest.replace('_', ' ')}")
-    breaches += [(STAYS, "its lease was ended")] * faults.false_takeovers
-    for promise in (*PROMISES, STAYS):
+    breaches += trial.breaches_by_servers()
+    for promise in (*PROMISES, STAYS, CALM):
         details = [detail for broken, detail in breaches if broken == promise]
         print(f"{f'BROKEN {len(details)} times' if details else 'kept'}: {promise}")
         for detail in details[:5]:

@@ -15,6 +15,9 @@ from .site import Site, site_in
 TABLE_REPLICAS = 3
 OTHER_REPLICAS = 2
 
+STAYS = "no takeover from a replica that is only saturated"
+CALM = "no traceback in any log"
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -53,6 +56,15 @@ class Trial:
             injecting.cancel()
         self.crowd.finish()
         await asyncio.wait_for(self.playing, 300)
+
+    def breaches_by_servers(self):
+        """Those that neither players nor the log of the matches can tell of."""
+        return [(STAYS, "its lease was ended")] * self.faults.false_takeovers + [
+            (CALM, f"{process.services[0]}: {line[-600:]}")
+            for process in self.system.processes
+            for line in process.log.splitlines()
+            if "Traceback" in line
+        ]
 
 
 @asynccontextmanager

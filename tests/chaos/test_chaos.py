@@ -36,10 +36,9 @@ async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
         entries, breaches = await checker.check(trial.system, trial.crowd)
 
     faults = trial.faults
-    assert breaches == []
+    assert breaches + trial.breaches_by_servers() == []
     assert len(faults.counts) == len(kinds)
     assert len(entries) >= plan.tables
-    assert faults.false_takeovers == 0
     # Only `make chaos`, on a quiet machine, holds them to their limits.
     assert timings(trial.crowd.testimonies, faults)
     assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []

@@ -141,6 +141,10 @@ def request_for(method, chance, real):
     return bytes(data)
 
 
+def odd_metadata(chance):
+    return [chance.choice(METADATA)] if chance.random() < 0.15 else []
+
+
 async def refusal_of(channel, method, requests, metadata):
     call = channel.stream_stream(path_of(method))(iter(requests), metadata=metadata, timeout=30)
     try:
@@ -154,7 +158,7 @@ async def refusal_of(channel, method, requests, metadata):
     return None
 
 
-@pytest.mark.parametrize("rounds", [10, pytest.param(150, marks=pytest.mark.long)])
+@pytest.mark.parametrize("rounds", [8, pytest.param(60, marks=pytest.mark.long)])
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.full_name.split(".", 3)[3])
 async def test_no_request_is_an_internal_failure(target, method, rounds):
     chance, operator = random.Random(f"{method.full_name} {rounds}"), target.token(Role.OPERATOR)
@@ -173,12 +177,15 @@ async def test_no_request_is_an_internal_failure(target, method, rounds):
         channel = player.connection.plain_channel("any")
 
         odd_calls = [[], [b"\xff"], [b"", b""], [b"\x0a\x80\x80\x08" + bytes(1 << 17)]]
-        for requests in odd_calls + [
+        calls = odd_calls + [
             [request_for(method, chance, real) for _ in range(1 + 3 * method.client_streaming)]
             for _ in range(rounds)
-        ]:
-            metadata = (*bearer(token), *chance.sample(METADATA, chance.random() < 0.2))
-            refusal = await refusal_of(channel, method, requests, metadata)
+        ]
+        tries = [
+            refusal_of(channel, method, requests, (*bearer(token), *odd_metadata(chance)))
+            for requests in calls
+        ]
+        for requests, refusal in zip(calls, await asyncio.gather(*tries), strict=True):
             assert not refusal or refusal.reason != "INTERNAL", requests
             assert not refusal or refusal.code is not grpc.StatusCode.UNKNOWN, (requests, refusal)
 

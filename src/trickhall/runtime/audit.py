@@ -16,7 +16,6 @@ from .database import DATABASE_DOWN, Pool
 READING_VERBS = ("Get", "List", "Inspect")
 MAX_REQUEST_TEXT = 2000
 PAGE = 200
-STATEMENT_TIMEOUT = 10.0
 
 log = structlog.get_logger()
 
@@ -30,7 +29,6 @@ async def audited(pool: Pool, operator: str, action: str, request: Message) -> A
         """INSERT INTO audit_trail (operator, action, request, only_reads)
            VALUES ($1, $2, $3, $4) RETURNING number""",
         *(operator, action, text, only_reads),
-        timeout=STATEMENT_TIMEOUT,
     )
     if not only_reads:
         # A second copy, which a restore of the database does not take back.
@@ -39,7 +37,7 @@ async def audited(pool: Pool, operator: str, action: str, request: Message) -> A
     async def close(outcome: str) -> None:
         with suppress(*DATABASE_DOWN):
             query = "UPDATE audit_trail SET outcome = $2 WHERE number = $1"
-            await pool.execute(query, number, outcome, timeout=STATEMENT_TIMEOUT)
+            await pool.execute(query, number, outcome)
 
     try:
         yield

@@ -19,6 +19,7 @@ DATABASE_DOWN = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
+    asyncpg.PostgresIOError,
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.TransactionRollbackError,
     asyncpg.IdleInTransactionSessionTimeoutError,
@@ -35,9 +36,12 @@ FRESH_TRY_SECONDS = 1.0
 """How long a host may be silent or read-only before its name is looked up again."""
 
 _IS_WRITABLE = "SELECT current_setting('transaction_read_only') = 'off'"
+# The server would keep the session of a caller that has vanished for hours.
+_EXPIRE_IF_IDLE = "set_config('idle_session_timeout', '5min', false)"
 # Set by a statement, since PgBouncer refuses these when a connection starts.
 _SET_UP = f"""{_IS_WRITABLE},
     set_config('search_path', $1, false),
+    {_EXPIRE_IF_IDLE},
     set_config('jit', 'off', false),
     -- A frozen process must not hold its locks for ever.
     set_config('idle_in_transaction_session_timeout', $2, false),
@@ -57,7 +61,8 @@ else:
 class Session(_Connection):
     def cut(self) -> None:
         """Looks to its user like a reset, which `terminate` in mid-statement does not."""
-        self._transport.abort()  # type: ignore[attr-defined]
+        if not self.is_closed():
+            self._transport.abort()  # type: ignore[attr-defined]
 
 
 class Found(NamedTuple):
@@ -80,7 +85,7 @@ async def find_primary(url: str, name: str, on_failure: Callable[[Exception], No
     async def attempt(host_url: str) -> None:
         try:
             session = await _once_writable(host_url, name)
-        except (ValueError, asyncpg.PostgresError, *DATABASE_DOWN) as error:
+        except Exception as error:
             on_failure(error)
             return
         if found.done():
@@ -168,7 +173,7 @@ class Primary:
         while True:
             try:
                 await self._ping(sentinel)
-            except (asyncpg.PostgresError, *DATABASE_DOWN) as error:
+            except Exception as error:
                 overtaken = self._search is not None and self._search.done()
                 self._trouble.report(TimeoutError("it fell silent") if overtaken else error)
                 sentinel = await self._move_on()
@@ -225,7 +230,7 @@ async def _once_writable(url: str, name: str) -> Session:
     session = await _connect(url, name, STATEMENT_SECONDS)
     try:
         for _ in range(int(FRESH_TRY_SECONDS / RETRY_SECONDS)):
-            if await session.fetchval(_IS_WRITABLE):
+            if await session.fetchval(f"{_IS_WRITABLE}, {_EXPIRE_IF_IDLE}"):
                 return session
             await asyncio.sleep(RETRY_SECONDS)
         raise _read_only()

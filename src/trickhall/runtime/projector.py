@@ -75,7 +75,7 @@ class Projector(Generic[B]):
         self._catching_up = asyncio.Lock()
         self._current_at = 0.0
         self._needs_long = False
-        """The last batch had a statement that ran out of time."""
+        """The last batch failed, perhaps for want of time."""
         self._complete_at = self._heard_batch_at = time.time()
         LAG.labels(service, feed.name).set_function(self.lag)
 
@@ -174,7 +174,7 @@ class Projector(Generic[B]):
             borrow = self._pool.dedicated if self._needs_long else self._pool.acquire
             async with borrow() as connection:
                 joins_on = await self._apply_on(connection, batch)
-        except TimeoutError:
+        except DATABASE_DOWN:
             self._needs_long = True
             raise
         self._needs_long = False

@@ -25,7 +25,9 @@ import grpc
 import structlog
 from google.protobuf import message_factory
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import DecodeError, Message
+from google.protobuf.timestamp_pb2 import Timestamp
 from grpc import StatusCode
 from opentelemetry import trace
 from prometheus_client import Gauge, Histogram
@@ -120,17 +122,26 @@ def parse_request(kind: type[M], data: bytes) -> M:
 
 
 def check_values(message: Message, path: str = "") -> None:
-    """Refuses unknown enum values, and the NUL character, which PostgreSQL cannot store."""
+    """Refuses unknown enum values, impossible times, and NUL, which PostgreSQL cannot store."""
     for field, value in message.ListFields():
         name = path + field.name
         is_map = field.message_type is not None and field.message_type.GetOptions().map_entry
         for item in value.values() if is_map else value if field.is_repeated else (value,):
-            if isinstance(item, Message):
+            if isinstance(item, Timestamp | Duration):
+                _check_time(item, name)
+            elif isinstance(item, Message):
                 check_values(item, f"{name}.")
             elif isinstance(item, str) and "\0" in item:
                 raise bad_request(f"{name} must not hold a NUL character")
             elif field.enum_type is not None and item not in field.enum_type.values_by_number:
                 raise bad_request(f"{name}: {item} is not a known {field.enum_type.name}")
+
+
+def _check_time(moment_or_length: Timestamp | Duration, name: str) -> None:
+    try:
+        moment_or_length.ToJsonString()
+    except ValueError:
+        raise bad_request(f"{name} is not a valid {moment_or_length.DESCRIPTOR.name}") from None
 
 
 def as_refusal(error: Exception, doing: str, match_id: str = "") -> Refusal:
