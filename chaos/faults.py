@@ -194,13 +194,18 @@ class Faults:
         """PostgreSQL refuses writes, or dies if it cannot extend its log. NATS stops storing."""
         postgres = self._system.postgres
         refusals, patience = postgres.log.read_text().count(NO_SPACE), time.monotonic() + 3
-        await self._site.disk.fill()
-        while postgres.log.read_text().count(NO_SPACE) == refusals:
-            await asyncio.sleep(0.1)
+
+        async def has_met_it():
             if time.monotonic() > patience:
                 # Play fits in the room that the files have, so use up what the log has left.
-                with suppress(*DATABASE_DOWN):
+                try:
                     await standby.ask(postgres, "SELECT pg_switch_wal()")
+                except (asyncpg.PostgresError, *DATABASE_DOWN):
+                    return True
+            return postgres.log.read_text().count(NO_SPACE) > refusals
+
+        await self._site.disk.fill()
+        await eventually(has_met_it, 60)
         await asyncio.sleep(FULL_DISK_SECONDS)
         await self._site.disk.free()
         await eventually(self._takes_writes, 60)
@@ -252,7 +257,7 @@ class Faults:
     async def _takes_writes(self):
         if not self._system.postgres.running:
             await self._system.postgres.start()
-        with suppress(*DATABASE_DOWN):
+        with suppress(asyncpg.PostgresError, *DATABASE_DOWN):
             return await standby.ask(self._system.postgres, "SELECT NOT pg_is_in_recovery()")
 
     async def _status(self, process):

@@ -98,8 +98,9 @@ async def site_in(folder, *, small_disk):
         data = disk.path if disk else folder
         first = Postgres(data / "postgres-1")
         second = standby.twin_of(first, data / "postgres-2")
-        stack.push_async_callback(first.stop)
-        stack.push_async_callback(second.stop)
+        for server in (first, second):
+            server.log = folder / f"{server.folder.name}.log"
+            stack.push_async_callback(server.stop)
         await first.start()
         await standby.configure(first, max_wal_size="64MB", min_wal_size="32MB")
         system = await stack.enter_async_context(empty_system(folder, first, nats=nats))

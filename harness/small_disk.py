@@ -34,8 +34,6 @@ class SmallDisk:
         return self
 
     async def __aexit__(self, *_):
-        for log in self.path.glob("*/server.log*"):
-            shutil.copy(log, self._mount_point / f"{log.parent.name}-{log.name}")
         self._keeper.stdin.close()
         await self._keeper.wait()
 
