@@ -51,6 +51,11 @@ spec:
   rules:
     - matches:
         - path: {value: /trickhall.lobby.v1.AccountService}
+        - path: {value: /trickhall.lobby.v1.SignInService}
+        - path: {value: /trickhall.lobby.v1.WaysInService}
+        - path: {value: /trickhall.lobby.v1.DeviceService}
+        - path: {value: /trickhall.lobby.v1.TokenService}
+        - path: {value: /trickhall.lobby.v1.DataService}
         - path: {value: /trickhall.lobby.v1.ProfileService}
         - path: {value: /trickhall.lobby.v1.PlayService}
         - path: {value: /trickhall.lobby.v1.RoomService}
