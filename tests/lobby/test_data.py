@@ -52,7 +52,7 @@ async def test_an_export_holds_everything_for_a_player_with_many_matches(system,
     assert lobby["account"]["profile"]["name"] == name
     assert lobby["account"]["ways_in"]
     assert lobby["contacts"]["friends"][0]["profile"]["player_id"] == bob.player_id
-    assert export["ranking"]["career"]["level"]["experience"] > 0
+    assert [each["matches"] for each in export["ranking"]["career"]["ratings"]] == [PAGE_SIZE + 5]
     listed = [match["summary"]["setup"]["match_id"] for match in export["replay"]["matches"]]
     assert sorted(listed) == sorted(match_ids)
     assert export["voice"]["messages"][0]["message"]["text"] == "good luck"
