@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from trickhall.runtime.database import Pool
-from trickhall.runtime.primary import Session
+from trickhall.runtime.primary import DatabaseSession
 
 SHARDS = 256
 STATEMENT_TIMEOUT = 2.0
@@ -62,7 +62,7 @@ class Leases:
         """The leases whose holders have died, which the next renewal ends."""
         self._pool = pool
         self._replica = replica
-        self._session: Session | None = None
+        self._session: DatabaseSession | None = None
         self._seen_alive: set[int] = set()
 
     async def renew(self, seconds: float, *, wants_shards: bool, end_others: bool) -> Ownership:

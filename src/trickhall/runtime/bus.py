@@ -83,7 +83,7 @@ class _Transport(TcpTransport):
         """A silent connection never finishes closing, and nats-py reconnects only after that."""
         with suppress(TimeoutError):
             async with asyncio.timeout(CLOSING_SECONDS):
-                await super().wait_closed()
+                await super().wait_closed()  # type: ignore[no-untyped-call]
 
 
 # nats-py makes a transport for each connection, and has no option for its class.

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
 
-from .primary import DATABASE_DOWN, STATEMENT_SECONDS, Primary, Session
+from .primary import DATABASE_DOWN, STATEMENT_SECONDS, DatabaseSession, Primary
 from .trouble import Trouble
 
 if TYPE_CHECKING:
     _Pool = asyncpg.Pool[asyncpg.Record]
-    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record] | Session
+    Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record] | DatabaseSession
 else:
     _Pool, Connection = asyncpg.Pool, asyncpg.Connection
 
@@ -31,14 +31,14 @@ class Pool(_Pool):
     def __init__(self, primary: Primary, size: int) -> None:
         super().__init__(
             loop=None,
-            connection_class=Session,
+            connection_class=DatabaseSession,
             record_class=asyncpg.Record,
             max_queries=50_000,
             # A firewall may forget a connection that is idle for longer, and tell neither end.
             max_inactive_connection_lifetime=60,
             min_size=0,
             max_size=size,
-            connect=lambda **_: primary.connect(),
+            connect=lambda *_, **__: primary.connect(),
             reset=_keep_session,
         )
         self.primary = primary

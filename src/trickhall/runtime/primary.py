@@ -58,7 +58,7 @@ else:
     _Connection = asyncpg.Connection
 
 
-class Session(_Connection):
+class DatabaseSession(_Connection):
     def cut(self) -> None:
         """Looks to its user like a reset, which `terminate` in mid-statement does not."""
         if not self.is_closed():
@@ -67,7 +67,7 @@ class Session(_Connection):
 
 class Found(NamedTuple):
     url: str
-    session: Session
+    session: DatabaseSession
 
 
 class TurnedAway(ConnectionError):
@@ -113,7 +113,7 @@ async def find_primary(url: str, name: str, on_failure: Callable[[Exception], No
             task.cancel()
 
 
-async def require_writable(session: Session, seconds: float | None = None) -> None:
+async def require_writable(session: DatabaseSession, seconds: float | None = None) -> None:
     if not await session.fetchval(_IS_WRITABLE, timeout=seconds):
         raise _read_only()
 
@@ -140,7 +140,7 @@ class Primary:
         self._search: asyncio.Task[Found] | None = None
         self._watching = asyncio.create_task(self._watch(found.session))
 
-    async def connect(self, statement_seconds: float = STATEMENT_SECONDS) -> Session:
+    async def connect(self, statement_seconds: float = STATEMENT_SECONDS) -> DatabaseSession:
         if self._found is None:
             raise ConnectionError("no server takes writes")
         async with asyncio.timeout(CONNECT_SECONDS) as attempt:
@@ -169,7 +169,7 @@ class Primary:
         for session in self._sessions:
             session.terminate()
 
-    async def _watch(self, sentinel: Session) -> None:
+    async def _watch(self, sentinel: DatabaseSession) -> None:
         while True:
             try:
                 await self._ping(sentinel)
@@ -180,10 +180,14 @@ class Primary:
                 self._trouble.end()
             await asyncio.sleep(PING_SECONDS)
 
-    async def _ping(self, sentinel: Session) -> None:
+    async def _ping(self, sentinel: DatabaseSession) -> None:
+        def give_up(search: asyncio.Task[Found]) -> None:
+            if not search.cancelled():
+                sentinel.cut()
+
         def suspect() -> None:
             self._search = self._start_search()
-            self._search.add_done_callback(lambda search: search.cancelled() or sentinel.cut())
+            self._search.add_done_callback(give_up)
 
         suspicion = asyncio.get_running_loop().call_later(SUSPICION_SECONDS, suspect)
         try:
@@ -195,7 +199,7 @@ class Primary:
                 raise TimeoutError
             self._search = None
 
-    async def _move_on(self) -> Session:
+    async def _move_on(self) -> DatabaseSession:
         self._found, old_badge, self._badge = None, self._badge, secrets.randbits(63)
         while self._sessions:
             self._sessions.pop().cut()
@@ -225,7 +229,7 @@ def _one_for_each_host(url: str) -> list[str]:
     return [url.replace(authority, login + at + host, 1) for host in hosts.split(",")]
 
 
-async def _once_writable(url: str, name: str) -> Session:
+async def _once_writable(url: str, name: str) -> DatabaseSession:
     """Waits a little on a standby, since asking again costs far less than connecting again."""
     session = await _connect(url, name, STATEMENT_SECONDS)
     try:
@@ -239,7 +243,7 @@ async def _once_writable(url: str, name: str) -> Session:
         raise
 
 
-async def _connect(url: str, name: str, statement_seconds: float) -> Session:
+async def _connect(url: str, name: str, statement_seconds: float) -> DatabaseSession:
     """To a service that is running, any refusal to connect is an outage and not a fault."""
     # Hosts listed as `?host=A,B` are left to asyncpg to choose among.
     choice: dict[str, Any] = {}
@@ -248,7 +252,7 @@ async def _connect(url: str, name: str, statement_seconds: float) -> Session:
     try:
         return await asyncpg.connect(
             url,
-            connection_class=Session,
+            connection_class=DatabaseSession,
             timeout=CONNECT_SECONDS,
             command_timeout=statement_seconds,
             # Our statements are few and fixed, so none needs a timer to expire it.
