@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
-from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
+from aiohttp.http import HttpProcessingError, RawRequestMessage
+from aiohttp.web_protocol import ERROR
 
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.listening import MAX_REQUEST_BYTES
@@ -33,9 +33,7 @@ class Server(web.Server):
         most_connections: int,
         stall_seconds: float,
     ) -> None:
-        loop = asyncio.get_running_loop()
-        request = partial(web.BaseRequest, loop=loop, client_max_size=MAX_REQUEST_BYTES)
-        super().__init__(serve, request_factory=request)
+        super().__init__(serve, request_factory=_request)
         self.stall_seconds = stall_seconds
         self.pooled_input = POOLED_INPUT
         self._proxies = proxies
@@ -52,6 +50,16 @@ class Server(web.Server):
             if not self._proxies.trusts(peer):
                 place.enter_context(self._by_address.one_for(peer))
             return place.pop_all()
+
+
+def _request(message: RawRequestMessage, *parts: Any) -> web.BaseRequest:
+    if message.url is None:  # aiohttp's parser lets a CONNECT through with no target.
+        message = ERROR
+    payload, protocol, writer, task = parts
+    loop = asyncio.get_running_loop()
+    return web.BaseRequest(
+        message, payload, protocol, writer, task, loop, client_max_size=MAX_REQUEST_BYTES
+    )
 
 
 class Connection(web.RequestHandler):

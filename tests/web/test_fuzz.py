@@ -66,6 +66,7 @@ KNOWN = [
     HANDSHAKE.replace(b"AAAA", "ї".encode()),
     HANDSHAKE.replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
     post(GUEST, b"{}").replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
+    b"CONNECT \r\n\r\n",
     b"GET http://[ HTTP/1.1\r\n" + OWN + b"\r\n",
     b"GET http://a:b/ HTTP/1.1\r\n" + OWN + b"\r\n",
     b"\x16\x03\x01\x02\x00\x01",

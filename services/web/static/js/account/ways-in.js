@@ -81,7 +81,7 @@ function recoveryRow(hasOne) {
   async function renew() {
     const text = t("The code that you have now will stop working.");
     if (hasOne && !(await agrees(t("Recovery code"), [text], t("New code")))) return;
-    const request = { requestId: newId() };
+    const request = { replaces: (await readAccount()).recoveryCodeId, requestId: newId() };
     showRecoveryCode(await withProof(() => call("lobby.WaysInService/NewRecoveryCode", request)));
     await readAccount();
   }
