@@ -144,6 +144,13 @@ async def look_back_in_a_browser(cluster, authority, match_id, token):
             await socket.send_json({"token": token})
             await socket.send_json({"matchId": match_id})
             assert "message" in await socket.receive_json()
+        # The lobby asks every other service for its part of this.
+        async with browser.ws_connect("/api/trickhall.lobby.v1.DataService/ExportData") as socket:
+            await socket.send_json({"token": token})
+            await socket.send_json({})
+            frames = [frame.data async for frame in socket]
+            assert match_id in "".join(frames), frames
+            assert "TRY_AGAIN" not in frames[-1]
         await check_players_have_limits_of_their_own(browser)
 
 

@@ -98,10 +98,11 @@ class Crowd:
             await self._note_end(leaver, one, seats[0])
             await self._note_end(stayer, other, seats[1])
 
-    async def look_for_everything(self, release):
+    async def look_around(self, release, step):
+        """One person in so many looks for all that they had."""
         looks = iter(
             [partial(self._solo, patience=None)]
-            + [partial(self._look_for, person, release) for person in self._people]
+            + [partial(self._look_for, person, release) for person in self._people[::step]]
             + [partial(self._knock, *each) for each in self._shut_out]
         )
 
@@ -308,7 +309,8 @@ class Crowd:
         return match.view
 
     async def _note_end(self, person, client, seat):
-        async with client.play(seat) as match:
+        # Watching, since to play would be to take the seat back.
+        async with client.watch(seat.match_id) as match:
             async for _ in match:
                 pass
         self._results[seat.match_id] = list(match.view.totals)

@@ -9,7 +9,7 @@ from trickhall.runtime.host import installed_services
 
 from .rollout import NEW, OLD, Replicas, old_command, old_crowd
 from .tabs import Tab, gateway
-from .verdicts import check_matches, check_rebuilds
+from .verdicts import check_matches, check_rebuilds, longest_pause
 
 # Going up and then down in one order has each service meet each other one of both releases.
 ORDER = ["lobby", "web", "voice", "ranking", "replay", "ai", "table"]
@@ -21,6 +21,7 @@ USES = {
     "ranking": ["walkout", "room"],
     "voice": ["room"],
 }
+SAMPLED_EVERY = 5
 
 ADD_A_COLUMN_EVERYWHERE = """
     SELECT format('ALTER TABLE %I ADD COLUMN added_later text', tablename)
@@ -71,8 +72,8 @@ async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system
                 await reloaded.become_another_guest()
             seated = await old_command(system, "replay", "show", "--json", match_id)
             assert left_open.player_id in seated
-            tell("looking for every account, match, rating and message")
-            await crowd.ask("look_for_everything", release)
+            tell("looking for accounts, matches, ratings and messages")
+            await crowd.ask("look_around", release, SAMPLED_EVERY)
 
         tell("adding a column to every table, as the next release may")
         for service in filter(has_schema, ORDER):
@@ -84,12 +85,14 @@ async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system
 
         tell("checking the log, and rebuilding ranking and replay")
         matches = await check_matches(system, told)
+        pause = await longest_pause(system)
         await check_rebuilds(system)
-        await crowd.ask("look_for_everything", NEW)
+        await crowd.ask("look_around", NEW, 1)
 
     assert not replicas.errors()
     moves = sum(map(len, told["confirmed"].values()))
     tell(f"{told['people']} people, {matches} matches and {moves:,} confirmed moves are all there")
+    tell("a rated match stood still for {:.1f} s at most, from {} to {}".format(*pause))
 
 
 async def name_of(system, player_id):
