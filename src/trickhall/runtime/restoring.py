@@ -12,13 +12,12 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-import asyncpg
 import structlog
 from grpc import StatusCode
 
 from trickhall.wire.refusal import Refusal
 
-from .database import DATABASE_DOWN, Pool
+from .database import DATABASE_DOWN, Pool, wait_for_primary
 from .settings import DatabaseSettings
 
 RESTORE_LOCK = int.from_bytes(b"restore")
@@ -66,12 +65,11 @@ async def reopen(pool: Pool) -> None:
 
 
 async def wait_out_restore(settings: DatabaseSettings) -> None:
-    """Any failure to connect is left for the opening of the database to explain."""
-    with suppress(ValueError, asyncpg.PostgresError, *DATABASE_DOWN):
-        url = settings.database_url.get_secret_value()
-        connection = await asyncpg.connect(url, timeout=PATIENCE, target_session_attrs="read-write")
-        try:
-            while await connection.fetchval(f"SELECT {_IS_REPLACING}", timeout=PATIENCE):
+    # The restore waits for the services' connections to go, and knows them by their names.
+    _, connection = await wait_for_primary(settings.database_url.get_secret_value(), "")
+    try:
+        with suppress(*DATABASE_DOWN):
+            while await connection.fetchval(f"SELECT {_IS_REPLACING}"):
                 await asyncio.sleep(POLL_SECONDS / 4)
-        finally:
-            connection.terminate()
+    finally:
+        connection.terminate()
