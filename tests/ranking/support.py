@@ -1,5 +1,6 @@
 from itertools import combinations
 
+from harness.past_matches import past_match
 from harness.results import append, ended
 from harness.system import eventually
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
@@ -10,6 +11,7 @@ from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import decode_rules
 
 CALL_2, CALL_3, CALL_4 = (Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4))
 DEBERC_2, DEBERC_3, DEBERC_4 = (Rules(Game.DEBERC, seats) for seats in (2, 3, 4))
@@ -21,14 +23,23 @@ def new_players(count):
     return [str(new_id()) for _ in range(count)]
 
 
-def beats(winner, loser, **options):
-    return ended(CALL_2, [winner, loser], [1, 2], **options)
+def beats(winner, loser, rules=CALL_2, **options):
+    return ended(rules, [winner, loser], [1, 2], **options)
 
 
 def league(players, rounds=4, **options):
     """Everyone meets everyone, and the earlier in `players` wins. It ranks eight people."""
     pairs = sorted(combinations(range(len(players)), 2), key=lambda pair: pair[0] ^ pair[1])
     return [beats(players[a], players[b], **options) for a, b in pairs * rounds]
+
+
+def with_moves(entry):
+    """Replay wants a log beside the summary."""
+    whole = past_match(decode_rules(entry.ended.setup.rules))
+    entry.ended.setup.match_id = whole.ended.setup.match_id
+    entry.ended.rules_version = whole.ended.rules_version
+    whole.ended.CopyFrom(entry.ended)
+    return whole
 
 
 async def figures(fetch):

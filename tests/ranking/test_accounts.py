@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 from harness.commands import command_here
-from harness.results import ended
+from harness.results import ended, forfeited
 from harness.system import eventually
 from tests.ranking.support import CALL_2, CALL_2_LADDER, CALL_3, league, new_players, refusal_of
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest, UnbanRequest
@@ -12,6 +12,8 @@ from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.lobby.v1.social_pb2 import AddFriendRequest
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
+from trickhall.cli.match_report import describe_report
+from trickhall.cli.players import player_id_of
 from trickhall.runtime.tokens import Role
 
 
@@ -140,3 +142,25 @@ async def test_the_commands_print_one_line_an_entry_and_rebuild(ranking, guest):
     shown = await run("profile", "show", oleg)
     needs = "10 more matches against established players and 5 more established opponents"
     assert f"A rank needs {needs}." in shown.stdout
+
+
+async def test_the_terminal_tells_a_player_what_their_rank_needs(ranking, tmp_path):
+    run, login = partial(command_here, ranking.system), ("--as", tmp_path / "login.json")
+    await run("profile", *login, "set", "--name", "Oksana")
+    player = await player_id_of(
+        ranking.system.connect(ranking.system.token(Role.OPERATOR)), "Oksana"
+    )
+    wins = [forfeited(CALL_2, [player, guest], [1]) for guest in new_players(34)]
+    await ranking.count(*wins)
+
+    around = await run("leaderboard", "--game", "trick_call", "--around-me", *login)
+    report = describe_report(await ranking.report(player, wins[-1]))
+
+    needs = "10 more matches against established players and 5 more established opponents"
+    assert around.stderr == f"Your rank at 2 seats needs {needs}.\n"
+    assert [line.plain for line in report][1:] == [
+        "Limited: you have gained most of what new players can give.",
+        f"A rank needs {needs}.",
+        "Experience: +10 (your opponents hardly played, and such matches earn at most 1,000 a day)."
+        " You reached level 5!",
+    ]

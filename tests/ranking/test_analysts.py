@@ -6,26 +6,16 @@ import subprocess
 import sys
 
 from harness.commands import command_here
-from harness.past_matches import append_to_log, past_match
+from harness.past_matches import append_to_log
 from harness.results import random_log
 from harness.system import ROOT, eventually
-from tests.ranking.support import Ranking, new_players
+from tests.ranking.support import Ranking, new_players, with_moves
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.client import Client
 from trickhall.runtime.tokens import Role
-from trickhall.wire.values import decode_rules
 
 LADDERS = [("trick_call", 2), ("trick_call", 4), ("deberc", 3), ("deberc", 4)]
-
-
-def with_moves(entry):
-    """Replay wants a log beside the summary."""
-    whole = past_match(decode_rules(entry.ended.setup.rules))
-    entry.ended.setup.match_id = whole.ended.setup.match_id
-    entry.ended.rules_version = whole.ended.rules_version
-    whole.ended.CopyFrom(entry.ended)
-    return whole
 
 
 async def test_the_example_agrees_with_the_lists_to_the_point(own_system, tmp_path):
