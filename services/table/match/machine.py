@@ -30,6 +30,7 @@ from .retries import first_answer
 from .signals import Append, AskBot, Close, Drop, Effect, Now, WakeAt
 
 MAX_BACKLOG = 256
+NEW_MATCH_MS = 1000
 
 
 class Waits(Protocol):
@@ -70,7 +71,10 @@ class Machine:
         state, setup = history.state, history.state.opened.setup
         self.history = history
         self.clock = Clock(setup, waits.reconnect_grace, now.seconds)
-        self._patience = Patience(state, now.seconds, waits.join_seconds, waits.away_grace)
+        # Arrivals are not stored, so those who came to an earlier owner must have time to find us.
+        is_new = now.epoch_ms - state.started_at_ms < NEW_MATCH_MS
+        to_join = waits.join_seconds + (0 if is_new else waits.reconnect_grace)
+        self._patience = Patience(state, now.seconds, to_join, waits.away_grace)
         self._waits = waits
         self._limits = {seat: SeatLimits() for seat in referee.people_in(setup).values()}
         self._effects: list[Effect] = []

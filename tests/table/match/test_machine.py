@@ -179,6 +179,18 @@ def test_an_outage_uses_up_none_of_the_time_to_come():
     assert bench.heard[0][-1].update.view.result.reason == match_pb2.END_REASON_NOT_JOINED
 
 
+def test_someone_who_came_to_an_earlier_owner_has_time_to_find_the_next():
+    bench = seated(mode=match_pb2.MODE_MATCHMADE, deals=())
+    bench.wait(5)
+    bench.load()
+    bench.attach("back", 0)
+    bench.send("back", 1, bench.heard["back"][0].update.view.turn.legal[0])
+
+    bench.wait(30 + TURN - 0.25)
+
+    assert (bench.actors, bench.state.ending) == (["person"], 0)
+
+
 @pytest.mark.parametrize("outage", ["database", "new owner"])
 def test_an_outage_uses_up_none_of_the_time_to_come_back(outage):
     bench = seated(mode=match_pb2.MODE_MATCHMADE, deals=())
