@@ -125,7 +125,9 @@ async def test_a_ranked_match_ends_with_the_rating(system, launch):
     games = [await launch(system, "play", *table, *someone()) for _ in range(2)]
     await together(game.play_to_the_end() for game in games)
     for game in games:
-        assert re.search(r"Rating: 1500 → \d+ \([+-]\d+\)\.\nExperience: \+\d+", game.transcript)
+        assert re.search(
+            r"Rating: 1500 → \d+ \([+-]\d+\)\.\nA rank needs .*\nExperience: \+\d+", game.transcript
+        )
 
 
 def test_a_report_tells_all_that_was_earned():
