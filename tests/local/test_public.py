@@ -19,6 +19,7 @@ from harness.browser import PHONE, Visitor, chromium, play_together
 from harness.system import ROOT, eventually, free_port
 from harness.tables import play_randomly, until
 from harness.up import command, ended
+from tests.web.test_accounts import saves_recovery_code
 from tests.web.test_together import HEARD, gather
 from trickhall.api.game.v1.match_pb2 import ENDING_FINISHED
 from trickhall.cli.admin.cluster.certificates import Authority
@@ -157,7 +158,7 @@ async def test_two_browsers_talk_and_play_a_match_with_no_further_setting(up, fo
     system = start(up, folder)
     trust(system.authority)
     # WebRTC looks the relay's name up with a final dot.
-    rules = f"MAP {NAME} 127.0.0.1, MAP {NAME}. 127.0.0.1, MAP * ~NOTFOUND"
+    rules = f"MAP {NAME} 127.0.0.1, MAP {NAME}. 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     async with chromium(f"--host-resolver-rules={rules}") as browser:
 
         async def visit(path="", **options):
@@ -172,6 +173,12 @@ async def test_two_browsers_talk_and_play_a_match_with_no_further_setting(up, fo
             assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
             await each.button("Leave voice").click()
         await play_together(*friends)
+
+        await friends[0].open("account")
+        await friends[0].add_authenticator()
+        await friends[0].button("Keep it with a passkey").click()
+        await saves_recovery_code(friends[0])
+        assert friends[0].page.url.startswith(system.url)
         assert [each.errors for each in friends] == [[], []]
 
 

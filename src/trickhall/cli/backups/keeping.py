@@ -61,7 +61,10 @@ class Keeper:
                 async with asyncio.timeout(LAST_WORDS_SECONDS), self._database.connect() as session:
                     await self._write_news(session, News(session))
 
-    async def _persist(self, name: str, work: Callable[[], Awaitable[None]], pause: float) -> None:
+    async def _persist(
+        self, name: str, work: Callable[[], Awaitable[None]], longest_pause: float
+    ) -> None:
+        pause = JOURNAL_SECONDS
         while True:
             try:
                 await work()
@@ -69,7 +72,7 @@ class Keeper:
                 if self._trouble.get(name) != str(error):
                     self._report(f"the {name} is held up: {error}")
                 self._trouble[name] = str(error)
-            await asyncio.sleep(pause)
+            await asyncio.sleep(pause := min(2 * pause, longest_pause))
 
     async def _follow(self) -> None:
         async with self._database.connect() as session:
