@@ -11,9 +11,9 @@ import pytest
 from harness.system import ROOT
 from harness.tables import stored_commits
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ENDING_FINISHED
+from trickhall.matches.state import states_of
 from trickhall.rules import parse_move
 from trickhall.rules.records.writing import move_behind
-from trickhall.wire.match import states_of
 from trickhall.wire.refusal import rate_limited
 
 EXAMPLE = ROOT / "examples" / "node"

@@ -37,3 +37,16 @@ def test_every_link_leads_somewhere(page):
         target = DOCS / (path or page)
         assert target.exists(), path
         assert not anchor or anchor in anchors(target.read_text()), anchor
+
+
+@pytest.mark.parametrize("proto", sorted((ROOT / "proto").rglob("*.proto")), ids=lambda p: p.stem)
+def test_each_proto_names_its_package_for_every_language(proto):
+    words = proto.parent.relative_to(ROOT / "proto").parts
+    capitalized = [word.title() for word in words]
+
+    assert dict(re.findall(r'^option (\w+) = "(.*)";', proto.read_text(), re.MULTILINE)) == {
+        "csharp_namespace": ".".join(capitalized),
+        "go_package": f"{'/'.join(words)};{words[1]}{words[2]}",
+        "java_package": ".".join(words),
+        "swift_prefix": "_".join(capitalized) + "_",
+    }

@@ -27,13 +27,14 @@ from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_mat
 from trickhall.api.table.v1 import view_pb2 as trickhall_dot_table_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trickhall/ai/v1/bot.proto\x12\x0ftrickhall.ai.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"`\n\nBotRequest\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.View\x12*\n\x05level\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"1\n\x08\x42otReply\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.Moveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trickhall/ai/v1/bot.proto\x12\x0ftrickhall.ai.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"`\n\nBotRequest\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.View\x12*\n\x05level\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"1\n\x08\x42otReply\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.MoveBL\n\x0ftrickhall.ai.v1Z\x14trickhall/ai/v1;aiv1\xaa\x02\x0fTrickhall.Ai.V1\xba\x02\x10Trickhall_Ai_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.ai.v1.bot_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017trickhall.ai.v1Z\024trickhall/ai/v1;aiv1\252\002\017Trickhall.Ai.V1\272\002\020Trickhall_Ai_V1_'
   _globals['_BOTREQUEST']._serialized_start=138
   _globals['_BOTREQUEST']._serialized_end=234
   _globals['_BOTREPLY']._serialized_start=236

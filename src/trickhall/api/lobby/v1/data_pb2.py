@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/data.proto\x12\x12trickhall.lobby.v1\"\x13\n\x11\x45xportDataRequest\"\"\n\x12\x45xportDataResponse\x12\x0c\n\x04text\x18\x01 \x01(\t2l\n\x0b\x44\x61taService\x12]\n\nExportData\x12%.trickhall.lobby.v1.ExportDataRequest\x1a&.trickhall.lobby.v1.ExportDataResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/data.proto\x12\x12trickhall.lobby.v1\"\x13\n\x11\x45xportDataRequest\"\"\n\x12\x45xportDataResponse\x12\x0c\n\x04text\x18\x01 \x01(\t2l\n\x0b\x44\x61taService\x12]\n\nExportData\x12%.trickhall.lobby.v1.ExportDataRequest\x1a&.trickhall.lobby.v1.ExportDataResponse0\x01\x42[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.data_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_EXPORTDATAREQUEST']._serialized_start=53
   _globals['_EXPORTDATAREQUEST']._serialized_end=72
   _globals['_EXPORTDATARESPONSE']._serialized_start=74

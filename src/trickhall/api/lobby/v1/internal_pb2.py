@@ -26,13 +26,14 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/lobby/v1/profile.proto\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"%\n\x0fGetNamesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"A\n\x10GetNamesResponse\x12-\n\x08profiles\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x11\n\x0fListKeysRequest\"?\n\x10ListKeysResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.trickhall.lobby.v1.PlayerKey\"O\n\tPlayerKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x32\n\x0ehonoured_until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xa7\x02\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponse\x12U\n\x08GetNames\x12#.trickhall.lobby.v1.GetNamesRequest\x1a$.trickhall.lobby.v1.GetNamesResponse\x12U\n\x08ListKeys\x12#.trickhall.lobby.v1.ListKeysRequest\x1a$.trickhall.lobby.v1.ListKeysResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/lobby/v1/internal.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/lobby/v1/profile.proto\"(\n\x13GetFriendIdsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"*\n\x14GetFriendIdsResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"%\n\x0fGetNamesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"A\n\x10GetNamesResponse\x12-\n\x08profiles\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x11\n\x0fListKeysRequest\"?\n\x10ListKeysResponse\x12+\n\x04keys\x18\x01 \x03(\x0b\x32\x1d.trickhall.lobby.v1.PlayerKey\"O\n\tPlayerKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x32\n\x0ehonoured_until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xa7\x02\n\x14LobbyInternalService\x12\x61\n\x0cGetFriendIds\x12\'.trickhall.lobby.v1.GetFriendIdsRequest\x1a(.trickhall.lobby.v1.GetFriendIdsResponse\x12U\n\x08GetNames\x12#.trickhall.lobby.v1.GetNamesRequest\x1a$.trickhall.lobby.v1.GetNamesResponse\x12U\n\x08ListKeys\x12#.trickhall.lobby.v1.ListKeysRequest\x1a$.trickhall.lobby.v1.ListKeysResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_GETFRIENDIDSREQUEST']._serialized_start=124
   _globals['_GETFRIENDIDSREQUEST']._serialized_end=164
   _globals['_GETFRIENDIDSRESPONSE']._serialized_start=166

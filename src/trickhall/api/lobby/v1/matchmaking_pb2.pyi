@@ -69,7 +69,7 @@ class _WaitReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WaitReason
     """The partner may not queue yet, for having left rated matches."""
 
 class WaitReason(_WaitReason, metaclass=_WaitReasonEnumTypeWrapper):
-    """Why a ticket is still waiting."""
+    """Why a booking is still waiting."""
 
 WAIT_REASON_UNSPECIFIED: WaitReason.ValueType  # 0
 WAIT_REASON_NO_OPPONENTS: WaitReason.ValueType  # 1
@@ -144,9 +144,9 @@ class QueueStatus(_message.Message):
     partner_id: _builtins.str
     wait_reason: Global___WaitReason.ValueType
     called_off_match_id: _builtins.str
-    """The match that was called off, which put this ticket back at the front of the queue."""
+    """The match that was called off, which put this booking back at the front of the queue."""
     seated_elsewhere: _builtins.bool
-    """With QUEUE_STATE_NOT_QUEUED: the ticket lapsed, because the timed match that the caller is in
+    """With QUEUE_STATE_NOT_QUEUED: the booking lapsed, because the timed match that the caller is in
     began.
     """
     @_builtins.property

@@ -30,10 +30,10 @@ class MatchmakingServiceStub:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 
@@ -70,15 +70,15 @@ class MatchmakingServiceServicer:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 
     def JoinQueue(self, request, context):
-        """Queues the caller. A player has one ticket: queueing again changes it, and keeps its place in
+        """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
         the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
         INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
@@ -153,10 +153,10 @@ class MatchmakingService:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 

@@ -31,10 +31,10 @@ class MatchmakingServiceStub:
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 
@@ -43,7 +43,7 @@ class MatchmakingServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MatchmakingServiceAsyncStub: ...
     JoinQueue: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.JoinQueueRequest, _matchmaking_pb2.JoinQueueResponse]
-    """Queues the caller. A player has one ticket: queueing again changes it, and keeps its place in
+    """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
     the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
     INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
@@ -73,16 +73,16 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     JoinQueue: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.JoinQueueRequest, _matchmaking_pb2.JoinQueueResponse]  # type: ignore[assignment]
-    """Queues the caller. A player has one ticket: queueing again changes it, and keeps its place in
+    """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
     the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
     INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
@@ -111,10 +111,10 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
     may get.
 
     Only players who are there get seated: keep `WatchQueue` or `WatchNotifications` open, or call
-    `GetQueue` every few seconds. A ticket that nobody attends lapses after three minutes, and
-    any ticket lapses when its player is seated in another timed match.
+    `GetQueue` every few seconds. A booking that nobody attends lapses after three minutes, and
+    any booking lapses when its player is seated in another timed match.
 
-    If a match is called off because someone did not join it, the others' tickets go back to the
+    If a match is called off because someone did not join it, the others' bookings go back to the
     front of the queue by themselves.
     """
 
@@ -124,7 +124,7 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.JoinQueueRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.JoinQueueResponse, _abc.Awaitable[_matchmaking_pb2.JoinQueueResponse]]:
-        """Queues the caller. A player has one ticket: queueing again changes it, and keeps its place in
+        """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
         the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
         INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.

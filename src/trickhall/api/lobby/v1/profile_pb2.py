@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/profile.proto\x12\x12trickhall.lobby.v1\"K\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x61vatar\x18\x03 \x01(\r\x12\x0f\n\x07\x64\x65leted\x18\x04 \x01(\x08\"%\n\x06\x41vatar\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0b\n\x03svg\x18\x02 \x01(\t\"(\n\x12GetProfilesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"D\n\x13GetProfilesResponse\x12-\n\x08profiles\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\"\n\x12\x46indProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"C\n\x13\x46indProfileResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"$\n\x11GetAvatarsRequest\x12\x0f\n\x07numbers\x18\x01 \x03(\r\"A\n\x12GetAvatarsResponse\x12+\n\x07\x61vatars\x18\x01 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Avatar2\xad\x02\n\x0eProfileService\x12^\n\x0bGetProfiles\x12&.trickhall.lobby.v1.GetProfilesRequest\x1a\'.trickhall.lobby.v1.GetProfilesResponse\x12^\n\x0b\x46indProfile\x12&.trickhall.lobby.v1.FindProfileRequest\x1a\'.trickhall.lobby.v1.FindProfileResponse\x12[\n\nGetAvatars\x12%.trickhall.lobby.v1.GetAvatarsRequest\x1a&.trickhall.lobby.v1.GetAvatarsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/profile.proto\x12\x12trickhall.lobby.v1\"K\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x61vatar\x18\x03 \x01(\r\x12\x0f\n\x07\x64\x65leted\x18\x04 \x01(\x08\"%\n\x06\x41vatar\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0b\n\x03svg\x18\x02 \x01(\t\"(\n\x12GetProfilesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"D\n\x13GetProfilesResponse\x12-\n\x08profiles\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\"\n\x12\x46indProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"C\n\x13\x46indProfileResponse\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"$\n\x11GetAvatarsRequest\x12\x0f\n\x07numbers\x18\x01 \x03(\r\"A\n\x12GetAvatarsResponse\x12+\n\x07\x61vatars\x18\x01 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Avatar2\xad\x02\n\x0eProfileService\x12^\n\x0bGetProfiles\x12&.trickhall.lobby.v1.GetProfilesRequest\x1a\'.trickhall.lobby.v1.GetProfilesResponse\x12^\n\x0b\x46indProfile\x12&.trickhall.lobby.v1.FindProfileRequest\x1a\'.trickhall.lobby.v1.FindProfileResponse\x12[\n\nGetAvatars\x12%.trickhall.lobby.v1.GetAvatarsRequest\x1a&.trickhall.lobby.v1.GetAvatarsResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.profile_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_PROFILE']._serialized_start=56
   _globals['_PROFILE']._serialized_end=131
   _globals['_AVATAR']._serialized_start=133

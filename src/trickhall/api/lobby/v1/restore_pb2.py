@@ -25,13 +25,14 @@ _sym_db = _symbol_database.Default()
 from trickhall.api.lobby.v1 import accounts_feed_pb2 as trickhall_dot_lobby_dot_v1_dot_accounts__feed__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/restore.proto\x12\x12trickhall.lobby.v1\x1a&trickhall/lobby/v1/accounts_feed.proto\"N\n\x14RepeatEntriesRequest\x12\x36\n\x07\x65ntries\x18\x01 \x03(\x0b\x32 .trickhall.lobby.v1.AccountEntryB\x03\x80\x01\x01\"\x17\n\x15RepeatEntriesResponse\"\x1a\n\x18\x45ndPendingSignInsRequest\"\x1b\n\x19\x45ndPendingSignInsResponse2\xed\x01\n\x13RestoreAdminService\x12\x64\n\rRepeatEntries\x12(.trickhall.lobby.v1.RepeatEntriesRequest\x1a).trickhall.lobby.v1.RepeatEntriesResponse\x12p\n\x11\x45ndPendingSignIns\x12,.trickhall.lobby.v1.EndPendingSignInsRequest\x1a-.trickhall.lobby.v1.EndPendingSignInsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/restore.proto\x12\x12trickhall.lobby.v1\x1a&trickhall/lobby/v1/accounts_feed.proto\"N\n\x14RepeatEntriesRequest\x12\x36\n\x07\x65ntries\x18\x01 \x03(\x0b\x32 .trickhall.lobby.v1.AccountEntryB\x03\x80\x01\x01\"\x17\n\x15RepeatEntriesResponse\"\x1a\n\x18\x45ndPendingSignInsRequest\"\x1b\n\x19\x45ndPendingSignInsResponse2\xed\x01\n\x13RestoreAdminService\x12\x64\n\rRepeatEntries\x12(.trickhall.lobby.v1.RepeatEntriesRequest\x1a).trickhall.lobby.v1.RepeatEntriesResponse\x12p\n\x11\x45ndPendingSignIns\x12,.trickhall.lobby.v1.EndPendingSignInsRequest\x1a-.trickhall.lobby.v1.EndPendingSignInsResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.restore_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_REPEATENTRIESREQUEST'].fields_by_name['entries']._loaded_options = None
   _globals['_REPEATENTRIESREQUEST'].fields_by_name['entries']._serialized_options = b'\200\001\001'
   _globals['_REPEATENTRIESREQUEST']._serialized_start=96

@@ -25,13 +25,14 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/seating.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"!\n\x12GetSeatingsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\"D\n\x13GetSeatingsResponse\x12-\n\x08seatings\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Seating\"\x16\n\x14WatchSeatingsRequest\">\n\x15WatchSeatingsResponse\x12\x11\n\ttable_ids\x18\x01 \x03(\t\x12\x12\n\nall_tables\x18\x02 \x01(\x08\"s\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12+\n\x07sitters\x18\x02 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Sitter\x12\x11\n\tstrangers\x18\x03 \x01(\x08\x12\x16\n\x0erated_partners\x18\x04 \x01(\x08\"X\n\x06Sitter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\x05since\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08onlooker\x18\x03 \x01(\x08\x32\xe0\x01\n\x16SeatingInternalService\x12^\n\x0bGetSeatings\x12&.trickhall.lobby.v1.GetSeatingsRequest\x1a\'.trickhall.lobby.v1.GetSeatingsResponse\x12\x66\n\rWatchSeatings\x12(.trickhall.lobby.v1.WatchSeatingsRequest\x1a).trickhall.lobby.v1.WatchSeatingsResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/seating.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"!\n\x12GetSeatingsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\"D\n\x13GetSeatingsResponse\x12-\n\x08seatings\x18\x01 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Seating\"\x16\n\x14WatchSeatingsRequest\">\n\x15WatchSeatingsResponse\x12\x11\n\ttable_ids\x18\x01 \x03(\t\x12\x12\n\nall_tables\x18\x02 \x01(\x08\"s\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12+\n\x07sitters\x18\x02 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Sitter\x12\x11\n\tstrangers\x18\x03 \x01(\x08\x12\x16\n\x0erated_partners\x18\x04 \x01(\x08\"X\n\x06Sitter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\x05since\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08onlooker\x18\x03 \x01(\x08\x32\xe0\x01\n\x16SeatingInternalService\x12^\n\x0bGetSeatings\x12&.trickhall.lobby.v1.GetSeatingsRequest\x1a\'.trickhall.lobby.v1.GetSeatingsResponse\x12\x66\n\rWatchSeatings\x12(.trickhall.lobby.v1.WatchSeatingsRequest\x1a).trickhall.lobby.v1.WatchSeatingsResponse0\x01\x42[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.seating_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_GETSEATINGSREQUEST']._serialized_start=89
   _globals['_GETSEATINGSREQUEST']._serialized_end=122
   _globals['_GETSEATINGSRESPONSE']._serialized_start=124

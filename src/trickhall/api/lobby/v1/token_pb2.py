@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/token.proto\x12\x12trickhall.lobby.v1\"\x13\n\x11\x43heckTokenRequest\"\x14\n\x12\x43heckTokenResponse\"C\n\x12RevokeTokenRequest\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06holder\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"\x15\n\x13RevokeTokenResponse2k\n\x0cTokenService\x12[\n\nCheckToken\x12%.trickhall.lobby.v1.CheckTokenRequest\x1a&.trickhall.lobby.v1.CheckTokenResponse2s\n\x11TokenAdminService\x12^\n\x0bRevokeToken\x12&.trickhall.lobby.v1.RevokeTokenRequest\x1a\'.trickhall.lobby.v1.RevokeTokenResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/lobby/v1/token.proto\x12\x12trickhall.lobby.v1\"\x13\n\x11\x43heckTokenRequest\"\x14\n\x12\x43heckTokenResponse\"C\n\x12RevokeTokenRequest\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06holder\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"\x15\n\x13RevokeTokenResponse2k\n\x0cTokenService\x12[\n\nCheckToken\x12%.trickhall.lobby.v1.CheckTokenRequest\x1a&.trickhall.lobby.v1.CheckTokenResponse2s\n\x11TokenAdminService\x12^\n\x0bRevokeToken\x12&.trickhall.lobby.v1.RevokeTokenRequest\x1a\'.trickhall.lobby.v1.RevokeTokenResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.token_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
   _globals['_CHECKTOKENREQUEST']._serialized_start=54
   _globals['_CHECKTOKENREQUEST']._serialized_end=73
   _globals['_CHECKTOKENRESPONSE']._serialized_start=75

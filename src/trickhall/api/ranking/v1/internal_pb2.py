@@ -25,13 +25,14 @@ _sym_db = _symbol_database.Default()
 from trickhall.api.ranking.v1 import ranking_pb2 as trickhall_dot_ranking_dot_v1_dot_ranking__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#trickhall/ranking/v1/internal.proto\x12\x14trickhall.ranking.v1\x1a\"trickhall/ranking/v1/ranking.proto\"T\n\x10GetSkillsRequest\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"@\n\x11GetSkillsResponse\x12+\n\x06skills\x18\x01 \x03(\x0b\x32\x1b.trickhall.ranking.v1.Skill\"Q\n\x05Skill\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x10\n\x08\x65stimate\x18\x02 \x01(\x11\x12\x0e\n\x06rating\x18\x03 \x01(\x11\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x32v\n\x16RankingInternalService\x12\\\n\tGetSkills\x12&.trickhall.ranking.v1.GetSkillsRequest\x1a\'.trickhall.ranking.v1.GetSkillsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#trickhall/ranking/v1/internal.proto\x12\x14trickhall.ranking.v1\x1a\"trickhall/ranking/v1/ranking.proto\"T\n\x10GetSkillsRequest\x12,\n\x06ladder\x18\x01 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"@\n\x11GetSkillsResponse\x12+\n\x06skills\x18\x01 \x03(\x0b\x32\x1b.trickhall.ranking.v1.Skill\"Q\n\x05Skill\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x10\n\x08\x65stimate\x18\x02 \x01(\x11\x12\x0e\n\x06rating\x18\x03 \x01(\x11\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x32v\n\x16RankingInternalService\x12\\\n\tGetSkills\x12&.trickhall.ranking.v1.GetSkillsRequest\x1a\'.trickhall.ranking.v1.GetSkillsResponseBe\n\x14trickhall.ranking.v1Z\x1etrickhall/ranking/v1;rankingv1\xaa\x02\x14Trickhall.Ranking.V1\xba\x02\x15Trickhall_Ranking_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.ranking.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\024trickhall.ranking.v1Z\036trickhall/ranking/v1;rankingv1\252\002\024Trickhall.Ranking.V1\272\002\025Trickhall_Ranking_V1_'
   _globals['_GETSKILLSREQUEST']._serialized_start=97
   _globals['_GETSKILLSREQUEST']._serialized_end=181
   _globals['_GETSKILLSRESPONSE']._serialized_start=183

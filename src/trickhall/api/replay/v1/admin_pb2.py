@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftrickhall/replay/v1/admin.proto\x12\x13trickhall.replay.v1\"\x10\n\x0eRebuildRequest\"\"\n\x0fRebuildResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x01(\x04\"\x12\n\x10GetStatusRequest\"`\n\x11GetStatusResponse\x12\x14\n\x0clog_sequence\x18\x01 \x01(\x04\x12\x19\n\x11\x61\x63\x63ounts_sequence\x18\x02 \x01(\x04\x12\x1a\n\x12unreadable_matches\x18\x03 \x01(\x04\x32\xc6\x01\n\x12ReplayAdminService\x12T\n\x07Rebuild\x12#.trickhall.replay.v1.RebuildRequest\x1a$.trickhall.replay.v1.RebuildResponse\x12Z\n\tGetStatus\x12%.trickhall.replay.v1.GetStatusRequest\x1a&.trickhall.replay.v1.GetStatusResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftrickhall/replay/v1/admin.proto\x12\x13trickhall.replay.v1\"\x10\n\x0eRebuildRequest\"\"\n\x0fRebuildResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x01(\x04\"\x12\n\x10GetStatusRequest\"`\n\x11GetStatusResponse\x12\x14\n\x0clog_sequence\x18\x01 \x01(\x04\x12\x19\n\x11\x61\x63\x63ounts_sequence\x18\x02 \x01(\x04\x12\x1a\n\x12unreadable_matches\x18\x03 \x01(\x04\x32\xc6\x01\n\x12ReplayAdminService\x12T\n\x07Rebuild\x12#.trickhall.replay.v1.RebuildRequest\x1a$.trickhall.replay.v1.RebuildResponse\x12Z\n\tGetStatus\x12%.trickhall.replay.v1.GetStatusRequest\x1a&.trickhall.replay.v1.GetStatusResponseB`\n\x13trickhall.replay.v1Z\x1ctrickhall/replay/v1;replayv1\xaa\x02\x13Trickhall.Replay.V1\xba\x02\x14Trickhall_Replay_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.replay.v1.admin_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\023trickhall.replay.v1Z\034trickhall/replay/v1;replayv1\252\002\023Trickhall.Replay.V1\272\002\024Trickhall_Replay_V1_'
   _globals['_REBUILDREQUEST']._serialized_start=56
   _globals['_REBUILDREQUEST']._serialized_end=72
   _globals['_REBUILDRESPONSE']._serialized_start=74

@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/voice/v1/internal.proto\x12\x12trickhall.voice.v1\"\"\n\x10GetFilterRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\"2\n\x11GetFilterResponse\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\x12\r\n\x05words\x18\x02 \x03(\t2p\n\x14VoiceInternalService\x12X\n\tGetFilter\x12$.trickhall.voice.v1.GetFilterRequest\x1a%.trickhall.voice.v1.GetFilterResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/voice/v1/internal.proto\x12\x12trickhall.voice.v1\"\"\n\x10GetFilterRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\"2\n\x11GetFilterResponse\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\x12\r\n\x05words\x18\x02 \x03(\t2p\n\x14VoiceInternalService\x12X\n\tGetFilter\x12$.trickhall.voice.v1.GetFilterRequest\x1a%.trickhall.voice.v1.GetFilterResponseB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.voice.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.voice.v1Z\032trickhall/voice/v1;voicev1\252\002\022Trickhall.Voice.V1\272\002\023Trickhall_Voice_V1_'
   _globals['_GETFILTERREQUEST']._serialized_start=57
   _globals['_GETFILTERREQUEST']._serialized_end=91
   _globals['_GETFILTERRESPONSE']._serialized_start=93

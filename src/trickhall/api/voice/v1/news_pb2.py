@@ -26,13 +26,14 @@ from trickhall.api.voice.v1 import call_pb2 as trickhall_dot_voice_dot_v1_dot_ca
 from trickhall.api.voice.v1 import chat_pb2 as trickhall_dot_voice_dot_v1_dot_chat__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/voice/v1/news.proto\x12\x12trickhall.voice.v1\x1a\x1dtrickhall/voice/v1/call.proto\x1a\x1dtrickhall/voice/v1/chat.proto\"\x9c\x01\n\x04News\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x32\n\x07message\x18\x02 \x01(\x0b\x32\x1f.trickhall.voice.v1.ChatMessageH\x00\x12\x34\n\x06signal\x18\x03 \x01(\x0b\x32\".trickhall.voice.v1.ReceivedSignalH\x00\x12\x12\n\nto_peer_id\x18\x04 \x01(\rB\x06\n\x04kindb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/voice/v1/news.proto\x12\x12trickhall.voice.v1\x1a\x1dtrickhall/voice/v1/call.proto\x1a\x1dtrickhall/voice/v1/chat.proto\"\x9c\x01\n\x04News\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x32\n\x07message\x18\x02 \x01(\x0b\x32\x1f.trickhall.voice.v1.ChatMessageH\x00\x12\x34\n\x06signal\x18\x03 \x01(\x0b\x32\".trickhall.voice.v1.ReceivedSignalH\x00\x12\x12\n\nto_peer_id\x18\x04 \x01(\rB\x06\n\x04kindB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.voice.v1.news_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.voice.v1Z\032trickhall/voice/v1;voicev1\252\002\022Trickhall.Voice.V1\272\002\023Trickhall_Voice_V1_'
   _globals['_NEWS']._serialized_start=116
   _globals['_NEWS']._serialized_end=272
 # @@protoc_insertion_point(module_scope)
