@@ -7,18 +7,19 @@ import time
 import nats
 import psutil
 
+from harness.figures import percentile
 from harness.tables import new_guest, start_table, stored_commits
 from trickhall.api.ai.v1.advice_pb2 import HintRequest, ReviewRequest
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.ai.v1.bot_pb2 import BotRequest
 from trickhall.api.game.v1 import match_pb2
+from trickhall.matches.state import states_of
+from trickhall.matches.views import update_for
 from trickhall.rules import Game, Rules, seat_to_move
 from trickhall.runtime.bus import BOT_SUBJECT
 from trickhall.runtime.tokens import Role
-from trickhall.wire.match import states_of
-from trickhall.wire.views import update_for
 
-from .bench import milliseconds, percentile
+from .bench import milliseconds
 
 DECISIONS = 2000
 TABLES = {"Trick Call": Rules(Game.TRICK_CALL), "Deberc": Rules(Game.DEBERC)}

@@ -10,14 +10,15 @@ from uuid import UUID
 import asyncpg
 import psutil
 
-from benchmarks.bench import milliseconds, percentile
+from benchmarks.bench import milliseconds
+from harness.figures import percentile
 from trickhall.client import GAME_DEBERC, Client, Rules
 from trickhall.runtime.database import schema_of
-from trickhall.services.lobby.matchmaker import Matchmaker
+from trickhall.services.lobby.queue.matchmaker import Matchmaker
 from trickhall.wire.setup import checked_rules
 
 PLAYERS = 1_000_000
-TICKETS = 10_000
+BOOKINGS = 10_000
 ROUNDS = 10
 DEBERC = checked_rules(Rules(game=GAME_DEBERC))
 
@@ -112,9 +113,9 @@ async def matching(bench, system):
                        SELECT md5(n::text)::uuid, $1, 1000 + n * $3::float, false,
                            now() - random() * interval '30 seconds'
                        FROM generate_series(1, $2) n""",
-                    *(DEBERC.SerializeToString(), TICKETS, spacing),
+                    *(DEBERC.SerializeToString(), BOOKINGS, spacing),
                 )
                 times.append(await milliseconds(matchmaker.seat()))
                 assert bool(await pool.fetchval("SELECT count(match_id) FROM tickets")) == seats_any
-            name = f"a matching pass over {TICKETS:,} tickets, {case}, median"
+            name = f"a matching pass over {BOOKINGS:,} bookings, {case}, median"
             bench.report(name, statistics.median(times), "ms", under=100)

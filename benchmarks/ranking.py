@@ -3,6 +3,7 @@
 import asyncio
 import random
 
+from harness.figures import percentile
 from harness.results import append, ended
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.api.ranking.v1.admin_pb2 import GetStatusRequest, RebuildRequest
@@ -13,7 +14,7 @@ from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import new_id
 
-from .bench import milliseconds, percentile
+from .bench import milliseconds
 
 RATED_PLAYERS = 1_000_000
 ONE_CALLER_IN = 50

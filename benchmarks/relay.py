@@ -25,7 +25,7 @@ async def measure(bench):
 def _serve_without_shards():
     """A table replica that never asks for a shard, so that it relays every move."""
     from trickhall.cli.main import main
-    from trickhall.services.table.leases import Leases
+    from trickhall.services.table.cluster.leases import Leases
 
     renew = Leases.renew
     Leases.renew = lambda self, **options: renew(self, **options | {"wants_shards": False})

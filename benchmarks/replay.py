@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 from uuid import UUID
 
+from harness.figures import percentile
 from harness.past_matches import NEW_YEAR_MS, append_to_log, past_match
 from trickhall.api.replay.v1 import replay_pb2 as pb
 from trickhall.api.replay.v1.admin_pb2 import RebuildRequest
@@ -24,7 +25,7 @@ from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 from trickhall.wire.events import timestamp
 
-from .bench import milliseconds, percentile
+from .bench import milliseconds
 
 DIFFERENT_MATCHES = 100
 LOGGED = 1_000

@@ -4,7 +4,8 @@ import asyncio
 import random
 from contextlib import suppress
 
-from benchmarks.bench import milliseconds, percentile
+from benchmarks.bench import milliseconds
+from harness.figures import percentile
 from trickhall.api.table.v1.table_pb2 import WatchRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
 from trickhall.client import GAME_TRICK_CALL, Client, Refusal, Rules

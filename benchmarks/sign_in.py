@@ -1,7 +1,8 @@
 """Signing in by each way in that the server checks by itself, and refreshing."""
 
-from benchmarks.bench import milliseconds, percentile
+from benchmarks.bench import milliseconds
 from harness.authenticator import Passkey
+from harness.figures import percentile
 from trickhall.api.lobby.v1.sign_in_pb2 import BeginPasskeySignInRequest
 from trickhall.api.lobby.v1.ways_in_pb2 import BeginNewPasskeyRequest
 from trickhall.client import Client, Credential

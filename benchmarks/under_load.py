@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from .bench import percentile
+from harness.figures import percentile
 
 WARM_UP_SECONDS = 5
 

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 
 import psutil
 
+from harness.figures import percentile
 from harness.system import eventually
 from harness.voices import TONES, Voice, on_loopback
 from trickhall.api.lobby.v1.account_pb2 import SignInAsGuestRequest
@@ -18,8 +19,6 @@ from trickhall.api.voice.v1.chat_pb2 import ChatMessage
 from trickhall.cli.local.coturn import Coturn
 from trickhall.client import GAME_TRICK_CALL, Call, Chat, Rules
 from trickhall.runtime.tokens import Role
-
-from .bench import percentile
 
 TABLES, SEATS = 500, 4
 SECONDS_BETWEEN_MESSAGES = 5

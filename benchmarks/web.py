@@ -6,8 +6,9 @@ from statistics import median
 import aiohttp
 
 from harness.browser import QUICK, Visitor, chromium
+from harness.figures import percentile
 
-from .bench import milliseconds, percentile
+from .bench import milliseconds
 
 MOVES = 30
 CALLS = 500

@@ -17,13 +17,13 @@ from trickhall.api.ranking.v1.admin_pb2_grpc import RankingAdminServiceStub
 from trickhall.api.replay.v1 import admin_pb2 as replay_admin
 from trickhall.api.replay.v1.admin_pb2_grpc import ReplayAdminServiceStub
 from trickhall.api.table.v1.view_pb2 import Update
+from trickhall.matches.results import result_of
+from trickhall.matches.state import states_of
+from trickhall.matches.views import update_for
 from trickhall.rules import Reason, decide
 from trickhall.rules.records import Status, judge_record, record_of
 from trickhall.runtime.tokens import Role
-from trickhall.wire.match import states_of
-from trickhall.wire.results import result_of
 from trickhall.wire.values import decode_move
-from trickhall.wire.views import update_for
 
 KEPT = "no confirmed move lost or doubled"
 GAPLESS = "versions without gaps"

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from trickhall.api.game.v1.game_pb2 import MOVE_KIND_KEEP
 from trickhall.api.table.v1.view_pb2 import Update
-from trickhall.services.table.owner import shard_of
+from trickhall.services.table.cluster.owner import shard_of
 
 
 def resumptions(testimonies, kills):

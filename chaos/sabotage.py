@@ -8,7 +8,7 @@ from trickhall.cli.main import main
 
 
 def confirm_before_commit():
-    from trickhall.services.table.writer import Writer
+    from trickhall.services.table.log.writer import Writer
 
     append, end_match = Writer.append, Writer.end_match
 
@@ -37,8 +37,8 @@ def show_a_neighbours_hand():
 
 
 def run_clocks_in_an_outage():
-    from trickhall.services.table.owner import Owner
-    from trickhall.services.table.relay_ends import RemoteCaller
+    from trickhall.services.table.cluster.owner import Owner
+    from trickhall.services.table.cluster.relay_ends import RemoteCaller
 
     tick = Owner.tick
     Owner.tick = lambda self, healthy_at: tick(self, time.monotonic())

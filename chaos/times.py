@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from benchmarks.bench import percentile
+from harness.figures import percentile
 
 from .pauses import pauses, resumptions, waits_after
 

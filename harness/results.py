@@ -6,9 +6,9 @@ from functools import cache
 
 from trickhall.api.events.v1.events_pb2 import LogEntry, MatchSummary, MatchVoided
 from trickhall.api.game.v1 import match_pb2
+from trickhall.matches.results import POLICY, make_official
 from trickhall.rules import Game, Match, Rules
 from trickhall.wire.ids import new_id
-from trickhall.wire.results import POLICY, make_official
 from trickhall.wire.values import encode_rules, encode_score_line
 
 MOVES, MOVES_A_DEAL = 40, 5

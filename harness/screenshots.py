@@ -6,9 +6,9 @@ import random
 import sys
 from pathlib import Path
 
-from benchmarks.bench import Bench
 from harness.browser import DESKTOP, OFFERS, PHONE, Visitor, chromium
 from harness.past_matches import append_to_log, past_match
+from harness.system import system_of_its_own
 from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE
 from trickhall.client import Client
 from trickhall.rules import Game, Rules
@@ -208,7 +208,7 @@ async def line_up_phones(browser, folder):
 
 async def main(folder, locale="en-GB"):
     Path(folder).mkdir(parents=True, exist_ok=True)
-    async with Bench(None).system() as system, chromium() as browser:
+    async with system_of_its_own() as system, chromium() as browser:
         await system.start()
         host = await Visitor.arrive(
             browser, system.url, locale=locale, device_scale_factor=SHARPNESS

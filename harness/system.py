@@ -9,12 +9,14 @@ import sys
 import time
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import asyncpg
 
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.local.nats import Nats
+from trickhall.cli.local.postgres import Postgres
 from trickhall.client.connection import Connection, FixedToken
 from trickhall.runtime.database import schema_of
 from trickhall.runtime.host import installed_services
@@ -215,3 +217,16 @@ async def empty_system(folder: Path, postgres, kind=System, nats=None):
     finally:
         await system.close()
         await nats.stop()
+
+
+@asynccontextmanager
+async def system_of_its_own():
+    """On a PostgreSQL and a NATS that nothing else uses, with no service started yet."""
+    with TemporaryDirectory(prefix="trickhall-") as folder:
+        postgres = Postgres(Path(folder, "postgres"))
+        await postgres.start()
+        try:
+            async with empty_system(Path(folder), postgres) as system:
+                yield system
+        finally:
+            await postgres.stop()

@@ -11,7 +11,7 @@ from pathlib import Path
 from dicebear import Avatar, Style
 
 COUNT = 100
-FOLDER = Path("services/lobby/pictures")
+FOLDER = Path("services/lobby/players/pictures")
 STYLES = ("open-peeps", "critters", "lorelei", "pixel-art", "sprouts", "voxel-bot", "voxel-art")
 BACKGROUNDS = (
     *("ffd166", "7bdff2", "ff9ebb", "95e1a3", "c3a6ff", "ffb37b"),

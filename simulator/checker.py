@@ -9,13 +9,13 @@ from uuid import UUID
 from harness.secrecy import leaks
 from trickhall.api.events.v1.events_pb2 import Commit, LogEntry
 from trickhall.api.game.v1 import match_pb2 as pb
+from trickhall.matches.results import is_contested, judge, summary_of
+from trickhall.matches.state import apply_commit
+from trickhall.matches.views import update_for
 from trickhall.rules import Reason, decide, seat_to_move, secret_turn
 from trickhall.rules.records import Status, judge_record, record_of
 from trickhall.wire.events import decode_commit
-from trickhall.wire.match import apply_commit
-from trickhall.wire.results import is_contested, judge, summary_of
 from trickhall.wire.values import decode_cards, decode_move
-from trickhall.wire.views import update_for
 
 KEPT = "nobody hears of a move that is not stored"
 ONCE = "a command takes effect once"

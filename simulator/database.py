@@ -3,8 +3,8 @@
 import asyncio
 from collections import deque
 
-from trickhall.services.table.leases import SHARDS
-from trickhall.services.table.owner import shard_of
+from trickhall.services.table.cluster.leases import SHARDS
+from trickhall.services.table.cluster.owner import shard_of
 from trickhall.wire.packing import unpack_log
 
 STATEMENT_SECONDS = 2

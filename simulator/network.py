@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.bots import plain_move
+from trickhall.matches.views import decode_seat_view
 from trickhall.wire.values import encode_move
-from trickhall.wire.views import decode_seat_view
 
 
 class Network:

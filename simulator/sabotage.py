@@ -3,13 +3,13 @@
 import asyncio
 from unittest.mock import patch
 
+from trickhall.matches import results
 from trickhall.services.table import refusals
+from trickhall.services.table.cluster.owner import Owner
+from trickhall.services.table.cluster.relay_channel import Channel
+from trickhall.services.table.log.writer import Writer
 from trickhall.services.table.match import absences, audience, machine
 from trickhall.services.table.match.clock import Clock
-from trickhall.services.table.owner import Owner
-from trickhall.services.table.relay_channel import Channel
-from trickhall.services.table.writer import Writer
-from trickhall.wire import results
 from trickhall.wire.values import encode_cards
 
 

@@ -3,11 +3,11 @@
 import asyncio
 
 from trickhall.api.table.v1.table_pb2 import PlayResponse
-from trickhall.services.table.replica import Replica
-from trickhall.services.table.session import Session
+from trickhall.services.table.cluster.replica import Replica
+from trickhall.services.table.log.store import Store
+from trickhall.services.table.log.writer import Writer
+from trickhall.services.table.servicers.session import Session
 from trickhall.services.table.settings import TableSettings
-from trickhall.services.table.store import Store
-from trickhall.services.table.writer import Writer
 from trickhall.wire.refusal import Refusal, try_again
 
 from .database import Pool

@@ -11,11 +11,11 @@ from grpc import StatusCode
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.bots.review import review
+from trickhall.matches.attendance import Moment, is_stand_in
+from trickhall.matches.state import states_of
 from trickhall.rules import Event, Rules, RulesError, seat_to_move
 from trickhall.rules.records import MalformedRecord, judge_record
 from trickhall.wire.advice import decode_record, encode_decision, encode_summary
-from trickhall.wire.attendance import Moment, is_stand_in
-from trickhall.wire.match import states_of
 from trickhall.wire.refusal import Refusal, bad_request, rate_limited
 from trickhall.wire.values import decode_rules, encode_rules
 

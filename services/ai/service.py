@@ -9,10 +9,10 @@ from trickhall.api.ai.v1 import advice_pb2
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import Level, choose
+from trickhall.matches.views import decode_seat_view
 from trickhall.runtime.bus import BOT_SUBJECT
 from trickhall.runtime.host import Host
 from trickhall.wire.values import encode_move
-from trickhall.wire.views import decode_seat_view
 
 from .measures import measured
 from .peers import Peers

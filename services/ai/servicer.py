@@ -6,13 +6,13 @@ from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1.view_pb2 import View
 from trickhall.bots.appraisal import appraise
+from trickhall.matches.views import decode_seat_view
 from trickhall.runtime.limits import Limit
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.advice import encode_estimate
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
-from trickhall.wire.views import decode_seat_view
 
 from .peers import Peers
 from .reviews import Reviews

@@ -4,17 +4,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from .accounts.accounts import Accounts
-from .contacts import Contacts
-from .invitations import Invitations
+from .accounts.signing import PlayerKeys
 from .limits import Limits
-from .matches import Matches
-from .players import Players
-from .rooms import Rooms
-from .signing import PlayerKeys
-from .standing import Standing
+from .players.players import Players
+from .players.removals import Removals
+from .queue.bookings import Bookings
+from .rooms.rooms import Rooms
+from .seating.matches import Matches
+from .seating.timed_seats import TimedSeats
+from .social.contacts import Contacts
+from .social.invitations import Invitations
 from .streams import Streams
-from .tickets import Tickets
-from .timed_seats import TimedSeats
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,11 @@ class Lobby:
     keys: PlayerKeys
     players: Players
     accounts: Accounts
-    standing: Standing
+    removals: Removals
     contacts: Contacts
     invitations: Invitations
     rooms: Rooms
-    tickets: Tickets
+    bookings: Bookings
     matches: Matches
     timed_seats: TimedSeats
     streams: Streams

@@ -28,20 +28,23 @@ from trickhall.runtime.secrets import PLAYER_KEY
 from trickhall.runtime.settings import DatabaseSettings, PeerSettings
 from trickhall.runtime.tokens import Role
 
+from .accounts.signing import FolderKey, PlayerKeys
 from .accounts.wiring import make_accounts
 from .changes import Changes
-from .contacts import Contacts
-from .endings import EndedMatches
-from .evictions import Evictions
 from .feed import AccountsFeed
-from .invitations import Invitations
 from .limits import Limits
 from .lobby import Lobby
-from .matches import Matches
-from .matchmaker import Matchmaker
-from .players import Players
-from .presence import Presence
-from .rooms import Rooms
+from .players.players import Players
+from .players.removals import Removals
+from .players.upkeep import start_upkeep
+from .queue.bookings import Bookings
+from .queue.matchmaker import Matchmaker
+from .queue.skills import Skills
+from .rooms.rooms import Rooms
+from .seating.endings import EndedMatches
+from .seating.evictions import Evictions
+from .seating.matches import Matches
+from .seating.timed_seats import TimedSeats
 from .servicers.accounts import AccountServicer
 from .servicers.admin import AdminServicer
 from .servicers.devices import DeviceServicer
@@ -56,13 +59,10 @@ from .servicers.sign_in import SignInServicer
 from .servicers.social import SocialServicer
 from .servicers.ways_in import WaysInServicer
 from .settings import LobbySettings
-from .signing import FolderKey, PlayerKeys
-from .skills import Skills
-from .standing import Standing
+from .social.contacts import Contacts
+from .social.invitations import Invitations
+from .social.presence import Presence
 from .streams import Streams
-from .tickets import Tickets
-from .timed_seats import TimedSeats
-from .upkeep import start_upkeep
 
 
 async def start(host: Host) -> None:
@@ -82,7 +82,7 @@ async def start(host: Host) -> None:
     matches = Matches(pool, table, keys)
     timed_seats = TimedSeats(pool, table, results.wait_until_current)
     rooms = Rooms(pool, settings.room_idle_seconds)
-    tickets = Tickets(pool, matches, settings.queue_bots_seconds)
+    bookings = Bookings(pool, matches, settings.queue_bots_seconds)
     ranking = None
     if "ranking" in host.services or PeerSettings.load().ranking_address:
         ranking = RankingInternalServiceStub(host.connect("ranking", Role.LOBBY))
@@ -91,11 +91,11 @@ async def start(host: Host) -> None:
         keys=keys,
         players=players,
         accounts=accounts,
-        standing=Standing(feed, rooms, tickets),
+        removals=Removals(feed, rooms, bookings),
         contacts=Contacts(pool, feed),
         invitations=Invitations(pool),
         rooms=rooms,
-        tickets=tickets,
+        bookings=bookings,
         matches=matches,
         timed_seats=timed_seats,
         streams=Streams(changes, presence, players),
@@ -112,7 +112,7 @@ async def start(host: Host) -> None:
     host.spawn(every(1, matches.start_forgotten))
     host.spawn(every(1, Evictions(pool, timed_seats).carry_out))
     host.spawn(every(15, matches.forget_ended))
-    host.spawn(every(15, tickets.drop_unattended))
+    host.spawn(every(15, bookings.drop_unattended))
     host.spawn(every(600, accounts.clear_out))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
 
@@ -130,7 +130,7 @@ async def start(host: Host) -> None:
         (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),
         (social_pb2, SocialServicer(lobby)),
         (admin_pb2, AdminServicer(lobby, feed)),
-        (restore_pb2, RestoreServicer(lobby.standing, pool)),
+        (restore_pb2, RestoreServicer(lobby.removals, pool)),
         (internal_pb2, InternalServicer(lobby)),
         (seating_pb2, SeatingServicer(pool, changes)),
         (accounts_feed_pb2, feed),

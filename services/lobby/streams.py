@@ -11,8 +11,8 @@ from trickhall.runtime.rpc import Call
 from trickhall.wire.refusal import Refusal
 
 from .changes import Changes
-from .players import Players
-from .presence import Presence
+from .players.players import Players
+from .social.presence import Presence
 
 
 class Streams:

@@ -9,8 +9,8 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.bots import Level, choose
+from trickhall.matches.state import first_state, next_deal, with_next_deal
 from trickhall.wire.events import MatchOpened, encode_event
-from trickhall.wire.match import first_state, next_deal, with_next_deal
 from trickhall.wire.values import encode_rules
 
 from .formats.transcript import match_of

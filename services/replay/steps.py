@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator
 from grpc import StatusCode
 
 from trickhall.api.replay.v1.replay_pb2 import Match, Step, Viewpoint
+from trickhall.matches.state import MatchState, states_of
+from trickhall.matches.views import update_for
 from trickhall.wire.events import UnreadableLog, timestamp
-from trickhall.wire.match import MatchState, states_of
 from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.values import encode_cards
-from trickhall.wire.views import update_for
 
 # Live tables may share this process, and should not wait for a whole match to be replayed.
 STEPS_BETWEEN_PAUSES = 16

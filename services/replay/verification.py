@@ -8,14 +8,14 @@ from google.protobuf import text_format
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.cli.results import leavers_in, places_in
+from trickhall.matches.results import POLICY, judge
+from trickhall.matches.state import states_of
 from trickhall.rules import Cards, DealtCards, Outcome, card_name
 from trickhall.rules.cards import card_names
 from trickhall.rules.events import DealStarted, MatchFinished
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
 from trickhall.wire.events import UnreadableLog, encode_event
-from trickhall.wire.match import states_of
-from trickhall.wire.results import POLICY, judge
 
 from .formats.records import Record
 

@@ -8,15 +8,15 @@ from opentelemetry.trace import Span
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
+from trickhall.matches.state import MatchState
+from trickhall.matches.views import view_for_bot
 from trickhall.rules import Move, legal_moves, seat_view, secret_turn
 from trickhall.runtime import traces
 from trickhall.runtime.bus import BOT_SUBJECT, BUS_DOWN, Bus
 from trickhall.wire.events import Actor
-from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import secret_seconds
 from trickhall.wire.values import decode_move
-from trickhall.wire.views import view_for_bot
 
 from .measures import FALLBACK_MOVES
 

@@ -60,15 +60,6 @@ def stream_replaced() -> Refusal:
     return Refusal(StatusCode.ABORTED, "STREAM_REPLACED", message)
 
 
-def too_many_streams(limit: int) -> Refusal:
-    message = f"a player may have {limit} streams open"
-    return Refusal(StatusCode.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
-
-
-def too_slow() -> Refusal:
-    return Refusal(StatusCode.RESOURCE_EXHAUSTED, "TOO_SLOW", "the stream was not being read", 0.1)
-
-
 def table_full() -> Refusal:
     message = "the server is at capacity and is starting no new matches"
     return Refusal(StatusCode.RESOURCE_EXHAUSTED, "TABLE_FULL", message, retry_after=2.0)

@@ -8,13 +8,13 @@ from trickhall.runtime.host import Host
 from trickhall.runtime.publisher import Publisher
 
 from . import measures
-from .admin import AdminServicer
-from .internal import InternalServicer
-from .replica import Replica
-from .servicer import TableServicer
+from .cluster.replica import Replica
+from .log.store import Store
+from .log.writer import Writer
+from .servicers.admin import AdminServicer
+from .servicers.internal import InternalServicer
+from .servicers.table import TableServicer
 from .settings import TableSettings
-from .store import Store
-from .writer import Writer
 
 
 async def start(host: Host) -> None:

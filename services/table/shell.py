@@ -13,19 +13,19 @@ from opentelemetry.trace import Span
 from trickhall.api.events.v1.events_pb2 import MatchLog, MatchSummary
 from trickhall.api.table.v1.relay_pb2 import Attach
 from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.matches.state import MatchState
 from trickhall.rules import secret_turn
 from trickhall.runtime import metrics, traces
-from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal, try_again
 
 from .bot_seats import BotSeats
-from .links import Listener
+from .cluster.links import Listener
+from .log.writer import Write, Writer
 from .match import signals
 from .match.history import History
 from .match.machine import Machine
 from .measures import MoveTrace
 from .settings import TableSettings
-from .writer import Write, Writer
 
 log = structlog.get_logger()
 
@@ -62,11 +62,13 @@ class LocalLink:
 class LiveMatch:
     """Nothing here awaits, so a caller that hangs up cannot interrupt a step half done."""
 
-    def __init__(self, match_id: UUID, epoch: int, history: History, around: Surroundings) -> None:
+    def __init__(
+        self, match_id: UUID, lease_id: int, history: History, around: Surroundings
+    ) -> None:
         self.id = match_id
         self.machine = Machine(history, around.settings, _now())
         self.links: dict[LocalLink, None] = {}
-        self._epoch = epoch
+        self._lease_id = lease_id
         self._around = around
         self._effects: deque[signals.Effect] = deque()
         self._is_running = False
@@ -129,7 +131,7 @@ class LiveMatch:
 
         if trace is not None:
             trace.committing(self.id, version)
-        write = Write(self._epoch, self.id, version, body, written)
+        write = Write(self._lease_id, self.id, version, body, written)
         if ending is None:
             self._around.writer.append(write)
         else:

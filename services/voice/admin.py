@@ -7,7 +7,7 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import bad_request
 
 from .reports import Reports
-from .standings import Standings
+from .restrictions import Restrictions
 from .tables import Tables
 from .text import one_line
 from .words import checked_entry
@@ -16,9 +16,9 @@ LONGEST_BAN_DAYS = 3650
 
 
 class AdminServicer:
-    def __init__(self, tables: Tables, standings: Standings, reports: Reports) -> None:
+    def __init__(self, tables: Tables, restrictions: Restrictions, reports: Reports) -> None:
         self._tables = tables
-        self._standings = standings
+        self._restrictions = restrictions
         self._reports = reports
 
     @rpc(Role.OPERATOR)
@@ -42,7 +42,7 @@ class AdminServicer:
             if not 0 < request.duration.ToMilliseconds() <= LONGEST_BAN_DAYS * 86_400_000:
                 raise bad_request(f"duration must be above 0 and at most {LONGEST_BAN_DAYS} days")
             duration = request.duration.ToTimedelta()
-        ban = await self._standings.set_chat_ban(
+        ban = await self._restrictions.set_chat_ban(
             parse_id(request.player_id, "player_id"), one_line(request.reason, "reason"), duration
         )
         await self._tables.revise()
@@ -52,18 +52,18 @@ class AdminServicer:
     async def lift_chat_ban(
         self, request: pb.LiftChatBanRequest, _: Call
     ) -> pb.LiftChatBanResponse:
-        await self._standings.set_chat_ban(parse_id(request.player_id, "player_id"), None)
+        await self._restrictions.set_chat_ban(parse_id(request.player_id, "player_id"), None)
         return pb.LiftChatBanResponse()
 
     @rpc(Role.OPERATOR)
     async def list_chat_bans(
         self, _request: pb.ListChatBansRequest, _: Call
     ) -> pb.ListChatBansResponse:
-        return pb.ListChatBansResponse(bans=await self._standings.chat_bans())
+        return pb.ListChatBansResponse(bans=await self._restrictions.chat_bans())
 
     @rpc(Role.OPERATOR)
     async def change_words(self, request: pb.ChangeWordsRequest, _: Call) -> pb.ChangeWordsResponse:
-        count = await self._standings.change_words(
+        count = await self._restrictions.change_words(
             list(map(checked_entry, request.add)), list(map(checked_entry, request.remove))
         )
         await self._tables.revise()
@@ -71,4 +71,4 @@ class AdminServicer:
 
     @rpc(Role.OPERATOR)
     async def list_words(self, _request: pb.ListWordsRequest, _: Call) -> pb.ListWordsResponse:
-        return pb.ListWordsResponse(words=await self._standings.words())
+        return pb.ListWordsResponse(words=await self._restrictions.words())

@@ -13,7 +13,7 @@ from trickhall.wire.refusal import bad_request
 
 from .refusals import checked_id
 from .reports import Reports
-from .standings import Standings
+from .restrictions import Restrictions
 from .store import Content, Store
 from .table import Table
 from .tables import Tables
@@ -22,11 +22,11 @@ from .text import message_text, one_line
 
 class ChatServicer:
     def __init__(
-        self, tables: Tables, store: Store, standings: Standings, reports: Reports
+        self, tables: Tables, store: Store, restrictions: Restrictions, reports: Reports
     ) -> None:
         self._tables = tables
         self._store = store
-        self._standings = standings
+        self._restrictions = restrictions
         self._reports = reports
 
     @rpc(Role.PLAYER)
@@ -79,7 +79,7 @@ class ChatServicer:
     @rpc(Role.PLAYER, even_if_banned=True)
     async def export_chat(self, _: pb.ExportChatRequest, call: Call) -> pb.ExportChatResponse:
         export = await self._reports.export(call.player_id)
-        for ban in await self._standings.chat_bans(call.player_id):
+        for ban in await self._restrictions.chat_bans(call.player_id):
             export.chat_ban.CopyFrom(ban)
         return export
 
@@ -97,7 +97,7 @@ class ChatServicer:
     def _content(self, request: pb.SendMessageRequest) -> Content:
         if request.HasField("text"):
             typed = message_text(request.text)
-            filtered = self._standings.word_filter.masked(typed)
+            filtered = self._restrictions.word_filter.masked(typed)
             return Content(typed, filtered if filtered != typed else None)
         if not (request.phrase or request.emote):
             raise bad_request("the message must have a text, a phrase or an emote")

@@ -17,8 +17,8 @@ from .call import CallServicer
 from .chat import ChatServicer
 from .internal import InternalServicer
 from .reports import Reports
+from .restrictions import REVISED_SUBJECT, Restrictions
 from .settings import VoiceSettings
-from .standings import REVISED_SUBJECT, Standings
 from .store import Store
 from .tables import NEWS_SUBJECT, Tables
 from .turn import Turn
@@ -33,9 +33,9 @@ async def start(host: Host) -> None:
     bus = await host.bus()
     store = Store(pool, settings)
     reports = Reports(pool, settings)
-    standings = Standings(pool, bus)
+    restrictions = Restrictions(pool, bus)
     lobby = SeatingInternalServiceStub(host.connect("lobby", Role.VOICE))
-    tables = Tables(store, standings, lobby, bus, can_relay=turn.can_relay)
+    tables = Tables(store, restrictions, lobby, bus, can_relay=turn.can_relay)
     calls = CallServicer(tables, store, turn, host.revocations, settings.call_grace_seconds)
 
     async def on_revised(_: Msg) -> None:
@@ -43,7 +43,7 @@ async def start(host: Host) -> None:
             await tables.revise(wait_for_writer=True)
 
     await tables.revise()
-    await follow_accounts(host, Role.VOICE, standings, pool)
+    await follow_accounts(host, Role.VOICE, restrictions, pool)
     await bus.subscribe(f"{NEWS_SUBJECT}.*", tables.on_news)
     await bus.subscribe(REVISED_SUBJECT, on_revised)
     host.spawn(every(0, tables.follow_lobby))
@@ -56,10 +56,10 @@ async def start(host: Host) -> None:
     host.spawn(every(3600, reports.expire))
 
     for contract, servicer in (
-        (chat_pb2, ChatServicer(tables, store, standings, reports)),
+        (chat_pb2, ChatServicer(tables, store, restrictions, reports)),
         (call_pb2, calls),
-        (admin_pb2, AdminServicer(tables, standings, reports)),
-        (internal_pb2, InternalServicer(standings)),
+        (admin_pb2, AdminServicer(tables, restrictions, reports)),
+        (internal_pb2, InternalServicer(restrictions)),
     ):
         (service,) = contract.DESCRIPTOR.services_by_name.values()
         host.add_rpc(service, servicer)

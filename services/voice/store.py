@@ -21,7 +21,7 @@ MOST_MESSAGES, MESSAGE_SPAN = 10, timedelta(seconds=10)
 HISTORY = 500
 SIGNAL_LIFE = timedelta(minutes=2)
 CHAT_BANNED = "chat_ban_reason IS NOT NULL AND coalesce(chat_ban_until, 'infinity') > now()"
-"""SQL for whether a standing's chat ban is in force."""
+"""SQL for whether a player's chat ban is in force."""
 
 
 class Content(NamedTuple):

@@ -27,7 +27,7 @@ from trickhall.wire.refusal import Refusal, try_again
 
 from .backlog import Backlog
 from .refusals import not_seated
-from .standings import Standings
+from .restrictions import Restrictions
 from .store import Facts, Store
 from .table import Table
 
@@ -58,14 +58,14 @@ class Tables:
     def __init__(
         self,
         store: Store,
-        standings: Standings,
+        restrictions: Restrictions,
         lobby: "SeatingInternalServiceAsyncStub",
         bus: Bus,
         *,
         can_relay: bool,
     ) -> None:
         self._store = store
-        self._standings = standings
+        self._restrictions = restrictions
         self._lobby = lobby
         self._bus = bus
         self._can_relay = can_relay
@@ -144,7 +144,7 @@ class Tables:
     async def revise(self, *, wait_for_writer: bool = False) -> None:
         """Takes in new bans, blocks, deletions and words."""
         async with self._revising:
-            if players := await self._standings.changed_players(wait_for_writer=wait_for_writer):
+            if players := await self._restrictions.changed_players(wait_for_writer=wait_for_writer):
                 self._stale_facts.add(
                     kept.table.id
                     for kept in self._kept.values()

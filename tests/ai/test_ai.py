@@ -12,6 +12,7 @@ from trickhall.api.game.v1 import cards_pb2, match_pb2
 from trickhall.bots import Level, choose
 from trickhall.bots.review import review
 from trickhall.client import Client
+from trickhall.matches.state import states_of
 from trickhall.rules import Game, Match, Rules, parse_card, parse_move, seat_to_move, seat_view
 from trickhall.rules.records import record_of
 from trickhall.rules.records.writing import move_behind
@@ -19,7 +20,6 @@ from trickhall.runtime.tokens import Role
 from trickhall.services.ai.reviews import MOST_WAITING, Reviews
 from trickhall.wire.advice import decode_decision
 from trickhall.wire.ids import new_id
-from trickhall.wire.match import states_of
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_move, encode_card, encode_move, encode_rules
 

@@ -8,9 +8,9 @@ from chaos.recovery import GIVE_UP_SECONDS
 from chaos.sabotage import SABOTAGES
 from chaos.times import timings
 from chaos.trial import Plan, running
-from tests.table.test_golden_logs import GOLDEN
+from tests.table.log.test_golden_logs import GOLDEN
 from trickhall.api.game.v1.match_pb2 import FATE_LEFT, MatchSetup, Occupant
-from trickhall.services.table.store import unpack_log
+from trickhall.services.table.log.store import unpack_log
 from trickhall.wire.ids import new_id
 
 SHORT = {"think": 0.2, "targets": (0,), "share_processes": True, "outage_seconds": 2}

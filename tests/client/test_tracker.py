@@ -6,12 +6,12 @@ from trickhall.api.game.v1.game_pb2 import Move
 from trickhall.api.game.v1.match_pb2 import MatchSetup, Occupant
 from trickhall.api.table.v1.view_pb2 import TableEvent, Turn, Update, View
 from trickhall.client.tracker import MatchTracker, merge_view
+from trickhall.matches.state import apply_commit
+from trickhall.matches.views import decode_seat_view, update_for
 from trickhall.rules import Game, Rules, legal_moves, seat_to_move, seat_view
 from trickhall.services.table.match import referee
 from trickhall.wire.events import decode_commit, encode_commit
-from trickhall.wire.match import apply_commit
 from trickhall.wire.values import encode_rules
-from trickhall.wire.views import decode_seat_view, update_for
 
 
 def update(version, *, snapshot=False, restated=False, mine=False):

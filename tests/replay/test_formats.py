@@ -15,6 +15,8 @@ from trickhall.api.game.v1 import facts_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import ExportedEvent
 from trickhall.bots import Level
 from trickhall.errors import TrickhallError
+from trickhall.matches.results import summary_of
+from trickhall.matches.state import states_of
 from trickhall.rules import Game, Rules
 from trickhall.rules.records import judge_record, record_of
 from trickhall.services.replay.cli.sources import read_file
@@ -25,9 +27,7 @@ from trickhall.services.replay.formats.transcript import match_of
 from trickhall.services.replay.simulation import simulated_match
 from trickhall.services.replay.verification import first_difference
 from trickhall.wire.events import decode_event, timestamp
-from trickhall.wire.match import states_of
 from trickhall.wire.packing import unpack_log
-from trickhall.wire.results import summary_of
 
 ROOT = Path(__file__).parents[2]
 TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
@@ -82,7 +82,7 @@ def test_each_format_reads_back_as_the_same_records_and_verifies(matches, format
 
 
 def test_tables_golden_logs_export_and_verify(tmp_path):
-    logs = [unpack_log(p.read_bytes()) for p in (ROOT / "tests/table/golden").glob("*.log")]
+    logs = [unpack_log(p.read_bytes()) for p in (ROOT / "tests/table/log/golden").glob("*.log")]
     assert logs
     for format_name in FORMATS:
         write(tmp_path / format_name, format_name, list(map(match_of, logs)))

@@ -17,15 +17,15 @@ from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.runtime.rpc import Call
 from trickhall.wire.refusal import Refusal
 
-from ..players import Player, Players
+from ..players.players import Player, Players
 from ..refusals import account_deleted
 from ..requests import request_key
-from ..signing import PlayerKeys
 from . import codes
 from .credentials import Credentials
 from .evidence import Evidence, Identity
 from .logins import Logins
 from .refusals import session_ended, while_signed_in
+from .signing import PlayerKeys
 from .ways_in import WaysIn, owner_of, refuse_if_held
 
 PROOF_LIFE = timedelta(minutes=10)
@@ -59,7 +59,7 @@ class Accounts:
     ) -> SignInWithResponse:
         player_id = evidence.player_id
         if not even_if_banned:
-            (await self._player(player_id)).in_good_standing()
+            (await self._player(player_id)).unless_banned()
         async with self.logins.locked(player_id) as connection:
             recovery_code = await self._use(connection, evidence, secret)
             if evidence.code_kind == codes.Kind.RESET:

@@ -12,8 +12,8 @@ from trickhall.runtime.rpc import Call
 from trickhall.wire.refusal import bad_request
 
 from ..limits import Limits
-from ..names import name_key
-from ..players import Player
+from ..names.forms import name_key
+from ..players.players import Player
 from ..refusals import not_now
 from . import codes, sign_in_names
 from .evidence import Evidence, Identity

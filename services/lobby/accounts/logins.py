@@ -16,9 +16,9 @@ from trickhall.wire.refusal import bad_request
 
 from ..feed import AccountsFeed
 from ..requests import request_key
-from ..signing import PlayerKeys
 from .lineage import Lineage, challenge_for, session_of, session_of_secret
 from .refusals import session_ended
+from .signing import PlayerKeys
 
 MAX_LOGINS = 50
 MAX_OTHER_TOKENS = 50

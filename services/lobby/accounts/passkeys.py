@@ -15,7 +15,7 @@ from trickhall.runtime.database import Connection, Pool
 from trickhall.runtime.public import PublicSettings
 from trickhall.wire.refusal import Refusal
 
-from ..players import Player
+from ..players.players import Player
 from ..refusals import not_now
 from . import ceremonies
 from .evidence import Evidence, Identity

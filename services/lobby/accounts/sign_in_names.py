@@ -8,8 +8,8 @@ from grpc import StatusCode
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal
 
-from ..names import checked_name, name_key
-from ..players import Player
+from ..names.forms import checked_name, name_key
+from ..players.players import Player
 
 
 async def holders(pool: Pool, name: str) -> list[tuple[UUID, str]]:

@@ -10,9 +10,9 @@ from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry, WayInEnded
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal
 
-from .. import holds
 from ..feed import AccountsFeed
-from ..players import Player
+from ..players import holds
+from ..players.players import Player
 from ..refusals import not_now
 from . import codes
 from .evidence import Evidence, Identity

@@ -5,9 +5,8 @@ from trickhall.runtime.public import PublicSettings
 
 from ..feed import AccountsFeed
 from ..limits import Limits
-from ..players import Players
+from ..players.players import Players
 from ..settings import LobbySettings
-from ..signing import PlayerKeys
 from .accounts import Accounts
 from .credentials import Credentials
 from .game_center import GameCenter
@@ -15,6 +14,7 @@ from .logins import Logins
 from .passkeys import Passkeys
 from .passwords import Passwords
 from .providers import Providers
+from .signing import PlayerKeys
 from .ways_in import GAME_CENTER, WaysIn
 
 

@@ -13,7 +13,7 @@ from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
 from trickhall.files import write_private
 
-from ..avatars import AVATAR_COUNT
+from ..players.avatars import AVATAR_COUNT
 from . import devices, ways_in
 from .actions import Actions
 from .career import career_lines

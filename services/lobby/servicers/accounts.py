@@ -11,9 +11,9 @@ from ..accounts import sign_in_names
 from ..accounts.evidence import Evidence
 from ..accounts.refusals import while_signed_in
 from ..accounts.ways_in import owner_of, refuse_if_held
-from ..avatars import checked_avatar
 from ..lobby import Lobby
-from ..players import Player
+from ..players.avatars import checked_avatar
+from ..players.players import Player
 
 
 class AccountServicer:
@@ -146,7 +146,7 @@ class AccountServicer:
             contacts=await lobby.contacts.of(player.id),
             invitations=await lobby.invitations.of(player.id),
             room=next((room.message() for room in await lobby.rooms.of(player.id)), None),
-            queue=await lobby.tickets.status(player.id),
+            queue=await lobby.bookings.status(player.id),
             matches=await lobby.matches.in_progress(player.id),
         )
         export.queue.ClearField("assignment")
@@ -161,7 +161,7 @@ class AccountServicer:
         if player := await self._players.with_id(call.player_id):
             evidence = await self._password_proof(player, request.password, call)
             await self._accounts.require_proof(call, evidence)
-        await self._lobby.standing.delete(call.player_id)
+        await self._lobby.removals.delete(call.player_id)
         return pb.DeleteAccountResponse()
 
     async def _password_proof(self, player: Player, password: str, call: Call) -> Evidence | None:

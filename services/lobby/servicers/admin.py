@@ -16,10 +16,10 @@ from trickhall.wire.setup import checked_rules, checked_setup
 from ..accounts import codes
 from ..feed import AccountsFeed
 from ..lobby import Lobby
-from ..matches import Match
-from ..players import Player
+from ..players.players import Player
 from ..refusals import not_now, player_not_found
 from ..requests import request_key
+from ..seating.matches import Match
 
 MAX_REASON = 200
 OPERATORS = UUID(int=0)
@@ -36,15 +36,15 @@ class AdminServicer:
         if len(request.reason) > MAX_REASON:
             raise bad_request(f"reason has at most {MAX_REASON} characters")
         player = await self._find(request.player_id)
-        await self._lobby.standing.set_ban(player.id, request.reason.strip())
+        await self._lobby.removals.set_ban(player.id, request.reason.strip())
         return pb.BanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
     async def unban(self, request: pb.UnbanRequest, _: Call) -> pb.UnbanResponse:
-        if await self._lobby.standing.lift_ban_of_deleted(parse_id(request.player_id, "player_id")):
+        if await self._lobby.removals.lift_ban_of_deleted(parse_id(request.player_id, "player_id")):
             return pb.UnbanResponse(profile=Profile(player_id=request.player_id, deleted=True))
         player = await self._find(request.player_id)
-        await self._lobby.standing.set_ban(player.id, None)
+        await self._lobby.removals.set_ban(player.id, None)
         return pb.UnbanResponse(profile=player.profile())
 
     @rpc(Role.OPERATOR)
@@ -109,7 +109,7 @@ class AdminServicer:
 
     async def _seated(self, player_id: str) -> Occupant:
         try:
-            return Occupant(player_id=str((await self._find(player_id)).in_good_standing().id))
+            return Occupant(player_id=str((await self._find(player_id)).unless_banned().id))
         except Refusal as refusal:
             raise Refusal(refusal.code, refusal.reason, f"{player_id}: {refusal}") from None
 

@@ -9,8 +9,8 @@ from trickhall.client.connection import Connection, FixedToken
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 
-from ..export import document
-from ..signing import PlayerKeys
+from ..accounts.signing import PlayerKeys
+from ..players.export import document
 
 LONGEST_EXPORT = 3600
 

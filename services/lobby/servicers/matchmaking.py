@@ -17,17 +17,17 @@ from trickhall.wire.setup import checked_rules
 from trickhall.wire.values import decode_rules
 
 from ..lobby import Lobby
+from ..queue.bookings import Wish
+from ..queue.skills import Skills
 from ..refusals import not_friends, not_now
 from ..requests import request_key
-from ..skills import Skills
-from ..tickets import Wish
-from ..timed_seats import already_playing
+from ..seating.timed_seats import already_playing
 
 
 class MatchmakingServicer:
     def __init__(self, lobby: Lobby, skills: Skills) -> None:
         self._lobby = lobby
-        self._tickets = lobby.tickets
+        self._bookings = lobby.bookings
         self._skills = skills
 
     @rpc(Role.PLAYER)
@@ -47,26 +47,26 @@ class MatchmakingServicer:
         if await self._admit(player.id, key):
             rating = await self._skills.estimate(player.id, rules)
             wish = Wish(rules, partner_id, rating, not request.decline_bots, is_bridged(call))
-            if not await self._tickets.put(player.id, key, wish):
+            if not await self._bookings.put(player.id, key, wish):
                 raise already_playing()
-        return pb.JoinQueueResponse(status=await self._tickets.status(player.id))
+        return pb.JoinQueueResponse(status=await self._bookings.status(player.id))
 
     @rpc(Role.PLAYER)
     async def leave_queue(self, _: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
         player = await self._lobby.players.caller(call)
-        await self._tickets.cancel(player.id)
-        status = await self._tickets.status(player.id)
-        # A match that has just been called off is about to send the ticket back.
+        await self._bookings.cancel(player.id)
+        status = await self._bookings.status(player.id)
+        # A match that has just been called off is about to send the booking back.
         if status.HasField("assignment") and not await self._lobby.timed_seats.is_seated(player.id):
-            await self._tickets.cancel(player.id)
-            status = await self._tickets.status(player.id)
+            await self._bookings.cancel(player.id)
+            status = await self._bookings.status(player.id)
         return pb.LeaveQueueResponse(status=status)
 
     @rpc(Role.PLAYER)
     async def get_queue(self, _: pb.GetQueueRequest, call: Call) -> pb.GetQueueResponse:
         player = await self._lobby.players.caller(call)
-        await self._tickets.attend(player.id)
-        return pb.GetQueueResponse(status=await self._tickets.status(player.id))
+        await self._bookings.attend(player.id)
+        return pb.GetQueueResponse(status=await self._bookings.status(player.id))
 
     @rpc(Role.PLAYER)
     async def watch_queue(
@@ -77,18 +77,18 @@ class MatchmakingServicer:
             call, f"queue:{player_id}", f"matches:{player_id}"
         ) as changes:
             while await changes():
-                if (status := await self._tickets.status(player_id)) != told:
+                if (status := await self._bookings.status(player_id)) != told:
                     told = status
                     yield pb.WatchQueueResponse(status=status)
 
     async def _admit(self, player_id: UUID, key: bytes | None) -> bool:
         """False if this very request has been seated already."""
-        prospects = await self._tickets.prospects(player_id, key)
+        prospects = await self._bookings.prospects(player_id, key)
         if prospects.is_seated:
             if prospects.is_repeat:
                 return False
             await self._lobby.timed_seats.free([player_id], moving_on=True)
-            prospects = await self._tickets.prospects(player_id, key)
+            prospects = await self._bookings.prospects(player_id, key)
         if prospects.is_seated:
             raise already_playing()
         if prospects.strikes and prospects.strikes.HasField("wait_until"):

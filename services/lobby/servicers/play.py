@@ -8,9 +8,9 @@ from trickhall.wire.ids import new_id
 from trickhall.wire.setup import checked_rules, checked_setup
 
 from ..lobby import Lobby
-from ..matches import Match
 from ..requests import request_key
-from ..room import first_dealer
+from ..rooms.room import first_dealer
+from ..seating.matches import Match
 
 
 class PlayServicer:

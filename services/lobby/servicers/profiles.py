@@ -5,9 +5,9 @@ from trickhall.runtime.rpc import Call, rpc
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import bad_request
 
-from ..avatars import AVATAR_COUNT, avatar_svg, checked_avatar
 from ..limits import Limits
-from ..players import Players
+from ..players.avatars import AVATAR_COUNT, avatar_svg, checked_avatar
+from ..players.players import Players
 from ..refusals import player_not_found
 
 MAX_PROFILES = 200

@@ -9,12 +9,12 @@ from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 
 from ..accounts.ways_in import forget
-from ..standing import Standing
+from ..players.removals import Removals
 
 
 class RestoreServicer:
-    def __init__(self, standing: Standing, pool: Pool) -> None:
-        self._standing = standing
+    def __init__(self, removals: Removals, pool: Pool) -> None:
+        self._removals = removals
         self._pool = pool
 
     @rpc(Role.OPERATOR)
@@ -29,7 +29,7 @@ class RestoreServicer:
             if entry.HasField("way_in_ended"):
                 async with self._pool.acquire() as connection, connection.transaction():
                     await forget(connection, UUID(entry.player_id), entry.way_in_ended.way_in_id)
-            await self._standing.repeat(entry)
+            await self._removals.repeat(entry)
         return pb.RepeatEntriesResponse()
 
     @rpc(Role.OPERATOR)

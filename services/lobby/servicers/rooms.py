@@ -15,8 +15,8 @@ from trickhall.wire.setup import checked_rules, checked_settings
 from ..lobby import Lobby
 from ..refusals import not_host, not_now, room_not_found
 from ..requests import request_key
-from ..room import Room, read_code
-from ..rooms import NEWEST, PAGE_SIZE
+from ..rooms.room import Room, read_code
+from ..rooms.rooms import NEWEST, PAGE_SIZE
 
 
 class RoomServicer:

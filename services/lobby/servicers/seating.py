@@ -15,7 +15,7 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.values import decode_rules
 
 from ..changes import Changes
-from ..matches import AFTERMATH, made_at_ms
+from ..seating.matches import AFTERMATH, made_at_ms
 
 GATHERING_SECONDS = 0.05
 

@@ -10,7 +10,7 @@ from trickhall.wire.ids import parse_id
 
 from ..lobby import Lobby
 from ..refusals import not_friends
-from ..room import Room
+from ..rooms.room import Room
 
 # Each subject of the notification stream, and the topics after which it is read again.
 SUBJECTS = {
@@ -117,6 +117,6 @@ class SocialServicer:
             case "invitations":
                 return news(invitations=await lobby.invitations.of(player_id))
             case "queue":
-                return news(queue=await lobby.tickets.status(player_id))
+                return news(queue=await lobby.bookings.status(player_id))
         assignments = await lobby.matches.in_progress(player_id)
         return news(matches=pb.MatchesInProgress(assignments=assignments))

@@ -10,7 +10,7 @@ from trickhall.runtime.tokens import LONGEST_HOLDER, Role
 from trickhall.wire.refusal import bad_request
 
 from ..feed import AccountsFeed
-from ..players import Players
+from ..players.players import Players
 
 NOBODY = UUID(int=0)
 

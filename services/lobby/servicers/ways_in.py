@@ -10,7 +10,7 @@ from ..accounts.accounts import login_of
 from ..accounts.refusals import while_signed_in
 from ..accounts.ways_in import owner_of
 from ..lobby import Lobby
-from ..players import Player
+from ..players.players import Player
 from ..refusals import not_now
 
 

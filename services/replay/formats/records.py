@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.matches.attendance import is_stand_in
 from trickhall.rules.records import record_of
 from trickhall.rules.shuffle import seed_commitment
-from trickhall.wire.attendance import is_stand_in
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_rules
 from trickhall.wire.words import result_in_words, word

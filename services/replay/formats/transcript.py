@@ -8,12 +8,12 @@ from typing import NamedTuple
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
+from trickhall.matches.results import make_official, result_fields
 from trickhall.rules import Card, DealtCards, Event, Move
 from trickhall.rules.events import DealStarted
 from trickhall.rules.records.writing import move_behind
 from trickhall.wire.events import MatchOpened, UnreadableLog, decode_event
 from trickhall.wire.refusal import Refusal
-from trickhall.wire.results import make_official, result_fields
 
 # These happen while a seat is thinking, and do not begin its turn anew.
 _COMINGS_AND_GOINGS = ("seat_vacated", "seat_reclaimed")

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.game.v1.match_pb2 import ENDING_ABANDONED, ENDING_ABORTED
+from trickhall.matches.results import is_contested, sides_of_people, winning_seats
+from trickhall.matches.state import MatchState
 from trickhall.wire.events import LogEvent, MatchStopped, SeatReclaimed, SeatVacated
-from trickhall.wire.match import MatchState
-from trickhall.wire.results import is_contested, sides_of_people, winning_seats
 
 Events: TypeAlias = tuple[LogEvent, ...]
 

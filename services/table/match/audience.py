@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from trickhall.api.table.v1 import table_pb2 as pb
-from trickhall.wire.match import MatchState
+from trickhall.matches.state import MatchState
+from trickhall.matches.views import seats_told_more, update_for, write_private, write_public
 from trickhall.wire.refusal import Refusal
-from trickhall.wire.views import seats_told_more, update_for, write_private, write_public
 
 from .. import refusals
 from .callers import Caller

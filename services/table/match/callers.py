@@ -5,8 +5,8 @@ from functools import partial
 from typing import TypeAlias
 
 from trickhall.api.table.v1 import relay_pb2 as relay
+from trickhall.matches.state import MatchState
 from trickhall.runtime.limits import TokenBucket
-from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import rate_limited, try_again
 
 from .. import refusals

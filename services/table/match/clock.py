@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from trickhall.api.game.v1.match_pb2 import MatchSetup
+from trickhall.matches.state import MatchState
 from trickhall.rules import seat_to_move, secret_turn
-from trickhall.wire.match import MatchState
 from trickhall.wire.setup import secret_seconds
 
 from .referee import people_in

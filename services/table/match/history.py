@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from trickhall.api.events.v1 import events_pb2 as stored
+from trickhall.matches.state import MatchState, states_of
 from trickhall.wire.events import Commit, decode_commit
-from trickhall.wire.match import MatchState, states_of
 
 # Most reconnects have missed only a move or two, which these answer without a replay.
 RECENT_STATES = 6

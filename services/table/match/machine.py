@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, Protocol
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
 from trickhall.api.table.v1.relay_pb2 import PURPOSE_ACT, Attach
 from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.matches.results import summary_of
+from trickhall.matches.state import MatchState
 from trickhall.rules import Move, seat_to_move, secret_turn
 from trickhall.wire.events import Actor, encode_commit
-from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal, rate_limited
-from trickhall.wire.results import summary_of
 from trickhall.wire.values import decode_move
 
 from . import referee, signals
@@ -72,7 +72,7 @@ class Machine:
         self.history = history
         self.clock = Clock(setup, waits.reconnect_grace, now.seconds)
         # Arrivals are not stored, so those who came to an earlier owner must have time to find us.
-        is_new = now.epoch_ms - state.started_at_ms < NEW_MATCH_MS
+        is_new = now.wall_ms - state.started_at_ms < NEW_MATCH_MS
         to_join = waits.join_seconds + (0 if is_new else waits.reconnect_grace)
         self._patience = Patience(state, now.seconds, to_join, waits.away_grace)
         self._waits = waits
@@ -86,7 +86,7 @@ class Machine:
         self._asked: tuple[int, int] | None = None
         """The turn and the seat that a bot is thinking about."""
         self._is_dropped = False
-        self._now, self._epoch_ms = now
+        self._now, self._wall_ms = now
         self._told_at = self._used_at = now.seconds
         self._start_clock()
         self._ask_bot()
@@ -98,7 +98,7 @@ class Machine:
     def step(self, happened: signals.Input, now: Now) -> list[Effect]:
         """After a `Drop`, only a match that has ended has any more to say: it answers callers."""
         if not self._is_dropped or self.state.ending:
-            self._now, self._epoch_ms = now
+            self._now, self._wall_ms = now
             if self._audience.callers:
                 self._used_at = self._now
             _HANDLERS[type(happened)](self, *happened)
@@ -230,7 +230,7 @@ class Machine:
     def _commit(
         self, decision: Decision, request: Request | None = None, trace: Any = None
     ) -> None:
-        after = referee.enact(self.state, decision, self._epoch_ms)
+        after = referee.enact(self.state, decision, self._wall_ms)
         body = encode_commit(after.last).SerializeToString()
         self._in_flight = InFlight(after, body, request)
         ending = (summary_of(after), self.history.log_with(body)) if after.ending else None

@@ -1,6 +1,6 @@
 """How long a rated match goes on waiting for people who have not come, or have not come back."""
 
-from trickhall.wire.match import MatchState
+from trickhall.matches.state import MatchState
 
 from . import absences
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from trickhall import rules
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
+from trickhall.matches.results import judge
+from trickhall.matches.state import MatchState, apply_commit, first_state, next_deal, with_next_deal
 from trickhall.rules import DealtCards, Move, Reason, State
 from trickhall.wire.events import (
     Actor,
@@ -15,8 +17,6 @@ from trickhall.wire.events import (
     MatchStopped,
     SeatReclaimed,
 )
-from trickhall.wire.match import MatchState, apply_commit, first_state, next_deal, with_next_deal
-from trickhall.wire.results import judge
 
 from .. import refusals
 from . import absences

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple, TypeAlias
 from trickhall.api.events.v1.events_pb2 import MatchLog, MatchSummary
 from trickhall.api.table.v1.relay_pb2 import Attach
 from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.matches.state import MatchState
 from trickhall.rules import Move
 from trickhall.wire.events import Actor
-from trickhall.wire.match import MatchState
 from trickhall.wire.refusal import Refusal
 
 
 class Now(NamedTuple):
     seconds: float
     """On a clock that never goes back. Every other time here is on it too."""
-    epoch_ms: int
+    wall_ms: int
     """For the log."""
 
 

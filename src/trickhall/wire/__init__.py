@@ -1,1 +1,1 @@
-"""Translates between the rules and protobuf: values, stored events, views and refusals."""
+"""Translates between the rules and protobuf: values, stored events and refusals."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.results.lives import setup_of
+from tests.matches.lives import setup_of
 from tests.table.match.bench import Bench
 from tests.table.wire_level import dealt
 from trickhall.api.game.v1 import match_pb2

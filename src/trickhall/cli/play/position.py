@@ -7,8 +7,8 @@ from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1.view_pb2 import View
 from trickhall.cli.naming import side_names
 from trickhall.cli.text import printable
+from trickhall.matches.views import decode_seat_view
 from trickhall.rules import cards_in
-from trickhall.wire.views import decode_seat_view
 
 from .cards import in_hand_order
 

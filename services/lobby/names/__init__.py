@@ -1,0 +1,1 @@
+"""Display names: their forms, and which of them are free."""

@@ -1,0 +1,90 @@
+"""Which names are free: unlike any other player's, and not reserved, filtered or held."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from grpc import StatusCode
+
+from trickhall.runtime.database import Connection, Pool
+from trickhall.runtime.lookalikes import EDITION, WordFilter
+from trickhall.wire.refusal import Refusal
+
+from ..players import holds
+from .forms import name_key, name_taken, skeletons_of
+from .reserved import has_listed_word, is_reserved
+
+BATCH = 500
+
+
+class NameRegister:
+    def __init__(self, pool: Pool) -> None:
+        self.word_filter = WordFilter()
+        self._pool = pool
+
+    async def claim(self, connection: Connection, name: str, former: str = "") -> None:
+        """Refuses a name that a player may not have. Write it in the same transaction."""
+        if name_key(name) != name_key(former):
+            if is_reserved(name):
+                problem = "that name could pass for staff, a bot, a guest or a deleted player"
+                raise Refusal(StatusCode.INVALID_ARGUMENT, "NAME_RESERVED", problem)
+            if has_listed_word(name, self.word_filter):
+                raise _not_allowed()
+        wanted = await self.claim_for_operator(connection, name, former)
+        if causes := await holds.causes_against_name(connection, wanted):
+            raise _not_allowed() if holds.Cause.TAKEN_AWAY in causes else name_taken(name)
+
+    async def claim_for_operator(self, connection: Connection, name: str, former: str) -> set[str]:
+        """Refuses only a likeness to another player's name. Returns the skeletons that are new."""
+        wanted = skeletons_of(name) - skeletons_of(former)
+        # Those who want names that look alike take turns, until they commit.
+        await connection.execute(
+            """SELECT pg_advisory_xact_lock(hashtextextended('trickhall_lobby' || skeleton, 0))
+               FROM unnest($1::text[]) skeleton""",
+            sorted(wanted),
+        )
+        query = "SELECT true FROM name_skeletons WHERE skeleton = ANY($1)"
+        if await connection.fetchval(query, wanted):
+            raise name_taken(name)
+        return wanted
+
+    async def record(self, connection: Connection, names: Sequence[tuple[UUID, str]]) -> None:
+        """Call once the names are written, with their players' rows locked."""
+        pairs = [(each, player_id) for player_id, name in names for each in skeletons_of(name)]
+        await connection.execute(
+            """WITH done AS (DELETE FROM new_names WHERE player_id = ANY($1))
+               DELETE FROM name_skeletons WHERE player_id = ANY($1)""",
+            [player_id for player_id, _ in names],
+        )
+        await connection.execute(
+            """INSERT INTO name_skeletons (skeleton, player_id)
+               SELECT * FROM unnest($1::text[], $2::uuid[])""",
+            *([each for each, _ in pairs], [player_id for _, player_id in pairs]),
+        )
+
+    async def open(self) -> None:
+        """Makes the skeletons of all names, if they were never made or by other rules."""
+        await self._pool.execute(
+            """WITH changed AS (
+                   UPDATE skeleton_edition SET edition = $1 WHERE edition <> $1 RETURNING true)
+               INSERT INTO new_names (player_id)
+               SELECT id FROM players, changed WHERE name !~ '^Guest [0-9]{8}$'
+               ON CONFLICT DO NOTHING""",
+            EDITION,
+        )
+        await self.record_new_names()
+
+    async def record_new_names(self) -> None:
+        while True:
+            async with self._pool.acquire() as connection, connection.transaction():
+                rows = await connection.fetch(
+                    """SELECT id, name FROM new_names JOIN players ON id = player_id
+                       LIMIT $1 FOR NO KEY UPDATE OF players SKIP LOCKED""",
+                    BATCH,
+                )
+                if not rows:
+                    return
+                await self.record(connection, [(row["id"], row["name"]) for row in rows])
+
+
+def _not_allowed() -> Refusal:
+    return Refusal(StatusCode.INVALID_ARGUMENT, "NAME_NOT_ALLOWED", "that name is not allowed here")

@@ -1,0 +1,1 @@
+"""Players' records, from the first visit to deletion."""

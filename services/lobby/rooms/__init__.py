@@ -1,0 +1,1 @@
+"""Private and public tables, before and between their matches."""

@@ -1,0 +1,1 @@
+"""Table's gRPC services, and the session that carries a call to its match."""

@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import pytest
+
+from harness.tables import Person, Table
+from trickhall.api.events.v1.events_pb2 import LogEntry
+from trickhall.matches.results import make_official, summary_of
+from trickhall.matches.state import states_of
+from trickhall.rules.records import judge_record, record_of
+from trickhall.runtime.tokens import Role
+from trickhall.wire.packing import unpack_log
+
+GOLDEN = Path(__file__).parent / "golden"
+RESULTS = {
+    "trick_call-1": {"versions": 179, "totals": (-27, -18, 9, -6), "places": (4, 3, 1, 2)},
+    "deberc-1": {"versions": 330, "totals": (303, 12, 1003), "places": (2, 3, 1)},
+}
+
+
+def stored(name):
+    return (GOLDEN / f"{name}.entry").read_bytes(), (GOLDEN / f"{name}.log").read_bytes()
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_golden_log_replays_to_its_result(name):
+    entry, log = stored(name)
+
+    states = list(states_of(unpack_log(log).commits))
+
+    final = states[-1]
+    found = {"versions": final.version, "totals": final.game.totals, "places": final.game.places}
+    assert found == RESULTS[name]
+    summary = LogEntry.FromString(entry).ended
+    make_official(summary)
+    assert summary_of(final) == summary
+    record = record_of(final.game.rules, [event for s in states for event in s.last.events])
+    assert judge_record(record).state.sheet == final.game.sheet
+
+
+async def test_table_opens_golden_logs_whole_and_plays_on_from_the_middle(own_system):
+    await own_system.start("table")
+    for name, expected in RESULTS.items():
+        entry, log = stored(name)
+        setup = LogEntry.FromString(entry).ended.setup
+        people = []
+        for player_id in filter(None, (seat.player_id for seat in setup.seats)):
+            token = own_system.token(Role.PLAYER, player_id)
+            people.append(Person(player_id, token, own_system.connect(token)))
+        table = Table(setup.match_id, people)
+
+        await own_system.sql(
+            "table",
+            "INSERT INTO matches VALUES ($1, true, append_entry($2, $3))",
+            table.id,
+            entry,
+            log,
+        )
+        view, _ = await table.play_out()
+        assert tuple(view.totals) == expected["totals"]
+
+        await own_system.sql(
+            "table", "UPDATE matches SET sequence = NULL WHERE match_id = $1", table.id
+        )
+        bodies = [commit.SerializeToString() for commit in unpack_log(log).commits[:100]]
+        await own_system.sql(
+            "table",
+            """INSERT INTO commits SELECT $1, version, body
+               FROM unnest($2::bytea[]) WITH ORDINALITY AS stored (body, version)""",
+            table.id,
+            bodies,
+        )
+        replayed, _ = await table.play_out()
+        assert replayed.sheet[0] == view.sheet[0]
+        assert replayed.result.places
