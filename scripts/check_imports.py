@@ -20,8 +20,9 @@ INPUT_OUTPUT = {
 PURE_LIBRARY = sys.stdlib_module_names - INPUT_OUTPUT
 #: What each pure package may import besides itself and PURE_LIBRARY.
 PURE_PACKAGES = {
-    "trickhall.rules": ["trickhall.errors"],
-    "trickhall.bots": ["trickhall.errors", "trickhall.rules", "numpy", "numba"],
+    "trickhall.games": ["trickhall.errors"],
+    "trickhall.rules": ["trickhall.errors", "trickhall.games"],
+    "trickhall.bots": ["trickhall.errors", "trickhall.games", "trickhall.rules", "numpy", "numba"],
 }
 
 

@@ -6,6 +6,7 @@ from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import new_id
 from trickhall.wire.setup import checked_rules, checked_setup
+from trickhall.wire.terms import game_terms
 
 from ..lobby import Lobby
 from ..requests import request_key
@@ -16,6 +17,10 @@ from ..seating.matches import Match
 class PlayServicer:
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
+
+    @rpc(anonymous=True)
+    async def list_games(self, _: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
+        return pb.ListGamesResponse(games=game_terms())
 
     @rpc(Role.PLAYER)
     async def play_solo(self, request: pb.PlaySoloRequest, call: Call) -> pb.PlaySoloResponse:

@@ -4,12 +4,13 @@ What every seat knows (`Deal`, the score sheet) is kept apart from what is hidde
 `State.dealt`), so a seat's view is the first plus one hand, and cannot leak by omission.
 """
 
-from dataclasses import dataclass
-from enum import IntEnum, StrEnum
-from reprlib import repr as shown
+from enum import IntEnum
 from typing import NamedTuple
 
-from trickhall.errors import TrickhallError
+from trickhall.games.catalog import Game as Game
+from trickhall.games.catalog import Rules as Rules
+from trickhall.games.catalog import RulesError as RulesError
+from trickhall.games.options import SEAT_COUNTS as SEAT_COUNTS
 
 from .cards import Card, Cards, Suit
 from .kernels import NO_SUIT
@@ -18,43 +19,7 @@ from .moves import Move
 RULES_VERSION = 1
 """Stored with each match. It rises when the same moves would be judged or scored differently."""
 
-SEAT_COUNTS = (2, 3, 4)
 TARGETS = (501, 1001, 0)
-
-
-class RulesError(TrickhallError, ValueError):
-    """A table that the rules do not provide for."""
-
-
-class Game(StrEnum):
-    TRICK_CALL = "trick_call"
-    DEBERC = "deberc"
-
-
-@dataclass(frozen=True, slots=True)
-class Rules:
-    """The game, the number of seats, and Deberc's house rules. A `target` of 0 is one deal."""
-
-    game: Game
-    seats: int = 4
-    target: int = 501
-    partners: bool = True
-    forced_dealer: bool = False
-    always_overtrump: bool = False
-
-    def __post_init__(self) -> None:
-        if self.game not in tuple(Game):
-            raise RulesError(f"the game is {' or '.join(Game)}, not {shown(self.game)}")
-        object.__setattr__(self, "game", Game(self.game))
-        if self.seats not in SEAT_COUNTS:
-            raise RulesError(f"a table has 2, 3 or 4 seats, not {self.seats}")
-        if self.target not in TARGETS:
-            raise RulesError(f"the target is 501, 1001 or 0 for a single deal, not {self.target}")
-
-    @property
-    def sides(self) -> int:
-        """How many sides there are. A seat belongs to side `seat % sides`."""
-        return 2 if self.game is Game.DEBERC and self.seats == 4 and self.partners else self.seats
 
 
 class Phase(IntEnum):

@@ -1,10 +1,13 @@
 """Cards, moves, tricks and scores, to and from their protobuf messages."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from operator import attrgetter
-from typing import cast
+from typing import Any, cast
 
 from trickhall.api.game.v1 import cards_pb2, game_pb2
+from trickhall.games.catalog import TERMS
+from trickhall.games.options import Option, Value
 from trickhall.rules import kernels
 from trickhall.rules.cards import Card, Cards, Suit, cards_in, mask_of
 from trickhall.rules.moves import Move, MoveKind
@@ -22,15 +25,16 @@ from trickhall.rules.state import (
 from .refusal import bad_request
 from .unknown import refuse_unknown
 
-GAMES = {Game.TRICK_CALL: game_pb2.GAME_TRICK_CALL, Game.DEBERC: game_pb2.GAME_DEBERC}
-TARGETS = {501: game_pb2.TARGET_501, 1001: game_pb2.TARGET_1001, 0: game_pb2.TARGET_SINGLE_DEAL}
+GAMES = {game: game_pb2.Game.Value(f"GAME_{game.name}") for game in Game}
+RULE_FIELDS = game_pb2.Rules.DESCRIPTOR.fields_by_name
 RUN_KINDS = {
     kernels.TIERCE: game_pb2.RUN_KIND_TIERCE,
     kernels.POLTINNIK: game_pb2.RUN_KIND_POLTINNIK,
 }
 _GAMES_BACK = {number: game for game, number in GAMES.items()}
-_TARGETS_BACK = {number: target for target, number in TARGETS.items()}
 _RUN_KINDS_BACK = {number: value for value, number in RUN_KINDS.items()}
+_ENUM_WORDS: dict[tuple[str, Value], str] = {("target", 0): "SINGLE_DEAL"}
+"""The choices that their enum does not spell as records do."""
 _score_fields = attrgetter(*SeatScore._fields)
 
 
@@ -61,22 +65,32 @@ def decode_cards(message: cards_pb2.CardSet) -> Cards:
     return mask_of([card - 1 for card in message.cards])
 
 
+def rule_fields(house_rules: Mapping[str, Value]) -> dict[str, Any]:
+    """House rules as the fields of a `Rules`, which have the same names."""
+    return {name: _rule_field(name, value) for name, value in house_rules.items()}
+
+
+def _rule_field(name: str, value: Value) -> Value:
+    if (enum := RULE_FIELDS[name].enum_type) is None:
+        return value
+    prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")
+    word = _ENUM_WORDS.get((name, value), str(value).upper())
+    return int(enum.values_by_name[prefix + word].number)
+
+
 def encode_rules(rules: Rules) -> game_pb2.Rules:
-    if rules.game is Game.TRICK_CALL:
-        return game_pb2.Rules(game=GAMES[rules.game], seats=rules.seats)
-    return game_pb2.Rules(
-        game=GAMES[rules.game],
-        seats=rules.seats,
-        target=TARGETS[rules.target],
-        partners=rules.partners,
-        forced_dealer=rules.forced_dealer,
-        always_overtrump=rules.always_overtrump,
-    )
+    return game_pb2.Rules.FromString(_encode_rules(rules))
+
+
+@lru_cache(maxsize=256)
+def _encode_rules(rules: Rules) -> bytes:
+    fields = rule_fields(rules.stated())
+    return game_pb2.Rules(game=GAMES[rules.game], seats=rules.seats, **fields).SerializeToString()
 
 
 def decode_game(game: game_pb2.Game.ValueType) -> Game:
     if game not in _GAMES_BACK:
-        raise bad_request("game must be GAME_TRICK_CALL or GAME_DEBERC")
+        raise bad_request(f"game must be {' or '.join(map(game_pb2.Game.Name, _GAMES_BACK))}")
     return _GAMES_BACK[game]
 
 
@@ -89,17 +103,17 @@ def decode_rules(message: game_pb2.Rules) -> Rules:
 def _decode_rules(encoded: bytes) -> Rules:
     message = game_pb2.Rules.FromString(encoded)
     refuse_unknown(message, "rules")
-    game, seats = decode_game(message.game), message.seats or 4
-    if game is Game.TRICK_CALL:
-        return Rules(game, seats)
-    return Rules(
-        game,
-        seats,
-        _TARGETS_BACK[message.target or game_pb2.TARGET_501],
-        message.partners or not message.HasField("partners"),
-        message.forced_dealer,
-        message.always_overtrump,
-    )
+    game, given = decode_game(message.game), {key.name: got for key, got in message.ListFields()}
+    options = [option for option in TERMS[game].options if option.name in given]
+    chosen = {option.name: _choice(option, given[option.name]) for option in options}
+    return Rules(game, message.seats or 4, **chosen)
+
+
+def _choice(option: Option, field: Value) -> Any:
+    if RULE_FIELDS[option.name].enum_type is None:
+        return field
+    choices = {_rule_field(option.name, value): value for value in option.choices}
+    return choices.get(field, option.default)
 
 
 @lru_cache(maxsize=256)

@@ -26,7 +26,7 @@ from trickhall.api.game.v1 import cards_pb2 as trickhall_dot_game_dot_v1_dot_car
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/game/v1/facts.proto\x12\x11trickhall.game.v1\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\"$\n\x07\x42idMade\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0b\n\x03\x62id\x18\x02 \x01(\r\"\x16\n\x06Passed\x12\x0c\n\x04seat\x18\x01 \x01(\r\"B\n\x0bTrumpChosen\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12%\n\x04suit\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\"\x0c\n\nCardsDrawn\"\x0e\n\x0cSevenOffered\"\x1c\n\x0cSevenSwapped\x12\x0c\n\x04seat\x18\x01 \x01(\r\"D\n\x0b\x44\x65\x62\x65rcShown\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\'\n\x03run\x18\x02 \x01(\x0b\x32\x1a.trickhall.game.v1.CardSet\"\x1b\n\tPlayBegan\x12\x0e\n\x06leader\x18\x01 \x01(\r\"~\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12%\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12,\n\x08run_call\x18\x03 \x01(\x0b\x32\x1a.trickhall.game.v1.RunCall\x12\r\n\x05\x62\x65lla\x18\x04 \x01(\x08\"Z\n\x0bSeatVacated\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12+\n\x07\x61\x62sence\x18\x02 \x01(\x0e\x32\x1a.trickhall.game.v1.Absence\x12\x10\n\x08\x66or_good\x18\x03 \x01(\x08\"\x1d\n\rSeatReclaimed\x12\x0c\n\x04seat\x18\x01 \x01(\r*\x91\x01\n\x07\x41\x62sence\x12\x17\n\x13\x41\x42SENCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x42SENCE_LEFT\x10\x01\x12\x15\n\x11\x41\x42SENCE_TIMED_OUT\x10\x02\x12\x13\n\x0f\x41\x42SENCE_STALLED\x10\x03\x12\x17\n\x13\x41\x42SENCE_STAYED_AWAY\x10\x04\x12\x16\n\x12\x41\x42SENCE_NEVER_CAME\x10\x05\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/game/v1/facts.proto\x12\x11trickhall.game.v1\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\"$\n\x07\x42idMade\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0b\n\x03\x62id\x18\x02 \x01(\r\"\x16\n\x06Passed\x12\x0c\n\x04seat\x18\x01 \x01(\r\"B\n\x0bTrumpChosen\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12%\n\x04suit\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\"<\n\nCardsDrawn\x12\x1b\n\x0e\x65xchanged_with\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x11\n\x0f_exchanged_with\"\x0e\n\x0cSevenOffered\"\x1c\n\x0cSevenSwapped\x12\x0c\n\x04seat\x18\x01 \x01(\r\"D\n\x0b\x44\x65\x62\x65rcShown\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\'\n\x03run\x18\x02 \x01(\x0b\x32\x1a.trickhall.game.v1.CardSet\"\x1b\n\tPlayBegan\x12\x0e\n\x06leader\x18\x01 \x01(\r\"~\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12%\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12,\n\x08run_call\x18\x03 \x01(\x0b\x32\x1a.trickhall.game.v1.RunCall\x12\r\n\x05\x62\x65lla\x18\x04 \x01(\x08\"Z\n\x0bSeatVacated\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12+\n\x07\x61\x62sence\x18\x02 \x01(\x0e\x32\x1a.trickhall.game.v1.Absence\x12\x10\n\x08\x66or_good\x18\x03 \x01(\x08\"\x1d\n\rSeatReclaimed\x12\x0c\n\x04seat\x18\x01 \x01(\r*\x91\x01\n\x07\x41\x62sence\x12\x17\n\x13\x41\x42SENCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x42SENCE_LEFT\x10\x01\x12\x15\n\x11\x41\x42SENCE_TIMED_OUT\x10\x02\x12\x13\n\x0f\x41\x42SENCE_STALLED\x10\x03\x12\x17\n\x13\x41\x42SENCE_STAYED_AWAY\x10\x04\x12\x16\n\x12\x41\x42SENCE_NEVER_CAME\x10\x05\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,8 +34,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.game.v1.facts
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\021trickhall.game.v1Z\030trickhall/game/v1;gamev1\252\002\021Trickhall.Game.V1\272\002\022Trickhall_Game_V1_'
-  _globals['_ABSENCE']._serialized_start=654
-  _globals['_ABSENCE']._serialized_end=799
+  _globals['_ABSENCE']._serialized_start=702
+  _globals['_ABSENCE']._serialized_end=847
   _globals['_BIDMADE']._serialized_start=113
   _globals['_BIDMADE']._serialized_end=149
   _globals['_PASSED']._serialized_start=151
@@ -43,19 +43,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRUMPCHOSEN']._serialized_start=175
   _globals['_TRUMPCHOSEN']._serialized_end=241
   _globals['_CARDSDRAWN']._serialized_start=243
-  _globals['_CARDSDRAWN']._serialized_end=255
-  _globals['_SEVENOFFERED']._serialized_start=257
-  _globals['_SEVENOFFERED']._serialized_end=271
-  _globals['_SEVENSWAPPED']._serialized_start=273
-  _globals['_SEVENSWAPPED']._serialized_end=301
-  _globals['_DEBERCSHOWN']._serialized_start=303
-  _globals['_DEBERCSHOWN']._serialized_end=371
-  _globals['_PLAYBEGAN']._serialized_start=373
-  _globals['_PLAYBEGAN']._serialized_end=400
-  _globals['_CARDPLAYED']._serialized_start=402
-  _globals['_CARDPLAYED']._serialized_end=528
-  _globals['_SEATVACATED']._serialized_start=530
-  _globals['_SEATVACATED']._serialized_end=620
-  _globals['_SEATRECLAIMED']._serialized_start=622
-  _globals['_SEATRECLAIMED']._serialized_end=651
+  _globals['_CARDSDRAWN']._serialized_end=303
+  _globals['_SEVENOFFERED']._serialized_start=305
+  _globals['_SEVENOFFERED']._serialized_end=319
+  _globals['_SEVENSWAPPED']._serialized_start=321
+  _globals['_SEVENSWAPPED']._serialized_end=349
+  _globals['_DEBERCSHOWN']._serialized_start=351
+  _globals['_DEBERCSHOWN']._serialized_end=419
+  _globals['_PLAYBEGAN']._serialized_start=421
+  _globals['_PLAYBEGAN']._serialized_end=448
+  _globals['_CARDPLAYED']._serialized_start=450
+  _globals['_CARDPLAYED']._serialized_end=576
+  _globals['_SEATVACATED']._serialized_start=578
+  _globals['_SEATVACATED']._serialized_end=668
+  _globals['_SEATRECLAIMED']._serialized_start=670
+  _globals['_SEATRECLAIMED']._serialized_end=699
 # @@protoc_insertion_point(module_scope)

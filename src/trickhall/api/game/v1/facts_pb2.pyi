@@ -123,14 +123,21 @@ class CardsDrawn(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    EXCHANGED_WITH_FIELD_NUMBER: _builtins.int
+    exchanged_with: _builtins.int
+    """This seat and the dealer take each other's, so that it gets the upcard. Left out if none does."""
     def __init__(
         self,
+        *,
+        exchanged_with: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_exchanged_with", b"_exchanged_with", "exchanged_with", b"exchanged_with"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_exchanged_with", b"_exchanged_with", "exchanged_with", b"exchanged_with"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__exchanged_with: _TypeAlias = _typing.Literal["exchanged_with"]  # noqa: Y015
+    _WhichOneofArgType__exchanged_with: _TypeAlias = _typing.Literal["_exchanged_with", b"_exchanged_with"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exchanged_with) -> _WhichOneofReturnType__exchanged_with | None: ...
 
 Global___CardsDrawn: _TypeAlias = CardsDrawn  # noqa: Y015
 

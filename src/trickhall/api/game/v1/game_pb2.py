@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from trickhall.api.game.v1 import cards_pb2 as trickhall_dot_game_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrickhall/game/v1/game.proto\x12\x11trickhall.game.v1\x1a\x1dtrickhall/game/v1/cards.proto\"\xbd\x01\n\x05Rules\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\r\n\x05seats\x18\x02 \x01(\r\x12)\n\x06target\x18\x03 \x01(\x0e\x32\x19.trickhall.game.v1.Target\x12\x15\n\x08partners\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x15\n\rforced_dealer\x18\x05 \x01(\x08\x12\x18\n\x10\x61lways_overtrump\x18\x06 \x01(\x08\x42\x0b\n\t_partners\"\xa9\x01\n\x04Move\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.trickhall.game.v1.MoveKind\x12\x0b\n\x03\x62id\x18\x02 \x01(\r\x12%\n\x04suit\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\x12%\n\x04\x63\x61rd\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12\x0c\n\x04runs\x18\x05 \x01(\x08\x12\r\n\x05\x62\x65lla\x18\x06 \x01(\x08\"_\n\x05Trick\x12\x0e\n\x06leader\x18\x01 \x01(\r\x12&\n\x05\x63\x61rds\x18\x02 \x03(\x0e\x32\x17.trickhall.game.v1.Card\x12\x13\n\x06winner\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_winner\"l\n\x07RunCall\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.trickhall.game.v1.RunKind\x12)\n\x08top_rank\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Rank\"S\n\tShownRuns\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12(\n\x04runs\x18\x02 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12\x0e\n\x06points\x18\x03 \x01(\r\"\xa1\x01\n\tSeatScore\x12\x0e\n\x06\x63hange\x18\x01 \x01(\x11\x12\r\n\x05total\x18\x02 \x01(\x11\x12\x0e\n\x06tricks\x18\x03 \x01(\r\x12\x0b\n\x03\x62id\x18\x04 \x01(\r\x12\x0e\n\x06points\x18\x05 \x01(\r\x12\x0c\n\x04runs\x18\x06 \x01(\r\x12\r\n\x05\x62\x65lla\x18\x07 \x01(\x08\x12\x0b\n\x03ski\x18\x08 \x01(\x08\x12\r\n\x05\x62ides\x18\t \x01(\r\x12\x0f\n\x07pot_won\x18\n \x01(\r\"\xde\x01\n\tScoreLine\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12+\n\x07outcome\x18\x03 \x01(\x0e\x32\x1a.trickhall.game.v1.Outcome\x12+\n\x05seats\x18\x04 \x03(\x0b\x32\x1c.trickhall.game.v1.SeatScore\x12&\n\x05trump\x18\x05 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\x12\x15\n\x08\x64\x65\x63larer\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x0b\n\x03pot\x18\x07 \x01(\rB\x0b\n\t_declarer*B\n\x04Game\x12\x14\n\x10GAME_UNSPECIFIED\x10\x00\x12\x13\n\x0fGAME_TRICK_CALL\x10\x01\x12\x0f\n\x0bGAME_DEBERC\x10\x02*Y\n\x06Target\x12\x16\n\x12TARGET_UNSPECIFIED\x10\x00\x12\x0e\n\nTARGET_501\x10\x01\x12\x0f\n\x0bTARGET_1001\x10\x02\x12\x16\n\x12TARGET_SINGLE_DEAL\x10\x03*\xb1\x01\n\x08MoveKind\x12\x19\n\x15MOVE_KIND_UNSPECIFIED\x10\x00\x12\x11\n\rMOVE_KIND_BID\x10\x01\x12\x12\n\x0eMOVE_KIND_PASS\x10\x02\x12\x12\n\x0eMOVE_KIND_TAKE\x10\x03\x12\x13\n\x0fMOVE_KIND_TRUMP\x10\x04\x12\x12\n\x0eMOVE_KIND_SWAP\x10\x05\x12\x12\n\x0eMOVE_KIND_KEEP\x10\x06\x12\x12\n\x0eMOVE_KIND_CARD\x10\x07*\xa8\x01\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_DEALING\x10\x01\x12\x11\n\rPHASE_BIDDING\x10\x02\x12\x15\n\x11PHASE_FIRST_ROUND\x10\x03\x12\x16\n\x12PHASE_SECOND_ROUND\x10\x04\x12\x0f\n\x0bPHASE_SEVEN\x10\x05\x12\x0e\n\nPHASE_PLAY\x10\x06\x12\x12\n\x0ePHASE_FINISHED\x10\x07*P\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUN_KIND_TIERCE\x10\x01\x12\x16\n\x12RUN_KIND_POLTINNIK\x10\x02*\x83\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_SCORED\x10\x01\x12\x10\n\x0cOUTCOME_VOID\x10\x02\x12\x10\n\x0cOUTCOME_BIDE\x10\x03\x12\x13\n\x0fOUTCOME_HANGING\x10\x04\x12\x12\n\x0eOUTCOME_DEBERC\x10\x05\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrickhall/game/v1/game.proto\x12\x11trickhall.game.v1\x1a\x1dtrickhall/game/v1/cards.proto\"\xcc\x05\n\x05Rules\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\r\n\x05seats\x18\x02 \x01(\r\x12)\n\x06target\x18\x03 \x01(\x0e\x32\x19.trickhall.game.v1.Target\x12\x15\n\x08partners\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x15\n\rforced_dealer\x18\x05 \x01(\x08\x12\x18\n\x10\x61lways_overtrump\x18\x06 \x01(\x08\x12\x17\n\nseven_swap\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x33\n\tupcard_to\x18\x08 \x01(\x0e\x32\x1b.trickhall.game.v1.UpcardToH\x02\x88\x01\x01\x12\x1d\n\x10winner_takes_all\x18\t \x01(\x08H\x03\x88\x01\x01\x12\x39\n\x0c\x62ide_penalty\x18\n \x01(\x0e\x32\x1e.trickhall.game.v1.BidePenaltyH\x04\x88\x01\x01\x12\x18\n\x0bski_penalty\x18\x0b \x01(\rH\x05\x88\x01\x01\x12\x17\n\nmost_cards\x18\x0c \x01(\rH\x06\x88\x01\x01\x12\x30\n\x05\x64\x65\x61ls\x18\r \x01(\x0e\x32\x1c.trickhall.game.v1.DealOrderH\x07\x88\x01\x01\x12\x30\n\x05trump\x18\x0e \x01(\x0e\x32\x1c.trickhall.game.v1.TrumpRuleH\x08\x88\x01\x01\x12\x11\n\x04hook\x18\x0f \x01(\x08H\t\x88\x01\x01\x12\x30\n\x07scoring\x18\x10 \x01(\x0e\x32\x1a.trickhall.game.v1.ScoringH\n\x88\x01\x01\x42\x0b\n\t_partnersB\r\n\x0b_seven_swapB\x0c\n\n_upcard_toB\x13\n\x11_winner_takes_allB\x0f\n\r_bide_penaltyB\x0e\n\x0c_ski_penaltyB\r\n\x0b_most_cardsB\x08\n\x06_dealsB\x08\n\x06_trumpB\x07\n\x05_hookB\n\n\x08_scoring\"\xa9\x01\n\x04Move\x12)\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.trickhall.game.v1.MoveKind\x12\x0b\n\x03\x62id\x18\x02 \x01(\r\x12%\n\x04suit\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\x12%\n\x04\x63\x61rd\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12\x0c\n\x04runs\x18\x05 \x01(\x08\x12\r\n\x05\x62\x65lla\x18\x06 \x01(\x08\"_\n\x05Trick\x12\x0e\n\x06leader\x18\x01 \x01(\r\x12&\n\x05\x63\x61rds\x18\x02 \x03(\x0e\x32\x17.trickhall.game.v1.Card\x12\x13\n\x06winner\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_winner\"l\n\x07RunCall\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.trickhall.game.v1.RunKind\x12)\n\x08top_rank\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Rank\"S\n\tShownRuns\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12(\n\x04runs\x18\x02 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12\x0e\n\x06points\x18\x03 \x01(\r\"\xa1\x01\n\tSeatScore\x12\x0e\n\x06\x63hange\x18\x01 \x01(\x11\x12\r\n\x05total\x18\x02 \x01(\x11\x12\x0e\n\x06tricks\x18\x03 \x01(\r\x12\x0b\n\x03\x62id\x18\x04 \x01(\r\x12\x0e\n\x06points\x18\x05 \x01(\r\x12\x0c\n\x04runs\x18\x06 \x01(\r\x12\r\n\x05\x62\x65lla\x18\x07 \x01(\x08\x12\x0b\n\x03ski\x18\x08 \x01(\x08\x12\r\n\x05\x62ides\x18\t \x01(\r\x12\x0f\n\x07pot_won\x18\n \x01(\r\"\xde\x01\n\tScoreLine\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12+\n\x07outcome\x18\x03 \x01(\x0e\x32\x1a.trickhall.game.v1.Outcome\x12+\n\x05seats\x18\x04 \x03(\x0b\x32\x1c.trickhall.game.v1.SeatScore\x12&\n\x05trump\x18\x05 \x01(\x0e\x32\x17.trickhall.game.v1.Suit\x12\x15\n\x08\x64\x65\x63larer\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x0b\n\x03pot\x18\x07 \x01(\rB\x0b\n\t_declarer*B\n\x04Game\x12\x14\n\x10GAME_UNSPECIFIED\x10\x00\x12\x13\n\x0fGAME_TRICK_CALL\x10\x01\x12\x0f\n\x0bGAME_DEBERC\x10\x02*i\n\x06Target\x12\x16\n\x12TARGET_UNSPECIFIED\x10\x00\x12\x0e\n\nTARGET_501\x10\x01\x12\x0f\n\x0bTARGET_1001\x10\x02\x12\x16\n\x12TARGET_SINGLE_DEAL\x10\x03\x12\x0e\n\nTARGET_301\x10\x04*S\n\x08UpcardTo\x12\x19\n\x15UPCARD_TO_UNSPECIFIED\x10\x00\x12\x14\n\x10UPCARD_TO_DEALER\x10\x01\x12\x16\n\x12UPCARD_TO_DECLARER\x10\x02*}\n\x0b\x42idePenalty\x12\x1c\n\x18\x42IDE_PENALTY_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x42IDE_PENALTY_FROM_THIRD\x10\x01\x12\x1c\n\x18\x42IDE_PENALTY_EVERY_THIRD\x10\x02\x12\x15\n\x11\x42IDE_PENALTY_NONE\x10\x03*\x7f\n\tDealOrder\x12\x1a\n\x16\x44\x45\x41L_ORDER_UNSPECIFIED\x10\x00\x12\x11\n\rDEAL_ORDER_UP\x10\x01\x12\x13\n\x0f\x44\x45\x41L_ORDER_DOWN\x10\x02\x12\x16\n\x12\x44\x45\x41L_ORDER_UP_DOWN\x10\x03\x12\x16\n\x12\x44\x45\x41L_ORDER_DOWN_UP\x10\x04*W\n\tTrumpRule\x12\x1a\n\x16TRUMP_RULE_UNSPECIFIED\x10\x00\x12\x15\n\x11TRUMP_RULE_HEARTS\x10\x01\x12\x17\n\x13TRUMP_RULE_ROTATING\x10\x02*O\n\x07Scoring\x12\x17\n\x13SCORING_UNSPECIFIED\x10\x00\x12\x16\n\x12SCORING_TRICK_CALL\x10\x01\x12\x13\n\x0fSCORING_CLASSIC\x10\x02*\xb1\x01\n\x08MoveKind\x12\x19\n\x15MOVE_KIND_UNSPECIFIED\x10\x00\x12\x11\n\rMOVE_KIND_BID\x10\x01\x12\x12\n\x0eMOVE_KIND_PASS\x10\x02\x12\x12\n\x0eMOVE_KIND_TAKE\x10\x03\x12\x13\n\x0fMOVE_KIND_TRUMP\x10\x04\x12\x12\n\x0eMOVE_KIND_SWAP\x10\x05\x12\x12\n\x0eMOVE_KIND_KEEP\x10\x06\x12\x12\n\x0eMOVE_KIND_CARD\x10\x07*\xa8\x01\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_DEALING\x10\x01\x12\x11\n\rPHASE_BIDDING\x10\x02\x12\x15\n\x11PHASE_FIRST_ROUND\x10\x03\x12\x16\n\x12PHASE_SECOND_ROUND\x10\x04\x12\x0f\n\x0bPHASE_SEVEN\x10\x05\x12\x0e\n\nPHASE_PLAY\x10\x06\x12\x12\n\x0ePHASE_FINISHED\x10\x07*P\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUN_KIND_TIERCE\x10\x01\x12\x16\n\x12RUN_KIND_POLTINNIK\x10\x02*\x83\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_SCORED\x10\x01\x12\x10\n\x0cOUTCOME_VOID\x10\x02\x12\x10\n\x0cOUTCOME_BIDE\x10\x03\x12\x13\n\x0fOUTCOME_HANGING\x10\x04\x12\x12\n\x0eOUTCOME_DEBERC\x10\x05\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,30 +33,40 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.game.v1.game_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\021trickhall.game.v1Z\030trickhall/game/v1;gamev1\252\002\021Trickhall.Game.V1\272\002\022Trickhall_Game_V1_'
-  _globals['_GAME']._serialized_start=1127
-  _globals['_GAME']._serialized_end=1193
-  _globals['_TARGET']._serialized_start=1195
-  _globals['_TARGET']._serialized_end=1284
-  _globals['_MOVEKIND']._serialized_start=1287
-  _globals['_MOVEKIND']._serialized_end=1464
-  _globals['_PHASE']._serialized_start=1467
-  _globals['_PHASE']._serialized_end=1635
-  _globals['_RUNKIND']._serialized_start=1637
-  _globals['_RUNKIND']._serialized_end=1717
-  _globals['_OUTCOME']._serialized_start=1720
-  _globals['_OUTCOME']._serialized_end=1851
+  _globals['_GAME']._serialized_start=1654
+  _globals['_GAME']._serialized_end=1720
+  _globals['_TARGET']._serialized_start=1722
+  _globals['_TARGET']._serialized_end=1827
+  _globals['_UPCARDTO']._serialized_start=1829
+  _globals['_UPCARDTO']._serialized_end=1912
+  _globals['_BIDEPENALTY']._serialized_start=1914
+  _globals['_BIDEPENALTY']._serialized_end=2039
+  _globals['_DEALORDER']._serialized_start=2041
+  _globals['_DEALORDER']._serialized_end=2168
+  _globals['_TRUMPRULE']._serialized_start=2170
+  _globals['_TRUMPRULE']._serialized_end=2257
+  _globals['_SCORING']._serialized_start=2259
+  _globals['_SCORING']._serialized_end=2338
+  _globals['_MOVEKIND']._serialized_start=2341
+  _globals['_MOVEKIND']._serialized_end=2518
+  _globals['_PHASE']._serialized_start=2521
+  _globals['_PHASE']._serialized_end=2689
+  _globals['_RUNKIND']._serialized_start=2691
+  _globals['_RUNKIND']._serialized_end=2771
+  _globals['_OUTCOME']._serialized_start=2774
+  _globals['_OUTCOME']._serialized_end=2905
   _globals['_RULES']._serialized_start=83
-  _globals['_RULES']._serialized_end=272
-  _globals['_MOVE']._serialized_start=275
-  _globals['_MOVE']._serialized_end=444
-  _globals['_TRICK']._serialized_start=446
-  _globals['_TRICK']._serialized_end=541
-  _globals['_RUNCALL']._serialized_start=543
-  _globals['_RUNCALL']._serialized_end=651
-  _globals['_SHOWNRUNS']._serialized_start=653
-  _globals['_SHOWNRUNS']._serialized_end=736
-  _globals['_SEATSCORE']._serialized_start=739
-  _globals['_SEATSCORE']._serialized_end=900
-  _globals['_SCORELINE']._serialized_start=903
-  _globals['_SCORELINE']._serialized_end=1125
+  _globals['_RULES']._serialized_end=799
+  _globals['_MOVE']._serialized_start=802
+  _globals['_MOVE']._serialized_end=971
+  _globals['_TRICK']._serialized_start=973
+  _globals['_TRICK']._serialized_end=1068
+  _globals['_RUNCALL']._serialized_start=1070
+  _globals['_RUNCALL']._serialized_end=1178
+  _globals['_SHOWNRUNS']._serialized_start=1180
+  _globals['_SHOWNRUNS']._serialized_end=1263
+  _globals['_SEATSCORE']._serialized_start=1266
+  _globals['_SEATSCORE']._serialized_end=1427
+  _globals['_SCORELINE']._serialized_start=1430
+  _globals['_SCORELINE']._serialized_end=1652
 # @@protoc_insertion_point(module_scope)

@@ -48,6 +48,7 @@ class _TargetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Target.ValueTy
     TARGET_501: _Target.ValueType  # 1
     TARGET_1001: _Target.ValueType  # 2
     TARGET_SINGLE_DEAL: _Target.ValueType  # 3
+    TARGET_301: _Target.ValueType  # 4
 
 class Target(_Target, metaclass=_TargetEnumTypeWrapper):
     """What a Deberc match is played to."""
@@ -57,7 +58,132 @@ TARGET_UNSPECIFIED: Target.ValueType  # 0
 TARGET_501: Target.ValueType  # 1
 TARGET_1001: Target.ValueType  # 2
 TARGET_SINGLE_DEAL: Target.ValueType  # 3
+TARGET_301: Target.ValueType  # 4
 Global___Target: _TypeAlias = Target  # noqa: Y015
+
+class _UpcardTo:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _UpcardToEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_UpcardTo.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    UPCARD_TO_UNSPECIFIED: _UpcardTo.ValueType  # 0
+    """Read as the dealer."""
+    UPCARD_TO_DEALER: _UpcardTo.ValueType  # 1
+    UPCARD_TO_DECLARER: _UpcardTo.ValueType  # 2
+    """The declarer and the dealer take each other's draws."""
+
+class UpcardTo(_UpcardTo, metaclass=_UpcardToEnumTypeWrapper):
+    """Who gets Deberc's upcard when four play."""
+
+UPCARD_TO_UNSPECIFIED: UpcardTo.ValueType  # 0
+"""Read as the dealer."""
+UPCARD_TO_DEALER: UpcardTo.ValueType  # 1
+UPCARD_TO_DECLARER: UpcardTo.ValueType  # 2
+"""The declarer and the dealer take each other's draws."""
+Global___UpcardTo: _TypeAlias = UpcardTo  # noqa: Y015
+
+class _BidePenalty:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BidePenaltyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BidePenalty.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BIDE_PENALTY_UNSPECIFIED: _BidePenalty.ValueType  # 0
+    """Read as from the third."""
+    BIDE_PENALTY_FROM_THIRD: _BidePenalty.ValueType  # 1
+    BIDE_PENALTY_EVERY_THIRD: _BidePenalty.ValueType  # 2
+    """The third, sixth, ninth and so on."""
+    BIDE_PENALTY_NONE: _BidePenalty.ValueType  # 3
+
+class BidePenalty(_BidePenalty, metaclass=_BidePenaltyEnumTypeWrapper):
+    """Which of a side's bides cost it 100."""
+
+BIDE_PENALTY_UNSPECIFIED: BidePenalty.ValueType  # 0
+"""Read as from the third."""
+BIDE_PENALTY_FROM_THIRD: BidePenalty.ValueType  # 1
+BIDE_PENALTY_EVERY_THIRD: BidePenalty.ValueType  # 2
+"""The third, sixth, ninth and so on."""
+BIDE_PENALTY_NONE: BidePenalty.ValueType  # 3
+Global___BidePenalty: _TypeAlias = BidePenalty  # noqa: Y015
+
+class _DealOrder:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DealOrderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DealOrder.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DEAL_ORDER_UNSPECIFIED: _DealOrder.ValueType  # 0
+    """Read as up."""
+    DEAL_ORDER_UP: _DealOrder.ValueType  # 1
+    """1 2 3."""
+    DEAL_ORDER_DOWN: _DealOrder.ValueType  # 2
+    """3 2 1."""
+    DEAL_ORDER_UP_DOWN: _DealOrder.ValueType  # 3
+    """1 2 3 2 1."""
+    DEAL_ORDER_DOWN_UP: _DealOrder.ValueType  # 4
+    """3 2 1 2 3."""
+
+class DealOrder(_DealOrder, metaclass=_DealOrderEnumTypeWrapper):
+    """The sizes of Trick Call's hands, shown here for at most three cards."""
+
+DEAL_ORDER_UNSPECIFIED: DealOrder.ValueType  # 0
+"""Read as up."""
+DEAL_ORDER_UP: DealOrder.ValueType  # 1
+"""1 2 3."""
+DEAL_ORDER_DOWN: DealOrder.ValueType  # 2
+"""3 2 1."""
+DEAL_ORDER_UP_DOWN: DealOrder.ValueType  # 3
+"""1 2 3 2 1."""
+DEAL_ORDER_DOWN_UP: DealOrder.ValueType  # 4
+"""3 2 1 2 3."""
+Global___DealOrder: _TypeAlias = DealOrder  # noqa: Y015
+
+class _TrumpRule:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TrumpRuleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TrumpRule.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TRUMP_RULE_UNSPECIFIED: _TrumpRule.ValueType  # 0
+    """Read as hearts."""
+    TRUMP_RULE_HEARTS: _TrumpRule.ValueType  # 1
+    TRUMP_RULE_ROTATING: _TrumpRule.ValueType  # 2
+    """Spades in the first deal, then diamonds, clubs, hearts, and round again."""
+
+class TrumpRule(_TrumpRule, metaclass=_TrumpRuleEnumTypeWrapper):
+    """Trick Call's trump."""
+
+TRUMP_RULE_UNSPECIFIED: TrumpRule.ValueType  # 0
+"""Read as hearts."""
+TRUMP_RULE_HEARTS: TrumpRule.ValueType  # 1
+TRUMP_RULE_ROTATING: TrumpRule.ValueType  # 2
+"""Spades in the first deal, then diamonds, clubs, hearts, and round again."""
+Global___TrumpRule: _TypeAlias = TrumpRule  # noqa: Y015
+
+class _Scoring:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ScoringEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Scoring.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SCORING_UNSPECIFIED: _Scoring.ValueType  # 0
+    """Read as Trick Call's own."""
+    SCORING_TRICK_CALL: _Scoring.ValueType  # 1
+    """An exact bid scores the bid and 1, and any other loses 2 a trick."""
+    SCORING_CLASSIC: _Scoring.ValueType  # 2
+    """An exact bid scores the bid and 10, and any other 0."""
+
+class Scoring(_Scoring, metaclass=_ScoringEnumTypeWrapper):
+    """What a bid scores."""
+
+SCORING_UNSPECIFIED: Scoring.ValueType  # 0
+"""Read as Trick Call's own."""
+SCORING_TRICK_CALL: Scoring.ValueType  # 1
+"""An exact bid scores the bid and 1, and any other loses 2 a trick."""
+SCORING_CLASSIC: Scoring.ValueType  # 2
+"""An exact bid scores the bid and 10, and any other 0."""
+Global___Scoring: _TypeAlias = Scoring  # noqa: Y015
 
 class _MoveKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -188,7 +314,10 @@ Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """The game, the number of seats and the house rules. Trick Call ignores the house rules."""
+    """The game, the number of seats and the house rules, which `PlayService.ListGames` describes. A
+    game ignores the house rules of another. One that is left out is as usual, and the server leaves
+    out those from `seven_swap` on when they are.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -198,16 +327,42 @@ class Rules(_message.Message):
     PARTNERS_FIELD_NUMBER: _builtins.int
     FORCED_DEALER_FIELD_NUMBER: _builtins.int
     ALWAYS_OVERTRUMP_FIELD_NUMBER: _builtins.int
+    SEVEN_SWAP_FIELD_NUMBER: _builtins.int
+    UPCARD_TO_FIELD_NUMBER: _builtins.int
+    WINNER_TAKES_ALL_FIELD_NUMBER: _builtins.int
+    BIDE_PENALTY_FIELD_NUMBER: _builtins.int
+    SKI_PENALTY_FIELD_NUMBER: _builtins.int
+    MOST_CARDS_FIELD_NUMBER: _builtins.int
+    DEALS_FIELD_NUMBER: _builtins.int
+    TRUMP_FIELD_NUMBER: _builtins.int
+    HOOK_FIELD_NUMBER: _builtins.int
+    SCORING_FIELD_NUMBER: _builtins.int
     game: Global___Game.ValueType
     seats: _builtins.int
     """2, 3 or 4. Left out, it is 4."""
     target: Global___Target.ValueType
+    """Deberc's, down to `ski_penalty`."""
     partners: _builtins.bool
     """With four seats, 0 and 2 play against 1 and 3. Left out, it is true."""
     forced_dealer: _builtins.bool
     """The dealer may never pass the second time."""
     always_overtrump: _builtins.bool
     """A seat that trumps a plain lead must beat the highest trump in the trick if it can."""
+    seven_swap: _builtins.bool
+    """The trump seven may be swapped for the upcard. Left out, it is true."""
+    upcard_to: Global___UpcardTo.ValueType
+    winner_takes_all: _builtins.bool
+    """A declarer's side that has the most deal points scores those of all the sides."""
+    bide_penalty: Global___BidePenalty.ValueType
+    ski_penalty: _builtins.int
+    """What a side with no trick loses: 0, 50 or 100. Left out, it is 50."""
+    most_cards: _builtins.int
+    """Trick Call's, down to `scoring`. The largest hand, from 2 to 8. Left out, it is 8."""
+    deals: Global___DealOrder.ValueType
+    trump: Global___TrumpRule.ValueType
+    hook: _builtins.bool
+    """The dealer may not make the bids add up to the hand size. Left out, it is true."""
+    scoring: Global___Scoring.ValueType
     def __init__(
         self,
         *,
@@ -217,14 +372,65 @@ class Rules(_message.Message):
         partners: _builtins.bool | None = ...,
         forced_dealer: _builtins.bool = ...,
         always_overtrump: _builtins.bool = ...,
+        seven_swap: _builtins.bool | None = ...,
+        upcard_to: Global___UpcardTo.ValueType | None = ...,
+        winner_takes_all: _builtins.bool | None = ...,
+        bide_penalty: Global___BidePenalty.ValueType | None = ...,
+        ski_penalty: _builtins.int | None = ...,
+        most_cards: _builtins.int | None = ...,
+        deals: Global___DealOrder.ValueType | None = ...,
+        trump: Global___TrumpRule.ValueType | None = ...,
+        hook: _builtins.bool | None = ...,
+        scoring: Global___Scoring.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_partners", b"_partners", "partners", b"partners"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bide_penalty", b"_bide_penalty", "_deals", b"_deals", "_hook", b"_hook", "_most_cards", b"_most_cards", "_partners", b"_partners", "_scoring", b"_scoring", "_seven_swap", b"_seven_swap", "_ski_penalty", b"_ski_penalty", "_trump", b"_trump", "_upcard_to", b"_upcard_to", "_winner_takes_all", b"_winner_takes_all", "bide_penalty", b"bide_penalty", "deals", b"deals", "hook", b"hook", "most_cards", b"most_cards", "partners", b"partners", "scoring", b"scoring", "seven_swap", b"seven_swap", "ski_penalty", b"ski_penalty", "trump", b"trump", "upcard_to", b"upcard_to", "winner_takes_all", b"winner_takes_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_partners", b"_partners", "always_overtrump", b"always_overtrump", "forced_dealer", b"forced_dealer", "game", b"game", "partners", b"partners", "seats", b"seats", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bide_penalty", b"_bide_penalty", "_deals", b"_deals", "_hook", b"_hook", "_most_cards", b"_most_cards", "_partners", b"_partners", "_scoring", b"_scoring", "_seven_swap", b"_seven_swap", "_ski_penalty", b"_ski_penalty", "_trump", b"_trump", "_upcard_to", b"_upcard_to", "_winner_takes_all", b"_winner_takes_all", "always_overtrump", b"always_overtrump", "bide_penalty", b"bide_penalty", "deals", b"deals", "forced_dealer", b"forced_dealer", "game", b"game", "hook", b"hook", "most_cards", b"most_cards", "partners", b"partners", "scoring", b"scoring", "seats", b"seats", "seven_swap", b"seven_swap", "ski_penalty", b"ski_penalty", "target", b"target", "trump", b"trump", "upcard_to", b"upcard_to", "winner_takes_all", b"winner_takes_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bide_penalty: _TypeAlias = _typing.Literal["bide_penalty"]  # noqa: Y015
+    _WhichOneofArgType__bide_penalty: _TypeAlias = _typing.Literal["_bide_penalty", b"_bide_penalty"]  # noqa: Y015
+    _WhichOneofReturnType__deals: _TypeAlias = _typing.Literal["deals"]  # noqa: Y015
+    _WhichOneofArgType__deals: _TypeAlias = _typing.Literal["_deals", b"_deals"]  # noqa: Y015
+    _WhichOneofReturnType__hook: _TypeAlias = _typing.Literal["hook"]  # noqa: Y015
+    _WhichOneofArgType__hook: _TypeAlias = _typing.Literal["_hook", b"_hook"]  # noqa: Y015
+    _WhichOneofReturnType__most_cards: _TypeAlias = _typing.Literal["most_cards"]  # noqa: Y015
+    _WhichOneofArgType__most_cards: _TypeAlias = _typing.Literal["_most_cards", b"_most_cards"]  # noqa: Y015
     _WhichOneofReturnType__partners: _TypeAlias = _typing.Literal["partners"]  # noqa: Y015
     _WhichOneofArgType__partners: _TypeAlias = _typing.Literal["_partners", b"_partners"]  # noqa: Y015
+    _WhichOneofReturnType__scoring: _TypeAlias = _typing.Literal["scoring"]  # noqa: Y015
+    _WhichOneofArgType__scoring: _TypeAlias = _typing.Literal["_scoring", b"_scoring"]  # noqa: Y015
+    _WhichOneofReturnType__seven_swap: _TypeAlias = _typing.Literal["seven_swap"]  # noqa: Y015
+    _WhichOneofArgType__seven_swap: _TypeAlias = _typing.Literal["_seven_swap", b"_seven_swap"]  # noqa: Y015
+    _WhichOneofReturnType__ski_penalty: _TypeAlias = _typing.Literal["ski_penalty"]  # noqa: Y015
+    _WhichOneofArgType__ski_penalty: _TypeAlias = _typing.Literal["_ski_penalty", b"_ski_penalty"]  # noqa: Y015
+    _WhichOneofReturnType__trump: _TypeAlias = _typing.Literal["trump"]  # noqa: Y015
+    _WhichOneofArgType__trump: _TypeAlias = _typing.Literal["_trump", b"_trump"]  # noqa: Y015
+    _WhichOneofReturnType__upcard_to: _TypeAlias = _typing.Literal["upcard_to"]  # noqa: Y015
+    _WhichOneofArgType__upcard_to: _TypeAlias = _typing.Literal["_upcard_to", b"_upcard_to"]  # noqa: Y015
+    _WhichOneofReturnType__winner_takes_all: _TypeAlias = _typing.Literal["winner_takes_all"]  # noqa: Y015
+    _WhichOneofArgType__winner_takes_all: _TypeAlias = _typing.Literal["_winner_takes_all", b"_winner_takes_all"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bide_penalty) -> _WhichOneofReturnType__bide_penalty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deals) -> _WhichOneofReturnType__deals | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hook) -> _WhichOneofReturnType__hook | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__most_cards) -> _WhichOneofReturnType__most_cards | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__partners) -> _WhichOneofReturnType__partners | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scoring) -> _WhichOneofReturnType__scoring | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seven_swap) -> _WhichOneofReturnType__seven_swap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ski_penalty) -> _WhichOneofReturnType__ski_penalty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__trump) -> _WhichOneofReturnType__trump | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__upcard_to) -> _WhichOneofReturnType__upcard_to | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winner_takes_all) -> _WhichOneofReturnType__winner_takes_all | None: ...
 
 Global___Rules: _TypeAlias = Rules  # noqa: Y015
 

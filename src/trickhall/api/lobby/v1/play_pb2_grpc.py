@@ -37,6 +37,11 @@ class PlayServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListGames = channel.unary_unary(
+                '/trickhall.lobby.v1.PlayService/ListGames',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
         self.PlaySolo = channel.unary_unary(
                 '/trickhall.lobby.v1.PlayService/PlaySolo',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloRequest.SerializeToString,
@@ -59,6 +64,14 @@ class PlayServiceServicer:
 
     A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
+
+    def ListGames(self, request, context):
+        """Describes the games: their house rules, with choices and defaults, and a few presets. It needs
+        no token, and changes only with the server's release. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def PlaySolo(self, request, context):
         """Starts a match of the caller, in seat 0, against bots.
@@ -92,6 +105,11 @@ class PlayServiceServicer:
 
 def add_PlayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesResponse.SerializeToString,
+            ),
             'PlaySolo': grpc.unary_unary_rpc_method_handler(
                     servicer.PlaySolo,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloRequest.FromString,
@@ -120,6 +138,33 @@ class PlayService:
 
     A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.PlayService/ListGames',
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def PlaySolo(request,

@@ -36,6 +36,10 @@ class PlayServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlayServiceAsyncStub: ...
+    ListGames: _grpc.UnaryUnaryMultiCallable[_play_pb2.ListGamesRequest, _play_pb2.ListGamesResponse]
+    """Describes the games: their house rules, with choices and defaults, and a few presets. It needs
+    no token, and changes only with the server's release. Safe to retry.
+    """
     PlaySolo: _grpc.UnaryUnaryMultiCallable[_play_pb2.PlaySoloRequest, _play_pb2.PlaySoloResponse]
     """Starts a match of the caller, in seat 0, against bots.
 
@@ -62,6 +66,10 @@ class PlayServiceAsyncStub(PlayServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListGames: _aio.UnaryUnaryMultiCallable[_play_pb2.ListGamesRequest, _play_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """Describes the games: their house rules, with choices and defaults, and a few presets. It needs
+    no token, and changes only with the server's release. Safe to retry.
+    """
     PlaySolo: _aio.UnaryUnaryMultiCallable[_play_pb2.PlaySoloRequest, _play_pb2.PlaySoloResponse]  # type: ignore[assignment]
     """Starts a match of the caller, in seat 0, against bots.
 
@@ -85,6 +93,16 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A match with two people or more is timed: it has a clock. Nobody sits in two of those at once.
     """
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _play_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_play_pb2.ListGamesResponse, _abc.Awaitable[_play_pb2.ListGamesResponse]]:
+        """Describes the games: their house rules, with choices and defaults, and a few presets. It needs
+        no token, and changes only with the server's release. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def PlaySolo(

@@ -1,0 +1,1 @@
+"""Trick Call: a kind of Oh Hell, in which each seat bids its exact tricks."""
