@@ -34,7 +34,7 @@ _WAITING = f"""
         date_part('epoch', now() - queued_at), accepts_bots,
         date_part('epoch', now() - called_off_at)
     FROM tickets
-    WHERE match_id IS NULL AND partner_id IS NULL AND {is_attended("bookings")}
+    WHERE match_id IS NULL AND partner_id IS NULL AND {is_attended("tickets")}
     UNION ALL
     SELECT one.rules, (one.rating + two.rating) / 2, one.player_id::text, two.player_id::text,
         date_part('epoch', now() - greatest(one.queued_at, two.queued_at)),
@@ -49,7 +49,7 @@ _WAITING = f"""
 """
 # A timed match lapses its people's bookings, but cannot see one that is being written at the time.
 _LAPSE = """
-    SELECT lapse_bookings(array(
+    SELECT lapse_tickets(array(
         SELECT player_id FROM tickets JOIN timed_seats USING (player_id)
         WHERE tickets.match_id IS NULL))
 """
