@@ -38,7 +38,7 @@ async def main(args, folder):
     testimonies, faults = trial.crowd.testimonies, trial.faults
     moves = {(t.match_id, confirmed[-1]) for t in testimonies for confirmed in t.confirmations}
     print(f"\n{len(entries):,} matches and {len(moves):,} confirmed moves, with seed {args.seed}")
-    print(f"{faults.counts.total()} faults:")
+    print(f"{faults.counts.total()} faults, in {(time.monotonic() - began) / 60:.1f} minutes:")
     for name, count in faults.counts.most_common():
         print(f"  {count:4} {name}")
     times = timings(testimonies, faults)

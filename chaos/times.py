@@ -6,6 +6,7 @@ from harness.figures import percentile
 
 from .pauses import pauses, resumptions, waits_after
 
+TAKEOVER_SECONDS = 1.2
 PLAY_SECONDS = 3
 EVERYTHING_SECONDS = 15
 
@@ -19,31 +20,29 @@ class Timing(NamedTuple):
 
     @property
     def is_kept(self):
-        return self.limit is None or percentile(self.seconds, self.share) <= self.limit
+        if self.limit is None:
+            return True
+        return bool(self.seconds) and percentile(self.seconds, self.share) <= self.limit
 
     def __str__(self):
+        if not self.seconds:
+            return f"NOT MEASURED: {self.what}: no match was held up"
         spread = ", ".join(f"p{p} {percentile(self.seconds, p / 100):.2f} s" for p in (50, 99, 100))
         figures = f"{self.what}: {spread} ({len(self.seconds):,} cases)"
         if self.limit is None:
             return figures
         verdict = "kept" if self.is_kept else "BROKEN"
-        return f"{verdict}: {figures}; p{self.share * 100:g} may be {self.limit:g} s"
+        return f"{verdict}: {figures}; the target for p{self.share * 100:g} is {self.limit:g} s"
 
 
 def timings(testimonies, faults):
-    found = [
-        Timing(
-            "A match's longest pause as a table replica restarted",
-            pauses(testimonies, faults.restarts),
-            None,
-        ),
-        Timing(
-            "play resumed after kill -9 of its owner",
-            resumptions(testimonies, faults.kills),
-            limit=1.2,
-            share=0.99,
-        ),
-    ]
+    found = []
+    if faults.restarts:
+        what = "A match's longest pause as a table replica restarted"
+        found.append(Timing(what, pauses(testimonies, faults.restarts), None))
+    if faults.kills:
+        what = "play resumed after kill -9 of its owner"
+        found.append(Timing(what, resumptions(testimonies, faults.kills), TAKEOVER_SECONDS, 0.99))
     for cause in dict.fromkeys(outage.cause for outage in faults.outages):
         outages = [outage for outage in faults.outages if outage.cause == cause]
         limit = PLAY_SECONDS if outages[0].is_of_database else EVERYTHING_SECONDS
@@ -55,4 +54,4 @@ def timings(testimonies, faults):
                 EVERYTHING_SECONDS,
             ),
         ]
-    return [timing for timing in found if timing.seconds]
+    return found

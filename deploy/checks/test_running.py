@@ -172,7 +172,6 @@ async def admin(cluster, *words):
 
 async def check_backups_are_taken(cluster):
     (pod,) = cluster.pods_of("backup")
-    # Had it started before the lobby's first migration, it would wait ten minutes to try again.
     pod.start()
     folder = cluster.folder / pod.name / "backups"
     await eventually(lambda: pod.process.poll() is not None or list(folder.glob("*.dump")), 90)

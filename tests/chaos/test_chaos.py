@@ -40,7 +40,7 @@ async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
     assert len(faults.counts) == len(kinds)
     assert len(entries) >= plan.tables
     # Only `make chaos`, on a quiet machine, holds them to their limits.
-    assert timings(trial.crowd.testimonies, faults)
+    assert any(timing.seconds for timing in timings(trial.crowd.testimonies, faults))
     assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []
 
 

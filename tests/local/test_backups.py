@@ -24,6 +24,7 @@ from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
+from trickhall.cli.admin.common import AUDITED_SERVICES
 from trickhall.cli.backups.keeping import daily_dumps
 from trickhall.cli.local.programs import PG_DUMP
 from trickhall.client import Client, Refusal
@@ -192,22 +193,31 @@ async def play_solo(person):
         await play_randomly(match, random.Random(0))
 
 
-async def test_in_production_with_the_roles_given_out(postgres, home, stack, tmp_path):
-    system = await stack.enter_async_context(hardened_system(tmp_path, postgres))
-    pods = [system.add_pod(name) for name in ("table", "lobby", "ranking", "replay", "voice")]
-    await asyncio.gather(*(pod.start() for pod in pods))
-    connecting = {"address": system.routes()["lobby"], "routes": system.routes()}
+@pytest.fixture
+async def production(postgres, home, tmp_path):
+    """A pod of each service that has a database, with the roles and URLs of `admin secrets`."""
+    async with hardened_system(tmp_path, postgres) as system:
+        await asyncio.gather(*(pod.start() for pod in [*map(system.add_pod, AUDITED_SERVICES)]))
+        database = system.database_url.replace("127.0.0.1", "localhost").partition("?")[0]
+        given = ["--database-url", database, "--database-ca", postgres.folder / "tls/ca.crt"]
+        await succeeds(system.command("admin", "secrets", *given))
+        routes = system.routes()
+        system.operator = {"token": (system.data.secrets / "operator.token").read_text()}
+        system.connecting = {
+            "address": routes["lobby"],
+            "routes": routes,
+            "ca_file": system.authority,
+        }
+        yield system
+
+
+async def test_in_production_with_the_roles_given_out(production, home, stack):
+    system, environment = production, production.environment(production.operator)
     town = Town(
         stack,
-        lambda *words: succeeds(system.command("admin", *words, token=token)),
-        ca_file=system.authority,
-        **connecting,
+        lambda *words: succeeds(system.command("admin", *words, **system.operator)),
+        **system.connecting,
     )
-    token = (system.data.secrets / "operator.token").read_text()
-    environment = system.environment({"token": token})
-    database = system.database_url.replace("127.0.0.1", "localhost").partition("?")[0]
-    given = ["--database-url", database, "--database-ca", postgres.folder / "tls/ca.crt"]
-    await succeeds(system.command("admin", "secrets", *given))
 
     own_role = system.settings_of("lobby")["database_url"]
     refused = await system.command("admin", "backup", home / "x.dump", database_url=own_role)
@@ -232,7 +242,7 @@ async def test_in_production_with_the_roles_given_out(postgres, home, stack, tmp
     (restore,) = procedure("Restore in production")
     await town.check(await restore.follow(environment))
 
-    assert all(pod.running and "Traceback" not in pod.log for pod in pods[2:])
+    assert all(pod.running and "Traceback" not in pod.log for pod in system.processes[2:])
     owners = "SELECT DISTINCT schemaname, tableowner FROM pg_tables WHERE schemaname ~ 'trickhall'"
     assert all(schema == owner for schema, owner in await system.sql("lobby", owners))
     (journal.parent / "monday.dump").unlink()
@@ -241,6 +251,39 @@ async def test_in_production_with_the_roles_given_out(postgres, home, stack, tmp
     await eventually(lambda: f"deleted:{town.logins['Pardoned'].player_id}" in journal.read_text())
     following.terminate()
     assert following.wait(30) == 0
+
+
+async def test_a_server_moves_from_up_to_production_and_back(up, folder, production, home):
+    stores = [LoginStore(), LoginStore()]
+
+    async def play_their_rated_match(number, **connecting):
+        async with (
+            Client(store=stores[0], **connecting) as one,
+            Client(store=stores[1], **connecting) as other,
+        ):
+            for player in (one, other) if number == 1 else ():
+                await player.sign_in_as_guest()
+            await play_rated([one, other])
+            await eventually(lambda: has_rated(one, number))
+
+    system = up().ready()
+    await play_their_rated_match(1, address=folder.address())
+    await procedure("Back up now")[0].follow()
+    system.terminate()
+
+    environment = production.environment(production.operator)
+    shutil.move(home / "safe", home / "production")
+    await procedure("Restore in production")[0].follow(environment)
+    await play_their_rated_match(2, **production.connecting)
+    shutil.rmtree(home / "production")
+    await procedure("Keep backups")[1].follow(environment)
+
+    assert system.wait(60) == 0
+    shutil.rmtree(folder.path)
+    shutil.move(home / "production", home / "safe")
+    await procedure("Restore on a new machine")[0].follow()
+    up().ready()
+    await play_their_rated_match(3, address=folder.address())
 
 
 def released_dump(url, path):
