@@ -4,7 +4,7 @@ COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11
 # Tests start hundreds of processes, which must not each compile the source where Python keeps none.
 COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
 
-.PHONY: run play test long-test lint proto bench chaos wheel-check deploy-check upgrade-test settings-doc requirements runtime dev servers
+.PHONY: run play test long-test lint proto bench chaos simulate wheel-check deploy-check upgrade-test settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -43,6 +43,9 @@ bench: servers
 chaos: servers
 	@$(COMPILE_SOURCE)
 	$(BIN)/python -m chaos $(ARGS)
+
+simulate: dev
+	$(BIN)/python -m simulator $(ARGS)
 
 wheel-check: servers
 	$(BIN)/python scripts/check_wheel.py

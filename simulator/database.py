@@ -19,7 +19,7 @@ class Database:
         """The replicas that show a sign of life."""
         self._loop, self._chance, self._checker = loop, chance, checker
         self._commits, self._ended, self._timed = {}, {}, {}
-        self._leases, self._shards, self._epoch = {}, [None] * SHARDS, 0
+        self._leases, self._shards, self._last_lease = {}, [None] * SHARDS, 0
         self._statements = {
             "append_commits(": self.append_commits,
             "end_match(": self.end_match,
@@ -60,6 +60,9 @@ class Database:
         await asyncio.sleep(self._chance.choice([0.005, 0.005, 0.02, STATEMENT_SECONDS]))
         raise ConnectionResetError("the connection broke")
 
+    def owner_of(self, match_id):
+        return self._leases[self._shards[shard_of(match_id)]][0]
+
     def may_write(self, writer, match_id, version):
         is_next = len(self._commits.get(match_id, ())) == version - 1
         return is_next and self._shards[shard_of(match_id)] == writer
@@ -94,30 +97,30 @@ class Database:
     def _on_the_clock(self, shards):
         return [{"match_id": each} for each in self._timed if shard_of(each) in shards]
 
-    def _renew(self, epoch, seconds, wants_shards, end_others, replica, deserted):
+    def _renew(self, lease, seconds, wants_shards, end_others, replica, deserted):
         for other, (name, _, expires_at) in list(self._leases.items()):
             is_dead = other in deserted and name not in self.locks
-            if end_others and other != epoch and (expires_at < self._loop.time() or is_dead):
+            if end_others and other != lease and (expires_at < self._loop.time() or is_dead):
                 self._end_lease(other)
-        return self._hold(epoch, replica, wants_shards, seconds) if epoch in self._leases else []
+        return self._hold(lease, replica, wants_shards, seconds) if lease in self._leases else []
 
     def _take_lease(self, replica, wants_shards, seconds):
-        self._epoch += 1
-        return self._hold(self._epoch, replica, wants_shards, seconds)
+        self._last_lease += 1
+        return self._hold(self._last_lease, replica, wants_shards, seconds)
 
-    def _hold(self, epoch, replica, wants_shards, seconds):
-        self._leases[epoch] = replica, wants_shards, self._loop.time() + seconds
+    def _hold(self, lease, replica, wants_shards, seconds):
+        self._leases[lease] = replica, wants_shards, self._loop.time() + seconds
         self.locks.add(replica)
-        return [(epoch, True)]
+        return [(lease, True)]
 
     def _read_leases(self):
-        leases = [(epoch, name, wants) for epoch, (name, wants, _) in self._leases.items()]
-        alive = [epoch for epoch, name, _ in leases if name in self.locks]
+        leases = [(lease, name, wants) for lease, (name, wants, _) in self._leases.items()]
+        alive = [lease for lease, name, _ in leases if name in self.locks]
         return [(leases, list(self._shards), alive)]
 
-    def _end_lease(self, epoch):
-        self._leases.pop(epoch, None)
-        self._shards = [None if holder == epoch else holder for holder in self._shards]
+    def _end_lease(self, lease):
+        self._leases.pop(lease, None)
+        self._shards = [None if holder == lease else holder for holder in self._shards]
 
 
 class Pool:

@@ -46,6 +46,13 @@ class Report(NamedTuple):
 def simulate(seed, faults):
     """Raises a `Breach`, at the same moment whenever it is given the same seed."""
     world = World(seed)
+    run(world, world.strike_at_random(faults))
+    checker = world.checker
+    return Report(world.faults, world.endings, checker.moves, world.loop.time(), checker.digest)
+
+
+def run(world, script):
+    """Runs a coroutine in the world's time, with every source of chance seeded."""
     loop = world.loop
     with ExitStack() as stack:
         for owner, name, stand_in in [
@@ -57,9 +64,7 @@ def simulate(seed, faults):
         ]:
             stack.enter_context(patch.object(owner, name, stand_in))
         world.logged = stack.enter_context(capture_logs())
-        loop.run(world.run(faults))
-    checker = world.checker
-    return Report(world.faults, world.endings, checker.moves, loop.time(), checker.digest)
+        loop.run(script)
 
 
 class World:
@@ -81,8 +86,11 @@ class World:
         self.departing.remove(server)
         self.servers[self.servers.index(server)] = Server(self)
 
-    async def run(self, faults):
+    def start_servers(self):
         self.servers += [Server(self) for _ in range(3)]
+
+    async def strike_at_random(self, faults):
+        self.start_servers()
         tables = [self.outside.start(self._keep_playing()) for _ in range(TABLES)]
         while self.faults.total() < faults:
             await asyncio.sleep(self.chance.expovariate(1 / SECONDS_BETWEEN_FAULTS))
@@ -104,7 +112,7 @@ class World:
 
     async def _keep_playing(self):
         while not self._is_closing:
-            story, chance = self._open_match(), self.chance
+            story, chance = self._open_any_match(), self.chance
             seats = [seat for seat, who in enumerate(story.setup.seats) if who.player_id]
             people = [Person(self, story, seat) for seat in seats]
             self.people += people
@@ -117,26 +125,28 @@ class World:
             self.endings[pb.EndReason.Name(story.states[-1].last.result.reason)] += 1
             self.checker.close(UUID(story.setup.match_id))
 
-    def _open_match(self):
+    def _open_any_match(self):
         chance = self.chance
         rules = chance.choice(
             [Rules(Game.TRICK_CALL, 2)] + [Rules(Game.DEBERC, n, 0) for n in (2, 3, 4)] * 2
         )
         people = chance.sample(range(rules.seats), chance.randint(1, rules.seats))
+        mode = chance.choice([pb.MODE_MATCHMADE, pb.MODE_MATCHMADE, pb.MODE_PRIVATE])
+        # Someone alone has no clock, so a match of theirs ends only if they play it.
+        faithful = {seat for seat in people if len(people) == 1 or chance.random() < 0.5}
+        return self.open_match(rules, mode, people, faithful)
+
+    def open_match(self, rules, mode, people, faithful):
         setup = pb.MatchSetup(
-            match_id=str(self.new_id()),
-            rules=encode_rules(rules),
-            settings=SETTINGS,
-            mode=chance.choice([pb.MODE_MATCHMADE, pb.MODE_MATCHMADE, pb.MODE_PRIVATE]),
+            match_id=str(self.new_id()), rules=encode_rules(rules), settings=SETTINGS, mode=mode
         )
         for seat in range(rules.seats):
             person, bot = {"player_id": str(self.new_id())}, {"bot": pb.BOT_LEVEL_NORMAL}
             setup.seats.add(**person if seat in people else bot)
         setup, match_id = checked_setup(setup), UUID(setup.match_id)
-        # Someone alone has no clock, so a match of theirs ends only if they play it.
-        faithful = {seat for seat in people if len(people) == 1 or chance.random() < 0.5}
         story = self.checker.stories[match_id] = Story(setup, faithful)
-        commits = first_commits(setup, chance.randbytes(32), (), (), time.time_ns() // 1_000_000)
+        seed, now = self.chance.randbytes(32), time.time_ns() // 1_000_000
+        commits = first_commits(setup, seed, (), (), now)
         bodies = [encode_commit(commit).SerializeToString() for commit in commits]
         self.database.start(match_id, bodies, has_clock(setup))
         for body in bodies:

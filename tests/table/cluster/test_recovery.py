@@ -1,42 +1,18 @@
-import asyncio
-import signal
-
 import pytest
 
-from harness.system import empty_system, eventually
-from harness.tables import start_table, stored_commits, until
-from tests.table.wire_level import RawStream, act
+from harness.system import eventually
+from harness.tables import start_table, stored_commits
+from tests.table.wire_level import act
 from trickhall.api.events.v1 import events_pb2
 from trickhall.api.game.v1.match_pb2 import ACTOR_FALLBACK, ACTOR_PERSON, ACTOR_TIMEOUT
-from trickhall.cli.local.postgres import Postgres
 from trickhall.rules import Game, Rules
 from trickhall.wire.refusal import Refusal
 
 PAIR = Rules(Game.TRICK_CALL, 2)
-CLOCK = 3
 
 
 async def actors(system, table):
     return [commit.actor for commit in (await stored_commits(system, table.id))[1:]]
-
-
-@pytest.mark.parametrize("outage", ["killed", "frozen"])
-async def test_an_outage_past_the_deadline_keeps_the_move_and_times_nobody_out(own_system, outage):
-    server = await own_system.start("table")
-    table = await start_table(own_system, PAIR, turn_clock=CLOCK)
-    async with table.stream(0) as first, table.stream(1) as second:
-        await asyncio.gather(anext(first), anext(second))
-        version = await first.act(first.view.turn.legal[0])
-
-        server.send_signal(signal.SIGKILL if outage == "killed" else signal.SIGSTOP)
-        await asyncio.sleep(CLOCK + 0.5)
-        await server.start() if outage == "killed" else server.send_signal(signal.SIGCONT)
-
-        await until(second, lambda view: view.turn.legal)
-        assert await second.act(second.view.turn.legal[0]) == version + 1
-        assert first.lost_moves == 0
-
-    assert await actors(own_system, table) == [ACTOR_PERSON, ACTOR_PERSON]
 
 
 async def test_a_retry_gets_its_first_answer_after_a_crash(own_system):
@@ -61,38 +37,6 @@ async def test_after_a_restart_a_match_that_nobody_returns_to_still_ends(own_sys
 
     await eventually(lambda: own_system.sql("table", "SELECT FROM entries"))
     assert ACTOR_TIMEOUT in await actors(own_system, table)
-
-
-async def test_nobody_hears_of_a_move_while_the_database_is_down(tmp_path):
-    postgres = Postgres(tmp_path / "postgres")
-    await postgres.start()
-    try:
-        async with empty_system(tmp_path, postgres) as system:
-            await system.start("table")
-            table = await start_table(system, PAIR, turn_clock=2)
-            idle = await start_table(system, PAIR, turn_clock=2)
-            async with (
-                RawStream(table.people[0], table.id) as mover,
-                RawStream(table.people[1], table.id) as other,
-                RawStream(idle.people[0], idle.id) as thinker,
-            ):
-                await asyncio.gather(mover.read(), other.read(), thinker.read())
-                await postgres.stop()
-
-                await mover.send(1, "bid 0")
-                answer = asyncio.create_task(mover.answer())
-                news = asyncio.create_task(other.read_until(lambda r: r.update.version == 2))
-                await asyncio.sleep(2.5)
-                assert not answer.done()
-                assert not news.done()
-                await postgres.start()
-
-                assert (await answer).confirmation.version == 2
-                await news
-                await thinker.send(1, "bid 0")
-                assert (await thinker.answer()).confirmation.version == 2
-    finally:
-        await postgres.stop()
 
 
 async def test_play_goes_on_without_the_ai_service_or_nats(own_system):

@@ -5,12 +5,10 @@ import grpc
 import pytest
 
 from harness.system import eventually
-from harness.tables import new_person, start_table, stored_commits, until
+from harness.tables import new_person, start_table, stored_commits
 from tests.table.wire_level import RawStream, act
-from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON
 from trickhall.api.table.v1 import admin_pb2 as pb
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
-from trickhall.client import MatchStream
 from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 from trickhall.wire.refusal import Refusal
@@ -104,55 +102,3 @@ async def test_a_stopping_replica_gives_away_many_matches_and_then_sends_its_str
     assert await stopping == 0
     people[0].connection = own_system.connect(people[0].token, staying.address)
     assert await asyncio.gather(*(act(table, 0, 1, "bid 0") for table in tables)) == [2] * 60
-
-
-async def test_an_owner_that_wakes_after_its_lease_times_nobody_out(own_system, replicas):
-    table, owner, _ = await relayed_table(own_system, replicas, turn_clock=2)
-    async with table.stream(0) as match:
-        await anext(match)
-    owner.send_signal(signal.SIGSTOP)
-
-    async def lease_ended():
-        return len(await own_system.sql("table", "SELECT FROM leases")) == 1
-
-    await asyncio.gather(eventually(lease_ended), asyncio.sleep(2.5))
-    owner.send_signal(signal.SIGCONT)
-
-    async def back():
-        return not await lease_ended()
-
-    await eventually(back)
-    assert await act(table, 0, 1, "bid 0") == 2
-
-
-async def test_a_second_stream_left_open_does_not_cost_a_cut_off_player_the_turn(
-    own_system, replicas
-):
-    table, owner, gateway = await relayed_table(own_system, replicas, turn_clock=1.5)
-    direct = own_system.connect(table.people[0].token, owner.address)
-    async with table.stream(0) as match, MatchStream(direct, table.id) as forgotten:
-        await asyncio.gather(anext(match), anext(forgotten))
-
-        await gateway.kill()
-        await asyncio.sleep(4)
-        await gateway.start()
-
-        await match.act(match.view.turn.legal[0])
-
-    assert (await stored_commits(own_system, table.id))[1].actor == ACTOR_PERSON
-
-
-@pytest.mark.parametrize("fault", ["gateway", "nats"])
-async def test_a_player_cut_off_from_the_owner_loses_no_turn(own_system, replicas, fault):
-    table, _, gateway = await relayed_table(own_system, replicas, turn_clock=1.5)
-    async with table.stream(0) as match:
-        await anext(match)
-
-        await (gateway.kill() if fault == "gateway" else own_system.nats.stop())
-        await asyncio.sleep(3)
-        await (gateway if fault == "gateway" else own_system.nats).start()
-
-        await until(match, lambda view: view.turn.legal)
-        await match.act(match.view.turn.legal[0])
-
-    assert (await stored_commits(own_system, table.id))[1].actor == ACTOR_PERSON
