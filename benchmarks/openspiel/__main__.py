@@ -5,7 +5,7 @@ import argparse
 from trickhall.bots import Level
 from trickhall.bots.arena import level_player
 from trickhall.cli.arena import add_contest_arguments, contest
-from trickhall.cli.options import chosen_rules
+from trickhall.cli.table_options import chosen_rules
 from trickhall.rules import Game
 
 from .opponent import AIMS, ismcts_player

@@ -151,6 +151,12 @@ def test_a_report_tells_all_that_was_earned():
         ("--game chess", "the games are trick_call and deberc"),
         ("--game trick_call --target 1001", "--target is a rule of Deberc"),
         ("--ranked --pace 0", "--pace does not go with --ranked"),
+        ("--ranked --no-hook", "--no-hook does not go with --ranked"),
+        ("--no-hook --ski_penalty=0", "--ski-penalty is a rule of Deberc, not of Trick Call"),
+        ("--game deberc --preset oh-hell", "Deberc's presets are Usual, "),
+        ("--deals sideways", "needs up, down, up_down or down_up, not 'sideways'"),
+        ("--deals hands", "needs up, down"),
+        ("--most-cards -3", "needs 2, 3,"),
         ("--pace nan", "needs a number from 0 to 10"),
     ],
 )

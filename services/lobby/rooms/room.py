@@ -11,6 +11,7 @@ from trickhall.api.game.v1.match_pb2 import BotLevel, Occupant
 from trickhall.api.lobby.v1 import room_pb2 as pb
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.values import decode_rules
 
 from ..refusals import not_host, not_now, not_welcome, room_not_found
 from ..seating.matches import Match
@@ -232,8 +233,8 @@ class Room:
 
 
 def first_dealer(rules: game_pb2.Rules, opener_seat: int) -> int | None:
-    """Whoever opened a Deberc table deals first. Trick Call's dealer is left to be drawn."""
-    return opener_seat if rules.game == game_pb2.GAME_DEBERC else None
+    """None leaves the dealer to be drawn."""
+    return opener_seat if decode_rules(rules).terms.opener_deals else None
 
 
 def _seat_taken() -> Refusal:

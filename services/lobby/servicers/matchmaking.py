@@ -1,12 +1,14 @@
 """`MatchmakingService`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
 from uuid import UUID
 
 from grpc import StatusCode
 
-from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, Rules
+from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
+from trickhall.games import catalog
 from trickhall.runtime.bridged import is_bridged
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
@@ -14,7 +16,7 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.queueing import describe_wait
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import checked_rules
-from trickhall.wire.values import decode_rules
+from trickhall.wire.values import decode_rules, encode_rules
 
 from ..lobby import Lobby
 from ..queue.bookings import Wish
@@ -37,7 +39,7 @@ class MatchmakingServicer:
         partner_id = parse_id(request.partner_id, "partner_id") if request.partner_id else None
         if partner_id:
             if decode_rules(rules).sides == rules.seats:
-                raise not_now("NO_PARTNERSHIPS", "only four-seat Deberc is played with a partner")
+                raise not_now("NO_PARTNERSHIPS", "that table is not played in pairs")
             if not await self._lobby.contacts.are_friends(player.id, partner_id):
                 raise not_friends()
             player.spend(self._lobby.limits.invitations)
@@ -97,12 +99,23 @@ class MatchmakingServicer:
 
 
 def _rated(asked: Rules) -> Rules:
-    rules = checked_rules(asked)
-    seats = rules.seats if rules.game == GAME_DEBERC else 4
-    rated = checked_rules(Rules(game=rules.game, seats=seats, target=rules.target))
-    if seats < 4:
-        rules.partners = rated.partners
-    if rules != rated:
-        message = "rated tables use the default house rules, and Trick Call has four seats"
-        raise Refusal(StatusCode.INVALID_ARGUMENT, "NOT_RATED", message)
-    return rated
+    """The same for all who would play the same game, whatever else they spelled out."""
+    rules = decode_rules(checked_rules(asked))
+    title, sizes = rules.terms.title, rules.terms.rated_seats
+    if rules.seats not in sizes:
+        raise _not_rated(f"rated {title} has {_either(sizes)} seats, not {rules.seats}")
+    for option, value in rules.unusual():
+        if value not in option.rated:
+            allowed = _either([f"“{option.choices[each]}”" for each in option.rated])
+            refused = f"rated {title} is not played with “{option.choices[value]}”"
+            raise _not_rated(f"{refused}: `{option.name}` must be {allowed}")
+    chosen: dict[str, Any] = {option.name: value for option, value in rules.unusual()}
+    return encode_rules(catalog.Rules(rules.game, rules.seats, **chosen))
+
+
+def _either(choices: Sequence[object]) -> str:
+    return " or ".join(map(str, choices))
+
+
+def _not_rated(message: str) -> Refusal:
+    return Refusal(StatusCode.INVALID_ARGUMENT, "NOT_RATED", message)

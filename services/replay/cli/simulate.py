@@ -6,7 +6,8 @@ import time
 from collections.abc import AsyncGenerator
 
 from trickhall.bots import Level
-from trickhall.cli.options import add_rules_arguments, chosen_rules, number
+from trickhall.cli.options import number
+from trickhall.cli.table_options import add_rules_arguments, chosen_rules
 from trickhall.errors import TrickhallError
 
 from ..formats.output import Progress

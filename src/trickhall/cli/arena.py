@@ -11,8 +11,9 @@ from rich.progress import track
 from trickhall.bots import Level
 from trickhall.bots.arena import Figure, Player, figures, level_player, play_round
 from trickhall.cli.naming import title_of
-from trickhall.cli.options import add_rules_arguments, chosen_rules, number
+from trickhall.cli.options import number
 from trickhall.cli.outside_program import outside_player
+from trickhall.cli.table_options import add_rules_arguments, chosen_rules
 from trickhall.cli.text import print_json, printable
 
 

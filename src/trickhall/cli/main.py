@@ -3,9 +3,11 @@
 import argparse
 import gc
 import os
+import re
 import sys
 from collections.abc import Coroutine, Sequence
 from importlib import import_module, metadata
+from itertools import takewhile
 
 from trickhall.cli.commands import Command
 from trickhall.errors import TrickhallError
@@ -17,7 +19,7 @@ YOUNG_OBJECTS = 20_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = _with_hyphens(sys.argv[1:] if argv is None else argv)
     prepare_for_grpc()
     gc.set_threshold(YOUNG_OBJECTS)
     args = _parser(words).parse_args(words)
@@ -53,6 +55,13 @@ def prepare_for_grpc() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # We fork only to run other programs, and its fork handlers can abort the child first.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
+
+def _with_hyphens(words: Sequence[str]) -> list[str]:
+    """Records and settings have underscores, and people copy those names into flags."""
+    flags = list(takewhile("--".__ne__, words))
+    hyphenated = [re.sub(r"^--[\w-]+", lambda name: name[0].replace("_", "-"), w) for w in flags]
+    return [*hyphenated, *words[len(flags) :]]
 
 
 def _installed_commands() -> list[Command]:

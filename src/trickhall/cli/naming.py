@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from trickhall.cli.text import printable
-from trickhall.rules import Game, Rules, State
+from trickhall.games.catalog import OPTIONS
+from trickhall.rules import Rules, State
 from trickhall.rules.records import Judged
 
 _NAME_WIDTH = 24
@@ -11,21 +12,29 @@ _NAME_WIDTH = 24
 
 def title_of(rules: Rules) -> str:
     """For where the seats are not on show."""
-    if rules.game is Game.TRICK_CALL:
-        return f"Trick Call, {rules.seats} seats"
-    length = f"to {rules.target}" if rules.target else "one deal"
-    return f"Deberc, {rules.seats} seats, {length}"
+    parts = [rules.terms.title, f"{rules.seats} seats", *_headline(rules), *differences(rules)]
+    return ", ".join(parts)
+
+
+def describe_game(rules: Rules) -> str:
+    """The game, and its length if it has one."""
+    return ", ".join([rules.terms.title, *_headline(rules)])
 
 
 def describe_rules(rules: Rules) -> str:
     """The game and its house rules."""
-    if rules.game is Game.TRICK_CALL:
-        return "Trick Call"
-    parts = [f"Deberc to {rules.target}" if rules.target else "Deberc, one deal"]
-    parts += ["no partners"] * (rules.seats == 4 and not rules.partners)
-    parts += ["forced dealer"] * rules.forced_dealer
-    parts += ["always overtrump"] * rules.always_overtrump
-    return ", ".join(parts)
+    return ", ".join([describe_game(rules), *differences(rules)])
+
+
+def differences(rules: Rules) -> list[str]:
+    """What is not as usual, apart from what `describe_game` says."""
+    headline = rules.terms.headline
+    return [option.choices[value] for option, value in rules.unusual() if option.name != headline]
+
+
+def _headline(rules: Rules) -> list[str]:
+    name = rules.terms.headline
+    return [OPTIONS[name].choices[getattr(rules, name)]] if name else []
 
 
 def numbered_seats(rules: Rules) -> list[str]:

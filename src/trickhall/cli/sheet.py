@@ -48,6 +48,14 @@ def terminal_score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequen
     return "\n".join([header, "─" * width, *rows, "─" * width, footer])
 
 
+def bide_cost(rules: Rules, line: ScoreLine) -> int:
+    """The penalty for a deal's bide, if it had one: all that the declarer lost, but for a ski."""
+    if line.outcome is not Outcome.BIDE or line.declarer is None:
+        return 0
+    score = line.seats[line.declarer]
+    return -score.change - rules.ski_penalty * score.ski
+
+
 def _lines(
     grid: list[list[_Cell]], sides: int, styled: Callable[[str, str], str]
 ) -> tuple[list[str], int]:
@@ -80,17 +88,25 @@ def _grid(rules: Rules, sheet: Sequence[ScoreLine], names: Sequence[str]) -> lis
     sides, totals = range(rules.sides), totals_of(tuple(sheet), rules.seats)
     header = ["Deal", *side_names(rules, names)]
     footer = ["Total", *(str(totals[side]) for side in sides)]
-    rows = [
-        [[(str(line.number + 1), "")], *(_cell(rules, line, side) for side in sides)]
-        for line in sheet
-    ]
-    notes = [_note(line) for line in sheet]
+    rows = [[_number(rules, line), *(_cell(rules, line, side) for side in sides)] for line in sheet]
+    notes = [_note(rules, line) for line in sheet]
     if any(notes):
         header.append("Notes")
         footer.append("")
         for row, note in zip(rows, notes, strict=True):
             row.append([(note, "")])
     return [[[(text, "bold")] for text in header], *rows, [[(text, "bold")] for text in footer]]
+
+
+def _number(rules: Rules, line: ScoreLine) -> _Cell:
+    """With the trump, where the deal's number decides it."""
+    number = (str(line.number + 1), "")
+    rotates = rules.game is Game.TRICK_CALL and rules.trump == "rotating"
+    return [_sign(line.trump), number] if rotates and line.trump is not None else [number]
+
+
+def _sign(suit: int) -> tuple[str, str]:
+    return f"{SUIT_SIGNS[suit]} ", "red" if suit in (DIAMONDS, HEARTS) else ""
 
 
 def _cell(rules: Rules, line: ScoreLine, side: int) -> _Cell:
@@ -102,8 +118,7 @@ def _cell(rules: Rules, line: ScoreLine, side: int) -> _Cell:
         made = score.tricks == score.bid
         cell.append((f"{score.tricks} of {score.bid} ", "green" if made else "red"))
     elif line.trump is not None and line.declarer in range(side, rules.seats, rules.sides):
-        is_red = line.trump in (DIAMONDS, HEARTS)
-        cell.append((f"{SUIT_SIGNS[line.trump]} ", "red" if is_red else ""))
+        cell.append(_sign(line.trump))
         if line.outcome is Outcome.BIDE:
             cell.append(("B ", "bold red"))
         elif line.outcome is Outcome.HANGING:
@@ -113,7 +128,7 @@ def _cell(rules: Rules, line: ScoreLine, side: int) -> _Cell:
     return [*cell, (f"{score.change:+4}" if score.change else "   0", "")]
 
 
-def _note(line: ScoreLine) -> str:
+def _note(rules: Rules, line: ScoreLine) -> str:
     if line.outcome is Outcome.DEBERC:
         return "deberc"
     notes = []
@@ -121,6 +136,8 @@ def _note(line: ScoreLine) -> str:
         notes.append("void")
     if line.outcome is Outcome.HANGING:
         notes.append("hanging bide")
+    if cost := bide_cost(rules, line):
+        notes.append(f"bide costs {cost}")
     if won := max(score.pot_won for score in line.seats):
         notes.append(f"pot of {won} won")
     if line.pot:

@@ -3,6 +3,7 @@
 from trickhall.api.game.v1.game_pb2 import (
     GAME_DEBERC,
     GAME_TRICK_CALL,
+    TARGET_301,
     TARGET_501,
     TARGET_1001,
     TARGET_SINGLE_DEAL,
@@ -25,6 +26,7 @@ from trickhall.wire.refusal import Refusal
 from .call import Call
 from .chat import Chat, message_text
 from .client import Client
+from .house_rules import make_rules, unusual_rules
 from .match_stream import MatchStream
 from .notation import card_text, move_from_text, move_text
 from .session import LoginStore
@@ -35,6 +37,7 @@ __all__ = [
     "BOT_LEVEL_NORMAL",
     "GAME_DEBERC",
     "GAME_TRICK_CALL",
+    "TARGET_301",
     "TARGET_501",
     "TARGET_1001",
     "TARGET_SINGLE_DEAL",
@@ -55,7 +58,9 @@ __all__ = [
     "Update",
     "View",
     "card_text",
+    "make_rules",
     "message_text",
     "move_from_text",
     "move_text",
+    "unusual_rules",
 ]

@@ -9,6 +9,7 @@ from typing import Any, Self
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
+from trickhall.api.game.v1.terms_pb2 import GameTerms
 from trickhall.api.lobby.v1 import matchmaking_pb2, play_pb2, room_pb2, social_pb2
 from trickhall.api.lobby.v1.matchmaking_pb2 import QueueStatus
 from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
@@ -43,7 +44,7 @@ class Client(AccountClient):
 
     async with Client("127.0.0.1:7420") as client:
         await client.sign_in_as_guest()
-        async with client.play(await client.play_solo(Rules(game=GAME_DEBERC))) as match:
+        async with client.play(await client.play_solo(rules)) as match:
             ...
     """
 
@@ -84,6 +85,10 @@ class Client(AccountClient):
     async def get_profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
         """Names and avatars by id. Empty ids, such as bots', are skipped."""
         return await get_profiles(self.connection, player_ids)
+
+    async def list_games(self) -> list[GameTerms]:
+        """The games that this server plays, with their house rules. It needs no login."""
+        return list((await self.matches.ListGames(play_pb2.ListGamesRequest())).games)
 
     async def play_solo(
         self,

@@ -9,13 +9,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from trickhall.cli.options import game_named, number
+from trickhall.cli.options import number
 from trickhall.cli.server import add_address_argument, server_address, service_routes, staff_token
+from trickhall.cli.table_options import add_rules_arguments, chosen_rules
 from trickhall.client import Client
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
-from trickhall.rules import Rules
-from trickhall.rules.state import SEAT_COUNTS
 from trickhall.wire.values import encode_rules
 
 from .run import Plan, Run
@@ -25,9 +24,8 @@ SPARE_FILES = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_rules_arguments(parser)
     add = parser.add_argument
-    add("--game", type=game_named, required=True, help="trick_call or deberc")
-    add("--seats", type=int, choices=SEAT_COUNTS, default=4, help="seats a table (default: 4)")
     add("--tables", type=number(int, 1), default=1, metavar="N", help="tables at once (default: 1)")
     add_length = parser.add_mutually_exclusive_group(required=True).add_argument
     add_length("--matches", type=number(int, 1), metavar="N", help="play this many matches in all")
@@ -53,13 +51,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> int:
     tables = min(args.tables, args.matches or args.tables)
-    rules = encode_rules(Rules(args.game, args.seats))
+    rules = encode_rules(chosen_rules(args))
     plan = Plan(
         rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked, args.stagger
     )
     routes = service_routes()
     addresses = {routes.get(service) for service in ("lobby", "table")}
-    _allow_files(tables * args.seats * len(addresses) + SPARE_FILES)
+    _allow_files(tables * rules.seats * len(addresses) + SPARE_FILES)
     connect = partial(Client, server_address(args), patience=PATIENCE, routes=routes)
     load = Run(plan, connect, staff_token(args))
 

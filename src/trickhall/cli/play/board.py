@@ -6,7 +6,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from trickhall.cli.naming import describe_rules
+from trickhall.cli.naming import describe_game, differences
 from trickhall.cli.sheet import score_sheet
 from trickhall.rules import Card, Game, Move, MoveKind, Phase, Trick
 from trickhall.rules.cards import suit_of
@@ -35,13 +35,16 @@ _PLACES = {2: "SN", 3: "SWE", 4: "SWNE"}
 
 def headline(position: Position) -> Text:
     deal = position.deal
-    parts = [Text(describe_rules(position.rules), "bold"), Text(f"Deal {deal.number + 1}")]
+    parts = [Text(describe_game(position.rules), "bold"), Text(f"Deal {deal.number + 1}")]
     if deal.trump is not None:
         parts.append(Text.assemble("Trump ", suit_text(deal.trump)))
     if deal.bids:
         parts.append(Text(f"{sum(deal.bids)} of {deal.hand_size} bid"))
     if position.seat is None:
         parts.append(Text("Watching"))
+    # Last, since a narrow screen cuts the line short.
+    if unusual := differences(position.rules):
+        parts.append(Text(", ".join(unusual)))
     return Text(" · ").join(parts)
 
 

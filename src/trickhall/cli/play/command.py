@@ -10,17 +10,11 @@ from contextlib import suppress
 from rich.console import Console
 
 from trickhall.cli.login import add_login_arguments, signed_in
-from trickhall.cli.options import (
-    HOUSE_RULES,
-    add_rules_arguments,
-    chosen_rules,
-    duration,
-    flag_of,
-    given_options,
-    number,
-)
+from trickhall.cli.options import duration, flag_of, number
+from trickhall.cli.table_options import RULES_OPTIONS, add_rules_arguments, chosen_rules
 from trickhall.client import TableSettings
 from trickhall.errors import TrickhallError
+from trickhall.games.catalog import OPTIONS
 from trickhall.wire.setup import DURATIONS, checked_settings
 from trickhall.wire.values import encode_rules
 
@@ -29,12 +23,13 @@ from .room import LEVELS
 from .terminal import Quit, Terminal
 from .visit import Visit, Wishes
 
-_TABLE_OPTIONS = ("game", "seats", *HOUSE_RULES, "level", "pace", "clock", "spectators")
+_TABLE_OPTIONS = (*RULES_OPTIONS, "level", "pace", "clock", "spectators")
+_RATED_CHOICES = [name for name, option in OPTIONS.items() if len(option.rated) > 1]
 # The options that each way to a table takes.
 _WAYS = {
     "open": (*_TABLE_OPTIONS, "public"),
     "join": (),
-    "ranked": ("game", "seats", "target", "no_bots"),
+    "ranked": ("game", "seats", *_RATED_CHOICES, "no_bots"),
     "watch": (),
     "solo": tuple(option for option in _TABLE_OPTIONS if option != "clock"),
 }
@@ -91,13 +86,20 @@ def _terminal(args: argparse.Namespace) -> Terminal:
     return Screen()
 
 
+def _is_given(args: argparse.Namespace, option: str) -> bool:
+    """A typed 0 counts, and so does a house rule that is switched off."""
+    value = getattr(args, option)
+    return value is not None and (value is not False or option in OPTIONS)
+
+
 def _wishes(args: argparse.Namespace) -> Wishes:
     way = next((way for way in _WAYS if getattr(args, way, None) not in (None, False)), "solo")
-    given = given_options(args, (*_TABLE_OPTIONS, "public", "no_bots"))
+    given = [name for name in (*_TABLE_OPTIONS, "public", "no_bots") if _is_given(args, name)]
     for option in given:
         if option not in _WAYS[way]:
             other = "a solo match" if way == "solo" else f"--{way}"
-            raise TrickhallError(f"{flag_of(option)} does not go with {other}")
+            typed = "no_" * (getattr(args, option) is False) + option
+            raise TrickhallError(f"{flag_of(typed)} does not go with {other}")
     settings = TableSettings(
         bot_pace=None if args.pace is None else duration(args.pace),
         turn_clock=None if args.clock is None else duration(args.clock),

@@ -7,7 +7,8 @@ from rich.text import Text
 from trickhall.api.game.v1 import facts_pb2, match_pb2
 from trickhall.api.table.v1.view_pb2 import TableEvent, Update
 from trickhall.cli.results import remarks, why_no_result, winners_named
-from trickhall.rules import Game, Outcome, ScoreLine, cards_in
+from trickhall.cli.sheet import bide_cost
+from trickhall.rules import Outcome, Rules, ScoreLine, cards_in
 from trickhall.rules.state import RunCall
 from trickhall.wire import values
 from trickhall.wire.words import result_in_words
@@ -35,6 +36,17 @@ def narrate(update: Update, position: Position, *, every_card: bool) -> Iterator
             # Who held the seven stays secret, so that window's end names no latecomer.
             is_late &= not event.HasField("play_began")
             yield sentence + Text(" (Time ran out.)", "yellow") if is_late else sentence
+
+
+def house_rules(rules: Rules) -> Iterator[Text]:
+    """Every house rule that matters at this table, with the unusual ones marked."""
+    for option in rules.terms.options:
+        if rules.seats in option.seats:
+            value = getattr(rules, option.name)
+            line = Text(f"{option.title}: {option.choices[value]}.")
+            if value != option.default:
+                line.append(f" (Usually: {option.choices[option.default]}.)", "yellow")
+            yield line
 
 
 def run_name(call: RunCall) -> str:
@@ -78,6 +90,8 @@ def _sentence(event: TableEvent, position: Position) -> Text | None:
             return Text.assemble(
                 f"{names[chosen.seat]} made ", suit_text(chosen.suit - 1), " trump."
             )
+        case "cards_drawn" if event.cards_drawn.HasField("exchanged_with"):
+            return Text(f"{names[event.cards_drawn.exchanged_with]} got the upcard.")
         case "seven_swapped":
             return Text(f"{names[event.seven_swapped.seat]} swapped the seven for the upcard.")
         case "card_played":
@@ -122,10 +136,14 @@ def _deal_scored(line: ScoreLine, position: Position) -> Text:
     for name, score in zip(sides, line.seats, strict=False):
         parts.append(f"{name} {score.change:+}" + " (ski)" * score.ski)
     text = Text(f"Scores: {', '.join(parts)}.", "cyan")
-    if position.rules.game is Game.DEBERC and line.declarer is not None:
+    if line.declarer is not None:
         declarers, points = sides[line.declarer % len(sides)], line.seats[line.declarer].points
         if line.outcome is Outcome.BIDE:
             text.append(f" A bide: {declarers} made only {points}.")
+            if cost := bide_cost(position.rules, line):
+                text.append(f" Bide {line.seats[line.declarer].bides} costs {cost}.")
         elif line.outcome is Outcome.HANGING:
             text.append(f" A hanging bide: {line.pot} in the pot.")
+        elif line.outcome is Outcome.SCORED and position.rules.winner_takes_all:
+            text.append(f" {declarers} made the most, and took all the points.")
     return text

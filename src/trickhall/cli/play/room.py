@@ -9,7 +9,7 @@ from rich.text import Text
 
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.lobby.v1 import room_pb2
-from trickhall.cli.naming import describe_rules
+from trickhall.cli.naming import describe_game, describe_rules
 from trickhall.cli.text import printable
 from trickhall.client import Assignment, Client, Refusal, Room
 from trickhall.client.waiting import own_seat
@@ -17,6 +17,7 @@ from trickhall.errors import TrickhallError
 from trickhall.wire.setup import DURATIONS
 from trickhall.wire.values import decode_rules
 
+from .narration import house_rules
 from .terminal import Frame, Terminal, first_of
 from .typed import TypedCommands
 
@@ -49,6 +50,7 @@ class WaitingRoom:
         self.commands = TypedCommands(terminal, "leave the table")
         self.commands.add("start", "begin, with bots in the empty seats (host)", self._start)
         self.commands.add("ready", "agree to play on the terms shown", self._agree, "again", "yes")
+        self.commands.add("rules", "tell this table's house rules", self._tell_rules)
         self.commands.add("sit SEAT", "move to an empty seat", self._sit, "seat")
         self.commands.add(
             "bot SEAT [LEVEL]", "seat an easy, normal or expert bot (host)", self._bot
@@ -142,7 +144,7 @@ class WaitingRoom:
         if rules.sides < rules.seats:
             lines += [Text(), Text("Seats 1 and 3 play against seats 2 and 4.", "dim")]
         return Frame(
-            Text(describe_rules(rules), "bold"),
+            Text(describe_game(rules), "bold"),
             Padding(Group(*lines), 1),
             Text(f" {self._status()}"),
             "start · bot SEAT · kick SEAT · " * self._is_host + "sit SEAT · help · quit",
@@ -160,6 +162,10 @@ class WaitingRoom:
 
     async def _agree(self, _: str) -> None:
         await self._client.agree(self._room)
+
+    async def _tell_rules(self, _: str) -> None:
+        for line in house_rules(decode_rules(self._room.rules)):
+            self._terminal.say(line)
 
     async def _sit(self, seat: str) -> None:
         request = room_pb2.TakeSeatRequest(

@@ -12,7 +12,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from trickhall.api.table.v1.view_pb2 import Update
-from trickhall.cli.naming import describe_rules
+from trickhall.cli.naming import describe_game, differences
 from trickhall.client.match_stream import MatchStream
 from trickhall.errors import TrickhallError
 from trickhall.rules import Move
@@ -22,7 +22,7 @@ from trickhall.wire.values import decode_trick, encode_move
 from . import board, prompts
 from .cards import cards_text
 from .leaving import Leaving
-from .narration import narrate
+from .narration import house_rules, narrate
 from .position import Position
 from .reading import NotUnderstood, as_typed, menu, read_move
 from .terminal import Frame, Terminal, first_of
@@ -58,6 +58,7 @@ class Sitting:
             terminal, quitting if seated else "stop watching", HOW_TO_MOVE * seated
         )
         self.commands.add("sheet", "show the score sheet", self.show_sheet, "score", "scores")
+        self.commands.add("rules", "tell this table's house rules", self._tell_rules)
         self.commands.add("last", "tell the last trick", self._tell_last_trick)
         self.commands.add(
             "look", "tell the hand, the trick and whose turn it is", self._look, "hand"
@@ -80,7 +81,9 @@ class Sitting:
         terminal.draw = sitting._frame
         position = sitting.position
         sides = ", ".join(position.side_names)
-        terminal.say(f"{describe_rules(position.rules)}: {sides}. Type help for help.", "dim")
+        terminal.say(f"{describe_game(position.rules)}: {sides}. Type help for help.", "dim")
+        if unusual := differences(position.rules):
+            terminal.say(f"House rules: {', '.join(unusual)}.", "yellow")
         if not terminal.has_screen:
             if position.sheet:
                 await sitting.show_sheet()
@@ -243,6 +246,10 @@ class Sitting:
 
     async def _look(self, _: str) -> None:
         self._tell_situation()
+
+    async def _tell_rules(self, _: str) -> None:
+        for line in house_rules(self.position.rules):
+            self.terminal.say(line)
 
     async def _tell_last_trick(self, _: str) -> None:
         if not self.position.deal.tricks:

@@ -46,7 +46,7 @@ class MatchmakingServiceStub:
     """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
     the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
-    INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
+    INVALID_ARGUMENT, NOT_RATED: `ListGames` does not mark the seats or a house rule as rated.
     FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
     FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
     FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
@@ -85,7 +85,7 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
     the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
-    INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
+    INVALID_ARGUMENT, NOT_RATED: `ListGames` does not mark the seats or a house rule as rated.
     FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
     FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
     FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
@@ -127,7 +127,7 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         """Queues the caller. A player has one booking: queueing again changes it, and keeps its place in
         the line if the table asked for is the same. Safe to retry with the same `request_id`.
 
-        INVALID_ARGUMENT, NOT_RATED: rated tables use the default house rules, and Trick Call four seats.
+        INVALID_ARGUMENT, NOT_RATED: `ListGames` does not mark the seats or a house rule as rated.
         FAILED_PRECONDITION, NO_PARTNERSHIPS: only four-seat Deberc is played with a partner.
         FAILED_PRECONDITION, NOT_FRIENDS: the partner must be a friend.
         FAILED_PRECONDITION, ALREADY_PLAYING: the caller is in a timed match, or in one from this
