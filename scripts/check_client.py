@@ -20,6 +20,7 @@ from install_node import install_packages
 
 from trickhall.cli.local.programs import MissingProgram
 from trickhall.wire.public import public_rpcs
+from trickhall.wire.terms import game_terms
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "services/web/static"
@@ -75,9 +76,17 @@ def write_types() -> None:
     TYPES.write_text("\n".join(["declare namespace Api {", *lines, "}\n"]))
 
 
+def described_texts() -> Iterator[str]:
+    """What `ListGames` says in English, and the client translates."""
+    for game in game_terms():
+        yield from (game.title, *(preset.title for preset in game.presets))
+        for rule in game.house_rules:
+            yield from (rule.title, rule.explanation, *(choice.label for choice in rule.choices))
+
+
 def translation_problems() -> Iterator[str]:
     code = "".join(path.read_text() for path in FOLDER.rglob("*.js"))
-    used = set(re.findall(r'\bt\(\s*"([^"]+)"', code))
+    used = set(re.findall(r'\bt\(\s*"([^"]+)"', code)) | set(described_texts())
     for path in sorted(FOLDER.glob("locales/*.json")):
         texts = json.loads(path.read_text())
         yield from (f"{path.name} lacks: {text}" for text in sorted(used - texts.keys()))

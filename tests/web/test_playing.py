@@ -118,13 +118,13 @@ async def test_a_ranked_rematch_asks_for_the_same_company(visit):
 
 
 async def test_the_table_is_laid_while_the_match_is_made_and_cleared_if_it_is_refused(visit):
-    me = await visit(saved=QUICK | {"rules": {"GAME_DEBERC": {"seats": 5}}})
+    me = await visit()
     asked = asyncio.Queue()
     await me.page.route("**/PlaySolo", asked.put)
 
     await play_the_bots(me, "Deberc")
     await expect(me.page.locator(".board[aria-busy]")).to_be_visible()
-    await (await asked.get()).continue_()
+    await (await asked.get()).continue_(post_data={"rules": {"game": "GAME_DEBERC", "seats": 5}})
     await expect(me.page.get_by_role("alert")).to_contain_text("seats")
 
     await play_the_bots(me, "Trick Call")

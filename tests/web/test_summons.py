@@ -34,9 +34,8 @@ async def test_a_guest_agrees_to_new_terms_and_is_called_from_anywhere(visit, si
         )
         await host.rooms.UpdateRoom(change)
         await expect(guest.page.get_by_role("alert")).to_contain_text("changed the terms")
-        await expect(guest.page.locator(".room header")).to_contain_text(
-            "To 1001 · 90 s · Always overtrump"
-        )
+        await expect(guest.page.locator(".room header")).to_contain_text("To 1001 · 90 s")
+        await expect(guest.page.get_by_label("House rules")).to_have_text("Always overtrump")
         await guest.button("I'm ready").click()
         await expect(guest.page.get_by_text("Waiting for the host to start")).to_be_visible()
 

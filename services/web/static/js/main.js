@@ -1,11 +1,12 @@
 import { errands } from "./account/errands.js";
 import { watchNotifications } from "./api/notifications.js";
 import { ending, ensureSignedIn, findLogin } from "./api/session.js";
-import { Refusal } from "./api/transport.js";
+import { ignoring, Refusal } from "./api/transport.js";
 import { BOT_FACES } from "./art/bots.js";
 import { allFaces } from "./art/cards.js";
 import { keepReady } from "./art/ready.js";
 import { startMusic } from "./audio/music.js";
+import { learnGames } from "./games/terms.js";
 import { locale, t } from "./i18n.js";
 import { watchForSummons } from "./lobby/summons.js";
 import { startRouting } from "./router.js";
@@ -80,7 +81,9 @@ async function show(name, id, left) {
  */
 async function build(name, id, left) {
   const identify = WAYS_IN.includes(name) ? findLogin : ensureSignedIn;
-  const [screen] = await Promise.all([load(name), identify()]);
+  // A match goes on while the lobby is away.
+  const games = name === "match" ? learnGames().catch(ignoring()) : learnGames();
+  const [screen] = await Promise.all([load(name), identify(), games]);
   const needsLogin = !["link", "rules"].includes(name);
   return (ending.value && needsLogin ? await load("sign-in") : screen)(id, left);
 }

@@ -1,104 +1,90 @@
-/** The dialogs in which a table's rules are chosen. The last choice for each game is kept. */
+/** The dialog in which a table's terms are chosen. A choice is kept once it has been played. */
 
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
 import { newId } from "../api/transport.js";
+import { hasPartners } from "../games/drawings.js";
+import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { go } from "../router.js";
-import { Saved } from "../store.js";
+import { Saved, Store } from "../store.js";
 import { choice, form, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { BOT_LEVELS, GAMES, hasPartners, isDeberc, TARGETS } from "../ui/words.js";
+import { BOT_LEVELS } from "../ui/words.js";
+import { playable, rulesFields } from "./rules-form.js";
 import { joinQueue, playSolo } from "./seats.js";
+
+const CLOCKS = [10, 20, 45, 120];
 
 export const botLevel = new Saved(
   "bot-level",
   /** @type {Api.game.BotLevel} */ ("BOT_LEVEL_NORMAL"),
 );
+/** By game. */
 export const chosenRules = new Saved("rules", /** @type {Record<string, Api.game.Rules>} */ ({}));
+/** By game. */
+const rankedWishes = new Saved(
+  "ranked",
+  /** @type {Record<string, Omit<Api.lobby.JoinQueueRequest, "requestId"> | undefined>} */ ({}),
+);
 
-/**
- * @param {Api.game.Game} game
- * @returns {Api.game.Rules}
- */
-export function rulesFor(game) {
-  const usual = { game, seats: 4, partners: true, forcedDealer: false, alwaysOvertrump: false };
-  const chosen = /** @type {Partial<Api.game.Rules>} */ (chosenRules.value[game]);
-  return { ...usual, target: "TARGET_501", ...chosen };
-}
+/** @param {Api.game.Game} game */
+export const rulesFor = (game) => playable(game, chosenRules.value[game] ?? {});
 
 /** @param {Api.game.Rules} rules */
 const keep = (rules) => chosenRules.set({ ...chosenRules.value, [rules.game]: rules });
 
-/** @param {Api.game.Rules} rules Changed in place, as by `houseRules`. */
-function tableFields(rules) {
-  const counts = [2, 3, 4].map((count) => /** @type {const} */ ([count, count]));
-  return [
-    choice(t("Players"), counts, rules.seats, (seats) => (rules.seats = seats)),
-    isDeberc(rules) &&
-      choice(t("Length"), TARGETS, rules.target, (target) => (rules.target = target)),
-  ];
-}
-
-/** @param {Api.game.Rules} rules */
-function houseRules(rules) {
-  if (!isDeberc(rules)) return null;
-  return h(
-    "details",
-    h("summary", t("House rules")),
-    toggle(
-      t("Four players form two pairs"),
-      rules.partners !== false,
-      (on) => (rules.partners = on),
-    ),
-    toggle(
-      t("The dealer must choose trump"),
-      rules.forcedDealer,
-      (on) => (rules.forcedDealer = on),
-    ),
-    toggle(t("Always overtrump"), rules.alwaysOvertrump, (on) => (rules.alwaysOvertrump = on)),
-  );
-}
+/**
+ * @param {string} title
+ * @param {import("../ui/dom.js").Child} fields
+ * @param {string} action
+ * @param {() => unknown} submit
+ */
+const termsDialog = (title, fields, action, submit) =>
+  openDialog(title, form(fields, action, submit, "stack terms"));
 
 /** @param {Api.game.Game} game */
 export function chooseSolo(game) {
-  const rules = rulesFor(game);
-  const level = choice(t("Bots"), BOT_LEVELS, botLevel.value, (value) => botLevel.set(value));
-  const start = () => {
-    keep(rules);
-    return playSolo(rules, botLevel.value);
-  };
-  openDialog(GAMES[game], form([tableFields(rules), level, houseRules(rules)], t("Deal"), start));
+  const draft = new Store(rulesFor(game));
+  let level = botLevel.value;
+  const bots = choice(t("Bots"), BOT_LEVELS, level, (chosen) => (level = chosen));
+  termsDialog(titleOf({ game }), rulesFields(draft, bots), t("Deal"), () => {
+    keep(draft.value);
+    botLevel.set(level);
+    return playSolo(draft.value, level);
+  });
 }
 
 /** @param {Api.game.Game} game */
 export function chooseRanked(game) {
-  const rules = { ...rulesFor(game), partners: true, forcedDealer: false, alwaysOvertrump: false };
-  if (!isDeberc(rules)) rules.seats = 4;
-  let declineBots = false;
+  const last = rankedWishes.value[game];
+  const draft = new Store(playable(game, last?.rules ?? rulesFor(game), true));
+  let declineBots = last?.declineBots ?? false;
   const friends = contacts.value.friends.filter((friend) => friend.online);
   const partner = h(
     "select",
     h("option", { value: "" }, t("Anyone")),
-    friends.map(({ profile }) => h("option", { value: profile.playerId }, profile.name)),
+    friends.map(({ profile: { playerId, name } }) =>
+      h("option", { value: playerId, selected: playerId === last?.partnerId || null }, name),
+    ),
   );
   const partnerField = h("label.field", h("span", t("Partner")), partner);
+  draft.watch((rules) => (partnerField.hidden = !hasPartners(rules) || !friends.length));
+  const company = [
+    partnerField,
+    toggle(t("Let bots fill the table after a wait"), !declineBots, (on) => (declineBots = !on)),
+  ];
   const fields = [
     h("p.quiet", t("Play people of your own strength, and climb the rankings.")),
-    isDeberc(rules) && tableFields(rules),
-    partnerField,
-    toggle(t("Let bots fill the table after a wait"), true, (on) => (declineBots = !on)),
+    ...rulesFields(draft, company, true),
   ];
-  const queue = () =>
-    joinQueue({ rules, declineBots, partnerId: hasPartners(rules) ? partner.value : "" });
-  const dialog = openDialog(
-    `${GAMES[game]} · ${t("Ranked")}`,
-    form(fields, t("Find a match"), queue),
-  );
-  const offerPartner = () => (partnerField.hidden = !hasPartners(rules) || !friends.length);
-  dialog.addEventListener("change", offerPartner);
-  offerPartner();
+  termsDialog(`${titleOf({ game })} · ${t("Ranked")}`, fields, t("Find a match"), () => {
+    const rules = draft.value;
+    const wish = { rules, declineBots, partnerId: hasPartners(rules) ? partner.value : "" };
+    rankedWishes.set({ ...rankedWishes.value, [game]: wish });
+    return joinQueue(wish);
+  });
 }
 
 /** @param {Api.game.Game} game */
@@ -109,29 +95,21 @@ export async function openRoom(game) {
 
 /** @param {Api.lobby.Room} room */
 export function changeRoom(room) {
-  const rules = { ...room.rules };
-  const change = {
-    roomId: room.roomId,
-    rules,
-    settings: { ...room.settings },
-    public: room.public,
-  };
-  const clocks = [10, 20, 45, 120].map((n) => /** @type {const} */ ([`${n}s`, t("{n} s", { n })]));
-  const fields = [
-    tableFields(rules),
-    choice(t("Time for a move"), clocks, change.settings.turnClock, (value) => {
-      change.settings.turnClock = value;
-    }),
+  const draft = new Store(playable(room.rules.game, room.rules));
+  const change = { roomId: room.roomId, settings: { ...room.settings }, public: room.public };
+  const { settings } = change;
+  const clocks = CLOCKS.map((n) => /** @type {const} */ ([`${n}s`, t("{n} s", { n })]));
+  const others = [
+    choice(t("Time for a move"), clocks, settings.turnClock, (n) => (settings.turnClock = n)),
     toggle(t("List it among the open tables"), room.public, (on) => (change.public = on)),
-    toggle(t("Let others watch"), room.settings.allowSpectators, (on) => {
-      change.settings.allowSpectators = on;
+    toggle(t("Let others watch"), settings.allowSpectators, (on) => {
+      settings.allowSpectators = on;
     }),
-    houseRules(rules),
   ];
   const save = async () => {
-    await call("lobby.RoomService/UpdateRoom", change);
-    keep(rules);
+    await call("lobby.RoomService/UpdateRoom", { ...change, rules: draft.value });
+    keep(draft.value);
     dialog.close();
   };
-  const dialog = openDialog(t("Table options"), form(fields, t("Save"), save));
+  const dialog = termsDialog(t("Table options"), rulesFields(draft, others), t("Save"), save);
 }

@@ -4,12 +4,13 @@ import { call } from "../api/calls.js";
 import { invitations, matches, queueStatus } from "../api/notifications.js";
 import { ignoring } from "../api/transport.js";
 import { playSound } from "../audio/effects.js";
+import { describeRules } from "../games/describing.js";
+import { learnGames, titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { currentRoute, go, redirect } from "../router.js";
 import { button, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
-import { GAMES } from "../ui/words.js";
 import { isLive, joinQueue, knownSeat, ownSeat, remember } from "./seats.js";
 
 export const CALLED_OFF = t(
@@ -33,15 +34,16 @@ export function watchForSummons() {
 function watchInvitations() {
   /** @type {Set<string>} */
   let invited = new Set();
-  invitations.watch((all) => {
+  invitations.watch(async (all) => {
     /** @param {Api.lobby.Invitation} invitation */
     const key = ({ roomId, sender }) => `${roomId} ${sender.playerId}`;
     const fresh = all.find((invitation) => !invited.has(key(invitation)));
     invited = new Set(all.map(key));
     if (!fresh || !currentRoute().name) return;
-    const words = { name: fresh.sender.name, game: GAMES[fresh.rules.game] };
+    await learnGames();
+    const game = `${titleOf(fresh.rules)} · ${describeRules(fresh.rules)}`;
     const join = button(t("Join"), () => accept(fresh), { class: "primary small" });
-    toast(t("{name} invites you: {game}", words), join);
+    toast(t("{name} invites you: {game}", { name: fresh.sender.name, game }), join);
     playSound("message");
   });
 }

@@ -1,6 +1,7 @@
 /** Repeats a match's shuffles from its revealed seed, as docs/rules.md specifies them. */
 
 import { RANK_LETTERS, SUIT_LETTERS } from "../art/cards.js";
+import { drawingOf } from "../games/drawings.js";
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
 async function sha256(bytes) {
@@ -30,8 +31,7 @@ async function shuffledDeck(seed, number, lowestRank) {
  * @param {Api.events.DealStarted} deal
  */
 async function cameFromSeed(seed, rules, { number, hands, upcard, draws, bottom }) {
-  const lowestRank = rules.game === "GAME_DEBERC" ? 0 : 8 - 2 * rules.seats;
-  const deck = await shuffledDeck(seed, number, lowestRank);
+  const deck = await shuffledDeck(seed, number, drawingOf(rules).lowestRank(rules));
   /** @param {string[]} cards */
   const comeNext = (cards) => deck.splice(0, cards.length).every((card) => cards.includes(card));
   return (

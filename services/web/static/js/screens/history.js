@@ -1,12 +1,14 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
+import { describeRules } from "../games/describing.js";
+import { titleOf } from "../games/terms.js";
 import { dateAndTime, figure, t } from "../i18n.js";
 import { describeEnding, describeFate, describeVoid } from "../table/verdict.js";
 import { notice, pagedList } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf } from "../ui/person.js";
-import { GAMES, MODES } from "../ui/words.js";
+import { MODES } from "../ui/words.js";
 
 /** @type {import("../router.js").Screen} */
 export async function history(id) {
@@ -48,8 +50,9 @@ function matchRow(match, playerId) {
     h("span.tile.wide-only", { "data-game": setup.rules.game }, icon("cards")),
     h(
       "div.grow",
-      h("b", GAMES[setup.rules.game]),
+      h("b", titleOf(setup.rules)),
       h("small", `${MODES[setup.mode]} · ${dateAndTime(endedAt)}`),
+      h("small", describeRules(setup.rules)),
       remark && h("small.fate", remark),
     ),
     h("span.faces.wide-only", others),

@@ -3,8 +3,18 @@ import { call } from "../api/calls.js";
 import { contacts, invitations, matches, queueStatus } from "../api/notifications.js";
 import { ignoring } from "../api/transport.js";
 import { cardImage } from "../art/cards.js";
+import { describeRules, describeTable, houseRuleChips } from "../games/describing.js";
+import { drawingOf } from "../games/drawings.js";
+import { games, titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
-import { botLevel, chooseRanked, chooseSolo, openRoom, rulesFor } from "../lobby/options.js";
+import {
+  botLevel,
+  chooseRanked,
+  chooseSolo,
+  chosenRules,
+  openRoom,
+  rulesFor,
+} from "../lobby/options.js";
 import { isLive, playSolo, remember } from "../lobby/seats.js";
 import { accept, decline } from "../lobby/summons.js";
 import { go } from "../router.js";
@@ -12,7 +22,7 @@ import { button, form, iconButton, panel } from "../ui/controls.js";
 import { h, redraw, set } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { personRow } from "../ui/person.js";
-import { BOT_LEVELS, describeRules, GAMES, labelOf, MODES } from "../ui/words.js";
+import { BOT_LEVELS, labelOf, MODES } from "../ui/words.js";
 
 const OPEN_TABLES_EVERY_MS = 5000;
 const MATCHES_SHOWN = 4;
@@ -29,40 +39,35 @@ export function home(_, left) {
       h("p", t("Two classic trick-taking games. No sign-up needed."), " ", signIn),
     ),
     waitingForYou(left),
-    h(
-      "div.games",
-      gameCard(
-        "GAME_TRICK_CALL",
-        t("Say how many tricks you will take. Then take exactly that many."),
-        ["CARD_TS", "CARD_QD", "CARD_AH"],
-      ),
-      gameCard("GAME_DEBERC", t("Choose trump, call your runs and bella, and race to 501."), [
-        "CARD_JC",
-        "CARD_QH",
-        "CARD_KS",
-      ]),
-    ),
+    gameCards(left),
     h("div.columns", openTables(left), friendsOnline(left)),
   );
 }
 
-/**
- * @param {Api.game.Game} game
- * @param {string} pitch
- * @param {Api.game.Card[]} cards
- */
-function gameCard(game, pitch, cards) {
+/** @param {AbortSignal} left */
+function gameCards(left) {
+  const cards = h("div.games");
+  // Another tab may choose other rules.
+  const draw = () => redraw(cards, games().map(gameCard));
+  for (const store of [chosenRules, botLevel]) store.watch(draw, left);
+  return cards;
+}
+
+/** @param {Api.game.GameTerms} terms */
+function gameCard({ game }) {
   const rules = rulesFor(game);
+  const { cover, pitch } = drawingOf(rules);
   const solo = h(
     "span",
     t("Play the bots"),
-    h("small", `${describeRules(rules)} · ${labelOf(BOT_LEVELS, botLevel.value)}`),
+    h("small", `${describeTable(rules)} · ${labelOf(BOT_LEVELS, botLevel.value)}`),
   );
-  const art = cards.map((card, index) => cardImage(card, { alt: "", "--index": index }));
+  const art = cover.map((card, index) => cardImage(card, { alt: "", "--index": index }));
   return h(
     "section.game",
-    { "data-game": game, "aria-label": GAMES[game] },
-    h("div.pitch", h("div", h("h2", GAMES[game]), h("p", pitch)), h("div.art", art)),
+    { "data-game": game, "aria-label": titleOf(rules) },
+    h("div.pitch", h("div", h("h2", titleOf(rules)), h("p", pitch)), h("div.art", art)),
+    houseRuleChips(rules),
     h(
       "div.ways",
       button([icon("play"), solo], () => playSolo(rules, botLevel.value), { class: "primary big" }),
@@ -89,7 +94,7 @@ function waitingForYou(left) {
     h(
       "li.row",
       h("span.tile", { "data-game": rules.game }, icon("cards")),
-      h("div.grow", h("b", GAMES[rules.game]), h("small", `${detail} · ${describeRules(rules)}`)),
+      h("div.grow", h("b", titleOf(rules)), h("small", `${detail} · ${describeRules(rules)}`)),
       button(t("Continue"), () => go(path()), { class: "small primary" }),
     );
   const draw = () => {
@@ -121,7 +126,7 @@ function invitationRow(invitation) {
   const { sender, rules, roomId } = invitation;
   return personRow(
     sender.playerId,
-    `${t("Invitation")}: ${GAMES[rules.game]} · ${describeRules(rules)}`,
+    `${t("Invitation")}: ${titleOf(rules)} · ${describeRules(rules)}`,
     button(t("Join"), () => accept(invitation), { class: "small primary" }),
     roomId && iconButton("close", t("Decline"), () => decline(invitation)),
   );
@@ -161,7 +166,7 @@ function openTableRow({ hostId, rules, seats, code }) {
   const taken = seats.filter((seat) => seat.occupant).length;
   return personRow(
     hostId,
-    `${GAMES[rules.game]} · ${describeRules(rules)}`,
+    `${titleOf(rules)} · ${describeRules(rules)}`,
     h("span.chip", icon("people"), `${taken}/${seats.length}`),
     h("a.button.small", { href: `#/join/${code}` }, t("Join")),
   );

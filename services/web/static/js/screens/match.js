@@ -1,4 +1,5 @@
 import { MatchLink } from "../api/match-link.js";
+import { houseRuleChips } from "../games/describing.js";
 import { t } from "../i18n.js";
 import { findSeat, takeRequested } from "../lobby/seats.js";
 import { currentRoute, readdress, redirect, showAgain } from "../router.js";
@@ -15,7 +16,6 @@ import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { explain } from "../ui/refusals.js";
 import { linkToShare } from "../ui/sharing.js";
-import { isDeberc, labelOf, TARGETS } from "../ui/words.js";
 
 /** @typedef {{board: HTMLElement, layout: TableLayout}} Table */
 
@@ -102,15 +102,12 @@ function furnish(layout, game, roomId, left) {
     layout.addTool(iconButton("eye", t("Link for spectators"), () => offerToWatch(setup)));
   }
   layout.addTool(lastTrick);
-  layout.addSection("sheet", t("Score sheet"), sheet);
-  const length = isDeberc(setup.rules) && labelOf(TARGETS, setup.rules.target);
+  layout.addSection("sheet", t("Score sheet"), [houseRuleChips(setup.rules), sheet]);
   let linesShown = -1;
   game.view.watch((view) => {
     hint.disabled = !view.turn.legal.length;
     lastTrick.disabled = !view.taken.tricks.length;
-    const deal = t("Deal {n}", { n: view.deal.number + 1 });
-    const facts = [!playing && t("Watching"), deal, length];
-    layout.subtitle.textContent = facts.filter(Boolean).join(" · ");
+    layout.showProgress(view, !playing && t("Watching"));
     if (view.sheet.length === linesShown) return;
     linesShown = view.sheet.length;
     fill(sheet, scoreSheet(view));

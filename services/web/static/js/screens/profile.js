@@ -5,7 +5,9 @@ import { call } from "../api/calls.js";
 import { profileOf } from "../api/people.js";
 import { myId } from "../api/session.js";
 import { ignoring } from "../api/transport.js";
-import { locale, t } from "../i18n.js";
+import { drawingOf } from "../games/drawings.js";
+import { titleOf } from "../games/terms.js";
+import { t } from "../i18n.js";
 import { playerActions } from "../lobby/player-actions.js";
 import { achievementBadge, ladderRating, levelMeter } from "../ui/career.js";
 import { button, iconButton, notice, panel } from "../ui/controls.js";
@@ -13,7 +15,6 @@ import { fill, h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf, nameText } from "../ui/person.js";
 import { explain } from "../ui/refusals.js";
-import { GAMES, isDeberc } from "../ui/words.js";
 
 /** @type {import("../router.js").Screen} */
 export function profile(id, left) {
@@ -102,22 +103,13 @@ function accountLinks(left) {
  * @param {Api.ranking.Rating[]} ratings
  */
 function gamePanel(figures, ratings) {
-  const accuracy = figures.bidAccuracy.toLocaleString(locale, { style: "percent" });
-  const particular = isDeberc(figures)
-    ? [
-        [t("Bides"), figures.bides],
-        [t("Bellas"), figures.bellas],
-      ]
-    : [
-        [t("Exact bids"), accuracy],
-        [t("Tricks"), figures.tricks],
-      ];
+  const particular = drawingOf(figures).figures(figures);
   const numbers = [[t("Matches"), figures.matches], [t("Wins"), figures.wins], ...particular];
   const ladders = ratings.filter(({ ladder }) => ladder.game === figures.game).map(ladderRating);
   return h(
     "section.game",
     { "data-game": figures.game },
-    h("h2", GAMES[figures.game]),
+    h("h2", titleOf(figures)),
     h(
       "dl.figures",
       numbers.map(([label, value]) => h("div", h("dt", label), h("dd", value))),

@@ -1,12 +1,13 @@
 import { call, follow } from "../api/calls.js";
 import { cardBack } from "../art/cards.js";
+import { describeRules } from "../games/describing.js";
+import { titleOf } from "../games/terms.js";
 import { locale, t } from "../i18n.js";
 import { isLive, joinQueue, lastWish, remember } from "../lobby/seats.js";
 import { CALLED_OFF } from "../lobby/summons.js";
 import { redirect } from "../router.js";
 import { button } from "../ui/controls.js";
 import { fill, h, range } from "../ui/dom.js";
-import { describeRules, GAMES } from "../ui/words.js";
 
 /** @type {Record<string, string>} */
 const WAIT_REASONS = {
@@ -91,7 +92,7 @@ function searchCard(cancel) {
     /** @param {Api.lobby.QueueStatus} status */
     show(status) {
       element.dataset.game = status.rules.game;
-      rules.textContent = `${GAMES[status.rules.game]} · ${describeRules(status.rules)}`;
+      rules.textContent = `${titleOf(status.rules)} · ${describeRules(status.rules)}`;
       sentBack.hidden = !status.calledOffMatchId;
       why.textContent =
         WAIT_REASONS[status.waitReason] ?? t("Looking for players of your strength.");

@@ -1,11 +1,12 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
+import { hasPartners } from "../games/drawings.js";
+import { gameChoices, termsOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { rankNeeds } from "../ui/career.js";
 import { choice, notice, pagedList } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { personRow } from "../ui/person.js";
-import { GAMES, isDeberc } from "../ui/words.js";
 
 /** @type {[Api.ranking.Period, string][]} */
 const PERIODS = [
@@ -19,26 +20,26 @@ const VIEWS = [
   ["VIEW_AROUND_ME", t("Around me")],
   ["VIEW_FRIENDS", t("Friends")],
 ];
-const GAME_CHOICES = /** @type {[Api.game.Game, string][]} */ (Object.entries(GAMES));
-/** @type {[number, string][]} */
-const SEATS = [
-  [2, "2"],
-  [3, "3"],
-  [4, t("2 against 2")],
-];
 
 /** @type {import("../router.js").Screen} */
 export async function rankings() {
-  const wish = { game: GAME_CHOICES[0][0], seats: 4, period: PERIODS[0][0], view: VIEWS[0][0] };
+  const games = gameChoices();
+  const wish = { game: games[0][0], seats: 4, period: PERIODS[0][0], view: VIEWS[0][0] };
   const list = h("section.panel.ladder");
-  const seats = choice(t("Players"), SEATS, wish.seats, (seats) => show({ seats }));
+  const seats = h("div");
   let latest = 0;
 
   /** @param {Partial<typeof wish>} change */
   async function show(change) {
     const { game, period, view } = Object.assign(wish, change);
-    const ladder = { game, seats: isDeberc(wish) ? wish.seats : 4 };
-    seats.hidden = !isDeberc(wish);
+    const sizes = termsOf(wish).ratedSeats;
+    const ladder = { game, seats: sizes.includes(wish.seats) ? wish.seats : Math.max(...sizes) };
+    seats.hidden = sizes.length < 2;
+    if (!change.seats)
+      fill(
+        seats,
+        sizeChoice(ladder, (seats) => show({ seats })),
+      );
     const asked = ++latest;
     const content = await pagedList(
       async (pageToken) => {
@@ -61,7 +62,7 @@ export async function rankings() {
   await show({});
   const filters = h(
     "div.filters",
-    choice(t("Game"), GAME_CHOICES, wish.game, (game) => show({ game })),
+    choice(t("Game"), games, wish.game, (game) => show({ game })),
     seats,
     choice(t("Period"), PERIODS, wish.period, (period) => show({ period })),
     choice(t("Show"), VIEWS, wish.view, (view) => show({ view })),
@@ -73,6 +74,18 @@ export async function rankings() {
     ),
   );
   return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote);
+}
+
+/**
+ * @param {Api.ranking.Ladder} ladder
+ * @param {(seats: number) => void} choose
+ */
+function sizeChoice({ game, seats }, choose) {
+  const sizes = termsOf({ game }).ratedSeats.map((size) => {
+    const inPairs = hasPartners(/** @type {Api.game.Rules} */ ({ game, seats: size }));
+    return /** @type {const} */ ([size, inPairs ? t("2 against 2") : size]);
+  });
+  return choice(t("Players"), sizes, seats, choose);
 }
 
 /** @param {Api.ranking.LeaderboardEntry} entry */

@@ -1,5 +1,6 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
+import { houseRuleChips } from "../games/describing.js";
 import { t } from "../i18n.js";
 import { showFairness } from "../replay/fairness-dialog.js";
 import { framesOf } from "../replay/frames.js";
@@ -35,7 +36,8 @@ export async function replay(matchId, left) {
   layout.column.append(player.element);
   layout.addTool(iconButton("shield", t("Were the deals fair?"), () => showFairness(first.table)));
   const sheet = scoreSheet(frames[frames.length - 1].view);
-  layout.addSection("sheet", t("Score sheet"), h("div.scrolls", { tabindex: 0 }, sheet));
+  const scrolled = h("div.scrolls", { tabindex: 0 }, sheet);
+  layout.addSection("sheet", t("Score sheet"), [houseRuleChips(setup.rules), scrolled]);
   const remarks = [describeVoid(match), describeEnding(match.summary)];
   const verdict = h(
     "div.scrolls.stack",
@@ -56,7 +58,7 @@ export async function replay(matchId, left) {
   player.position.watch((position) => {
     const { view, hands, events } = frames[position];
     stage.show(view, hands);
-    layout.subtitle.textContent = `${t("Replay")} · ${t("Deal {n}", { n: view.deal.number + 1 })}`;
+    layout.showProgress(view, t("Replay"));
     sheet.querySelectorAll("tbody tr").forEach((line, number) => {
       const current = number === view.deal.number;
       if (current && line.ariaCurrent === "false") line.scrollIntoView({ block: "center" });

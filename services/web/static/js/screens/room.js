@@ -1,6 +1,9 @@
 import { call, follow } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
 import { myId } from "../api/session.js";
+import { describeTable, houseRuleChips } from "../games/describing.js";
+import { hasPartners } from "../games/drawings.js";
+import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { botLevel, changeRoom } from "../lobby/options.js";
 import { isLive, ownSeat, remember } from "../lobby/seats.js";
@@ -11,8 +14,9 @@ import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf, personRow } from "../ui/person.js";
+import { howToPlay } from "../ui/rules.js";
 import { linkToShare } from "../ui/sharing.js";
-import { BOT_LEVELS, describeRules, GAMES, hasPartners, labelOf, MODES } from "../ui/words.js";
+import { BOT_LEVELS, labelOf, MODES } from "../ui/words.js";
 
 const USUAL_SEVEN_SECONDS = 3;
 const USUAL_BOT_SECONDS = 0.8;
@@ -50,6 +54,7 @@ export async function room(roomId, left) {
     redraw(
       table,
       heading(room),
+      houseRuleChips(room.rules),
       lapse && h("p.pill.gold", { role: "alert" }, lapse),
       h(
         "ul.chairs",
@@ -95,17 +100,16 @@ function heading(room) {
   const pace = Number.parseFloat(settings.botPace);
   const facts = [
     MODES[room.public ? "MODE_PUBLIC" : "MODE_PRIVATE"],
-    describeRules(rules),
+    describeTable(rules),
     t("{n} s", { n: Number.parseFloat(settings.turnClock) }),
-    rules.forcedDealer && t("The dealer must choose trump"),
-    rules.alwaysOvertrump && t("Always overtrump"),
     seven !== USUAL_SEVEN_SECONDS && t("{n} s for the seven", { n: seven }),
     pace !== USUAL_BOT_SECONDS && t("{n} s for a bot", { n: pace }),
     settings.allowSpectators && t("Open to spectators"),
   ].filter(Boolean);
   return h(
     "header",
-    h("div.grow", h("h1", GAMES[room.rules.game]), h("p", facts.join(" · "))),
+    h("div.grow", h("h1", titleOf(rules)), h("p", facts.join(" · "))),
+    iconButton("book", t("How to play"), () => openDialog(t("How to play"), howToPlay(rules))),
     isHost(room) && iconButton("sliders", t("Table options"), () => changeRoom(room)),
   );
 }

@@ -1,5 +1,6 @@
 /** The frame round a board: a bar above, and a side panel that is a drawer on small screens. */
 
+import { headlineOf, titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { go } from "../router.js";
 import { button, iconButton } from "../ui/controls.js";
@@ -8,7 +9,6 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { howToPlay } from "../ui/rules.js";
 import { openSettings } from "../ui/settings.js";
-import { GAMES } from "../ui/words.js";
 import { focusFirstOffer } from "./keys.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -19,20 +19,20 @@ export class TableLayout {
   /** Each section's button. @type {Map<HTMLElement, HTMLElement>} */
   #openers = new Map();
   #tools = h("div.tools");
+  #subtitle = h("small", t("Deal {n}", { n: 1 }));
 
   /**
    * @param {Api.game.Rules} rules
    * @param {HTMLElement} board
    */
   constructor(rules, board) {
-    this.subtitle = h("small", t("Deal {n}", { n: 1 }));
     const help = t("How to play");
-    const explain = () => openDialog(help, howToPlay(rules.game));
+    const explain = () => openDialog(help, howToPlay(rules));
     const settings = () => openSettings(button([icon("book"), help], explain));
     const bar = h(
       "header.bar",
       iconButton("back", t("Back"), () => this.back()),
-      h("div.grow", h("h1", GAMES[rules.game]), this.subtitle),
+      h("div.grow", h("h1", titleOf(rules)), this.#subtitle),
       this.#tools,
       iconButton("book", help, explain, "wide-only"),
       iconButton("sliders", t("Settings"), settings),
@@ -46,6 +46,17 @@ export class TableLayout {
       focusFirstOffer(board);
     });
     board.addEventListener("click", () => this.closeDrawer());
+  }
+
+  /**
+   * @param {Api.table.View} view
+   * @param {string | false} manner Such as "Watching".
+   */
+  showProgress({ deal, table }, manner) {
+    const n = deal.number + 1;
+    const progress = t("Deal {n}", { n });
+    const facts = [manner, progress, headlineOf(table.setup.rules)];
+    this.#subtitle.textContent = facts.filter(Boolean).join(" · ");
   }
 
   /** @param {HTMLElement} tool */

@@ -71,6 +71,9 @@ export function narrate(event, setup) {
   if (trumpChosen) {
     return t("{name} chooses {suit}.", { ...who(trumpChosen), suit: SUITS[trumpChosen.suit] });
   }
+  if (event.cardsDrawn?.exchangedWith !== undefined) {
+    return t("{name} gets the upcard.", who({ seat: event.cardsDrawn.exchangedWith }));
+  }
   if (event.sevenSwapped) return t("{name} swaps the seven.", who(event.sevenSwapped));
   if (runsShown) return t("{name} shows runs for {n}.", { ...who(runsShown), n: runsShown.points });
   if (event.debercShown) return t("{name} shows seven trumps in a row.", who(event.debercShown));

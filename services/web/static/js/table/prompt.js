@@ -101,7 +101,8 @@ export class Prompt {
       }
       return this.#offer(move, label, move.kind === "MOVE_KIND_SWAP" ? "primary" : "");
     });
-    return h("div.offers", buttons);
+    const isForced = this.#legal.every((move) => move.kind === "MOVE_KIND_TRUMP");
+    return [h("div.offers", buttons), isForced && h("small", t("As dealer you may not pass now."))];
   }
 
   /**

@@ -1,14 +1,11 @@
 /** One player at the table: face, name, score, and what they have said in this deal. */
 
 import { cardBack, cardImage } from "../art/cards.js";
-import { suitSign } from "../art/suits.js";
+import { drawingOf, hasPartners } from "../games/drawings.js";
 import { figure, t } from "../i18n.js";
 import { fill, h, range, set } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf } from "../ui/person.js";
-import { hasPartners, isDeberc } from "../ui/words.js";
-import { describeRun } from "./narration.js";
-import { cardsHeld, speakingOrder } from "./seating.js";
+import { cardsHeld } from "./seating.js";
 
 const BUBBLE_MS = 2400;
 
@@ -63,7 +60,7 @@ export class Seat {
     this.portrait.querySelector(".clock")?.remove();
     this.#dealer.hidden = view.deal.dealer !== seat;
     this.#total.textContent = figure(view.totals[seat]);
-    fill(this.#chips, chips(view, seat));
+    fill(this.#chips, ...chips(view, seat));
 
     const count = view.table.seat === seat ? 0 : cardsHeld(view, seat);
     if (!openHand && count === this.#fan.children.length) return;
@@ -92,49 +89,7 @@ export class Seat {
  * @param {number} seat
  */
 function chips(view, seat) {
-  const own = isDeberc(view.table.setup.rules) ? debercChips(view, seat) : bidChip(view, seat);
+  const own = drawingOf(view.table.setup.rules).chips(view, seat);
   const absence = view.absent.goneSeats.includes(seat) ? t("Gone") : t("Away");
   return [own, view.absent.seats.includes(seat) && h("span.chip", absence)];
-}
-
-/**
- * @param {Api.table.View} view
- * @param {number} seat
- */
-function bidChip(view, seat) {
-  const bid = view.deal.bids[speakingOrder(view, seat)];
-  if (bid === undefined) return null;
-  if (view.deal.phase === "PHASE_BIDDING") return h("span.chip", t("Bid {bid}", { bid }));
-  const taken = view.taken.counts[seat];
-  const standing = taken === bid ? "good" : taken > bid && "bad";
-  const title = t("Tricks taken: {taken}. Bid: {bid}.", { taken, bid });
-  return h(
-    "span.chip",
-    { class: standing, role: "img", title },
-    t("{taken} of {bid}", { taken, bid }),
-  );
-}
-
-/**
- * @param {Api.table.View} view
- * @param {number} seat
- */
-function debercChips(view, seat) {
-  const { deal, taken, totals } = view;
-  const passed =
-    deal.declarer === undefined && speakingOrder(view, seat) < deal.passes % totals.length;
-  const call = deal.runCalls.find((run) => run.seat === seat);
-  const runs = deal.shownRuns
-    ? deal.shownRuns.seat === seat && `+${deal.shownRuns.points}`
-    : call && describeRun(call);
-  const tricks = taken.counts[seat];
-  const title = t("Tricks: {n}", { n: tricks });
-  return [
-    passed && h("span.chip", t("Pass")),
-    deal.declarer === seat &&
-      h("span.chip.light", { title: t("Chose trump") }, suitSign(deal.trump)),
-    tricks > 0 && h("span.chip", { role: "img", title }, icon("cards"), tricks),
-    runs && h("span.chip.gold", runs),
-    deal.bella === seat && h("span.chip.gold", t("Bella")),
-  ];
 }

@@ -1,8 +1,5 @@
 /** Who sits where on the screen, and what can be counted from a view. */
 
-import { range } from "../ui/dom.js";
-import { hasPartners } from "../ui/words.js";
-
 /** Clockwise from the viewer. @type {Record<number, string[]>} */
 const PLACES = {
   2: ["bottom", "top"],
@@ -24,15 +21,6 @@ export const stepsFrom = (seat, from, seats) => (seat - from + seats) % seats;
  * @param {number} seats
  */
 export const placeOf = (seat, viewer, seats) => PLACES[seats][stepsFrom(seat, viewer, seats)];
-
-/**
- * The seats that share each score.
- * @param {Api.game.Rules} rules
- */
-export function sidesOf(rules) {
-  if (hasPartners(rules)) return range(2).map((seat) => [seat, seat + 2]);
-  return range(rules.seats).map((seat) => [seat]);
-}
 
 /**
  * @param {Api.table.View} view

@@ -1,17 +1,16 @@
 /** The score sheet as it is kept on paper: running totals, with B for a bide, skis and the pot. */
 
 import { suitSign } from "../art/suits.js";
-import { figure, signed, t } from "../i18n.js";
+import { drawingOf, sidesOf } from "../games/drawings.js";
+import { figure, t } from "../i18n.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { isDeberc } from "../ui/words.js";
-import { sidesOf } from "./seating.js";
-import { details, sideFaces, sideNames } from "./summary.js";
+import { sideFaces, sideNames } from "./summary.js";
 
 /** @param {Api.table.View} view */
 export function scoreSheet({ table: { setup }, sheet, totals }) {
   const sides = sidesOf(setup.rules);
-  const deberc = isDeberc(setup.rules);
+  const drawing = drawingOf(setup.rules);
   const pot = sheet.at(-1)?.pot ?? 0;
   const heads = sides.map((side) =>
     h("th", { scope: "col" }, sideFaces(setup, side), sideNames(setup, side)),
@@ -19,7 +18,7 @@ export function scoreSheet({ table: { setup }, sheet, totals }) {
   const rows = sheet.map((line) =>
     h(
       "tr",
-      h("th", { scope: "row" }, line.number + 1, deberc && trumpOf(line)),
+      h("th", { scope: "row" }, line.number + 1, drawing.trumpVaries(setup.rules) && trumpOf(line)),
       sides.map((side) => cell(line, side, setup.rules)),
     ),
   );
@@ -35,21 +34,8 @@ export function scoreSheet({ table: { setup }, sheet, totals }) {
     ),
     pot > 0 && h("p.pot", icon("eggs"), `${t("Pot")}: ${pot}`),
     h("div.ruled"),
-    legend(deberc),
+    drawing.legend(),
   );
-}
-
-/** @param {boolean} deberc */
-function legend(deberc) {
-  const keys = deberc
-    ? [
-        h("span", h("u", "12"), t("Chose trump")),
-        h("span", h("span.mark", t("B")), t("Bide")),
-        h("span", h("span.mark", icon("eggs")), t("Hanging bide")),
-        h("span", h("span.mark", icon("skis")), t("Ski")),
-      ]
-    : t("The total, then tricks taken / bid");
-  return h("small.legend", { "aria-hidden": deberc }, keys);
 }
 
 /** @param {Api.game.ScoreLine} line */
@@ -60,20 +46,21 @@ const trumpOf = ({ trump }) => trump !== "SUIT_UNSPECIFIED" && suitSign(trump);
  * @param {number[]} side
  * @param {Api.game.Rules} rules
  */
-function cell({ seats, outcome, declarer }, side, rules) {
+function cell(line, side, rules) {
+  const { seats, outcome, declarer } = line;
   if (outcome === "OUTCOME_VOID") return h("td", { title: t("Everyone passes") }, "—");
   const score = seats[side[0]];
   const declared = declarer !== undefined && side.includes(declarer);
   /** @type {(title: string, ...sign: import("../ui/dom.js").Child[]) => HTMLElement} */
   const mark = (title, ...sign) => h("span.mark", { role: "img", title }, ...sign);
-  const note = isDeberc(rules) ? signed(score.change) : `${score.tricks}/${score.bid}`;
+  const { note, details } = drawingOf(rules);
   return h(
     "td",
-    { title: details(score, rules), class: declared && "declared" },
+    { title: details(line, side, rules), class: declared && "declared" },
     h("b", figure(score.total)),
     declared && outcome === "OUTCOME_BIDE" && mark(t("Bide!"), t("B"), h("sub", score.bides)),
     declared && outcome === "OUTCOME_HANGING" && mark(t("Hanging bide"), icon("eggs")),
     score.ski && mark(t("Ski"), icon("skis")),
-    h("small", { class: score.change > 0 ? "up" : score.change < 0 && "down" }, note),
+    h("small", { class: score.change > 0 ? "up" : score.change < 0 && "down" }, note(score)),
   );
 }

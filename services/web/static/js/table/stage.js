@@ -5,7 +5,7 @@ import { suitSign } from "../art/suits.js";
 import { t } from "../i18n.js";
 import { fill, h, set } from "../ui/dom.js";
 import { flyFrom, mayMove } from "../ui/motion.js";
-import { isDeberc, SUITS } from "../ui/words.js";
+import { SUITS } from "../ui/words.js";
 import { Hand } from "./hand.js";
 import { Seat } from "./seat.js";
 import { placeOf } from "./seating.js";
@@ -83,15 +83,14 @@ export class Stage {
 }
 
 /** @param {Api.table.View} view */
-function facts({ deal, table, sheet }) {
+function facts({ deal, sheet }) {
   const pot = sheet.at(-1)?.pot;
   const bids = deal.bids.reduce((sum, bid) => sum + bid, 0);
-  const showsBids = !isDeberc(table.setup.rules) && deal.bids.length > 0;
   /** @type {(label: string, value: import("../ui/dom.js").Child) => HTMLElement} */
   const fact = (label, value) => h("div.fact", h("small", label), h("b", value));
   return [
     deal.trump !== "SUIT_UNSPECIFIED" && fact(t("Trump"), h("span.coin", suitSign(deal.trump))),
-    showsBids && fact(t("Bids"), `${bids}/${deal.handSize}`),
+    deal.bids.length > 0 && fact(t("Bids"), `${bids}/${deal.handSize}`),
     deal.bottom !== "CARD_UNSPECIFIED" && fact(t("Bottom"), cardImage(deal.bottom)),
     pot ? fact(t("Pot"), pot) : null,
   ];

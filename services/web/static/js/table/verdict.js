@@ -1,8 +1,8 @@
 /** A match's official result, as every screen shows it. */
 
+import { sidesOf } from "../games/drawings.js";
 import { figure, t } from "../i18n.js";
 import { h } from "../ui/dom.js";
-import { sidesOf } from "./seating.js";
 import { sideFaces, sideNames } from "./summary.js";
 
 /** @typedef {Pick<Api.game.MatchResult, "places" | "outcomes" | "reason">} Result */

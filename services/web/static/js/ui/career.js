@@ -71,7 +71,11 @@ export function ratingChange({ before, after }) {
     "b",
     after,
     " ",
-    h("span", { class: after >= before ? "up" : "down" }, after === before ? "±0" : signed(after - before)),
+    h(
+      "span",
+      { class: after >= before ? "up" : "down" },
+      after === before ? "±0" : signed(after - before),
+    ),
   );
 }
 

@@ -63,7 +63,7 @@ export function choice(label, options, chosen, choose) {
 }
 
 /**
- * @param {string} label
+ * @param {Child} label
  * @param {boolean} on
  * @param {(on: boolean) => unknown} change
  */

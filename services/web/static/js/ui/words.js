@@ -3,9 +3,6 @@
 import { t } from "../i18n.js";
 
 /** @type {Record<string, string>} */
-export const GAMES = { GAME_TRICK_CALL: t("Trick Call"), GAME_DEBERC: t("Deberc") };
-
-/** @type {Record<string, string>} */
 export const SUITS = {
   SUIT_CLUBS: t("clubs"),
   SUIT_DIAMONDS: t("diamonds"),
@@ -40,29 +37,9 @@ export const BOT_LEVELS = [
   ["BOT_LEVEL_EXPERT", t("Expert")],
 ];
 
-/** @type {[Api.game.Target, string][]} */
-export const TARGETS = [
-  ["TARGET_SINGLE_DEAL", t("One deal")],
-  ["TARGET_501", t("To 501")],
-  ["TARGET_1001", t("To 1001")],
-];
-
 /**
  * @template T
  * @param {[T, string][]} options
  * @param {T} value
  */
 export const labelOf = (options, value) => options.find(([key]) => key === value)?.[1] ?? "";
-
-/** @param {Pick<Api.game.Rules, "game">} rules */
-export const isDeberc = ({ game }) => game === "GAME_DEBERC";
-
-/** @param {Api.game.Rules} rules */
-export const hasPartners = (rules) =>
-  isDeberc(rules) && rules.seats === 4 && rules.partners !== false;
-
-/** @param {Api.game.Rules} rules */
-export function describeRules(rules) {
-  const players = hasPartners(rules) ? t("2 against 2") : t("{n} players", { n: rules.seats });
-  return isDeberc(rules) ? `${players} · ${labelOf(TARGETS, rules.target)}` : players;
-}
