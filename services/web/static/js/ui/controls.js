@@ -43,6 +43,8 @@ export function iconButton(name, label, action, classes = "") {
   return button(icon(name), action, props);
 }
 
+/** What a small phone has room for. */
+const LETTERS_IN_A_ROW = 22;
 let groups = 0;
 
 /**
@@ -59,7 +61,9 @@ export function choice(label, options, chosen, choose) {
     const props = { type: "radio", name, checked: value === chosen, onchange: () => choose(value) };
     return h("label", h("input", props), h("span", text));
   });
-  return h("fieldset.choice", h("legend", label), h("div", radios));
+  const row = h("div", radios);
+  const isWordy = options.length > 3 && row.textContent.length > LETTERS_IN_A_ROW;
+  return h("fieldset.choice", { class: isWordy && "wordy" }, h("legend", label), row);
 }
 
 /**
