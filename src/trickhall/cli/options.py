@@ -3,7 +3,7 @@
 import argparse
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 from uuid import UUID
@@ -46,6 +46,12 @@ def duration(seconds: float) -> Duration:
     message = Duration()
     message.FromMilliseconds(round(seconds * 1000))
     return message
+
+
+def given_options(args: argparse.Namespace, names: Iterable[str]) -> list[str]:
+    """Those that were typed, of options that have no default. A typed 0 counts."""
+    values = {name: getattr(args, name) for name in names}
+    return [name for name, value in values.items() if value is not None and value is not False]
 
 
 def flag_of(option: str) -> str:

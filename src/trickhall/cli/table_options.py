@@ -36,7 +36,8 @@ def chosen_rules(args: argparse.Namespace) -> Rules:
     given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
     owners = {option.name: game for game, terms in TERMS.items() for option in terms.options}
     with_preset = [game for game in (DEFAULT_GAME, *Game) if args.preset in TERMS[game].presets]
-    game = args.game or next(iter([*map(owners.get, given), *with_preset]), DEFAULT_GAME)
+    implied = [*(owners[name] for name in given), *with_preset, DEFAULT_GAME]
+    game: Game = args.game or implied[0]
     title, presets = TERMS[game].title, TERMS[game].presets
     for name in given:
         if owners[name] is not game:

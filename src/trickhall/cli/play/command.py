@@ -10,7 +10,7 @@ from contextlib import suppress
 from rich.console import Console
 
 from trickhall.cli.login import add_login_arguments, signed_in
-from trickhall.cli.options import duration, flag_of, number
+from trickhall.cli.options import duration, flag_of, given_options, number
 from trickhall.cli.table_options import RULES_OPTIONS, add_rules_arguments, chosen_rules
 from trickhall.client import TableSettings
 from trickhall.errors import TrickhallError
@@ -86,15 +86,10 @@ def _terminal(args: argparse.Namespace) -> Terminal:
     return Screen()
 
 
-def _is_given(args: argparse.Namespace, option: str) -> bool:
-    """A typed 0 counts, and so does a house rule that is switched off."""
-    value = getattr(args, option)
-    return value is not None and (value is not False or option in OPTIONS)
-
-
 def _wishes(args: argparse.Namespace) -> Wishes:
     way = next((way for way in _WAYS if getattr(args, way, None) not in (None, False)), "solo")
-    given = [name for name in (*_TABLE_OPTIONS, "public", "no_bots") if _is_given(args, name)]
+    given = given_options(args, (*_TABLE_OPTIONS, "public", "no_bots"))
+    given += [name for name in OPTIONS if getattr(args, name) is False]
     for option in given:
         if option not in _WAYS[way]:
             other = "a solo match" if way == "solo" else f"--{way}"
