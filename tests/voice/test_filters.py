@@ -40,6 +40,12 @@ def test_folding_makes_no_listed_word_of_an_ordinary_one():
     assert words.masked(text) == text
 
 
+def test_a_listed_word_is_found_in_either_case_in_each_of_our_alphabets():
+    for letter in "abcdefghijklmnopqrstuvwxyzабвгґдеєёжзиіїйклмнопрстуфхцчшщъыьэюя":
+        word = f"x{letter}x"
+        assert WordFilter([word]).masked(f"{word} {word.upper()}") == "*** ***", letter
+
+
 def test_masking_hides_exactly_the_listed_words():
     chance = random.Random(3)
     for _ in range(300):

@@ -32,8 +32,7 @@ def name_key(name: str) -> str:
 def skeletons_of(name: str) -> set[str]:
     """Two names look alike if they share one of these: of the name as shown, or in lower case."""
     shown = " ".join(_INVISIBLE.sub("", name).split())
-    # The library leaves out this one pair of the standard's.
-    return {skeleton(each).replace("rn", "m") for each in (shown, name_key(name))}
+    return {skeleton(shown), skeleton(name_key(name))}
 
 
 def checked_name(typed: str) -> str:

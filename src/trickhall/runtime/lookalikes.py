@@ -7,19 +7,28 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-import disarm
+import icu
 
-EDITION = f"2 {disarm.KEY_SCHEMA_VERSION} {disarm.CONFUSABLES_VERSION}"
+EDITION = f"3 {icu.ICU_VERSION}"
 """Changes whenever skeletons do, so that stored ones can be made again."""
 WILDCARD = "*"
 
-# The library would take Лида for Аида, and Бера for Вера.
-_KEPT_APART = str.maketrans("ЛΛɅБ", "лллб")
+_CHECKER = icu.SpoofChecker()
+# The standard knows no case, and gives the two cases of these Cyrillic letters unrelated
+# prototypes: those of Г and Л, and of в, к, м, н, т, ь and з, are joined here with the other's.
+_ACROSS_CASES = str.maketrans(dict(zip("ΓɅʙĸʍʜᴛƅɜ", "rлbkmhtb3", strict=True)))
+_CAPITAL_BE = "b\u0304"
 
 
 def skeleton(text: str) -> str:
     """In lower case, but "Ivan" gives "lvan" and "ivan" does not: compare both spellings."""
-    return disarm.skeleton_key(text.translate(_KEPT_APART), digit_policy="tr39")
+    lowered = _prototypes(text).replace(_CAPITAL_BE, "б").casefold()
+    return _prototypes(lowered)
+
+
+def _prototypes(text: str) -> str:
+    standard: str = _CHECKER.getSkeleton(0, text)
+    return standard.translate(_ACROSS_CASES)
 
 
 class WordFilter:
@@ -79,7 +88,9 @@ def _fold(text: str, *, as_shown: bool) -> tuple[str, tuple[int, ...]]:
 def _plain(character: str) -> str:
     """A character's skeleton without accents; a space if it parts words; or nothing."""
     plain = ""
-    for part in unicodedata.normalize("NFKD", character):
+    # Taking it apart first would make a final sigma of "ϲ", which looks like a c.
+    is_latin_to_the_eye = character.isalpha() and skeleton(character).isascii()
+    for part in character if is_latin_to_the_eye else unicodedata.normalize("NFKD", character):
         category = unicodedata.category(part)
         if category == "Cf" or "\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f":
             continue
@@ -88,5 +99,6 @@ def _plain(character: str) -> str:
         elif looks := skeleton(part):
             # A letter that looks like punctuation, wholly or in part, still parts no words.
             plain += "".join(filter(str.isalnum, looks)) or part
-    # Whatever its case, a listed word must match, and a capital i looks like an l.
-    return plain.replace("i", "l")
+    # Whatever its case, a listed word must match, and a capital i looks like an l. An m is kept
+    # apart from the r and n of ordinary words.
+    return plain.replace("i", "l").replace("rn", "m")

@@ -3,6 +3,7 @@
 import asyncio
 import random
 
+import icu
 import pytest
 
 from harness.system import eventually
@@ -21,30 +22,10 @@ from trickhall.services.lobby.names.reserved import has_listed_word, is_reserved
 REAL_NAMES = [
     *("Олег", "Zoë", "Zoe", "李", "Іван Petrenko", "Иван", "Ivan", "Kit", "Catherine", "Abbot"),
     *("Patrick Hall", "PatrickHall", "Badminton", "Modesta", "Stafford", "Адам", "Ботан"),
-    *(
-        "Мария",
-        "Марія",
-        "Лена",
-        "Лина",
-        "Нина",
-        "Дина",
-        "Лида",
-        "Аида",
-        "محمد",
-        "דוד",
-        "Nguyễn Văn An",
-        "さくら",
-    ),
-    *(
-        "O'Brien",
-        "Smooth Operator",
-        "Ann's bot",
-        "Red Fox",
-        "Guest of honour",
-        "Ana L",
-        "007",
-        "🦊",
-    ),
+    *("Мария", "Марія", "Лена", "Лина", "Нина", "Дина", "Лида", "Аида", "Вера", "Бера", "Галя"),
+    *("Евген", "Євген", "محمد", "דוד", "Nguyễn Văn An", "さくら", "민준", "Søren", "Γιώργος"),
+    *("O'Brien", "Smooth Operator", "Ann's bot", "Red Fox", "Guest of honour", "Ana L"),
+    *("007", "🦊"),
 ]
 
 
@@ -69,10 +50,21 @@ async def rename(client, name):
         *(("Ivan", each) for each in ("lvan", "ivan", "іvan", "Ιvan")),
         ("Amy Smith", "Arny Srnith"),
         ("O'Brien", "O’Brien"),
+        ("Zoë", "Zoё"),
+        ("Федір Гнатюк", "Φедір Γнатюк"),
+        ("力", "カ"),
+        ("علی", "على"),
     ],
 )
 def test_names_that_look_alike_share_a_skeleton(name, likeness):
     assert skeletons_of(name) & skeletons_of(likeness)
+
+
+def test_all_that_the_standard_confuses_shares_a_skeleton():
+    standard = icu.SpoofChecker()
+    for letter in filter(str.isalnum, map(chr, range(0x3400))):
+        likeness = standard.getSkeleton(0, letter)
+        assert skeletons_of(f"x{letter}x") & skeletons_of(f"x{likeness}x"), letter
 
 
 def test_real_names_are_welcome_and_told_apart():
