@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import asynccontextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright, expect
 
@@ -99,6 +100,12 @@ class Visitor:
         staged = await system.command("admin", "stage", path, player, "--pace=0", *options)
         assert staged.returncode == 0, staged.stderr
         await self.open(f"match/{staged.stdout.strip()}")
+
+    async def sit_at_record(self, system, record, *options):
+        """The same for a record that is given whole, after all of its moves."""
+        with TemporaryDirectory() as folder:
+            Path(folder, "record.json").write_text(json.dumps(record))
+            await self.sit_at(system, Path(folder, "record"), "--moves=all", *options)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

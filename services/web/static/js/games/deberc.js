@@ -21,6 +21,7 @@ export const deberc = {
   note: ({ change }) => signed(change),
   legend,
   explanation,
+  upset: ({ outcome }) => (outcome === "OUTCOME_DEBERC" ? EXPLANATIONS[outcome] : ""),
   details,
   figures: ({ bides, bellas }) => [
     [t("Bides"), bides],

@@ -17,6 +17,7 @@ import { trickCall } from "./trick-call.js";
  * @property {(score: Api.game.SeatScore) => string} note Beside a total on the sheet.
  * @property {() => HTMLElement} legend Under the sheet.
  * @property {(line: Api.game.ScoreLine, rules: Api.game.Rules) => string} explanation
+ * @property {(last: Api.game.ScoreLine) => string} upset Why the totals did not decide a match.
  * @property {(line: Api.game.ScoreLine, side: number[], rules: Api.game.Rules) => string} details
  * @property {(statistics: Api.ranking.Statistics) => [string, string | number][]} figures
  */

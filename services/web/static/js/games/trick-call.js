@@ -17,6 +17,7 @@ export const trickCall = {
   note: ({ tricks, bid }) => `${tricks}/${bid}`,
   legend: () => h("small.legend", t("The total, then tricks taken / bid")),
   explanation: () => "",
+  upset: () => "",
   details: ({ seats }, [seat]) => takenAndBid(seats[seat].tricks, seats[seat].bid),
   figures: ({ bidAccuracy, tricks }) => [
     [t("Exact bids"), bidAccuracy.toLocaleString(locale, { style: "percent" })],

@@ -106,7 +106,7 @@ function furnish(layout, game, roomId, left) {
   let linesShown = -1;
   game.view.watch((view) => {
     hint.disabled = !view.turn.legal.length;
-    lastTrick.disabled = !view.taken.tricks.length;
+    lastTrick.disabled = !view.taken.tricks.length && !game.director.lastTrick;
     layout.showProgress(view, !playing && t("Watching"));
     if (view.sheet.length === linesShown) return;
     linesShown = view.sheet.length;

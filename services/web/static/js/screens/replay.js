@@ -12,7 +12,7 @@ import { TableLayout } from "../table/layout.js";
 import { narrate } from "../table/narration.js";
 import { scoreSheet } from "../table/sheet.js";
 import { emptyBoard, Stage } from "../table/stage.js";
-import { describeEnding, describeVoid, standings } from "../table/verdict.js";
+import { describeEnding, describeUpset, describeVoid, standings } from "../table/verdict.js";
 import { iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { matchReport } from "../ui/match-report.js";
@@ -35,10 +35,11 @@ export async function replay(matchId, left) {
   stage.element.append(caption);
   layout.column.append(player.element);
   layout.addTool(iconButton("shield", t("Were the deals fair?"), () => showFairness(first.table)));
-  const sheet = scoreSheet(frames[frames.length - 1].view);
+  const { view: last } = frames[frames.length - 1];
+  const sheet = scoreSheet(last);
   const scrolled = h("div.scrolls", { tabindex: 0 }, sheet);
   layout.addSection("sheet", t("Score sheet"), [houseRuleChips(setup.rules), scrolled]);
-  const remarks = [describeVoid(match), describeEnding(match.summary)];
+  const remarks = [describeVoid(match), describeEnding(match.summary), describeUpset(last)];
   const verdict = h(
     "div.scrolls.stack",
     { tabindex: 0 },

@@ -24,6 +24,8 @@ export class Director {
   #left;
   /** @type {{update: Api.table.Update, deadline: number | undefined}[]} */
   #waiting = [];
+  /** @type {Api.game.Trick | undefined} */
+  lastTrick;
   /** Ends the current pause. */
   skip = () => {};
 
@@ -112,6 +114,7 @@ export class Director {
   async #takeTrick(trick) {
     const stage = this.#stage;
     const winner = trick.winner ?? 0;
+    this.lastTrick = trick;
     stage.show({ ...atRest(stage.view), trick });
     await this.#pause(1000);
     stage.trick.sweepTo(stage.placeOf(winner));

@@ -12,7 +12,7 @@ import { clock } from "./clock.js";
 import { Director } from "./director.js";
 import { focusFirstOffer, listenForKeys } from "./keys.js";
 import { AwayNote } from "./leaving.js";
-import { Prompt } from "./prompt.js";
+import { Prompt, whyNot } from "./prompt.js";
 import { results } from "./results.js";
 import { atRest, withCardPlayed } from "./seating.js";
 import { Stage } from "./stage.js";
@@ -35,7 +35,8 @@ export class Game {
   constructor(first, board, link, left) {
     this.#link = link;
     this.view = new Store(first);
-    this.stage = new Stage(first, board, (card) => this.#prompt.play(card));
+    this.stage = new Stage(first, board, (card, isLegal) =>
+ isLegal ? this.#prompt.play(card) : this.remark(whyNot(card, this.stage.view)));
     this.director = new Director(
       this.stage,
       (view, deadline) => this.#settle(view, deadline),
@@ -54,9 +55,20 @@ export class Game {
     focusFirstOffer(this.stage.element);
   }
 
+  /** @param {string} words */
+  remark(words) {
+    if (words) this.#prompt.remark(words);
+    this.director.announce(words);
+  }
+
+  /** Until a deal has a trick of its own, it is the last of the deal before. */
+  get lastTrick() {
+    return this.stage.view.taken.tricks.at(-1) ?? this.director.lastTrick;
+  }
+
   showLastTrick() {
-    const { taken, table } = this.stage.view;
-    const { leader = 0, cards = [], winner } = taken.tricks.at(-1) ?? {};
+    const { table } = this.stage.view;
+    const { leader = 0, cards = [], winner } = this.lastTrick ?? {};
     const played = cards.map((card, index) => {
       const seat = (leader + index) % cards.length;
       const image = cardImage(card, { class: seat === winner && "winning" });

@@ -10,12 +10,12 @@ export class Hand {
   element = h("div.hand", { role: "group", "aria-label": t("Your cards") });
   /** @type {Map<Api.game.Card, HTMLButtonElement>} */
   #buttons = new Map();
-  #play;
+  #pick;
   #dealNumber = -1;
 
-  /** @param {(card: Api.game.Card) => void} play */
-  constructor(play) {
-    this.#play = play;
+  /** @param {(card: Api.game.Card, isLegal: boolean) => void} pick */
+  constructor(pick) {
+    this.#pick = pick;
   }
 
   /** @param {Api.game.Card} card */
@@ -61,7 +61,9 @@ export class Hand {
   #add(card) {
     const button = h("button", { type: "button", "data-card": card }, cardImage(card));
     button.onclick = () => {
-      if (button.ariaDisabled === "false") return this.#play(card);
+      const isLegal = button.ariaDisabled === "false";
+      this.#pick(card, isLegal);
+      if (isLegal) return;
       const shake = [0, -5, 5, -3, 0].map((x) => ({ translate: `${x}px 0` }));
       animate(button, shake, 300);
     };

@@ -16,11 +16,20 @@ export function pointAt(board, move) {
 }
 
 /** @param {import("./game.js").Game} game */
-export async function showHint({ stage, director }) {
+export async function showHint(game) {
+  const { stage } = game;
   const { matchId } = stage.view.table.setup;
   const { turnId, moves } = await call("ai.AdviceService/Hint", { matchId });
   if (turnId !== stage.view.turn.id || !stage.view.turn.legal.length) return;
   const [{ move }] = moves;
   pointAt(stage.element, move)?.focus();
-  director.announce(t("The expert would choose: {move}", { move: describeMove(move) }));
+  const variants = stage.view.turn.legal.filter(({ card }) => card === move.card);
+  /** @param {"runs" | "bella"} call */
+  const keepsBack = (call) => !move[call] && variants.some((variant) => variant[call]);
+  const advice = [
+    t("The expert would choose: {move}", { move: describeMove(move) }),
+    keepsBack("runs") && t("without calling runs"),
+    keepsBack("bella") && t("without calling bella"),
+  ];
+  game.remark(advice.filter(Boolean).join(", "));
 }

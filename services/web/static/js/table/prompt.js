@@ -5,6 +5,7 @@ import { suitSign } from "../art/suits.js";
 import { t } from "../i18n.js";
 import { button, toggle } from "../ui/controls.js";
 import { fill, h, range } from "../ui/dom.js";
+import { SUITS } from "../ui/words.js";
 import { describeMove } from "./narration.js";
 
 /** @type {Record<string, string>} */
@@ -18,6 +19,21 @@ const QUESTIONS = {
 
 /** @param {Api.game.Move} move */
 export const moveKey = ({ kind, bid, suit }) => `${kind}-${bid}-${suit}`;
+
+/**
+ * Why a card is not among the legal ones, as far as those show it.
+ * @param {Api.game.Card} card
+ * @param {Api.table.View} view
+ */
+export function whyNot(card, { turn, trick, deal }) {
+  if (!turn.legal.length) return t("It is not your turn.");
+  if (deal.phase !== "PHASE_PLAY") return "";
+  const [suit, wanted] = [suitOf(card), suitOf(turn.legal[0].card)];
+  if (suit === wanted) return t("You must beat the highest trump.");
+  return wanted === suitOf(trick.cards[0])
+    ? t("You must follow suit: {suit}.", { suit: SUITS[wanted] })
+    : t("You cannot follow suit, so you must play a trump.");
+}
 
 export class Prompt {
   element = h("div.prompt");
@@ -66,6 +82,16 @@ export class Prompt {
       fill(this.element, h("div.question", group, h("p", question), offers));
     }
     return question;
+  }
+
+  /**
+   * Takes the place of the question, until the board is next drawn.
+   * @param {string} words
+   */
+  remark(words) {
+    const question = this.element.querySelector("p");
+    if (question) question.textContent = words;
+    else fill(this.element, h("p.pill", words));
   }
 
   #callSwitches() {

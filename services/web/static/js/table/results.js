@@ -9,10 +9,13 @@ import { h, range } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { matchReport } from "../ui/match-report.js";
 import { mayMove } from "../ui/motion.js";
-import { describeEnding, describeFate, standings } from "./verdict.js";
+import { describeEnding, describeFate, describeUpset, standings } from "./verdict.js";
 
 /** @param {Api.table.View} view */
-export function results({ table: { setup, seat }, result, totals }) {
+export function results(view) {
+  const { table, result, totals } = view;
+  const { setup, seat } = table;
+  const upset = describeUpset(view);
   const played = seat !== undefined;
   const won = played && result.places[seat] === 1;
   const ownFate = played && describeFate(result.outcomes[seat]);
@@ -33,6 +36,7 @@ export function results({ table: { setup, seat }, result, totals }) {
       { tabindex: -1, "aria-label": title },
       h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards")),
       h("h2", title),
+      upset && h("p.fate", upset),
       standings(setup, result, totals, seat),
       played && matchReport(setup.matchId, ({ levelGained }) => offerToKeep(levelGained && !won)),
       offerToKeep(won),

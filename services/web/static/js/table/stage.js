@@ -29,13 +29,13 @@ export class Stage {
   /**
    * @param {Api.table.View} view
    * @param {HTMLElement} board An empty one.
-   * @param {(card: Api.game.Card) => void} play
+   * @param {(card: Api.game.Card, isLegal: boolean) => void} pick
    */
-  constructor(view, board, play = () => {}) {
+  constructor(view, board, pick = () => {}) {
     const { setup, seat: viewer = 0 } = view.table;
     const count = setup.seats.length;
     this.view = view;
-    this.hand = new Hand(play);
+    this.hand = new Hand(pick);
     this.seats = setup.seats.map((_, seat) => new Seat(setup, seat, placeOf(seat, viewer, count)));
     this.hand.element.hidden = view.table.seat === undefined;
     this.element = board;

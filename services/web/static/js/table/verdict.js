@@ -1,6 +1,6 @@
 /** A match's official result, as every screen shows it. */
 
-import { sidesOf } from "../games/drawings.js";
+import { drawingOf, sidesOf } from "../games/drawings.js";
 import { figure, t } from "../i18n.js";
 import { h } from "../ui/dom.js";
 import { sideFaces, sideNames } from "./summary.js";
@@ -44,6 +44,15 @@ export function describeFate(outcome) {
  * @param {Result} result
  */
 export const describeEnding = ({ reason }) => REASONS[reason];
+
+/**
+ * Nothing for a match that its totals decided.
+ * @param {Api.table.View} view
+ */
+export function describeUpset({ table, sheet }) {
+  const last = sheet.at(-1);
+  return (last && drawingOf(table.setup.rules).upset(last)) || null;
+}
 
 /** @param {Api.replay.Match} match */
 export const describeVoid = ({ voided, voidReason }) =>
