@@ -1,5 +1,6 @@
 /** Plays updates out on the stage one after another, slowly enough for a person to follow. */
 
+import { SlipGuard } from "./slips.js";
 import { mergeView } from "../api/view.js";
 import { cardName, cardRow } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
@@ -19,6 +20,7 @@ export class Director {
   /** What screen readers hear. */
   log = h("div.unseen", { role: "log" });
   #stage;
+  #slips;
   #view;
   #settle;
   #left;
@@ -36,6 +38,7 @@ export class Director {
    */
   constructor(stage, settle, left) {
     this.#stage = stage;
+    this.#slips = new SlipGuard(stage.element);
     this.#view = stage.view;
     this.#settle = settle;
     this.#left = left;
@@ -135,6 +138,7 @@ export class Director {
     this.#stage.element.append(banner);
     await this.#pause(ms);
     banner.remove();
+    if (!this.#hurried()) this.#slips.uncover();
   }
 
   /** @param {number} ms At the normal pace. */

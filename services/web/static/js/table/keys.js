@@ -28,7 +28,7 @@ export function listenForKeys(board, skip, signal) {
     const at = offers.findIndex((offer) => offer.matches(":focus"));
     if (event.key === "Escape") skip();
     else if (event.key in STEPS) offers.at((at + STEPS[event.key]) % offers.length)?.focus();
-    else offers.find((offer) => offer.textContent === event.key)?.click();
+    else if (!event.repeat) offers.find((offer) => offer.textContent === event.key)?.click();
   }
   addEventListener("keydown", onKey, { signal });
 }
