@@ -98,7 +98,7 @@ async def test_a_ranked_match_is_found_and_played_by_keyboard(visit):
     await expect(me.page.locator(".board [role=log]")).to_contain_text(f"plays: {last_legal}.")
 
     await me.button("Back").click()
-    await me.button("Leave").click()
+    await me.button("End the match").click()
     await expect(me.game("Deberc")).to_be_visible()
 
 

@@ -1,8 +1,10 @@
 /** The dialog in which a table's terms are chosen. A choice is kept once it has been played. */
 
+import { agrees } from "../account/asking.js";
+import { myId } from "../api/session.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
-import { newId } from "../api/transport.js";
+import { ignoring, newId } from "../api/transport.js";
 import { hasPartners } from "../games/drawings.js";
 import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
@@ -87,8 +89,17 @@ export function chooseRanked(game) {
   });
 }
 
-/** @param {Api.game.Game} game */
+/**
+ * A player is in one room at a time, and its link may have been shared already.
+ * @param {Api.game.Game} game
+ */
 export async function openRoom(game) {
+  const room = (await call("lobby.RoomService/GetRoom").catch(ignoring("ROOM_NOT_FOUND")))?.room;
+  if (room?.hostId === myId() && room.rules.game === game) return go(`room/${room.roomId}`);
+  if (room) {
+    const cost = t("You will leave table {code}, which closes if nobody stays.", { code: room.code });
+    if (!(await agrees(t("Open a new table?"), [cost], t("New table")))) return;
+  }
   const request = { requestId: newId(), rules: rulesFor(game) };
   go(`room/${(await call("lobby.RoomService/OpenRoom", request)).room.roomId}`);
 }

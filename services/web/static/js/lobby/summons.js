@@ -1,5 +1,6 @@
 /** Tells a player who is elsewhere in the app of an invitation, a match, or their ticket. */
 
+import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
 import { invitations, matches, queueStatus } from "../api/notifications.js";
 import { ignoring } from "../api/transport.js";
@@ -18,7 +19,12 @@ export const CALLED_OFF = t(
 );
 
 /** @param {Api.lobby.Invitation} invitation */
-export function accept({ code, rules, sender }) {
+export async function accept({ code, rules, sender }) {
+  const timed = timedMatch();
+  const cost = timed?.setup.awayGrace
+    ? t("You are in a ranked match. Its clock keeps running, and staying away loses it.")
+    : t("You are in a match with other people, and its clock keeps running.");
+  if (timed && !(await agrees(t("Leave the match?"), [cost], t("Join"), "danger"))) return;
   return code ? go(`join/${code}`) : joinQueue({ rules, partnerId: sender.playerId });
 }
 
@@ -56,7 +62,7 @@ function watchTimedMatch() {
   let shown = "";
 
   function draw() {
-    const timed = matches.value?.find((each) => isTimed(each) && isLive(each));
+    const timed = timedMatch();
     if (timed && timed.matchId !== latest) {
       latest = timed.matchId;
       tellOfRoom(timed);
@@ -90,7 +96,9 @@ function watchTimedMatch() {
 }
 
 /** @param {Api.lobby.Assignment} assignment */
-const isTimed = ({ setup }) => setup.seats.filter((seat) => seat.playerId).length > 1;
+export const isTimed = ({ setup }) => setup.seats.filter((seat) => seat.playerId).length > 1;
+
+const timedMatch = () => matches.value?.find((each) => isTimed(each) && isLive(each));
 
 /**
  * Whether the screen shows the match, is about to, or lists it for someone who has been there.

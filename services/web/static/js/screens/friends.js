@@ -1,16 +1,24 @@
+import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
-import { nameOf, personRow } from "../ui/person.js";
+import { nameOf, nameText, personRow } from "../ui/person.js";
 
 /** @param {string} playerId */
 const add = (playerId) => call("lobby.SocialService/AddFriend", { playerId });
+/** @param {string} playerId */
+const remove = (playerId) => call("lobby.SocialService/RemoveFriend", { playerId });
 /** @type {(playerId: string, label: string) => HTMLElement} */
-const removal = (playerId, label) =>
-  iconButton("close", label, () => call("lobby.SocialService/RemoveFriend", { playerId }));
+const removal = (playerId, label) => iconButton("close", label, () => remove(playerId));
+
+/** @param {string} playerId */
+async function unfriend(playerId) {
+  const question = t("Remove {name} from your friends?", { name: nameText({ playerId }) });
+  if (await agrees(question, [], t("Remove"), "danger")) await remove(playerId);
+}
 
 /** @type {import("../router.js").Screen} */
 export function friends(_, left) {
@@ -52,7 +60,7 @@ function sections({ friends, requestsReceived, requestsSent, blocked }) {
     personRow(
       playerId,
       online ? h("span.online", t("Online")) : t("Offline"),
-      removal(playerId, t("Remove")),
+      iconButton("close", t("Remove"), () => unfriend(playerId)),
     ),
   );
   const sent = requestsSent.map(({ playerId }) =>

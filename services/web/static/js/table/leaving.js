@@ -86,13 +86,14 @@ export function offerToLeave(view, roomId) {
   const stay = isAlone
     ? button(t("Finish later"), () => go(""), { class: "primary" })
     : button(hasWon ? t("Play on") : t("Stay"), () => dialog.close(), { class: "primary" });
+  const departure = isAlone ? t("End the match") : t("Leave");
   const dialog = openDialog(
     t("Leave the match?"),
     h("p", consequence(isAlone, hasWon, Boolean(awayGrace))),
     h(
       "div.actions",
       stay,
-      button(hasWon ? t("Take the win") : t("Leave"), goAway, { class: !hasWon && "danger" }),
+      button(hasWon ? t("Take the win") : departure, goAway, { class: !hasWon && "danger" }),
     ),
   );
 }
@@ -104,7 +105,7 @@ export function offerToLeave(view, roomId) {
  */
 function consequence(isAlone, hasWon, isRated) {
   if (hasWon) return t("Your opponents have left, so you have won.");
-  if (isAlone) return t("You can put this match aside and finish it later. Leaving ends it.");
+  if (isAlone) return t("Put this match aside and finish it later, or end it for good.");
   return isRated
     ? t("You will lose this ranked match, and cannot come back to it.")
     : t("A bot will take your seat. If you are not back by the end, you come last.");
