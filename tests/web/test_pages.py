@@ -1,6 +1,7 @@
 """The screens round the table."""
 
 import re
+from datetime import date
 
 import pytest
 from playwright.async_api import expect
@@ -77,3 +78,15 @@ def test_the_client_words_every_achievement_as_ranking_does():
     source = (FOLDER / "js/ui/career.js").read_text()
     found = re.findall(r'(\w+): \[\s*"\w+",\s*t\("(.+?)"\),\s*t\("(.+?)"\)', source)
     assert found == [(each.id, each.title, each.description) for each in ACHIEVEMENTS.values()]
+
+
+async def test_unfinished_matches_are_dated_and_can_all_be_reached_or_ended(visit):
+    me = await visit()
+    for _ in range(6):
+        await me.call("lobby.PlayService/PlaySolo", {"rules": {"game": "GAME_DEBERC"}})
+    await me.button("All unfinished matches: 6").click()
+    await expect(me.button("Continue")).to_have_count(6)
+    await expect(me.page.locator(".waiting .row").last).to_contain_text(str(date.today().year))
+    await me.button("End the match").last.click()
+    await me.page.get_by_role("dialog").get_by_role("button", name="End the match").click()
+    await expect(me.button("Continue")).to_have_count(5)

@@ -20,6 +20,7 @@ from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.database import Pool
+from trickhall.wire.ids import made_at
 from trickhall.wire.refusal import Refusal, try_again
 
 from ..accounts.signing import PlayerKeys
@@ -97,6 +98,7 @@ class Matches:
             ticket=self._keys.seat_ticket(player_id, match.id),
             setup=match.setup,
             room_id=str(match.room_id or ""),
+            started_at=made_at(match.id),
         )
 
     async def in_progress(self, player_id: UUID) -> list[Assignment]:

@@ -1,3 +1,4 @@
+import { agrees } from "../account/asking.js";
 import { account, isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
 import { contacts, invitations, matches, queueStatus } from "../api/notifications.js";
@@ -6,7 +7,7 @@ import { cardImage } from "../art/cards.js";
 import { describeRules, describeTable, houseRuleChips } from "../games/describing.js";
 import { drawingOf } from "../games/drawings.js";
 import { games, titleOf } from "../games/terms.js";
-import { t } from "../i18n.js";
+import { dateAndTime, t } from "../i18n.js";
 import {
   botLevel,
   chooseRanked,
@@ -15,8 +16,8 @@ import {
   openRoom,
   rulesFor,
 } from "../lobby/options.js";
-import { isLive, playSolo, remember } from "../lobby/seats.js";
-import { accept, decline } from "../lobby/summons.js";
+import { isLive, note, playSolo, remember } from "../lobby/seats.js";
+import { accept, decline, isTimed } from "../lobby/summons.js";
 import { go } from "../router.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
 import { h, redraw, set } from "../ui/dom.js";
@@ -89,23 +90,39 @@ function waitingForYou(left) {
   const list = h("ul.rows.waiting");
   /** @type {Api.lobby.Room | undefined} */
   let room;
-  /** @type {(rules: Api.game.Rules, detail: string, path: () => string) => HTMLElement} */
-  const resumable = (rules, detail, path) =>
+  /** @type {(rules: Api.game.Rules, detail: string, path: () => string, more?: Node | false) => HTMLElement} */
+  const resumable = (rules, detail, path, more) =>
     h(
       "li.row",
       h("span.tile", { "data-game": rules.game }, icon("cards")),
       h("div.grow", h("b", titleOf(rules)), h("small", `${detail} · ${describeRules(rules)}`)),
       button(t("Continue"), () => go(path()), { class: "small primary" }),
+      more,
     );
+  /** @param {Api.lobby.Assignment} seat */
+  function matchRow(seat) {
+    const { setup, startedAt } = seat;
+    const detail = [MODES[setup.mode], startedAt && dateAndTime(startedAt)];
+    const end = () => discard(seat).then(draw);
+    const ending = !isTimed(seat) && iconButton("close", t("End the match"), end);
+    return resumable(setup.rules, detail.filter(Boolean).join(" · "), () => remember(seat), ending);
+  }
+  let most = MATCHES_SHOWN;
+  const showAll = () => {
+    most = Infinity;
+    draw();
+  };
   const draw = () => {
     const queue = queueStatus.value;
+    // A match with a clock cannot wait behind the others.
+    const live = (matches.value ?? []).filter(isLive);
+    live.sort((a, b) => Number(isTimed(b)) - Number(isTimed(a)));
+    const all = t("All unfinished matches: {n}", { n: live.length });
     redraw(
       list,
       invitations.value.map(invitationRow),
-      (matches.value ?? [])
-        .filter(isLive)
-        .slice(0, MATCHES_SHOWN)
-        .map((seat) => resumable(seat.setup.rules, MODES[seat.setup.mode], () => remember(seat))),
+      live.slice(0, most).map(matchRow),
+      live.length > most && h("li.row", button(all, showAll, { class: "small grow" })),
       room &&
         !isLive(room.assignment) &&
         resumable(room.rules, t("Table {code}", { code: room.code }), () => `room/${room?.roomId}`),
@@ -119,6 +136,15 @@ function waitingForYou(left) {
     draw();
   }, ignoring());
   return list;
+}
+
+/** @param {Api.lobby.Assignment} seat */
+async function discard(seat) {
+  const cost = t("It ends unfinished, and cannot be taken up again.");
+  if (!(await agrees(t("End the match"), [cost], t("End the match"), "danger"))) return;
+  await call("table.TableService/Leave", { matchId: seat.matchId });
+  remember(seat);
+  note(seat.matchId, { ended: true });
 }
 
 /** @param {Api.lobby.Invitation} invitation */

@@ -22,12 +22,13 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 from trickhall.api.game.v1 import terms_pb2 as trickhall_dot_game_dot_v1_dot_terms__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/game/v1/terms.proto\"{\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\"\x12\n\x10ListGamesRequest\"@\n\x11ListGamesResponse\x12+\n\x05games\x18\x01 \x03(\x0b\x32\x1c.trickhall.game.v1.GameTerms\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12ListMatchesRequest\"J\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x15\n\x13GetTimedSeatRequest\"&\n\x14GetTimedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\x81\x03\n\x0bPlayService\x12X\n\tListGames\x12$.trickhall.lobby.v1.ListGamesRequest\x1a%.trickhall.lobby.v1.ListGamesResponse\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponse\x12\x61\n\x0cGetTimedSeat\x12\'.trickhall.lobby.v1.GetTimedSeatRequest\x1a(.trickhall.lobby.v1.GetTimedSeatResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/game/v1/terms.proto\"\xab\x01\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\x12.\n\nstarted_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10ListGamesRequest\"@\n\x11ListGamesResponse\x12+\n\x05games\x18\x01 \x03(\x0b\x32\x1c.trickhall.game.v1.GameTerms\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12ListMatchesRequest\"J\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x15\n\x13GetTimedSeatRequest\"&\n\x14GetTimedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\x81\x03\n\x0bPlayService\x12X\n\tListGames\x12$.trickhall.lobby.v1.ListGamesRequest\x1a%.trickhall.lobby.v1.ListGamesResponse\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponse\x12\x61\n\x0cGetTimedSeat\x12\'.trickhall.lobby.v1.GetTimedSeatRequest\x1a(.trickhall.lobby.v1.GetTimedSeatResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,24 +36,24 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.play
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
-  _globals['_ASSIGNMENT']._serialized_start=145
-  _globals['_ASSIGNMENT']._serialized_end=268
-  _globals['_LISTGAMESREQUEST']._serialized_start=270
-  _globals['_LISTGAMESREQUEST']._serialized_end=288
-  _globals['_LISTGAMESRESPONSE']._serialized_start=290
-  _globals['_LISTGAMESRESPONSE']._serialized_end=354
-  _globals['_PLAYSOLOREQUEST']._serialized_start=357
-  _globals['_PLAYSOLOREQUEST']._serialized_end=535
-  _globals['_PLAYSOLORESPONSE']._serialized_start=537
-  _globals['_PLAYSOLORESPONSE']._serialized_end=607
-  _globals['_LISTMATCHESREQUEST']._serialized_start=609
-  _globals['_LISTMATCHESREQUEST']._serialized_end=629
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=631
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=705
-  _globals['_GETTIMEDSEATREQUEST']._serialized_start=707
-  _globals['_GETTIMEDSEATREQUEST']._serialized_end=728
-  _globals['_GETTIMEDSEATRESPONSE']._serialized_start=730
-  _globals['_GETTIMEDSEATRESPONSE']._serialized_end=768
-  _globals['_PLAYSERVICE']._serialized_start=771
-  _globals['_PLAYSERVICE']._serialized_end=1156
+  _globals['_ASSIGNMENT']._serialized_start=179
+  _globals['_ASSIGNMENT']._serialized_end=350
+  _globals['_LISTGAMESREQUEST']._serialized_start=352
+  _globals['_LISTGAMESREQUEST']._serialized_end=370
+  _globals['_LISTGAMESRESPONSE']._serialized_start=372
+  _globals['_LISTGAMESRESPONSE']._serialized_end=436
+  _globals['_PLAYSOLOREQUEST']._serialized_start=439
+  _globals['_PLAYSOLOREQUEST']._serialized_end=617
+  _globals['_PLAYSOLORESPONSE']._serialized_start=619
+  _globals['_PLAYSOLORESPONSE']._serialized_end=689
+  _globals['_LISTMATCHESREQUEST']._serialized_start=691
+  _globals['_LISTMATCHESREQUEST']._serialized_end=711
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=713
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=787
+  _globals['_GETTIMEDSEATREQUEST']._serialized_start=789
+  _globals['_GETTIMEDSEATREQUEST']._serialized_end=810
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_start=812
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_end=850
+  _globals['_PLAYSERVICE']._serialized_start=853
+  _globals['_PLAYSERVICE']._serialized_end=1238
 # @@protoc_insertion_point(module_scope)

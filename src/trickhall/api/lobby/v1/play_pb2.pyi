@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 from trickhall.api.game.v1 import match_pb2 as _match_pb2
@@ -32,6 +33,7 @@ class Assignment(_message.Message):
     TICKET_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    STARTED_AT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     seat: _builtins.int
     ticket: _builtins.str
@@ -40,6 +42,8 @@ class Assignment(_message.Message):
     """The room that the match came from, if any."""
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
+    @_builtins.property
+    def started_at(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
         self,
         *,
@@ -48,10 +52,11 @@ class Assignment(_message.Message):
         ticket: _builtins.str = ...,
         setup: _match_pb2.MatchSetup | None = ...,
         room_id: _builtins.str = ...,
+        started_at: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "started_at", b"started_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "room_id", b"room_id", "seat", b"seat", "setup", b"setup", "ticket", b"ticket"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "room_id", b"room_id", "seat", b"seat", "setup", b"setup", "started_at", b"started_at", "ticket", b"ticket"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
