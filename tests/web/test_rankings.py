@@ -34,9 +34,34 @@ async def test_a_player_with_no_rank_is_told_what_is_missing_and_what_was_held_b
     await expect(mine.get_by_role("img", name="No rank")).to_be_visible()
     await expect(me.page.locator(".ladder .place").nth(7)).to_have_text("8")
     assert await me.page.evaluate("document.documentElement.scrollWidth") == 390
+    await me.page.set_viewport_size({"width": 390, "height": 400})
+    await me.page.get_by_role("radio", name="Around me").click()
+    await expect(mine).to_be_in_viewport()
     await me.open("profile")
     await expect(me.page.get_by_text(NEEDS)).to_be_visible()
 
     await me.page.evaluate(SHOW_REPORT, last)
     for words in ("most of what new players can give", "Your opponents hardly played", NEEDS):
         await expect(me.page.locator(".gains")).to_contain_text(words)
+
+
+async def test_the_filters_survive_back_and_never_stand_over_another_list(visit):
+    me = await visit("rankings")
+    for name in ("Deberc", "3", "Around me"):
+        await me.page.get_by_role("radio", name=name, exact=True).click()
+    await me.open("friends")
+    await me.page.go_back()
+    await expect(me.page.locator(":checked + span")).to_have_text(
+        ["Deberc", "3", "All time", "Around me"]
+    )
+    ladder = me.page.locator(".ladder")
+    await expect(ladder).to_contain_text("You are not on this list yet")
+
+    refusal = {"code": "RESOURCE_EXHAUSTED", "reason": "RATE_LIMITED"}
+    await me.page.route(
+        "**/GetLeaderboard", lambda route: route.fulfill(status=429, json=refusal), times=1
+    )
+    await me.page.get_by_role("radio", name="Week").click()
+    await expect(ladder).to_contain_text("That was too fast")
+    await me.button("Try again").click()
+    await expect(ladder).to_contain_text("You are not on this list yet")

@@ -1,10 +1,13 @@
+import { ignoring } from "../api/transport.js";
+import { readdress } from "../router.js";
+import { explain } from "../ui/refusals.js";
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { hasPartners } from "../games/drawings.js";
 import { gameChoices, termsOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { rankNeeds } from "../ui/career.js";
-import { choice, notice, pagedList } from "../ui/controls.js";
+import { button, choice, notice, pagedList } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { personRow } from "../ui/person.js";
 
@@ -21,10 +24,21 @@ const VIEWS = [
   ["VIEW_FRIENDS", t("Friends")],
 ];
 
-/** @type {import("../router.js").Screen} */
-export async function rankings() {
+/**
+ * The filters are in the address, so that Back and a reload keep them.
+ * @type {import("../router.js").Screen}
+ */
+export async function rankings(address, left) {
   const games = gameChoices();
-  const wish = { game: games[0][0], seats: 4, period: PERIODS[0][0], view: VIEWS[0][0] };
+  const words = address.split("-");
+  /** @type {<T>(options: [T, string][]) => T} */
+  const named = (options) => (options.find(([each]) => words.includes(`${each}`)) ?? options[0])[0];
+  const wish = {
+    game: named(games),
+    seats: Number(words[1]),
+    period: named(PERIODS),
+    view: named(VIEWS),
+  };
   const list = h("section.panel.ladder");
   const seats = h("div");
   let latest = 0;
@@ -35,28 +49,21 @@ export async function rankings() {
     const sizes = termsOf(wish).ratedSeats;
     const ladder = { game, seats: sizes.includes(wish.seats) ? wish.seats : Math.max(...sizes) };
     seats.hidden = sizes.length < 2;
-    if (!change.seats)
-      fill(
-        seats,
-        sizeChoice(ladder, (seats) => show({ seats })),
-      );
+    if (!change.seats) fill(seats, sizeChoice(ladder, (seats) => show({ seats })));
+    const isChange = Object.keys(change).length > 0;
+    if (isChange) readdress(`rankings/${[game, ladder.seats, period, view].join("-")}`);
     const asked = ++latest;
-    const content = await pagedList(
-      async (pageToken) => {
-        const page = await call("ranking.RankingService/GetLeaderboard", {
-          ladder,
-          period,
-          view,
-          pageToken,
-        });
-        return { ...page, rows: page.entries.map(entryRow) };
-      },
-      {
-        empty: notice("trophy", t("Nobody is on this list yet. Play a ranked match!")),
-        more: t("Show more"),
-      },
-    );
-    if (asked === latest) fill(list, content);
+    list.ariaBusy = "true";
+    const content = await entries({ ladder, period, view }).catch((refusal) => {
+      ignoring()(refusal);
+      const again = button(t("Try again"), () => show({}));
+      return notice("alert", explain(refusal), again);
+    });
+    if (asked !== latest || left.aborted) return;
+    list.ariaBusy = null;
+    fill(list, content);
+    if (view !== "VIEW_AROUND_ME") return;
+    requestAnimationFrame(() => list.querySelector(".mine")?.scrollIntoView({ block: "center" }));
   }
 
   await show({});
@@ -74,6 +81,21 @@ export async function rankings() {
     ),
   );
   return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote);
+}
+
+/** @param {Api.Draft<Api.ranking.GetLeaderboardRequest>} request */
+function entries(request) {
+  const empty =
+    request.view === "VIEW_AROUND_ME"
+      ? t("You are not on this list yet. Play a ranked match!")
+      : t("Nobody is on this list yet. Play a ranked match!");
+  return pagedList(
+    async (pageToken) => {
+      const page = await call("ranking.RankingService/GetLeaderboard", { ...request, pageToken });
+      return { ...page, rows: page.entries.map(entryRow) };
+    },
+    { empty: notice("trophy", empty), more: t("Show more") },
+  );
 }
 
 /**
