@@ -90,3 +90,22 @@ async def test_unfinished_matches_are_dated_and_can_all_be_reached_or_ended(visi
     await me.button("End the match").last.click()
     await me.page.get_by_role("dialog").get_by_role("button", name="End the match").click()
     await expect(me.button("Continue")).to_have_count(5)
+
+
+async def test_slips_in_links_and_names_are_forgiven_or_told_plainly(visit):
+    me = await visit()
+    for screen in ("match", "replay", "room", "profile", "history"):
+        await me.open(f"{screen}/cut-short")
+        await expect(me.page.locator("main")).to_contain_text("Something in that link")
+    await me.open("friends")
+    await me.page.get_by_role("textbox").fill(await me.page.locator(".me .name").inner_text())
+    await me.button("Add").click()
+    await expect(me.page.get_by_role("alert")).to_have_text("That is your own name.")
+
+    opened = await me.call("lobby.RoomService/OpenRoom", {"rules": {"game": "GAME_DEBERC"}})
+    await me.open()
+    await me.page.get_by_label("Table code").fill(f"{me.url}/#/join/{opened['room']['code']}/ ")
+    await me.button("Join").click()
+    await me.button("Table options").click()
+    await me.page.mouse.click(5, 5)
+    await expect(me.page.get_by_role("dialog")).to_have_count(0)

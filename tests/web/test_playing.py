@@ -125,7 +125,7 @@ async def test_the_table_is_laid_while_the_match_is_made_and_cleared_if_it_is_re
     await play_the_bots(me, "Deberc")
     await expect(me.page.locator(".board[aria-busy]")).to_be_visible()
     await (await asked.get()).continue_(post_data={"rules": {"game": "GAME_DEBERC", "seats": 5}})
-    await expect(me.page.get_by_role("alert")).to_contain_text("seats")
+    await expect(me.page.get_by_role("alert")).to_contain_text("is not right")
 
     await play_the_bots(me, "Trick Call")
     await (await asked.get()).continue_()

@@ -1,3 +1,4 @@
+import { toast } from "../ui/toast.js";
 import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
@@ -26,6 +27,7 @@ export function friends(_, left) {
   const name = h("input", { required: true, placeholder: label, "aria-label": label });
   async function addByName() {
     const { profile } = await call("lobby.ProfileService/FindProfile", { name: name.value });
+    if (profile.playerId === myId()) return toast(t("That is your own name."));
     await add(profile.playerId);
     name.value = "";
   }

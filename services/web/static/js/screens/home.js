@@ -183,7 +183,8 @@ function openTables(left) {
     autocapitalize: "characters",
   });
   // A whole link may be pasted in place of its code.
-  const join = () => go(`join/${encodeURIComponent(code.value.trim().split("/").at(-1) ?? "")}`);
+  const typed = () => code.value.trim().split("/").findLast(Boolean) ?? "";
+  const join = () => go(`join/${encodeURIComponent(typed())}`);
   return panel(t("Open tables"), list, form(code, t("Join"), join, "inline"));
 }
 

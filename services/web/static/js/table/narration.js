@@ -86,7 +86,8 @@ export function narrate(event, setup) {
     const changes = dealScored.seats.map(
       ({ change }, seat) => `${who({ seat }).name} ${signed(change)}`,
     );
-    return `${describeOutcome(dealScored)}: ${changes.join(", ")}.`;
+    const outcome = describeOutcome(dealScored).replace(/[^!]$/, "$&:");
+    return `${outcome} ${changes.join(", ")}.`;
   }
   return event.matchOver ? t("The match is over.") : "";
 }

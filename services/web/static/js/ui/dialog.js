@@ -11,7 +11,7 @@ export function openDialog(title, ...content) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    { "aria-labelledby": id, closedby: "any", onclose: () => dialog.remove() },
+    { "aria-labelledby": id, onclose: () => dialog.remove() },
     h(
       "header",
       h("h2", { id }, title),
@@ -19,7 +19,23 @@ export function openDialog(title, ...content) {
     ),
     h("div.stack", ...content),
   );
+  closeOnPressOutside(dialog);
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/**
+ * As `closedby="any"` would, which Safari lacks. A drag that began inside is no such press.
+ * @param {HTMLDialogElement} dialog
+ */
+function closeOnPressOutside(dialog) {
+  /** @param {MouseEvent} event */
+  function isOutside({ target, x, y }) {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    return target === dialog && (x < left || x > right || y < top || y > bottom);
+  }
+  let beganOutside = false;
+  dialog.addEventListener("pointerdown", (event) => (beganOutside = isOutside(event)));
+  dialog.addEventListener("click", (event) => beganOutside && isOutside(event) && dialog.close());
 }
