@@ -55,7 +55,11 @@ _WHOLE_NAMES = WordFilter(
 _REAL_NAMES = ("kit",)
 """These only share a skeleton with a reserved name in another script."""
 
-_GUEST = regex.compile(r"guest ?[ol2-9]{8}")
+# The browser shows a guest's name in its own language.
+_GUEST = regex.compile(
+    r"\L<words> ?[ol2-9]{8}",
+    words=[each for word in ("Guest", "Гість", "Гость") for each in skeletons_of(word)],
+)
 _PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}]+")
 _HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 _NUMBER = regex.compile(r"\p{N}+")

@@ -81,6 +81,7 @@ def test_real_names_are_welcome_and_told_apart():
         *("Бывший игрок", "Підтримка", "Поддержка", "Трікхол", "Удаленный аккаунт"),
         *("ADMIN_7", "TheAdmin", "a d m i n", "4dmin Admín", "B0t2", "Expert Bot", "[mod]"),
         *("Support Team", "Team Trick Hall", "FormerPlayer", "Guest 12345678", "Guеst l2345678"),
+        *("Гість 12345678", "гость 12345678"),
     ],
 )
 def test_a_name_that_passes_for_staff_a_bot_or_a_deleted_player_is_reserved(name):

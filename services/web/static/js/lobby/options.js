@@ -1,9 +1,9 @@
 /** The dialog in which a table's terms are chosen. A choice is kept once it has been played. */
 
 import { agrees } from "../account/asking.js";
-import { myId } from "../api/session.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
+import { myId } from "../api/session.js";
 import { ignoring, newId } from "../api/transport.js";
 import { hasPartners } from "../games/drawings.js";
 import { titleOf } from "../games/terms.js";
@@ -97,7 +97,9 @@ export async function openRoom(game) {
   const room = (await call("lobby.RoomService/GetRoom").catch(ignoring("ROOM_NOT_FOUND")))?.room;
   if (room?.hostId === myId() && room.rules.game === game) return go(`room/${room.roomId}`);
   if (room) {
-    const cost = t("You will leave table {code}, which closes if nobody stays.", { code: room.code });
+    const cost = t("You will leave table {code}, which closes if nobody stays.", {
+      code: room.code,
+    });
     if (!(await agrees(t("Open a new table?"), [cost], t("New table")))) return;
   }
   const request = { requestId: newId(), rules: rulesFor(game) };

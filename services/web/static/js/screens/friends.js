@@ -1,12 +1,13 @@
-import { toast } from "../ui/toast.js";
 import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
+import { profileOf } from "../api/people.js";
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { button, form, iconButton, panel } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
-import { nameOf, nameText, personRow } from "../ui/person.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { nameText, personRow, registeredName } from "../ui/person.js";
+import { toast } from "../ui/toast.js";
 
 /** @param {string} playerId */
 const add = (playerId) => call("lobby.SocialService/AddFriend", { playerId });
@@ -26,23 +27,23 @@ export function friends(_, left) {
   const label = t("A player's name");
   const name = h("input", { required: true, placeholder: label, "aria-label": label });
   async function addByName() {
-    const { profile } = await call("lobby.ProfileService/FindProfile", { name: name.value });
+    const { profile } = await call("lobby.ProfileService/FindProfile", {
+      name: registeredName(name.value),
+    });
     if (profile.playerId === myId()) return toast(t("That is your own name."));
     await add(profile.playerId);
     name.value = "";
   }
+  // As the server has it, since a friend's language may be another.
+  const ownName = h("b");
+  profileOf(myId()).watch((profile) => fill(ownName, h("bdi", profile?.name)), left);
   const lists = h("div.stack");
   contacts.watch((all) => redraw(lists, sections(all)), left);
   const adding = h(
     "section.game",
     h("h2", t("Add a friend")),
     form(name, t("Add"), addByName, "inline"),
-    h(
-      "p.quiet",
-      t("Friends can find you by your name:"),
-      " ",
-      h("b", nameOf({ playerId: myId() })),
-    ),
+    h("p.quiet", t("Friends can find you by your name:"), " ", ownName),
   );
   return h("div.page.narrow", h("h1", t("Friends")), adding, lists);
 }

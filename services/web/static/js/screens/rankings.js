@@ -1,15 +1,15 @@
-import { ignoring } from "../api/transport.js";
-import { readdress } from "../router.js";
-import { explain } from "../ui/refusals.js";
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
+import { ignoring } from "../api/transport.js";
 import { hasPartners } from "../games/drawings.js";
 import { gameChoices, termsOf } from "../games/terms.js";
 import { t } from "../i18n.js";
+import { readdress } from "../router.js";
 import { rankNeeds } from "../ui/career.js";
 import { button, choice, notice, pagedList } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { personRow } from "../ui/person.js";
+import { explain } from "../ui/refusals.js";
 
 /** @type {[Api.ranking.Period, string][]} */
 const PERIODS = [
@@ -49,7 +49,11 @@ export async function rankings(address, left) {
     const sizes = termsOf(wish).ratedSeats;
     const ladder = { game, seats: sizes.includes(wish.seats) ? wish.seats : Math.max(...sizes) };
     seats.hidden = sizes.length < 2;
-    if (!change.seats) fill(seats, sizeChoice(ladder, (seats) => show({ seats })));
+    if (!change.seats)
+      fill(
+        seats,
+        sizeChoice(ladder, (seats) => show({ seats })),
+      );
     const isChange = Object.keys(change).length > 0;
     if (isChange) readdress(`rankings/${[game, ladder.seats, period, view].join("-")}`);
     const asked = ++latest;

@@ -1,6 +1,5 @@
 /** Plays updates out on the stage one after another, slowly enough for a person to follow. */
 
-import { SlipGuard } from "./slips.js";
 import { mergeView } from "../api/view.js";
 import { cardName, cardRow } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
@@ -9,6 +8,7 @@ import { PACES, pace } from "../preferences.js";
 import { h } from "../ui/dom.js";
 import { narrate, spokenWith } from "./narration.js";
 import { atRest, withCardPlayed } from "./seating.js";
+import { SlipGuard } from "./slips.js";
 import { dealSummary } from "./summary.js";
 
 /** With less than this left on the viewer's clock, the show is cut short. */

@@ -36,7 +36,8 @@ export class Game {
     this.#link = link;
     this.view = new Store(first);
     this.stage = new Stage(first, board, (card, isLegal) =>
- isLegal ? this.#prompt.play(card) : this.remark(whyNot(card, this.stage.view)));
+      isLegal ? this.#prompt.play(card) : this.remark(whyNot(card, this.stage.view)),
+    );
     this.director = new Director(
       this.stage,
       (view, deadline) => this.#settle(view, deadline),

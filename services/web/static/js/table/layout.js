@@ -56,7 +56,9 @@ export class TableLayout {
     const n = deal.number + 1;
     const progress = t("Deal {n}", { n });
     const facts = [manner, progress, headlineOf(table.setup.rules)];
-    this.#subtitle.textContent = facts.filter(Boolean).join(" · ");
+    this.#subtitle.textContent = facts
+      .flatMap((fact) => (fact ? fact.replaceAll(" ", "\u00a0") : []))
+      .join(" · ");
   }
 
   /** @param {HTMLElement} tool */

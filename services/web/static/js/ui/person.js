@@ -9,12 +9,27 @@ const BOT_NAMES = [t("Cat"), t("Fox"), t("Owl"), t("Bear")];
 const BLANK = svgUrl('<svg xmlns="http://www.w3.org/2000/svg"/>');
 
 /**
+ * The server names guests in English.
+ * @param {Api.lobby.Profile | null} profile
+ */
+const shownName = (profile) => nameIn(profile).replace(/^Guest(?= \d{8}$)/, t("Guest"));
+
+/**
+ * The server's form of a name that was shown here.
+ * @param {string} typed
+ */
+export function registeredName(typed) {
+  const [, word, digits] = typed.trim().match(/^(\S+)\s+(\d{8})$/) ?? [];
+  return word?.toLowerCase() === t("Guest").toLowerCase() ? `Guest ${digits}` : typed;
+}
+
+/**
  * @param {Api.game.Occupant} occupant
  * @param {number} seat Gives a bot its character.
  */
 export function nameText({ bot, playerId }, seat = 0) {
   if (bot) return BOT_NAMES[seat];
-  return playerId ? nameIn(profileOf(playerId).value) : t("Former player");
+  return playerId ? shownName(profileOf(playerId).value) : t("Former player");
 }
 
 /**
@@ -25,7 +40,7 @@ export function nameText({ bot, playerId }, seat = 0) {
 export function nameOf(occupant, seat = 0) {
   const element = h("bdi.name", nameText(occupant, seat));
   if (occupant.playerId) {
-    once(profileOf(occupant.playerId), (profile) => element.replaceChildren(nameIn(profile)));
+    once(profileOf(occupant.playerId), (profile) => element.replaceChildren(shownName(profile)));
   }
   return element;
 }
