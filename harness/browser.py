@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -59,6 +60,8 @@ class Visitor:
         self.context = context
         self.page = page
         self.errors = []
+        # The table takes two quick clicks on one place for a double click.
+        self._heights = cycle((10, 32))
         context.on("weberror", lambda failure: self.errors.append(failure.error.stack))
         context.on("console", self._note)
 
@@ -123,7 +126,8 @@ class Visitor:
 
     async def move(self, nth=0):
         """Clicks one of the moves on offer, on the strip that a card's neighbour leaves free."""
-        await self.page.locator(OFFERS).nth(nth).click(position={"x": 16, "y": 22}, force=True)
+        place = {"x": 16, "y": next(self._heights)}
+        await self.page.locator(OFFERS).nth(nth).click(position=place, force=True)
 
     async def play_out(self, nth=0):
         while await self.turn():
