@@ -9,9 +9,9 @@ from statistics import correlation, mean
 from typing import NamedTuple
 
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, FATE_STALLED
+from trickhall.games.state import places_by
 from trickhall.matches.results import POLICY
 from trickhall.rules import Game, Rules
-from trickhall.rules.state import places_by
 from trickhall.services.ranking.ladders import ladder_of
 from trickhall.services.ranking.ledger import Ledger
 from trickhall.services.ranking.plays import plays_of

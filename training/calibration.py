@@ -10,17 +10,18 @@ from typing import TypeAlias
 
 import numpy as np
 
-from trickhall.bots import ledger as at
 from trickhall.bots.network import POINTS, PREFERENCE, Network
-from trickhall.bots.shapes import POINT_UNITS
+from trickhall.bots.shapes import point_unit
+from trickhall.games import slate as at
+from trickhall.games.world import HAND, MOST_MOVES
 from trickhall.rules import Rules
-from trickhall.rules.deberc import FIRST_CARDS
 
 from .compiling import compiled
+from .games import hand_as_dealt, legal_moves, play, resample
 from .learning import next_deals
 from .self_play import EVERY_SEAT, Decisions, Ints, play_out, rate, seed_compiled_code
-from .trainer import EXPLORATION, new_worlds
-from .world import HAND, MOST_MOVES, draw_cards, first_hand, legal_moves, play, resample
+from .tables import blank_worlds, new_worlds
+from .trainer import EXPLORATION
 
 POSITIONS = {"choice": 200, "play": 500}
 WORLDS = 96
@@ -30,31 +31,34 @@ History: TypeAlias = list[tuple[Ints, int]]
 """The world before each move of a deal so far, and the move."""
 
 
-def measure_errors(rules: Rules, network: Network, seed: int) -> dict[str, list[float]]:
+def measure_errors(
+    drawn: list[Rules], network: Network, seed: int, effort: float = 1.0
+) -> dict[str, list[float]]:
     """For choosing and for play: the squared error of a loss of nothing, and its rise a point."""
     return {
-        phase: _fitted(np.concatenate(list(losses_and_truths(rules, network, seed, phase))))
+        phase: _fitted(np.concatenate(list(losses_and_truths(drawn, network, seed, phase, effort))))
         for phase in POSITIONS
     }
 
 
 def losses_and_truths(
-    rules: Rules, network: Network, seed: int, phase: str
+    drawn: list[Rules], network: Network, seed: int, phase: str, effort: float
 ) -> Iterator[np.ndarray]:
     """For each position, a row for each move but the best: its loss, then twice the truth and
     the effective number of deals behind it."""
     seed_compiled_code(seed)
-    chance, unit = np.random.default_rng(seed), POINT_UNITS[rules.game]
-    made, table = Decisions.for_deals(WORLDS * MOST_MOVES, network), new_worlds(rules, 1)
-    for _ in range(POSITIONS[phase]):
-        world, history = _some_position(table, network, made, phase, chance)
+    chance, unit = np.random.default_rng(seed), point_unit(drawn[0])
+    tables = blank_worlds(drawn)
+    made, table = Decisions.for_deals(WORLDS * MOST_MOVES, network), new_worlds(tables, 1)
+    for _ in range(round(POSITIONS[phase] * effort)):
+        world, history = _some_position(table, tables, network, made, phase, chance)
         _rate_afresh(world[None].copy(), network, made)
         moves = made.move[: made.first_move[1]].copy()
         outputs = made.outputs[: len(moves)].copy()
         best = outputs[:, PREFERENCE].argmax()
         columns = [np.maximum(outputs[best, POINTS] - outputs[:, POINTS], 0) * unit]
         for _ in range(2):
-            values, deals = _true_values(world, history, moves, network, made)
+            values, deals = _true_values(world, tables, history, moves, network, made)
             columns += [values[best] - values, np.full(len(moves), deals)]
         yield np.delete(np.stack(columns, axis=1), best, axis=0)
 
@@ -76,13 +80,18 @@ def _rate_afresh(worlds: Ints, network: Network, made: Decisions) -> None:
 
 
 def _some_position(
-    table: Ints, network: Network, made: Decisions, phase: str, chance: np.random.Generator
+    table: Ints,
+    tables: Ints,
+    network: Network,
+    made: Decisions,
+    phase: str,
+    chance: np.random.Generator,
 ) -> tuple[Ints, History]:
     """A decision from the table's next deal, and what led to it."""
     while True:
         world = table[0].copy()
         play_out(table, network, made, 1.0, EXPLORATION)
-        next_deals(table, 1.0, 0.0)
+        next_deals(table, tables, 1.0, 0.0)
         chosen, legal = (
             iter(made.move[made.chosen[: made.count[0]]]),
             np.zeros(MOST_MOVES, np.int64),
@@ -100,7 +109,7 @@ def _some_position(
 
 
 def _true_values(
-    world: Ints, history: History, moves: Ints, network: Network, made: Decisions
+    world: Ints, tables: Ints, history: History, moves: Ints, network: Network, made: Decisions
 ) -> tuple[np.ndarray, float]:
     worlds = np.tile(world, (WORLDS, 1))
     _resample_each(worlds)
@@ -116,7 +125,7 @@ def _true_values(
     trials = np.tile(worlds, (len(moves), 1))
     _play_each(trials, np.repeat(moves, WORLDS))
     play_out(trials, network, made, _GREEDY, 0.0)
-    leads = next_deals(trials, 1.0, 0.0)[:, world[at.TURN], POINTS]
+    leads = next_deals(trials, tables, 1.0, 0.0)[:, world[at.TURN], POINTS]
     values = np.average(leads.reshape(len(moves), WORLDS), axis=1, weights=weights)
     return values, weights.sum() ** 2 / (weights**2).sum()
 
@@ -153,13 +162,9 @@ def _resample_each(worlds: Ints) -> None:
 
 @compiled
 def _cards_before_draw(worlds: Ints) -> Ints:
-    """A guess at the six cards that each seat held while Deberc's trump was chosen."""
     cards = np.zeros((len(worlds), 4), np.int64)
     for index in range(len(worlds)):
         world = worlds[index]
-        for seat in range(world[at.SEATS] if world[at.IS_DEBERC] else 0):
-            hand = first_hand(world, seat)
-            if world[at.SWAPPER] != at.NONE and hand & at.seven_and_upcard(world):
-                hand ^= at.seven_and_upcard(world)
-            cards[index, seat] = draw_cards(hand & ~(1 << world[at.UPCARD]), FIRST_CARDS)
+        for seat in range(world[at.SEATS]):
+            cards[index, seat] = hand_as_dealt(world, seat)
     return cards

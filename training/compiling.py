@@ -9,20 +9,21 @@ from types import ModuleType
 import numba
 from numba.extending import register_jitable
 
-from trickhall.bots import features, ledger, unseen
-from trickhall.bots.features import cards, deberc, rows, trick_call
-from trickhall.rules import kernels
+from trickhall.games import features, kernels, rows, slate, unseen, world
+from trickhall.games.interface import modules_named
 
-from . import stakes, world
+_OF_EACH_GAME = ("kernels", "slate", "features", "unseen", "world")
+_SHARED = [kernels, slate, rows, features, unseen, world]
+_SHARED += [module for name in _OF_EACH_GAME for module in modules_named(name).values()]
 
-_SHARED = (kernels, ledger, features, rows, cards, deberc, trick_call, unseen, world, stakes)
+# Counting references to arrays costs more than these small functions do.
+compilable = register_jitable(_nrt=False, error_model="numpy")
 
 
 def make_compilable(module: ModuleType) -> None:
     for _, function in getmembers(module, isfunction):
         if function.__module__ == module.__name__:
-            # Counting references to arrays costs more than these small functions do.
-            register_jitable(_nrt=False, error_model="numpy")(function)
+            compilable(function)
 
 
 for _module in _SHARED:

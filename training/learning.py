@@ -7,13 +7,13 @@ with the critic standing in for those not tried.
 
 import numpy as np
 
-from trickhall.bots import ledger as at
 from trickhall.bots.network import POINTS, PREFERENCE, STAKES, Floats, Network
+from trickhall.games import slate as at
+from trickhall.games.world import points_lead
 
 from .compiling import compiled
+from .games import deal, settle, win_chance
 from .self_play import Decisions, Ints
-from .stakes import win_chance
-from .world import DEBERC, deal, points_lead, settle
 
 TRACE = 0.85
 CRITIC_WEIGHT = 0.7
@@ -21,27 +21,21 @@ ROW_RATE = 3.0
 """How much faster than the rest the first layer learns, as each row is picked only now and then."""
 FAINT = 0.04
 """A gradient that is small beside the luck in any one deal's."""
-# How often a Deberc match is played to each target, and with each house rule.
-_TARGETS = (501, 501, 501, 501, 501, 501, 501, 501, 1001, 0)
-_HOUSE_RULE = 0.15
 
 
 @compiled
-def start_matches(worlds: Ints) -> None:
+def start_matches(worlds: Ints, tables: Ints) -> None:
+    """Each world begins at one of the tables, which are worlds before their first deal."""
     for index in range(len(worlds)):
-        world = worlds[index]
-        world[at.DEAL : at.PHASE] = 0
+        world, table = worlds[index], tables[np.random.randint(0, len(tables))]
+        for field in range(len(world)):
+            world[field] = table[field]
         world[at.DEALER] = np.random.randint(0, world[at.SEATS])
-        world[DEBERC] = at.NONE
-        if world[at.IS_DEBERC]:
-            world[at.TARGET] = _TARGETS[np.random.randint(0, len(_TARGETS))]
-            world[at.OVERTRUMP] = np.random.random() < _HOUSE_RULE
-            world[at.FORCED_DEALER] = np.random.random() < _HOUSE_RULE
         deal(world)
 
 
 @compiled
-def next_deals(worlds: Ints, point_unit: float, win_worth: float) -> Floats:
+def next_deals(worlds: Ints, tables: Ints, point_unit: float, win_worth: float) -> Floats:
     """Settles each world and deals again. Returns the rewards, by world, seat and output."""
     rewards = np.zeros((len(worlds), 4, 3), np.float32)
     for index in range(len(worlds)):
@@ -54,7 +48,7 @@ def next_deals(worlds: Ints, point_unit: float, win_worth: float) -> Floats:
             earned[seat, STAKES] += win_worth * win_chance(world, seat % sides, ended)
             earned[seat, POINTS] = points_lead(world, seat % sides) / point_unit
         if ended:
-            start_matches(worlds[index : index + 1])
+            start_matches(worlds[index : index + 1], tables)
         else:
             deal(world)
     return rewards
@@ -88,18 +82,18 @@ def output_gradients(made: Decisions, returns: Floats, entropy: float) -> Floats
 
 
 class Optimiser:
-    """Backpropagation and Adam."""
+    """Backpropagation and Adam. It leaves the first `fixed_rows` of the first layer as they are."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: Network, fixed_rows: int = 0) -> None:
+        self.network, self.fixed_rows = network, fixed_rows
         self.means = Network(*map(np.zeros_like, network))
         self.squares = Network(*map(np.zeros_like, network))
         self._row_gradients = np.zeros_like(network.rows)
 
     def trimmed_network(self) -> Network:
-        """The network with zeros, which take no room in a file, for the rows never picked."""
+        """What it has trained, with zeros, which take no room in a file, for rows never picked."""
         picked = self.squares.rows.any(axis=1, keepdims=True)
-        return self.network._replace(rows=self.network.rows * picked)
+        return self.network._replace(rows=(self.network.rows * picked)[self.fixed_rows :])
 
     def step(self, made: Decisions, at_outputs: Floats, rate: float) -> None:
         network, moves = self.network, _thin_out(made, at_outputs)
@@ -107,13 +101,14 @@ class Optimiser:
         at_outputs = at_outputs[moves]
         at_second = at_outputs @ network.heads.T
         at_second *= second > 0
-        _spread_to_rows(made, moves, at_second @ network.dense.T, self._row_gradients)
+        at_first = at_second @ network.dense.T
+        _spread_to_rows(made, moves, at_first, self._row_gradients, self.fixed_rows)
         gradients = Network(
             self._row_gradients, first.T @ at_second, at_second.sum(axis=0), second.T @ at_outputs
         )
         for arrays in zip(network, gradients, self.means, self.squares, strict=True):
-            pace = ROW_RATE if arrays[0] is network.rows else 1.0
-            _adam(*map(np.atleast_2d, arrays), rate * pace)
+            pace, start = (ROW_RATE, self.fixed_rows) if arrays[0] is network.rows else (1.0, 0)
+            _adam(*(np.atleast_2d(array)[start:] for array in arrays), rate * pace)
 
 
 @compiled
@@ -139,7 +134,9 @@ def _thin_out(made: Decisions, at_outputs: Floats) -> Ints:
 
 
 @compiled
-def _spread_to_rows(made: Decisions, moves: Ints, at_first: Floats, gradients: Floats) -> None:
+def _spread_to_rows(
+    made: Decisions, moves: Ints, at_first: Floats, gradients: Floats, fixed: int
+) -> None:
     position, index = np.empty(gradients.shape[1], np.float32), 0
     for decision in range(made.count[0]):
         position[:] = 0
@@ -148,17 +145,18 @@ def _spread_to_rows(made: Decisions, moves: Ints, at_first: Floats, gradients: F
             for unit in range(len(position)):
                 gradient[unit] *= np.float32(first[unit] > 0)
                 position[unit] += gradient[unit]
-            _add_to_rows(gradients, made.move_rows[moves[index]], gradient)
+            _add_to_rows(gradients, made.move_rows[moves[index]], gradient, fixed)
             index += 1
-        _add_to_rows(gradients, made.position_rows[decision], position)
+        _add_to_rows(gradients, made.position_rows[decision], position, fixed)
 
 
 @compiled
-def _add_to_rows(gradients: Floats, rows: Ints, gradient: Floats) -> None:
+def _add_to_rows(gradients: Floats, rows: Ints, gradient: Floats, fixed: int) -> None:
     for index in range(1, rows[0] + 1):
         row = rows[index]
-        for unit in range(len(gradient)):
-            gradients[row, unit] += gradient[unit]
+        if row >= fixed:
+            for unit in range(len(gradient)):
+                gradients[row, unit] += gradient[unit]
 
 
 @compiled

@@ -1,17 +1,18 @@
 """Plays many deals in step, so that each round of decisions is one matrix product."""
 
+import random
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trickhall.bots import ledger as at
-from trickhall.bots.features import describe_move, describe_position
-from trickhall.bots.features.rows import MOST_ROWS
 from trickhall.bots.network import PREFERENCE, Floats, Network
+from trickhall.games import slate as at
+from trickhall.games.rows import MOST_ROWS
+from trickhall.games.world import HAND, MOST_MOVES
 
 from .compiling import compiled
-from .world import HAND, MOST_MOVES, legal_moves, play
+from .games import describe_move, describe_position, legal_moves, play
 
 Ints: TypeAlias = NDArray[np.int64]
 
@@ -92,6 +93,7 @@ def rate(worlds: Ints, network: Network, made: Decisions, seats: int) -> None:
 @compiled
 def seed_compiled_code(seed: int) -> None:
     np.random.seed(seed)
+    random.seed(seed)
 
 
 @compiled

@@ -15,10 +15,12 @@ import numba
 import numpy as np
 from numba.types import CPointer, float64, int64, void
 
-from training import world as worlds
+from training.games import legal_moves, play, resample, settle
 from training.self_play import seed_compiled_code
-from training.world import HAND, MOST_MOVES, SIZE, legal_moves, play, points_lead, resample, settle
-from trickhall.bots import ledger as at
+from trickhall.bots.appraisal import SLATES
+from trickhall.games import slate as at
+from trickhall.games import world as worlds
+from trickhall.games.world import HAND, MOST_MOVES, SIZE, points_lead
 
 HERE = Path(__file__).parent
 LIBRARY = HERE.parent.parent / "build" / "openspiel_bridge.so"
@@ -97,8 +99,8 @@ def ismcts_player(aim, exploration, seed, simulations=SIMULATIONS):
     def move(match):
         view = match.view(match.turn)
         world = np.zeros(SIZE, np.int64)
-        world[: at.SIZE], world[HAND + view.seat] = at.ledger_of(view), view.hand
-        world[worlds.DEBERC] = at.NONE
+        world[: at.SIZE] = SLATES[view.rules.game].slate_of(view)
+        world[HAND + view.seat] = view.hand
         seats, search_seed = view.rules.seats, chance.getrandbits(31)
         code = search(rules, world.ctypes.data, seats, simulations, exploration, search_seed)
         return next(move for move in view.legal if at.move_code(move) == code)

@@ -9,8 +9,8 @@ from trickhall.api.events.v1.events_pb2 import MatchSummary
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.game.v1.game_pb2 import GAME_DEBERC
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.games.state import RULES_VERSION
 from trickhall.matches.results import POLICY, make_official
-from trickhall.rules.state import RULES_VERSION
 
 from .experience import experience_for
 from .feats import Tally, feats_of

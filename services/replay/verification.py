@@ -8,11 +8,11 @@ from google.protobuf import text_format
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.cli.results import leavers_in, places_in
+from trickhall.games.cards import card_names
+from trickhall.games.events import DealStarted, MatchFinished
 from trickhall.matches.results import POLICY, judge
 from trickhall.matches.state import states_of
-from trickhall.rules import Cards, DealtCards, Outcome, card_name
-from trickhall.rules.cards import card_names
-from trickhall.rules.events import DealStarted, MatchFinished
+from trickhall.rules import Cards, DealtCards, card_name
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
 from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
 from trickhall.wire.events import UnreadableLog, encode_event
@@ -106,8 +106,8 @@ def _is_stopped(judged: Judged) -> bool:
 
 def _scores(judged: Judged) -> list[list[int]]:
     sheet = judged.state.sheet
-    # A match that stopped in the seven's window never showed its deberc, though its moves imply it.
-    if _is_stopped(judged) and sheet and sheet[-1].outcome is Outcome.DEBERC:
+    # A match that stopped in a secret turn never reached an end that its moves imply, with no play.
+    if _is_stopped(judged) and judged.state.places and not judged.state.deal.tricks:
         sheet = sheet[:-1]
     return [[score.change for score in line.seats] for line in sheet]
 

@@ -15,7 +15,6 @@ from trickhall.client import Client
 from trickhall.matches.state import states_of
 from trickhall.rules import Game, Match, Rules, parse_card, parse_move, seat_to_move, seat_view
 from trickhall.rules.records import record_of
-from trickhall.rules.records.writing import move_behind
 from trickhall.runtime.tokens import Role
 from trickhall.services.ai.reviews import MOST_WAITING, Reviews
 from trickhall.wire.advice import decode_decision
@@ -88,7 +87,7 @@ async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(syste
     for before, after in pairwise(states):
         if (actor := after.last.actor) in levels:
             view = seat_view(before.game, seat_to_move(before.game))
-            move = move_behind(after.last.events[0], before.game.dealt)
+            move = after.last.events[0].move(before.game.dealt)
             assert move == choose(view, levels[actor], 0)
             checked.add(actor)
     assert checked == set(levels)

@@ -5,9 +5,9 @@ import pytest
 
 from tests.rules.support import TABLES, random_play, table_id
 from training import world as worlds
-from trickhall.bots import ledger as at
 from trickhall.bots.features import ROW_COUNT, describe_move, describe_position
 from trickhall.bots.features.rows import MOST_ROWS
+from trickhall.games import slate as at
 from trickhall.rules import Phase
 
 every_table = pytest.mark.parametrize("rules", TABLES, ids=table_id)
@@ -24,12 +24,12 @@ def dealt_as(world, state):
 
 @every_table
 @pytest.mark.parametrize("seed", range(3))
-def test_the_world_and_a_seats_view_give_the_same_ledger_moves_and_scores(rules, seed):
+def test_the_world_and_a_seats_view_give_the_same_slate_moves_and_scores(rules, seed):
     world, moves, made = None, [0] * worlds.MOST_MOVES, []
     for match in random_play(rules, seed):
         view = match.view(match.turn)
         if world is None:
-            world = at.ledger_of(view) + [0] * (worlds.SIZE - at.SIZE)
+            world = at.slate_of(view) + [0] * (worlds.SIZE - at.SIZE)
             dealt_as(world, match.state)
             play_in_engine = match.play
             match.play = lambda move, play=play_in_engine: (made.append(move), play(move))
@@ -38,7 +38,7 @@ def test_the_world_and_a_seats_view_give_the_same_ledger_moves_and_scores(rules,
             if world[at.PHASE] == at.OVER:
                 assert not worlds.settle(world)
                 dealt_as(world, match.state)
-        assert world[: at.SIZE] == at.ledger_of(view)
+        assert world[: at.SIZE] == at.slate_of(view)
         assert moves[: worlds.legal_moves(world, moves)] == list(map(at.move_code, view.legal))
     if match.state.deal.phase is Phase.FINISHED:
         worlds.play(world, at.move_code(made[-1]))
@@ -50,8 +50,8 @@ def test_the_world_and_a_seats_view_give_the_same_ledger_moves_and_scores(rules,
 def test_resampling_reads_no_hidden_card_and_keeps_to_what_is_known(rules):
     for number, match in enumerate(random_play(rules, moves=150)):
         view = match.view(match.turn)
-        ledger, hands = at.ledger_of(view), match.state.hands
-        true, blind = (ledger + [0] * (worlds.SIZE - at.SIZE) for _ in range(2))
+        slate, hands = at.slate_of(view), match.state.hands
+        true, blind = (slate + [0] * (worlds.SIZE - at.SIZE) for _ in range(2))
         true[worlds.HAND : worlds.HAND + rules.seats] = hands
         blind[worlds.HAND + view.seat] = view.hand
         true, blind = np.array(true), np.array(blind)
@@ -64,20 +64,20 @@ def test_resampling_reads_no_hidden_card_and_keeps_to_what_is_known(rules):
         assert sum(dealt).bit_count() == sum(hands).bit_count()
         for seat, (hand, real) in enumerate(zip(dealt, hands, strict=True)):
             assert hand.bit_count() == real.bit_count()
-            assert not (hand | real) & (ledger[at.DENIED + seat] | ledger[at.GONE])
-            assert hand & ledger[at.SHOWN + seat] == real & ledger[at.SHOWN + seat]
+            assert not (hand | real) & (slate[at.DENIED + seat] | slate[at.GONE])
+            assert hand & slate[at.SHOWN + seat] == real & slate[at.SHOWN + seat]
 
 
 @every_table
 def test_descriptions_fit_the_room_that_compiled_code_gives_them(rules):
     for match in random_play(rules, moves=150):
         view = match.view(match.turn)
-        ledger = at.ledger_of(view)
+        slate = at.slate_of(view)
         for move in (None, *view.legal):
             rows = [0] * (1 + MOST_ROWS)
             if move is None:
-                describe_position(ledger, view.hand, rows)
+                describe_position(slate, view.hand, rows)
             else:
-                describe_move(ledger, view.hand, at.move_code(move), rows)
+                describe_move(slate, view.hand, at.move_code(move), rows)
             assert rows[0] > 0
             assert all(0 <= row < ROW_COUNT for row in rows[1:])

@@ -13,7 +13,6 @@ from harness.tables import stored_commits
 from trickhall.api.game.v1.match_pb2 import ACTOR_PERSON, ENDING_FINISHED
 from trickhall.matches.state import states_of
 from trickhall.rules import parse_move
-from trickhall.rules.records.writing import move_behind
 from trickhall.wire.refusal import rate_limited
 
 EXAMPLE = ROOT / "examples" / "node"
@@ -66,7 +65,7 @@ async def check_against_the_log(system, output):
     for _, match_id, moves, result in matches:
         states = list(states_of(await stored_commits(system, match_id)))
         stored = [
-            move_behind(state.last.events[0], state.game.dealt)
+            state.last.events[0].move(state.game.dealt)
             for state in states
             if state.last.actor == ACTOR_PERSON
         ]

@@ -27,7 +27,7 @@ def write(path, text):
         ("src/trickhall/rules/a.py", "import rich", "must stay pure"),
         ("src/trickhall/rules/a.py", "def f():\n    import socket", "must stay pure"),
         ("src/trickhall/rules/a.py", "from .. import bots", "must stay pure"),
-        ("src/trickhall/bots/a.py", "from trickhall.rules.cards import Card", None),
+        ("src/trickhall/bots/a.py", "from trickhall.games.cards import Card", None),
         ("src/trickhall/bots/a.py", "from google import protobuf", "must stay pure"),
         ("src/trickhall/bots/a.py", "import trickhall.api.table", "must stay pure"),
         ("src/trickhall/cli/a.py", "from trickhall.services import ai", "never imports a service"),

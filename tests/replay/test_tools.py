@@ -15,8 +15,8 @@ from harness.past_matches import past_match
 from tests.replay.support import SHORT
 from trickhall.cli.times import parse_time
 from trickhall.errors import TrickhallError
+from trickhall.games.cards import card_name
 from trickhall.rules import Game, Rules
-from trickhall.rules.cards import card_name
 from trickhall.services.replay.formats import events, records
 from trickhall.services.replay.formats.transcript import match_of
 from trickhall.services.replay.verification import first_difference

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.rules.support import after, cards, deberc, legal
+from trickhall.games.cards import HEARTS, SPADES
+from trickhall.games.state import RunCall
 from trickhall.rules import Outcome, Phase, Reason, kernels, parse_card, seat_view
-from trickhall.rules.cards import HEARTS, SPADES
-from trickhall.rules.state import RunCall
 
 TWO = ("7C 8C 9C AS KH QH | AD TD 8D", "7H 9H 8H TC JC QC | 7D KD AC")
 FOUR = (

@@ -6,6 +6,7 @@ from functools import reduce
 import pytest
 
 from tests.rules.support import TABLES, cards, random_play, rearranged, table_id
+from trickhall.games.moves import KEEP, PASS, SWAP, TAKE
 from trickhall.rules import (
     Game,
     Move,
@@ -19,7 +20,6 @@ from trickhall.rules import (
     new_match,
     seat_view,
 )
-from trickhall.rules.moves import KEEP, PASS, SWAP, TAKE
 from trickhall.rules.records import judge_record, record_of
 from trickhall.rules.shuffle import drawn_dealer, seed_commitment, shuffled_deal
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.rules.support import after, cards, legal, trick_call
+from trickhall.games.state import places_by
 from trickhall.rules import Game, Match, Move, MoveKind, Reason, Rules, decide, kernels, parse_card
-from trickhall.rules.state import places_by
 
 BIDDING = trick_call("AS 9C", "KS 9H", "TD AC")
 PLAYING = after(BIDDING, "bid 1, bid 0, bid 2")

@@ -13,7 +13,7 @@ from trickhall.cli.record_files import opened_records
 from trickhall.cli.server import add_address_argument, staff_connection
 from trickhall.cli.text import printable
 from trickhall.errors import TrickhallError
-from trickhall.rules import Move
+from trickhall.rules import Move, deal_count
 from trickhall.rules.records import MalformedRecord, judge_record
 from trickhall.rules.records.parsing import RecordedDeal, parse_record
 from trickhall.rules.records.reading import read_entries
@@ -80,8 +80,8 @@ def _request(args: argparse.Namespace) -> StageMatchRequest:
     record = _only_record(args.file)
     start, deals = parse_record(record)
     rules, dealer = start.rules, start.deal.dealer
-    if not 0 < len(deals) <= MAX_STAGED_DEALS:
-        raise TrickhallError(f"the record needs 1 to {MAX_STAGED_DEALS} deals, not {len(deals)}")
+    if not 0 < len(deals) <= (most := deal_count(rules) or MAX_STAGED_DEALS):
+        raise TrickhallError(f"the record needs 1 to {most} deals, not {len(deals)}")
     cards = [
         completed_deal(rules, index, (dealer + index) % rules.seats, deal.cards)
         for index, deal in enumerate(deals)

@@ -13,7 +13,7 @@ from trickhall.cli.options import game_named, number
 from trickhall.cli.server import server_address, service_routes
 from trickhall.cli.text import printable
 from trickhall.client import Client
-from trickhall.rules.state import SEAT_COUNTS
+from trickhall.games.options import SEAT_COUNTS
 from trickhall.wire.values import GAMES
 
 PERIODS = {"all": pb.PERIOD_ALL_TIME, "season": pb.PERIOD_SEASON, "week": pb.PERIOD_WEEK}

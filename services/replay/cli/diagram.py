@@ -8,7 +8,7 @@ from rich.text import Text
 
 from trickhall.cli.play.cards import card_text, cards_text, suit_text
 from trickhall.cli.play.narration import run_name
-from trickhall.rules import Game, Move, MoveKind, Outcome, State, cards_in, legal_moves
+from trickhall.rules import Move, MoveKind, Outcome, State, cards_in, legal_moves
 
 from .moments import Moment
 
@@ -63,15 +63,15 @@ def _hand(state: State, seat: int) -> Text:
 
 def _grid(moment: Moment, viewer: int | None) -> Table:
     state, deal, seats = moment.state, moment.state.deal, moment.state.rules.seats
-    is_deberc = state.rules.game is Game.DEBERC
+    has_bids, has_points = (part in state.rules.terms.score_parts for part in ("bid", "points"))
     tricks: list[tuple[int, tuple[int, ...], int | None]] = list(deal.tricks)
     if deal.trick:
         tricks.append((deal.leader, deal.trick, None))
-    results = ["Points" if is_deberc else "Took", "Score"] * _is_scored(state)
+    results = ["Points" if has_points else "Took", "Score"] * _is_scored(state)
 
     grid = Table(box=None, padding=(0, 0, 0, 1), header_style="dim")
     grid.add_column("", no_wrap=True)
-    grid.add_column("Said" if is_deberc else "Bid", justify="left" if is_deberc else "right")
+    grid.add_column("Bid" if has_bids else "Said", justify="right" if has_bids else "left")
     for number in range(len(tricks)):
         grid.add_column(f"{number + 1:3} ", no_wrap=True)
     for heading in results:
@@ -89,7 +89,7 @@ def _grid(moment: Moment, viewer: int | None) -> Table:
             cells.append(Text.assemble(">" if seat == leader else " ", cards_text(played), mark))
         if results:
             score = state.sheet[-1].seats[seat]
-            made = score.points if is_deberc else score.tricks
+            made = score.points if has_points else score.tricks
             cells += [Text(str(made)), Text(f"{score.change:+}" if score.change else "0")]
         grid.add_row(*cells)
     return grid

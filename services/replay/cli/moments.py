@@ -4,10 +4,9 @@ import re
 from typing import NamedTuple
 
 from trickhall.errors import TrickhallError
+from trickhall.games.events import DealStarted
 from trickhall.rules import Move, State, evolve, new_match
-from trickhall.rules.events import DealStarted
 from trickhall.rules.records import Judged
-from trickhall.rules.records.writing import move_behind
 
 _PLACE = re.compile(r"\s*(?:(\d{1,9})\s*[:.]\s*)?(\d{1,9})\s*")
 
@@ -27,7 +26,7 @@ def moments_of(judged: Judged) -> list[Moment]:
         state = evolve(state, event)
         if isinstance(event, DealStarted):
             moments.append(Moment(state, number, ()))
-        elif move := move_behind(event, state.dealt):
+        elif move := event.move(state.dealt):
             number += 1
             made = event.seat, move  # type: ignore[union-attr]
             moments.append(Moment(state, number, (*moments[-1].moves, made)))

@@ -11,12 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.rules import Game
+from trickhall.games.catalog import is_stated
 from trickhall.rules.records import UnreadableFile
-from trickhall.rules.records.parsing import HOUSE_RULES
 
 from .records import Record, player_label
-from .tables import OPTIONAL, SCHEMAS, MatchRows, Row
+from .tables import MAY_BE_MISSING, OPTIONAL, RULE_COLUMNS, SCHEMAS, MatchRows, Row
 
 FILES = [f"{table}.parquet" for table in SCHEMAS]
 ROW_GROUP_BYTES = 4 << 20
@@ -100,7 +99,7 @@ def _rows(path: Path, columns: list[str]) -> Iterator[dict[str, Any]]:
     try:
         with pq.ParquetFile(path) as file:
             present = file.schema_arrow.names
-            columns = [name for name in columns if name in present or name not in OPTIONAL]
+            columns = [name for name in columns if name in present or name not in MAY_BE_MISSING]
             if missing := [name for name in columns if name not in present]:
                 raise UnreadableFile(f"{path.name} has no column `{missing[0]}`")
             for batch in file.iter_batches(READ_ROWS, columns=columns):
@@ -130,8 +129,13 @@ def _heading(match: dict[str, Any]) -> Record:
         "deals": [],
         "stood_in": [],
     }
-    if match["game"] == Game.DEBERC:
-        record["rules"] = {name: match[name] for name in HOUSE_RULES}
+    house_rules = {
+        name: value
+        for name, column in RULE_COLUMNS.items()
+        if (value := match.get(column)) is not None and is_stated(name, value)
+    }
+    if house_rules:
+        record["rules"] = house_rules
     return record
 
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.rules import Card, Cards, Game, Move, MoveKind, card_name
-from trickhall.rules.cards import SUIT_LETTERS, card_names, suit_of
-from trickhall.rules.records.parsing import HOUSE_RULES
+from trickhall.games.cards import SUIT_LETTERS, card_names, suit_of
+from trickhall.games.catalog import FIRST_CHOICES, OPTIONS, TERMS
+from trickhall.rules import Card, Cards, Move, MoveKind, Rules, card_name
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire.values import decode_rules
 from trickhall.wire.words import result_in_words, word
@@ -37,7 +37,7 @@ OPTIONAL = {
     "outcomes": pa.list_(OUTCOME),
 }
 """The columns of `matches` that not every export has."""
-MATCHES = {
+_HEADING = {
     "match_id": TEXT,
     "game": TEXT,
     "seats": NUMBER,
@@ -58,11 +58,15 @@ MATCHES = {
     "staged_deals": NUMBER,
     "seed": TEXT,
     "seed_commitment": TEXT,
-    **{name: NUMBER if kind is int else FLAG for name, kind in HOUSE_RULES.items()},
-    **OPTIONAL,
 }
+RULE_COLUMNS = {name: f"rule_{name}" if name in _HEADING else name for name in OPTIONS}
+"""Each house rule's column of `matches`. It is empty for a game that has no such rule."""
+_TYPES = {int: NUMBER, bool: FLAG, str: TEXT}
+_RULES = {column: _TYPES[OPTIONS[name].kind] for name, column in RULE_COLUMNS.items()}
+MATCHES = _HEADING | _RULES | OPTIONAL
+MAY_BE_MISSING = {*OPTIONAL, *(_RULES.keys() - FIRST_CHOICES.keys())}
 _SCORE = {"tricks": NUMBER, "change": NUMBER, "total": NUMBER}
-_DEBERC_SCORE = {
+_SCORE_PARTS = {
     "points": NUMBER,
     "runs": NUMBER,
     "bella": FLAG,
@@ -89,7 +93,7 @@ DEALS = {
     "bid": NUMBER,
     "outcome": TEXT,
     **_SCORE,
-    **_DEBERC_SCORE,
+    **_SCORE_PARTS,
     "pot": NUMBER,
 }
 MOVES = {
@@ -113,7 +117,12 @@ MOVES = {
 }
 SCHEMAS = {"matches": pa.schema(MATCHES), "deals": pa.schema(DEALS), "moves": pa.schema(MOVES)}
 
-_score, _deberc_score = attrgetter(*_SCORE), attrgetter(*_DEBERC_SCORE)
+_score, _score_parts = attrgetter(*_SCORE), attrgetter(*_SCORE_PARTS)
+_HAS_PART: dict[str | None, list[bool]] = {
+    game: [name in terms.score_parts for name in (*_SCORE_PARTS, "pot")]
+    for game, terms in TERMS.items()
+}
+_NO_PARTS = (None,) * (len(_SCORE_PARTS) + 1)
 
 
 class MatchRows:
@@ -130,7 +139,7 @@ class MatchRows:
 
     def matches(self) -> Iterator[Row]:
         match, summary, (seed, deals) = self._match, self._match.summary, self._transcript
-        rules = decode_rules(self._setup.rules) if deals and self._game == Game.DEBERC else None
+        house_rules = _house_rules(decode_rules(self._setup.rules)) if deals else {}
         result = result_in_words(summary) | filing_of(match)
         yield (
             self._id,
@@ -153,7 +162,7 @@ class MatchRows:
             self._setup.staged_deals,
             seed.hex() or None,
             seed_commitment(seed) if seed else None,
-            *[getattr(rules, name, None) for name in HOUSE_RULES],
+            *map(house_rules.get, RULE_COLUMNS),
             *[result[name] for name in OPTIONAL],
         )
 
@@ -207,12 +216,17 @@ class MatchRows:
                 yield (*place, *_described(move), trick, won, people[seat], *maker, at, think)
 
     def _result(self, line: game_pb2.ScoreLine | None, seat: int) -> Row:
-        not_deberc = (None,) * (len(_DEBERC_SCORE) + 1)
         if line is None:
-            return (None,) * (len(_SCORE) + 1) + not_deberc
-        score = line.seats[seat]
-        rest = (*_deberc_score(score), line.pot) if self._game == Game.DEBERC else not_deberc
+            return (None,) * (len(_SCORE) + 1) + _NO_PARTS
+        score, has = line.seats[seat], _HAS_PART[self._game]
+        parts = zip((*_score_parts(score), line.pot), has, strict=True) if any(has) else ()
+        rest = [part if is_written else None for part, is_written in parts] or _NO_PARTS
         return (word(game_pb2.Outcome.DESCRIPTOR, line.outcome), *_score(score), *rest)
+
+
+@lru_cache(maxsize=256)
+def _house_rules(rules: Rules) -> dict[str, Any]:
+    return {option.name: getattr(rules, option.name) for option in rules.terms.options}
 
 
 def _contract(deal: PlayedDeal) -> tuple[int | None, int | None, dict[int, int]]:

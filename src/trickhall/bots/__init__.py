@@ -1,4 +1,4 @@
-"""Bots for both games. Each is given one seat's view, and nothing else."""
+"""Bots for every game. Each is given one seat's view, and nothing else."""
 
 from .levels import Level, choose
 from .plain import plain_move

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trickhall.rules import Move, MoveKind, Phase, SeatView
-from trickhall.rules.kernels import TRICK_CALL_TRUMP
+from trickhall.games.interface import Features, Slates, modules_named
+from trickhall.games.rows import MOST_ROWS
+from trickhall.games.slate import IN_VARIANT, move_code
+from trickhall.rules import Game, Move, Phase, SeatView
 
-from .features import describe_move, describe_position
-from .features.rows import MOST_ROWS
-from .ledger import ledger_of, move_code
 from .network import POINTS, PREFERENCE, Floats, Network
-from .shapes import POINT_UNITS, shape_name
+from .shapes import EXPERTS, network_name, point_unit
 
 WEIGHTS = files(__package__) / "weights"
+SLATES: dict[Game, Slates] = modules_named("slate")
+FEATURES: dict[Game, Features] = modules_named("features")
 
 
 class Estimate(NamedTuple):
@@ -36,16 +37,16 @@ def appraise(view: SeatView) -> list[Estimate]:
     """Every legal move, the expert's first and then by value. The seat must be the one to move."""
     if not view.legal:
         raise ValueError(f"seat {view.seat} is not to move")
-    shape = shape_name(view.rules)
-    outputs = _outputs(network_for(shape), view)
+    name, is_blunder = network_name(view.rules), EXPERTS[view.rules.game].is_blunder
+    outputs = _outputs(network_for(name), view)
     preferences = outputs[:, PREFERENCE].tolist()
-    values = (outputs[:, POINTS] * POINT_UNITS[view.rules.game]).tolist()
+    values = (outputs[:, POINTS] * point_unit(view.rules)).tolist()
     ranked = sorted(
         zip(view.legal, preferences, values, strict=True),
-        key=lambda rated: (underbids(view, rated[0]), -rated[1]),
+        key=lambda rated: (is_blunder(view, rated[0]), -rated[1]),
     )
     (best, _, best_value), *others = ranked
-    floor, slope = _errors()[shape]["play" if view.deal.phase is Phase.PLAY else "choice"]
+    floor, slope = _errors()[name]["play" if view.deal.phase is Phase.PLAY else "choice"]
     estimates = [Estimate(best, best_value, 0.0, 0.0)]
     for move, _, value in others:
         # The policy tells close moves apart better than the values do, and minds the match score.
@@ -54,34 +55,29 @@ def appraise(view: SeatView) -> list[Estimate]:
     return sorted(estimates, key=lambda estimate: estimate.loss)
 
 
-def underbids(view: SeatView, move: Move) -> bool:
-    """Whether it bids fewer tricks than the top trumps must take, when enough may be bid."""
-    if move.kind is not MoveKind.BID:
-        return False
-    missing_trumps = ~view.hand >> 8 * TRICK_CALL_TRUMP & 0xFF
-    sure_tricks = 8 - missing_trumps.bit_length()
-    return move.value < sure_tricks <= view.legal[-1].value
-
-
 @cache
-def network_for(shape: str) -> Network:
-    with (WEIGHTS / f"{shape}.npz").open("rb") as file:
-        return Network.load(file)
+def network_for(name: str) -> Network:
+    with (WEIGHTS / f"{name}.npz").open("rb") as file:
+        network = Network.load(file)
+    shape, _, variant = name.partition("-")
+    return network.on_top_of(network_for(shape)) if variant else network
 
 
 @cache
 def _errors() -> dict[str, dict[str, list[float]]]:
-    """By shape and phase: the squared error of a loss of nothing, and its rise a point."""
+    """By network and phase: the squared error of a loss of nothing, and its rise a point."""
     errors: dict[str, dict[str, list[float]]] = json.loads((WEIGHTS / "errors.json").read_bytes())
     return errors
 
 
 def _outputs(network: Network, view: SeatView) -> Floats:
-    ledger, rows = ledger_of(view), [0] * (1 + MOST_ROWS * (1 + len(view.legal)))
-    describe_position(ledger, view.hand, rows)
+    slate, features = SLATES[view.rules.game].slate_of(view), FEATURES[view.rules.game]
+    slate[IN_VARIANT] = len(network.rows) > features.USUAL_ROW_COUNT
+    rows = [0] * (1 + MOST_ROWS * (1 + len(view.legal)))
+    features.describe_position(slate, view.hand, rows)
     starts = [0]
     for move in view.legal:
         starts.append(rows[0])
-        describe_move(ledger, view.hand, move_code(move), rows)
+        features.describe_move(slate, view.hand, move_code(move), rows)
     sums = np.add.reduceat(network.rows[rows[1 : 1 + rows[0]]], starts)
     return network.second_layer(np.maximum(sums[0] + sums[1:], 0)) @ network.heads

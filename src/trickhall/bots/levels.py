@@ -3,9 +3,10 @@
 from enum import StrEnum
 from math import exp
 from random import Random
-from typing import NamedTuple
 
-from trickhall.rules import Game, Move, MoveKind, SeatView
+from trickhall.rules import Move, MoveKind, SeatView
+
+from .shapes import EXPERTS
 
 
 class Level(StrEnum):
@@ -14,36 +15,23 @@ class Level(StrEnum):
     EXPERT = "expert"
 
 
-class Slips(NamedTuple):
-    """In points: a move that gives up `usual` is e times rarer, and none gives up over `worst`."""
-
-    usual: float
-    worst: float
-
-
-SLIPS = {
-    (Game.TRICK_CALL, Level.NORMAL): Slips(0.6, 1.2),
-    (Game.TRICK_CALL, Level.EASY): Slips(3.0, 1.7),
-    (Game.DEBERC, Level.NORMAL): Slips(6.0, 14),
-    (Game.DEBERC, Level.EASY): Slips(25.0, 28),
-}
-
-
 def choose(view: SeatView, level: Level, seed: int) -> Move:
     """One of `view.legal`, and the same one for the same view, level and seed."""
     # Imported here so that `plain_move` and `Level` can be had without NumPy.
-    from .appraisal import appraise, underbids
+    from .appraisal import appraise
 
     if len(view.legal) == 1:
         return view.legal[0]
     estimates = appraise(view)
-    if level == Level.EXPERT or estimates[0].move.kind in (MoveKind.SWAP, MoveKind.KEEP):
+    # Nobody slips in a secret turn, where it would look like forgetting.
+    if level == Level.EXPERT or view.deal.turn is None:
         return estimates[0].move
-    usual, worst = SLIPS[view.rules.game, level]
+    game = EXPERTS[view.rules.game]
+    usual, worst = (points * game.scale(view.rules) for points in game.SLIPS[level])
     weights = {
         move: exp(-loss / usual)
         for move, _, loss, _ in estimates
-        if loss <= worst and not underbids(view, move) and not _omits_a_call(view, move)
+        if loss <= worst and not game.is_blunder(view, move) and not _omits_a_call(view, move)
     }
     if not weights:
         return estimates[0].move

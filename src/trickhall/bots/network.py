@@ -28,6 +28,10 @@ class Network(NamedTuple):
         np.maximum(second, 0, out=second)
         return second
 
+    def on_top_of(self, usual: "Network") -> "Network":
+        """A variant keeps only the rows that it adds, and its own later layers."""
+        return self._replace(rows=np.concatenate([usual.rows, self.rows]))
+
     def save(self, file: IO[bytes]) -> None:
         """Keeps the rows, which are nearly all of it, as a byte a weight and a scale a row."""
         scales = np.abs(self.rows).max(axis=1, keepdims=True) / 127

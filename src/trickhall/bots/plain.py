@@ -1,8 +1,9 @@
-"""Rule-based play for both games: quick, deterministic, and as pure as the rules."""
+"""Rule-based play for any game: quick, deterministic, and as pure as the rules."""
 
+from trickhall.games.interface import PlainBot, modules_named
 from trickhall.rules import Game, Move, SeatView
 
-from . import deberc, trick_call
+_BOTS: dict[Game, PlainBot] = modules_named("plain")
 
 
 def plain_move(view: SeatView) -> Move:
@@ -11,4 +12,4 @@ def plain_move(view: SeatView) -> Move:
         raise ValueError(f"seat {view.seat} is not to move")
     if len(view.legal) == 1:
         return view.legal[0]
-    return deberc.choose(view) if view.rules.game is Game.DEBERC else trick_call.choose(view)
+    return _BOTS[view.rules.game].choose(view)

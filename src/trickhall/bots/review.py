@@ -3,9 +3,8 @@
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
+from trickhall.games.events import DealStarted
 from trickhall.rules import Cards, Event, Rules, evolve, new_match, seat_to_move, seat_view
-from trickhall.rules.events import DealStarted
-from trickhall.rules.records.writing import move_behind
 
 from .appraisal import Estimate, appraise
 
@@ -47,7 +46,7 @@ def review(
     for event in events:
         if isinstance(event, DealStarted):
             position = 0
-        elif move := move_behind(event, state.dealt):
+        elif move := event.move(state.dealt):
             seat = seat_to_move(state)
             assert seat is not None
             view = seat_view(state, seat)

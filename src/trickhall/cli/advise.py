@@ -7,8 +7,8 @@ from trickhall.bots import Level, choose
 from trickhall.bots.appraisal import Estimate, appraise
 from trickhall.cli.record_files import add_file_argument, judge_file
 from trickhall.cli.text import print_json, printable
+from trickhall.games.cards import card_names
 from trickhall.rules import seat_view
-from trickhall.rules.cards import card_names
 from trickhall.rules.records import Judged, MalformedRecord
 
 

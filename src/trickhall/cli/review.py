@@ -15,8 +15,8 @@ from trickhall.cli.options import match_id_in, number
 from trickhall.cli.record_files import judge_file
 from trickhall.cli.text import print_json, printable
 from trickhall.errors import TrickhallError
+from trickhall.games.cards import card_names
 from trickhall.rules import Rules
-from trickhall.rules.cards import card_names
 from trickhall.rules.records import MalformedRecord
 from trickhall.wire.advice import decode_decision
 from trickhall.wire.values import decode_rules

@@ -11,9 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from trickhall.cli.naming import side_names
+from trickhall.games.cards import DIAMONDS, HEARTS, SUIT_SIGNS
+from trickhall.games.state import totals_of
 from trickhall.rules import Game, Outcome, Rules, ScoreLine
-from trickhall.rules.cards import DIAMONDS, HEARTS, SUIT_SIGNS
-from trickhall.rules.state import totals_of
 
 _Cell: TypeAlias = list[tuple[str, str]]
 """Pieces of text, each with its style."""

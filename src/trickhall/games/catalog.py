@@ -20,8 +20,13 @@ TERMS: dict[Game, Terms] = {Game.TRICK_CALL: trick_call.TERMS, Game.DEBERC: debe
 DEFAULT_GAME = Game.TRICK_CALL
 OPTIONS = {option.name: option for terms in TERMS.values() for option in terms.options}
 """Every game's house rules. No two have the same name."""
-FIRST_OPTIONS = ("target", "partners", "forced_dealer", "always_overtrump")
-"""Those that every release knows, and that records and messages have always spelled out."""
+FIRST_CHOICES: dict[str, tuple[Value, ...]] = {
+    "target": (501, 1001, 0),
+    "partners": (True, False),
+    "forced_dealer": (False, True),
+    "always_overtrump": (False, True),
+}
+"""What release 0.1 knows. Records and messages spell these out, and its logs hold no others."""
 
 
 class RulesError(TrickhallError, ValueError):
@@ -65,8 +70,21 @@ class Rules(trick_call.HouseRules, deberc.HouseRules, _Table):
     @property
     def is_rated(self) -> bool:
         """Whether matchmaking may seat such a table."""
-        usual = all(value in option.rated for option, value in self.unusual())
-        return usual and self.seats in self.terms.rated_seats
+        return self.has_rated_choices and self.seats in self.terms.rated_seats
+
+    @property
+    def has_rated_choices(self) -> bool:
+        return all(value in option.rated for option, value in self.unusual())
+
+    def number(self, name: str) -> int:
+        """A house rule as kernels take it: a word becomes its place among the choices."""
+        value = getattr(self, name)
+        return list(OPTIONS[name].choices).index(value) if isinstance(value, str) else int(value)
+
+    def later_choices(self) -> list[str]:
+        """The names of the house rules in force that release 0.1 would not follow."""
+        chosen = {option.name: value for option, value in self.unusual()}
+        return [name for name, value in chosen.items() if value not in FIRST_CHOICES.get(name, ())]
 
     def unusual(self) -> list[tuple[Option, Value]]:
         """The house rules that make this table play differently from the usual one."""
@@ -78,10 +96,11 @@ class Rules(trick_call.HouseRules, deberc.HouseRules, _Table):
         ]
 
     def stated(self) -> dict[str, Value]:
-        """The house rules to write down. Leaving out the rest lets earlier releases read them."""
-        return {
-            option.name: value
-            for option in self.terms.options
-            if (value := getattr(self, option.name)) != option.default
-            or option.name in FIRST_OPTIONS
-        }
+        """The house rules to write down."""
+        chosen = {option.name: getattr(self, option.name) for option in self.terms.options}
+        return {name: value for name, value in chosen.items() if is_stated(name, value)}
+
+
+def is_stated(name: str, value: Value) -> bool:
+    """Leaving out a later house rule that is as usual lets earlier releases read the rest."""
+    return name in FIRST_CHOICES or value != OPTIONS[name].default

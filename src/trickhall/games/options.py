@@ -43,6 +43,8 @@ class Terms(NamedTuple):
     """The option that is told with the title even when it is as usual."""
     opener_deals: bool = False
     """Whoever opened the table deals first. Otherwise the first dealer is drawn."""
+    score_parts: tuple[str, ...] = ()
+    """What it writes on the score sheet besides tricks, change and total."""
     sides: Callable[[Any, int], int] = lambda house_rules, seats: seats
 
 

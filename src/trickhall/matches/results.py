@@ -6,7 +6,7 @@ from typing import Any
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.game.v1 import match_pb2 as pb
-from trickhall.rules.state import places_by
+from trickhall.games.state import places_by
 from trickhall.wire.events import timestamp
 from trickhall.wire.values import decode_rules, encode_score_line
 

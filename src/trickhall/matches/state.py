@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
+from trickhall.games.events import MatchFinished
 from trickhall.rules import Phase, State, Step, deal_from_seed, evolve, new_match, start_deal
-from trickhall.rules.events import MatchFinished
 from trickhall.rules.shuffle import drawn_dealer
 from trickhall.wire.events import (
     Commit,

@@ -9,12 +9,12 @@ from operator import attrgetter
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
-from trickhall.rules import Deal, Move, Phase, SeatView, Trick, legal_moves, seat_to_move
-from trickhall.rules import events as game
+from trickhall.games import events as game
+from trickhall.rules import Deal, Move, Phase, Rules, SeatView, Trick, legal_moves, seat_to_move
 from trickhall.rules.shuffle import seed_commitment
-from trickhall.rules.trick_call import barred_bid
 from trickhall.wire import values
-from trickhall.wire.events import COMMON_EVENTS, LogEvent, MatchOpened, MatchStopped, encode_event
+from trickhall.wire.events import LogEvent, MatchOpened, MatchStopped, encode_event
+from trickhall.wire.games import MAPPINGS
 
 from .results import result_fields, result_of, winning_seats
 from .state import MatchState
@@ -44,8 +44,8 @@ def write_public(update: seen.Update, before: MatchState | None, after: MatchSta
         update.snapshot = True
     elif before is not after:
         update.MergeFromString(b"".join(map(_told_of, commit.events)))
-        # That anyone kept the seven is as secret as who did.
-        if not isinstance(commit.events[0], game.SevenKept):
+        # That anyone made a secret move is as secret as who did.
+        if not commit.events[0].is_secret:
             update.actor = commit.actor
     _fill_public_view(update.view, before, after)
 
@@ -91,14 +91,9 @@ def _write_legal(view: seen.View, state: MatchState, seat: int) -> None:
 
 def decode_seat_view(view: seen.View) -> SeatView:
     """A seat's whole view in the rules' own terms, as the bots take it."""
-    deal = view.deal
-
-    def optional(name: str) -> int | None:
-        return getattr(deal, name) if deal.HasField(name) else None  # type: ignore[arg-type]
-
-    shown = values.decode_shown_runs(deal.shown_runs) if deal.HasField("shown_runs") else None
+    rules, deal = values.decode_rules(view.table.setup.rules), view.deal
     return SeatView(
-        values.decode_rules(view.table.setup.rules),
+        rules,
         Deal(
             number=deal.number,
             dealer=deal.dealer,
@@ -109,15 +104,7 @@ def decode_seat_view(view: seen.View) -> SeatView:
             trick=values.decode_trick(view.trick).cards,
             leader=view.trick.leader,
             tricks=tuple(map(values.decode_trick, view.taken.tricks)),
-            bids=tuple(deal.bids),
-            upcard=values.decode_optional(deal.upcard),
-            bottom=values.decode_optional(deal.bottom),
-            passes=deal.passes,
-            declarer=optional("declarer"),
-            swapper=optional("swapper"),
-            run_calls=tuple(map(values.decode_run_call, deal.run_calls)),
-            shown_runs=shown,
-            bella=optional("bella"),
+            **MAPPINGS[rules.game].decode_deal(deal),
         ),
         tuple(map(values.decode_score_line, view.sheet)),
         view.table.seat,
@@ -142,7 +129,7 @@ def _taken(trick: Trick) -> bytes:
 
 
 def _told_of(event: LogEvent) -> bytes:
-    return _common_event(event) if isinstance(event, COMMON_EVENTS) else _any_event(event)
+    return _common_event(event) if event.is_common else _any_event(event)
 
 
 def _any_event(event: LogEvent) -> bytes:
@@ -163,7 +150,7 @@ def _table_event(event: LogEvent) -> seen.TableEvent | None:
             return seen.TableEvent(match_over=seen.MatchOver(ending=match_pb2.ENDING_FINISHED))
         case MatchStopped():
             return seen.TableEvent(match_over=seen.MatchOver(ending=event.ending))
-        case game.SevenKept() | MatchOpened():
+        case _ if event.is_secret or isinstance(event, MatchOpened):
             return None
     # `TableEvent` has fields for public facts alone, so anything else fails here, and is not sent.
     ((field, fact),) = encode_event(event).ListFields()
@@ -187,7 +174,7 @@ def _fill_public_view(view: seen.View, before: MatchState | None, after: MatchSt
         view.taken.counts.extend(deal.tricks_won(after.game.rules.seats))
         view.taken.MergeFromString(b"".join(map(_taken, deal.tricks)))
     if old is None or _deal_part(old) != _deal_part(deal):
-        view.deal.CopyFrom(_encode_deal(deal))
+        view.deal.CopyFrom(_encode_deal(after.game.rules, deal))
     if before is None or before.game.sheet is not sheet:
         known = 0 if before is None else len(before.game.sheet)
         view.sheet.extend(map(values.encode_score_line, sheet[known:]))
@@ -209,21 +196,12 @@ def _absent(state: MatchState) -> seen.Absent:
     )
 
 
-def _encode_deal(deal: Deal) -> seen.Deal:
+def _encode_deal(rules: Rules, deal: Deal) -> seen.Deal:
     return seen.Deal(
         number=deal.number,
         dealer=deal.dealer,
         phase=game_pb2.Phase.ValueType(deal.phase),
         hand_size=deal.hand_size,
         trump=values.encode_suit(deal.trump),
-        bids=deal.bids,
-        barred_bid=barred_bid(deal),
-        upcard=values.encode_card(deal.upcard),
-        bottom=values.encode_card(deal.bottom),
-        passes=deal.passes,
-        declarer=deal.declarer,
-        swapper=deal.swapper,
-        run_calls=[values.encode_run_call(call) for call in deal.run_calls],
-        shown_runs=values.encode_shown_runs(deal.shown_runs) if deal.shown_runs else None,
-        bella=deal.bella,
+        **MAPPINGS[rules.game].encode_deal(rules, deal),
     )

@@ -4,9 +4,35 @@
 `evolve` applies them.
 """
 
-from .cards import Card, Cards, NotationError, card_name, cards_in, mask_of, parse_card
+from trickhall.games.cards import (
+    Card,
+    Cards,
+    NotationError,
+    card_name,
+    cards_in,
+    mask_of,
+    parse_card,
+)
+from trickhall.games.catalog import Game, Rules, RulesError
+from trickhall.games.events import Event, Step, evolve
+from trickhall.games.moves import Move, MoveKind, Reason, parse_move
+from trickhall.games.state import (
+    RULES_VERSION,
+    Deal,
+    DealtCards,
+    Outcome,
+    Phase,
+    ScoreLine,
+    SeatScore,
+    SeatView,
+    State,
+    Trick,
+)
+
+from . import kernels
 from .engine import (
     close_secret_turn,
+    deal_count,
     decide,
     legal_moves,
     new_match,
@@ -16,24 +42,7 @@ from .engine import (
     secret_turn_is_unheld,
     start_deal,
 )
-from .events import Event, Step, evolve
 from .match import IllegalMove, Match, deal_from_seed
-from .moves import Move, MoveKind, Reason, parse_move
-from .state import (
-    RULES_VERSION,
-    Deal,
-    DealtCards,
-    Game,
-    Outcome,
-    Phase,
-    Rules,
-    RulesError,
-    ScoreLine,
-    SeatScore,
-    SeatView,
-    State,
-    Trick,
-)
 
 __all__ = [
     "RULES_VERSION",
@@ -62,9 +71,11 @@ __all__ = [
     "card_name",
     "cards_in",
     "close_secret_turn",
+    "deal_count",
     "deal_from_seed",
     "decide",
     "evolve",
+    "kernels",
     "legal_moves",
     "mask_of",
     "new_match",

@@ -1,47 +1,22 @@
-"""Decides moves for either game. Time and chance are inputs: nothing here waits or shuffles.
+"""Decides moves for any game. Time and chance are inputs: nothing here waits or shuffles.
 
 A match advances in three ways: `start_deal` while the phase is `DEALING`, `decide` while a seat
 is to move, and `close_secret_turn` when a secret turn is nobody's.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from trickhall.games.catalog import Game, Rules, RulesError
+from trickhall.games.events import DealStarted, Step
+from trickhall.games.interface import Dealing, Play, SecretTurn, modules_named
+from trickhall.games.moves import Move, Reason
+from trickhall.games.state import Deal, DealtCards, Phase, SeatView, State
 
-from . import deberc, trick_call
-from .cards import Card, Suit
-from .events import DealStarted, Step
-from .moves import KEEP, SWAP, Move, Reason
-from .state import Deal, DealtCards, Game, Phase, Rules, RulesError, SeatView, State
-
-
-class GameRules(Protocol):
-    """What each game's module provides."""
-
-    @property
-    def TRUMP(self) -> Suit | None: ...  # noqa: N802
-    def deck(self, rules: Rules) -> list[Card]: ...
-    def hand_size(self, deal_number: int) -> int: ...
-    def hand_out(
-        self, rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]
-    ) -> DealtCards: ...
-    def legal_moves(self, state: State, seat: int) -> list[Move]: ...
-    def refusal(self, state: State, seat: int, move: Move) -> Reason | None: ...
-    def make(self, step: Step, seat: int, move: Move) -> None: ...
+DEALING: dict[Game, Dealing] = modules_named("dealing")
+_PLAY: dict[Game, Play] = modules_named("rules")
 
 
-GAMES: dict[Game, GameRules] = {Game.TRICK_CALL: trick_call, Game.DEBERC: deberc}
-
-
-class SecretTurn(NamedTuple):
-    """A turn of fixed length, of which the other seats must not learn whose it is, if anyone's."""
-
-    default: Move
-    """What no answer means."""
-    unseen: frozenset[Move]
-    """Answers that nobody else may learn of, even by their time."""
-
-
-_THE_SEVEN = SecretTurn(SWAP, frozenset({KEEP}))
+def deal_count(rules: Rules) -> int | None:
+    """How many deals a match has, or None if the score decides."""
+    return DEALING[rules.game].deal_count(rules)
 
 
 def new_match(rules: Rules, dealer: int) -> State:
@@ -53,20 +28,22 @@ def new_match(rules: Rules, dealer: int) -> State:
 def start_deal(state: State, cards: DealtCards) -> Step:
     assert state.deal.phase is Phase.DEALING
     step = Step(state)
-    trump = GAMES[state.rules.game].TRUMP
+    trump = DEALING[state.rules.game].fixed_trump(state.rules, len(state.sheet))
     step.record(DealStarted(len(state.sheet), state.next_dealer, cards, trump))
     return step
 
 
 def seat_to_move(state: State) -> int | None:
-    """Whose move it is. Unlike `state.deal.turn`, this names the seven's holder: it is secret."""
-    return deberc.seven_holder(state) if state.deal.phase is Phase.SEVEN else state.deal.turn
+    """Whose move it is. Unlike `state.deal.turn`, this names a secret turn's holder too."""
+    if (seat := state.deal.turn) is not None:
+        return seat
+    return secret.holder(state) if (secret := secret_turn(state)) else None
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
     if seat != seat_to_move(state):
         return []
-    return GAMES[state.rules.game].legal_moves(state, seat)
+    return _PLAY[state.rules.game].legal_moves(state, seat)
 
 
 def next_moves(state: State) -> list[Move]:
@@ -80,7 +57,7 @@ def decide(state: State, seat: int, move: Move) -> Step | Reason:
     if seat != seat_to_move(state):
         over = state.deal.phase in (Phase.DEALING, Phase.FINISHED)
         return Reason.DEAL_OVER if over else Reason.NOT_YOUR_TURN
-    game = GAMES[state.rules.game]
+    game = _PLAY[state.rules.game]
     if reason := game.refusal(state, seat, move):
         return reason
     step = Step(state)
@@ -89,7 +66,7 @@ def decide(state: State, seat: int, move: Move) -> Step | Reason:
 
 
 def secret_turn(state: State) -> SecretTurn | None:
-    return _THE_SEVEN if state.deal.phase is Phase.SEVEN else None
+    return _PLAY[state.rules.game].secret_turn(state) if state.deal.turn is None else None
 
 
 def secret_turn_is_unheld(state: State) -> bool:
@@ -97,9 +74,10 @@ def secret_turn_is_unheld(state: State) -> bool:
 
 
 def close_secret_turn(state: State) -> Step:
-    assert secret_turn_is_unheld(state)
-    step = Step(state)
-    deberc.begin_play(step)
+    secret, step = secret_turn(state), Step(state)
+    assert secret is not None
+    assert secret.holder(state) is None
+    secret.close(step)
     return step
 
 

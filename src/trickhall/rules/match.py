@@ -1,6 +1,10 @@
 """A match that deals for itself, for programs that play without a server."""
 
 from trickhall.errors import TrickhallError
+from trickhall.games.catalog import Rules
+from trickhall.games.events import Event, Step
+from trickhall.games.moves import Move, Reason, parse_move
+from trickhall.games.state import Phase, SeatView, State
 
 from .engine import (
     close_secret_turn,
@@ -12,10 +16,7 @@ from .engine import (
     secret_turn_is_unheld,
     start_deal,
 )
-from .events import Event, Step
-from .moves import Move, Reason, parse_move
 from .shuffle import drawn_dealer, shuffled_deal
-from .state import Phase, Rules, SeatView, State
 
 
 class IllegalMove(TrickhallError, ValueError):

@@ -2,8 +2,10 @@
 
 from hashlib import sha256
 
-from .engine import GAMES
-from .state import DealtCards, Rules
+from trickhall.games.catalog import Rules
+from trickhall.games.state import DealtCards
+
+from .engine import DEALING
 
 SEED_BYTES = 32
 
@@ -19,7 +21,7 @@ def drawn_dealer(seed: bytes, seats: int) -> int:
 
 def shuffled_deal(seed: bytes, rules: Rules, number: int, dealer: int) -> DealtCards:
     """Sorts the deck by a hash of each card, which favours no order, and hands it out."""
-    game = GAMES[rules.game]
+    game = DEALING[rules.game]
     prefix = seed + number.to_bytes(4)
     shuffled = sorted(game.deck(rules), key=lambda card: sha256(prefix + card.to_bytes()).digest())
     return game.hand_out(rules, number, dealer, shuffled)

@@ -2,26 +2,26 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias, assert_never
+from typing import NamedTuple, TypeAlias
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
-from trickhall.api.game.v1 import match_pb2
+from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.errors import TrickhallError
+from trickhall.games import events as game
 from trickhall.rules import RULES_VERSION, DealtCards
-from trickhall.rules import events as game
 
 from . import values
+from .games import MAPPINGS
 from .unknown import first_unknown
 
-FORMAT = 1
-"""Rises when a release stores what an earlier one would misread."""
+FORMAT = 2
+"""The newest. A match is stored in the oldest that no release which reads it would misread."""
 
-COMMON_EVENTS = (game.CardPlayed, game.BidMade, game.PlayBegan, game.Passed)
-"""Those that come most often, and in so few forms that their encodings are worth keeping."""
-
+_ENCODERS = {kind: to for each in MAPPINGS.values() for kind, to in each.ENCODERS.items()}
+_DECODERS = {kind: to for each in MAPPINGS.values() for kind, to in each.DECODERS.items()}
 _STOPPED = (match_pb2.ENDING_ABANDONED, match_pb2.ENDING_ABORTED)
 
 Actor: TypeAlias = match_pb2.Actor.ValueType
@@ -31,8 +31,16 @@ class UnreadableLog(TrickhallError):
     """Skipping what we cannot read would show a match that was never played."""
 
 
+class TableFact:
+    """What happens around the game."""
+
+    __slots__ = ()
+
+    is_common = is_secret = False
+
+
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class MatchOpened:
+class MatchOpened(TableFact):
     setup: match_pb2.MatchSetup
     seed: bytes
     rules_version: int
@@ -40,19 +48,19 @@ class MatchOpened:
 
 
 @dataclass(frozen=True, slots=True)
-class SeatVacated:
+class SeatVacated(TableFact):
     seat: int
     absence: facts.Absence.ValueType
     for_good: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class SeatReclaimed:
+class SeatReclaimed(TableFact):
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
-class MatchStopped:
+class MatchStopped(TableFact):
     """The match ended without being played out."""
 
     ending: match_pb2.Ending.ValueType
@@ -69,6 +77,11 @@ class Commit(NamedTuple):
     command_digest: int = 0
     result: stored.MatchEnded | None = None
     """In a match's last commit, the official result. It is stored as that commit's last event."""
+
+
+def format_for(rules: game_pb2.Rules) -> int:
+    """Release 0.1 overlooks a house rule that it does not know, but refuses format 2."""
+    return 2 if values.decode_rules(rules).later_choices() else 1
 
 
 def timestamp(at_ms: int) -> Timestamp:
@@ -95,9 +108,7 @@ def decode_commit(message: stored.Commit) -> Commit:
 
 def encode_event(event: LogEvent) -> stored.Event:
     """The result may be shared: copy it before changing it."""
-    if isinstance(event, COMMON_EVENTS):
-        return _encode_common(event)
-    return _encode(event)
+    return _encode_common(event) if event.is_common else _encode(event)
 
 
 def _encode(event: LogEvent) -> stored.Event:
@@ -110,32 +121,12 @@ def _encode(event: LogEvent) -> stored.Event:
             return stored.Event(card_played=played)
         case game.TrickWon(trick):
             return stored.Event(trick_won=values.encode_trick(*trick))
-        case game.BidMade(seat, bid):
-            return stored.Event(bid_made=facts.BidMade(seat=seat, bid=bid))
         case game.PlayBegan(leader):
             return stored.Event(play_began=facts.PlayBegan(leader=leader))
         case game.DealScored(line):
             return stored.Event(deal_scored=values.encode_score_line(line))
         case game.DealStarted():
             return stored.Event(deal_started=_encode_deal(event))
-        case game.Passed(seat):
-            return stored.Event(passed=facts.Passed(seat=seat))
-        case game.TrumpChosen(seat, suit):
-            chosen = facts.TrumpChosen(seat=seat, suit=values.encode_suit(suit))
-            return stored.Event(trump_chosen=chosen)
-        case game.CardsDrawn():
-            return stored.Event(cards_drawn=facts.CardsDrawn())
-        case game.SevenOffered():
-            return stored.Event(seven_offered=facts.SevenOffered())
-        case game.SevenSwapped(seat):
-            return stored.Event(seven_swapped=facts.SevenSwapped(seat=seat))
-        case game.SevenKept(seat):
-            return stored.Event(seven_kept=stored.SevenKept(seat=seat))
-        case game.RunsShown(shown):
-            return stored.Event(runs_shown=values.encode_shown_runs(shown))
-        case game.DebercShown(seat, run):
-            deberc = facts.DebercShown(seat=seat, run=values.encode_cards(run))
-            return stored.Event(deberc_shown=deberc)
         case game.MatchFinished(places):
             ended = stored.MatchEnded(ending=match_pb2.ENDING_FINISHED, places=places)
             return stored.Event(match_ended=ended)
@@ -148,7 +139,7 @@ def _encode(event: LogEvent) -> stored.Event:
             return stored.Event(seat_reclaimed=facts.SeatReclaimed(seat=seat))
         case MatchOpened(setup, seed, rules_version, staged_deals):
             opened = stored.MatchOpened(
-                format=FORMAT,
+                format=format_for(setup.rules),
                 rules_version=rules_version,
                 setup=setup,
                 seed=seed.hex(),
@@ -156,45 +147,28 @@ def _encode(event: LogEvent) -> stored.Event:
             )
             return stored.Event(match_opened=opened)
         case _:
-            assert_never(event)
+            return _ENCODERS[type(event)](event)
 
 
 _encode_common = lru_cache(maxsize=1024)(_encode)
 
 
 def decode_event(event: stored.Event) -> LogEvent:
-    match event.WhichOneof("kind"):
+    match kind := event.WhichOneof("kind"):
         case "card_played":
             played = event.card_played
             call = values.decode_run_call(played.run_call) if played.HasField("run_call") else None
             return game.CardPlayed(played.seat, played.card - 1, call, played.bella)
+        case str() if kind in _DECODERS:
+            return _DECODERS[kind](getattr(event, kind))
         case "trick_won":
             return game.TrickWon(values.decode_trick(event.trick_won))
-        case "bid_made":
-            return game.BidMade(event.bid_made.seat, event.bid_made.bid)
         case "play_began":
             return game.PlayBegan(event.play_began.leader)
         case "deal_scored":
             return game.DealScored(values.decode_score_line(event.deal_scored))
         case "deal_started":
             return _decode_deal(event.deal_started)
-        case "passed":
-            return game.Passed(event.passed.seat)
-        case "trump_chosen":
-            return game.TrumpChosen(event.trump_chosen.seat, event.trump_chosen.suit - 1)
-        case "cards_drawn":
-            return game.CardsDrawn()
-        case "seven_offered":
-            return game.SevenOffered()
-        case "seven_swapped":
-            return game.SevenSwapped(event.seven_swapped.seat)
-        case "seven_kept":
-            return game.SevenKept(event.seven_kept.seat)
-        case "runs_shown":
-            return game.RunsShown(values.decode_shown_runs(event.runs_shown))
-        case "deberc_shown":
-            shown = event.deberc_shown
-            return game.DebercShown(shown.seat, values.decode_cards(shown.run))
         case "match_ended" if event.match_ended.ending == match_pb2.ENDING_FINISHED:
             ended = event.match_ended
             return game.MatchFinished(tuple(ended.table_places or ended.places))

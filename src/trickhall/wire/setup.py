@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from trickhall.api.events.v1.events_pb2 import DealStarted
 from trickhall.api.game.v1 import game_pb2, match_pb2
-from trickhall.rules import Card, DealtCards, Rules, RulesError, cards_in
-from trickhall.rules.engine import GAMES
+from trickhall.rules import Card, DealtCards, Rules, RulesError, cards_in, deal_count
+from trickhall.rules.engine import DEALING
 
 from .events import decode_dealt_cards
 from .ids import parse_id
@@ -76,9 +76,9 @@ def checked_staged_deals(
     """Chosen deals, each of which must be one that a shuffle could have given."""
     if deals and (setup.mode == match_pb2.MODE_MATCHMADE or not setup.HasField("first_dealer")):
         raise bad_request("staged_deals need first_dealer, and a table that is not matchmade")
-    if len(deals) > MAX_STAGED_DEALS:
-        raise bad_request(f"there may be {MAX_STAGED_DEALS} staged_deals at most")
     rules = decode_rules(setup.rules)
+    if len(deals) > (most := deal_count(rules) or MAX_STAGED_DEALS):
+        raise bad_request(f"there may be {most} staged_deals at most")
     staged = []
     for number, deal in enumerate(deals):
         complete = all(all(held.cards) for held in (*deal.hands, *deal.draws))
@@ -91,11 +91,11 @@ def checked_staged_deals(
 
 def completed_deal(rules: Rules, number: int, dealer: int, cards: DealtCards) -> DealtCards:
     """Fills in the draws and the bottom card, if they are missing, from the cards left over."""
-    return GAMES[rules.game].hand_out(rules, number, dealer, _stacked_deck(rules, cards))
+    return DEALING[rules.game].hand_out(rules, number, dealer, _stacked_deck(rules, cards))
 
 
 def _could_be_dealt(rules: Rules, number: int, dealer: int, cards: DealtCards) -> bool:
-    is_whole = sorted(_stacked_deck(rules, cards)) == GAMES[rules.game].deck(rules)
+    is_whole = sorted(_stacked_deck(rules, cards)) == DEALING[rules.game].deck(rules)
     return is_whole and completed_deal(rules, number, dealer, cards) == cards
 
 
@@ -105,7 +105,7 @@ def _stacked_deck(rules: Rules, cards: DealtCards) -> list[Card]:
     top = [card for hand in cards.hands for card in cards_in(hand)] + upcard
     top += [card for draw in cards.draws for card in cards_in(draw) if card != cards.upcard]
     bottom = [] if cards.bottom is None else [cards.bottom]
-    unnamed = [card for card in GAMES[rules.game].deck(rules) if card not in top + bottom]
+    unnamed = [card for card in DEALING[rules.game].deck(rules) if card not in top + bottom]
     return top + unnamed + bottom
 
 

@@ -6,21 +6,12 @@ from operator import attrgetter
 from typing import Any, cast
 
 from trickhall.api.game.v1 import cards_pb2, game_pb2
-from trickhall.games.catalog import TERMS
+from trickhall.games.cards import Card, Cards, Suit, cards_in, mask_of
+from trickhall.games.catalog import TERMS, Game, Rules
+from trickhall.games.moves import Move, MoveKind
 from trickhall.games.options import Option, Value
+from trickhall.games.state import Outcome, RunCall, ScoreLine, SeatScore, ShownRuns, Trick
 from trickhall.rules import kernels
-from trickhall.rules.cards import Card, Cards, Suit, cards_in, mask_of
-from trickhall.rules.moves import Move, MoveKind
-from trickhall.rules.state import (
-    Game,
-    Outcome,
-    Rules,
-    RunCall,
-    ScoreLine,
-    SeatScore,
-    ShownRuns,
-    Trick,
-)
 
 from .refusal import bad_request
 from .unknown import refuse_unknown

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from trickhall.cli.naming import describe_game, differences
 from trickhall.cli.sheet import score_sheet
+from trickhall.games.cards import suit_of
 from trickhall.rules import Card, Game, Move, MoveKind, Phase, Trick
-from trickhall.rules.cards import suit_of
 
 from .cards import (
     CARD_WIDTH,

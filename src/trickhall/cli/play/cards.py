@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from trickhall.rules.cards import (
+from trickhall.games.cards import (
     CLUBS,
     DIAMONDS,
     HEARTS,

@@ -8,8 +8,8 @@ from trickhall.api.game.v1 import facts_pb2, match_pb2
 from trickhall.api.table.v1.view_pb2 import TableEvent, Update
 from trickhall.cli.results import remarks, why_no_result, winners_named
 from trickhall.cli.sheet import bide_cost
+from trickhall.games.state import RunCall
 from trickhall.rules import Outcome, Rules, ScoreLine, cards_in
-from trickhall.rules.state import RunCall
 from trickhall.wire import values
 from trickhall.wire.words import result_in_words
 

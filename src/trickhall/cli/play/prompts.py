@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from trickhall.games.cards import suit_of
 from trickhall.rules import Move, MoveKind, Phase
-from trickhall.rules.cards import suit_of
 from trickhall.wire.refusal import Refusal
 
 from .cards import SUIT_NAMES, card_text, cards_text, suit_text

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from trickhall.errors import TrickhallError
+from trickhall.games.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SIGNS, rank_of, suit_of
+from trickhall.games.moves import KEEP, PASS, SWAP, TAKE
 from trickhall.rules import Move, MoveKind, NotationError, parse_move
-from trickhall.rules.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SIGNS, rank_of, suit_of
-from trickhall.rules.moves import KEEP, PASS, SWAP, TAKE
 
 from .cards import SUIT_NAMES, card_text, rank_name
 from .position import Position

@@ -81,5 +81,6 @@ TERMS = Terms(
     },
     headline="target",
     opener_deals=True,
+    score_parts=("points", "runs", "bella", "ski", "bides", "pot_won", "pot"),
     sides=lambda house_rules, seats: 2 if seats == 4 and house_rules.partners else seats,
 )

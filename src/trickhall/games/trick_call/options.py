@@ -54,4 +54,5 @@ TERMS = Terms(
         "Gentle": {"hook": False, "scoring": "classic"},
     },
     rated_seats=(4,),
+    score_parts=("bid",),
 )

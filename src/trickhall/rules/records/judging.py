@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, BinaryIO, NamedTuple
 
+from trickhall.games.events import Event
+from trickhall.games.moves import Move, Reason
+from trickhall.games.state import Phase, State
+
 from ..engine import (
+    DEALING,
     close_secret_turn,
     decide,
     next_moves,
@@ -12,13 +17,8 @@ from ..engine import (
     secret_turn_is_unheld,
     start_deal,
 )
-from ..events import Event
-from ..moves import Move, MoveKind, Reason
-from ..state import Phase, State
 from .parsing import MalformedRecord, RecordedDeal, parse_record
 from .reading import UnreadableFile, read_entries
-
-_CHOICES_OF_TRUMP = (MoveKind.TAKE, MoveKind.TRUMP)
 
 
 class Status(StrEnum):
@@ -104,17 +104,17 @@ def _play_deal(
     step = start_deal(state, deal.cards)
     events += step.events
     state, number = step.state, step.state.deal.number
+    missing_for = DEALING[state.rules.game].missing_for
     for position, move in enumerate(deal.moves):
         seat = seat_to_move(state)
         if seat is None:
             return state, BadMove(number, position, move, Reason.DEAL_OVER)
-        chooses_trump = move.kind in _CHOICES_OF_TRUMP and move in next_moves(state)
-        if chooses_trump and not deal.cards.draws:
-            raise MalformedRecord("trump is chosen, but `draws` is missing", number, position)
+        if (missing := missing_for(move, deal.cards)) and move in next_moves(state):
+            raise MalformedRecord(missing, number, position)
         outcome = decide(state, seat, move)
         if isinstance(outcome, Reason):
             return state, BadMove(number, position, move, outcome)
-        if chooses_trump and secret_turn_is_unheld(outcome.state):
+        if secret_turn_is_unheld(outcome.state):
             events += outcome.events
             outcome = close_secret_turn(outcome.state)
         events += outcome.events

@@ -2,18 +2,17 @@
 
 import re
 from reprlib import repr as shown
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from trickhall.errors import TrickhallError
+from trickhall.games.cards import Card, Cards, NotationError, card_name, mask_of, parse_card
+from trickhall.games.catalog import FIRST_CHOICES, OPTIONS, Game, Rules, RulesError
+from trickhall.games.moves import Move, parse_move
+from trickhall.games.state import RULES_VERSION, DealtCards, State
 
-from .. import deberc, trick_call
-from ..cards import Card, Cards, NotationError, card_name, mask_of, parse_card
-from ..engine import GAMES, new_match
-from ..moves import Move, parse_move
-from ..state import RULES_VERSION, DealtCards, Game, Rules, RulesError, State
+from ..engine import DEALING, new_match
 
 MAX_DEALS = 10_000
-HOUSE_RULES = {"target": int, "partners": bool, "forced_dealer": bool, "always_overtrump": bool}
 
 _T = TypeVar("_T")
 _KINDS: dict[type, str] = {
@@ -64,12 +63,13 @@ def parse_record(raw: Any) -> tuple[State, list[RecordedDeal]]:
     if len(raw_deals) > MAX_DEALS:
         raise MalformedRecord(f"a record holds at most {MAX_DEALS:,} deals")
 
-    deals = []
+    rules, deals = start.rules, []
     for number, raw_deal in enumerate(raw_deals):
         try:
             deal = _expect(raw_deal, dict, "a deal")
-            dealer = (start.deal.dealer + number) % start.rules.seats
-            deals.append(RecordedDeal(_cards(start.rules, deal, number, dealer), _moves(deal)))
+            dealer = (start.deal.dealer + number) % rules.seats
+            cards = DEALING[rules.game].read_cards(rules, number, dealer, _WrittenDeal(rules, deal))
+            deals.append(RecordedDeal(cards, _moves(deal)))
         except MalformedRecord as error:
             error.deal = number
             raise
@@ -83,16 +83,21 @@ def _rules(record: dict[str, Any]) -> Rules:
         version = _field(record, "rules_version", int)
     if version > RULES_VERSION:
         raise MalformedRecord(f"it was played under rules version {version}, of a newer release")
+    usual = Rules(cast(Game, game), _field(record, "seats", int))
     given = {} if record.get("rules") is None else _field(record, "rules", dict)
-    house: dict[str, Any] = {}
+    known, house = [option.name for option in usual.terms.options], {}
     for name in given:
-        if name not in HOUSE_RULES:
-            raise MalformedRecord(
-                f"unknown house rule {shown(name)}; there are {', '.join(HOUSE_RULES)}"
-            )
-        if game == Game.DEBERC:
-            house[name] = _field(given, name, HOUSE_RULES[name])
-    return Rules(cast(Game, game), _field(record, "seats", int), **house)
+        if name in known:
+            house[name] = _choice(_field(given, name, OPTIONS[name].kind))
+        elif name not in FIRST_CHOICES:  # Any game's record may have those, to no effect.
+            choices = f"{usual.terms.title} has {', '.join(known)}"
+            raise MalformedRecord(f"unknown house rule {shown(name)}; {choices}")
+    return Rules(usual.game, usual.seats, **house) if house else usual
+
+
+def _choice(value: Any) -> Any:
+    """`Up-Down` is `up_down`."""
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
 
 
 def _moves(deal: dict[str, Any]) -> list[Move]:
@@ -105,40 +110,23 @@ def _moves(deal: dict[str, Any]) -> list[Move]:
     return moves
 
 
-def _cards(rules: Rules, deal: dict[str, Any], number: int, dealer: int) -> DealtCards:
-    stock = _Stock(rules)
-    if rules.game is Game.TRICK_CALL:
-        # A ninth deal has no right size. It is refused when play reaches it.
-        size = trick_call.hand_size(number) if number < trick_call.DEALS else None
-        return DealtCards(stock.take_for_seats(deal, "hands", size))
+class _WrittenDeal:
+    """Gives a game the cards of one deal, each of them once."""
 
-    hands = stock.take_for_seats(deal, "hands", deberc.hand_size(number))
-    upcard = stock.take(_field(deal, "upcard", str), "`upcard`")
-    dealer_draws_upcard = deberc.dealer_draws_upcard(rules)
-    draws: tuple[Cards, ...] = ()
-    if deal.get("draws") not in (None, []):
-        if dealer_draws_upcard:
-            stock.left |= 1 << upcard
-        draws = stock.take_for_seats(deal, "draws", deberc.draw_size(rules))
-        if dealer_draws_upcard and not draws[dealer] >> upcard & 1:
-            raise MalformedRecord(
-                f"the draw of the dealer, seat {dealer}, must list the upcard {card_name(upcard)}"
-            )
-    if deal.get("bottom") is None:
-        return DealtCards(hands, upcard, draws)
-    if dealer_draws_upcard:
-        raise MalformedRecord("four seats use every card, so there is no `bottom`")
-    return DealtCards(hands, upcard, draws, stock.take(_field(deal, "bottom", str), "`bottom`"))
+    def __init__(self, rules: Rules, deal: dict[str, Any]) -> None:
+        self.seats, self.deal = rules.seats, deal
+        self.deck = self.left = mask_of(DEALING[rules.game].deck(rules))
 
+    def has(self, key: str) -> bool:
+        return self.deal.get(key) not in (None, [])
 
-class _Stock:
-    """The cards that a deal has not yet named."""
+    def card(self, key: str) -> Card:
+        return self._take(_field(self.deal, key, str), f"`{key}`")
 
-    def __init__(self, rules: Rules) -> None:
-        self.seats = rules.seats
-        self.deck = self.left = mask_of(GAMES[rules.game].deck(rules))
+    def refuse(self, problem: str) -> NoReturn:
+        raise MalformedRecord(problem)
 
-    def take(self, text: Any, place: str) -> Card:
+    def _take(self, text: Any, place: str) -> Card:
         try:
             card = parse_card(_expect(text, str, "a card"))
         except (NotationError, MalformedRecord) as error:
@@ -150,8 +138,9 @@ class _Stock:
         self.left ^= 1 << card
         return card
 
-    def take_for_seats(self, deal: dict[str, Any], key: str, size: int | None) -> tuple[Cards, ...]:
-        lists = _field(deal, key, list)
+    def cards_by_seat(self, key: str, size: int | None, again: Cards = 0) -> tuple[Cards, ...]:
+        self.left |= again
+        lists = _field(self.deal, key, list)
         if len(lists) != self.seats:
             raise MalformedRecord(
                 f"`{key}` needs one array for each of {self.seats} seats, and has {len(lists)}"
@@ -159,7 +148,7 @@ class _Stock:
         masks = []
         for seat, cards in enumerate(lists):
             place = f"`{key}` of seat {seat}"
-            masks.append(mask_of([self.take(text, place) for text in _expect(cards, list, place)]))
+            masks.append(mask_of([self._take(text, place) for text in _expect(cards, list, place)]))
             if size is not None and len(cards) != size:
                 raise MalformedRecord(f"{place}: the size is {len(cards)}, and should be {size}")
         return tuple(masks)

@@ -1,29 +1,24 @@
 """Deberc: choosing trump, the seven, runs and bella, and the play of the cards."""
 
-from collections.abc import Sequence
-
+from ..cards import SUITS, Cards, Suit, cards_in, mask_of, rank_of, suit_of
+from ..events import CardPlayed, PlayBegan, Step
+from ..interface import SecretTurn
+from ..moves import KEEP, PASS, SWAP, TAKE, Move, MoveKind, Reason
+from ..state import Outcome, Phase, RunCall, ShownRuns, State
+from ..tricks import award_trick, card_refusal
 from . import kernels
-from .cards import SEVEN, SUITS, Card, Cards, Suit, card_of, cards_in, mask_of, rank_of, suit_of
-from .deberc_scoring import score_deal, score_deberc, score_void_deal
 from .events import (
-    CardPlayed,
     CardsDrawn,
     DebercShown,
     Passed,
-    PlayBegan,
     RunsShown,
     SevenKept,
     SevenOffered,
     SevenSwapped,
-    Step,
     TrumpChosen,
 )
-from .moves import KEEP, PASS, SWAP, TAKE, Move, MoveKind, Reason
-from .state import Deal, DealtCards, Outcome, Phase, Rules, RunCall, ShownRuns, State
-from .tricks import award_trick, card_refusal
-
-TRUMP = None
-FIRST_CARDS = 6
+from .scoring import score_deal, score_deberc, score_void_deal
+from .state import seven_holder, trump_of, upcard_of, upcard_taker
 
 _KINDS_BY_PHASE = {
     Phase.FIRST_ROUND: (MoveKind.PASS, MoveKind.TAKE),
@@ -33,45 +28,8 @@ _KINDS_BY_PHASE = {
 }
 
 
-def deck(rules: Rules) -> list[Card]:
-    return list(range(32))
-
-
-def hand_size(deal_number: int) -> int:
-    return FIRST_CARDS
-
-
-def draw_size(rules: Rules) -> int:
-    return 2 if rules.seats == 4 else 3
-
-
-def dealer_draws_upcard(rules: Rules) -> bool:
-    return rules.seats == 4
-
-
-def hand_out(rules: Rules, number: int, dealer: int, shuffled: Sequence[Card]) -> DealtCards:
-    """Six cards to each seat from seat 0, then the upcard, then each seat's draw."""
-    stock = iter(shuffled)
-
-    def take(count: int) -> Cards:
-        return mask_of(next(stock) for _ in range(count))
-
-    seats = range(rules.seats)
-    hands = tuple(take(FIRST_CARDS) for _ in seats)
-    upcard = next(stock)
-    if not dealer_draws_upcard(rules):
-        return DealtCards(hands, upcard, tuple(take(draw_size(rules)) for _ in seats), shuffled[-1])
-    draws = (take(1) | 1 << upcard if seat == dealer else take(draw_size(rules)) for seat in seats)
-    return DealtCards(hands, upcard, tuple(draws))
-
-
-def seven_holder(state: State) -> int | None:
-    """The seat that may swap the trump seven for the upcard, if there is one."""
-    seven = card_of(_trump(state.deal), SEVEN)
-    for seat, hand in enumerate(state.hands):
-        if hand >> seven & 1 and not hand >> _upcard(state.deal) & 1:
-            return seat
-    return None
+def secret_turn(state: State) -> SecretTurn | None:
+    return _THE_SEVEN if state.deal.phase is Phase.SEVEN else None
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
@@ -80,14 +38,14 @@ def legal_moves(state: State, seat: int) -> list[Move]:
         case Phase.FIRST_ROUND:
             return [PASS, TAKE]
         case Phase.SECOND_ROUND:
-            refused = suit_of(_upcard(deal))
+            refused = suit_of(upcard_of(deal))
             suits = [Move(MoveKind.TRUMP, suit) for suit in SUITS if suit != refused]
             return suits if _must_choose(state, seat) else [PASS, *suits]
         case Phase.SEVEN:
             return [SWAP, KEEP]
         case _:
             has_runs = _may_call_runs(state, seat)
-            bella_cards = kernels.bella_cards(state.hands[seat], _trump(deal))
+            bella_cards = kernels.bella_cards(state.hands[seat], trump_of(deal))
             return [
                 Move(MoveKind.CARD, card, runs, bella)
                 for card in cards_in(_legal_cards(state, seat))
@@ -103,7 +61,7 @@ def refusal(state: State, seat: int, move: Move) -> Reason | None:
     if move.kind == MoveKind.CARD:
         return card_refusal(state, seat, move.value) or _play_refusal(state, seat, move)
     if move.kind == MoveKind.TRUMP and (
-        move.value not in SUITS or move.value == suit_of(_upcard(deal))
+        move.value not in SUITS or move.value == suit_of(upcard_of(deal))
     ):
         return Reason.SUIT_REFUSED
     if move.kind == MoveKind.PASS and deal.phase is Phase.SECOND_ROUND:
@@ -121,22 +79,25 @@ def make(step: Step, seat: int, move: Move) -> None:
             if step.state.deal.passes == 2 * step.state.rules.seats:
                 score_void_deal(step)
         case MoveKind.TAKE:
-            _choose_trump(step, seat, suit_of(_upcard(step.state.deal)))
-            # Offered whether or not anyone holds it, so that the offer tells nothing.
-            step.record(SevenOffered())
+            _choose_trump(step, seat, suit_of(upcard_of(step.state.deal)))
+            if step.state.rules.seven_swap:
+                # Offered whether or not anyone holds it, so that the offer tells nothing.
+                step.record(SevenOffered())
+            else:
+                _begin_play(step)
         case MoveKind.TRUMP:
             _choose_trump(step, seat, move.value)
-            begin_play(step)
+            _begin_play(step)
         case _:
             step.record(SevenSwapped(seat) if move.kind == MoveKind.SWAP else SevenKept(seat))
-            begin_play(step)
+            _begin_play(step)
 
 
-def begin_play(step: Step) -> None:
+def _begin_play(step: Step) -> None:
     """Eldest leads, unless a hand holds a deberc and so wins the match."""
     state = step.state
     for seat, hand in enumerate(state.hands):
-        if run := kernels.deberc_run(hand, _trump(state.deal)):
+        if run := kernels.deberc_run(hand, trump_of(state.deal)):
             step.record(DebercShown(seat, run))
             score_deberc(step, seat)
             return
@@ -145,11 +106,13 @@ def begin_play(step: Step) -> None:
 
 def _choose_trump(step: Step, seat: int, suit: Suit) -> None:
     step.record(TrumpChosen(seat, suit))
-    step.record(CardsDrawn())
+    dealer = step.state.deal.dealer
+    taker = upcard_taker(step.state.rules, dealer, seat)
+    step.record(CardsDrawn(None if taker == dealer else taker))
 
 
 def _play(step: Step, seat: int, move: Move) -> None:
-    trump = _trump(step.state.deal)
+    trump = trump_of(step.state.deal)
     call = None
     if move.runs:
         run = kernels.best_run(step.state.hands[seat], trump)
@@ -168,7 +131,7 @@ def _play(step: Step, seat: int, move: Move) -> None:
 
 def _winning_runs(state: State) -> ShownRuns:
     """The runs of the seat with the best call, just after the first trick."""
-    first, trump = state.deal.tricks[0], _trump(state.deal)
+    first, trump = state.deal.tricks[0], trump_of(state.deal)
 
     def hand_before(seat: int) -> Cards:
         return state.hands[seat] | 1 << first.cards[(seat - first.leader) % state.rules.seats]
@@ -187,7 +150,7 @@ def _winning_runs(state: State) -> ShownRuns:
 
 
 def _play_refusal(state: State, seat: int, move: Move) -> Reason | None:
-    trump, card = _trump(state.deal), move.value
+    trump, card = trump_of(state.deal), move.value
     if not _legal_cards(state, seat) >> card & 1:
         return Reason.MUST_OVERTRUMP if suit_of(card) == trump else Reason.MUST_TRUMP
     if move.runs and not _may_call_runs(state, seat):
@@ -200,7 +163,11 @@ def _play_refusal(state: State, seat: int, move: Move) -> Reason | None:
 def _legal_cards(state: State, seat: int) -> Cards:
     deal = state.deal
     return kernels.deberc_legal_cards(
-        state.hands[seat], mask_of(deal.trick), deal.led, _trump(deal), state.rules.always_overtrump
+        state.hands[seat],
+        mask_of(deal.trick),
+        deal.led,
+        trump_of(deal),
+        state.rules.always_overtrump,
     )
 
 
@@ -213,11 +180,9 @@ def _must_choose(state: State, seat: int) -> bool:
     return seat == state.deal.dealer and (state.rules.forced_dealer or two_void)
 
 
-def _trump(deal: Deal) -> Suit:
-    assert deal.trump is not None
-    return deal.trump
-
-
-def _upcard(deal: Deal) -> Card:
-    assert deal.upcard is not None
-    return deal.upcard
+_THE_SEVEN = SecretTurn(
+    default=SWAP,
+    unseen=frozenset({KEEP}),
+    holder=lambda state: seven_holder(state.hands, state.deal),
+    close=_begin_play,
+)

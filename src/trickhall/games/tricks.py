@@ -1,4 +1,4 @@
-"""Trick mechanics that both games share."""
+"""Trick mechanics that the games share."""
 
 from .cards import Card
 from .events import Step, TrickWon

@@ -2,14 +2,13 @@
 
 from functools import cache, lru_cache
 
-from trickhall.rules import Card, Cards, Move, Phase, SeatView, cards_in, kernels, mask_of
-from trickhall.rules.cards import SEVEN, Suit, card_of, rank_of, suit_of
-from trickhall.rules.deberc import dealer_draws_upcard
-from trickhall.rules.moves import PASS, SWAP
-
-from .counting import Count, seats_after
-
-_DECK = (1 << 32) - 1
+from ..cards import SEVEN, Card, Cards, Suit, card_of, cards_in, mask_of, rank_of, suit_of
+from ..counting import Count, seats_after
+from ..kernels import WHOLE_DECK, suit_mask
+from ..moves import PASS, SWAP, Move
+from ..state import Phase, SeatView
+from . import kernels
+from .state import upcard_taker
 
 # What a card adds to a declarer's hand, by rank from seven to ace.
 _TRUMP_STRENGTH = (9, 9, 19, 12, 28, 9, 10, 14)
@@ -45,12 +44,13 @@ def _declaring_margin(view: SeatView, move: Move) -> float:
     trump = suit_of(upcard) if view.deal.phase is Phase.FIRST_ROUND else move.value
     strength = 0.0
     seven = 1 << card_of(trump, SEVEN)
-    if trump == suit_of(upcard) and hand & seven and not _draws_upcard(view, view.seat):
-        hand ^= seven | 1 << upcard
-    elif _draws_upcard(view, view.seat):
+    taker = upcard_taker(rules, view.deal.dealer, declarer=view.seat)
+    if taker == view.seat:
         hand |= 1 << upcard
-    elif _draws_upcard(view, view.deal.dealer):
-        ours = view.deal.dealer % rules.sides == view.seat % rules.sides
+    elif trump == suit_of(upcard) and hand & seven and rules.seven_swap:
+        hand ^= seven | 1 << upcard
+    elif taker is not None:
+        ours = taker % rules.sides == view.seat % rules.sides
         strength += _strength(upcard, trump) * (0.7 if ours else -0.4)
     strength += sum(_strength(card, trump) for card in cards_in(hand))
     bella = kernels.BELLA if kernels.bella_cards(hand, trump) else 0
@@ -60,10 +60,6 @@ def _declaring_margin(view: SeatView, move: Move) -> float:
 
 def _strength(card: Card, trump: Suit) -> int:
     return (_TRUMP_STRENGTH if suit_of(card) == trump else _PLAIN_STRENGTH)[rank_of(card)]
-
-
-def _draws_upcard(view: SeatView, seat: int) -> bool:
-    return dealer_draws_upcard(view.rules) and seat == view.deal.dealer
 
 
 class _Play:
@@ -103,7 +99,7 @@ class _Play:
         return worth
 
     def _should_draw_trumps(self) -> bool:
-        declarer, trumps = self.view.deal.declarer, kernels.suit_mask(self.trump)
+        declarer, trumps = self.view.deal.declarer, suit_mask(self.trump)
         assert declarer is not None
         return self._is_ours(declarer) and any(
             self.count.may_hold[seat] & trumps for seat in self.rivals
@@ -127,22 +123,23 @@ def _count(view: SeatView, trump: Suit) -> Count:
     assert deal.upcard is not None
     # After a swap, the seven lies where the upcard was.
     turned = 1 << (deal.upcard if deal.swapper is None else card_of(trump, SEVEN))
-    in_play = _DECK if deal.bottom is None else _DECK & ~(1 << deal.bottom)
-    with_dealer = _draws_upcard(view, deal.dealer)
-    trumps, overtrump = kernels.suit_mask(trump), view.rules.always_overtrump
+    in_play = WHOLE_DECK if deal.bottom is None else WHOLE_DECK & ~(1 << deal.bottom)
+    assert deal.declarer is not None
+    taker = upcard_taker(view.rules, deal.dealer, deal.declarer)
+    trumps, overtrump = suit_mask(trump), view.rules.always_overtrump
     count = Count(
         view,
-        in_play if with_dealer else in_play & ~turned,
+        in_play & ~turned if taker is None else in_play,
         lambda card, before, led: _denied_by(card, before & trumps, led, trump, overtrump),
     )
-    if with_dealer:
-        count.place(turned, deal.dealer)
+    if taker is not None:
+        count.place(turned, taker)
     if deal.swapper is not None:
         count.place(1 << deal.upcard, deal.swapper)
     if deal.shown_runs:
         count.place(sum(deal.shown_runs.runs), deal.shown_runs.seat)
     if deal.bella is not None:
-        count.place(kernels.bella_cards(_DECK, trump), deal.bella)
+        count.place(kernels.bella_cards(WHOLE_DECK, trump), deal.bella)
     return count
 
 

@@ -1,9 +1,9 @@
 """How a Deberc deal goes onto the score sheet, and when that ends the match."""
 
+from ..cards import mask_of
+from ..events import DealScored, MatchFinished, Step
+from ..state import Outcome, ScoreLine, SeatScore, State, places_by
 from . import kernels
-from .cards import mask_of
-from .events import DealScored, MatchFinished, Step
-from .state import Outcome, ScoreLine, SeatScore, State, places_by
 
 _OUTCOMES = {
     kernels.MADE: Outcome.SCORED,
@@ -26,18 +26,20 @@ def score_deberc(step: Step, seat: int) -> None:
 
 def score_deal(step: Step) -> None:
     state = step.state
-    deal, sides = state.deal, state.rules.sides
+    rules, deal, sides = state.rules, state.deal, state.rules.sides
     assert deal.trump is not None
     assert deal.declarer is not None
     declarer, eldest = deal.declarer % sides, (deal.dealer + 1) % sides
     takings = [_takings(state, side, deal.trump) for side in range(sides)]
     points = [taken.points for taken in takings]
     outcome = _OUTCOMES[kernels.deal_outcome(points, declarer)]
-    pot = _pot(state)
+    pot, house_rules = _pot(state), (rules.winner_takes_all, rules.ski_penalty)
 
     scores = []
     for side, (taken, before) in enumerate(zip(takings, _carried(state), strict=True)):
-        change = kernels.deberc_score(points, side, declarer, eldest, pot, before.bides, taken.ski)
+        change = kernels.deberc_score(
+            points, side, declarer, eldest, pot, before.bides, taken.ski, *house_rules
+        )
         scores.append(
             taken._replace(
                 change=change,
@@ -49,7 +51,7 @@ def score_deal(step: Step) -> None:
     _write_line(step, outcome, scores, kernels.next_pot(points, declarer, pot))
 
     totals = _side_totals(step.state)
-    if kernels.deberc_is_over(totals, state.rules.target):
+    if kernels.deberc_is_over(totals, rules.target):
         _finish(step, totals)
 
 

@@ -9,20 +9,20 @@ Rows: TypeAlias = MutableSequence[int]
 Feature: TypeAlias = tuple[int, int, int, int]
 """A feature's first row, and the three sizes of its table."""
 
-MOST_ROWS = 48
+MOST_ROWS = 64
 """No position or move picks more."""
 
-_sizes: list[int] = []
 
+class Numbering:
+    """Gives each feature the next rows, so the order of the calls is part of the weights."""
 
-def feature(first: int, second: int = 1, third: int = 1) -> Feature:
-    start = row_count()
-    _sizes.append(first * second * third)
-    return start, first, second, third
+    def __init__(self, taken: int = 0) -> None:
+        self.count = taken
 
-
-def row_count() -> int:
-    return sum(_sizes)
+    def __call__(self, first: int, second: int = 1, third: int = 1) -> Feature:
+        start = self.count
+        self.count += first * second * third
+        return start, first, second, third
 
 
 def pick(rows: Rows, table: Feature, first: int, second: int, third: int) -> None:

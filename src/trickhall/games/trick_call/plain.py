@@ -2,11 +2,13 @@
 
 from functools import cache
 
-from trickhall.rules import Card, Cards, Move, Phase, SeatView, cards_in, kernels, mask_of
-from trickhall.rules.cards import Suit, rank_of, suit_of
-from trickhall.rules.trick_call import TRUMP, bid_of
-
-from .counting import Count, seats_after
+from ..cards import Card, Cards, Suit, cards_in, mask_of, rank_of, suit_of
+from ..counting import Count, seats_after
+from ..kernels import suit_mask
+from ..moves import Move
+from ..state import Phase, SeatView
+from . import kernels
+from .state import bid_of
 
 # How often a seat that can beat a card does so, by whether it still needs tricks.
 _EAGER = 0.95
@@ -28,7 +30,7 @@ def choose(view: SeatView) -> Move:
 
 def _bid(view: SeatView, chances: list[float]) -> Move:
     odds = _trick_odds(chances)
-    return max(view.legal, key=lambda move: _expected_score(move.value, 0, odds))
+    return max(view.legal, key=lambda move: _expected_score(view, move.value, 0, odds))
 
 
 def _play(view: SeatView, count: Count, chances: dict[Card, float]) -> Move:
@@ -41,7 +43,7 @@ def _play(view: SeatView, count: Count, chances: dict[Card, float]) -> Move:
     def worth(move: Move) -> tuple[float, int]:
         rest = [chance for card, chance in chances.items() if card != move.value]
         if_won, if_lost = (
-            _expected_score(bid, tricks, _trick_odds(_steered(rest, bid - tricks)))
+            _expected_score(view, bid, tricks, _trick_odds(_steered(rest, bid - tricks)))
             for tricks in (taken + 1, taken)
         )
         now = _chance_now(view, count, rivals, move.value)
@@ -51,25 +53,25 @@ def _play(view: SeatView, count: Count, chances: dict[Card, float]) -> Move:
 
 
 def _chance_now(view: SeatView, count: Count, rivals: dict[int, float], card: Card) -> float:
-    led = suit_of((*view.deal.trick, card)[0])
-    if kernels.trick_call_winning_card(mask_of(view.deal.trick) | 1 << card, led) != card:
+    led, trump = suit_of((*view.deal.trick, card)[0]), _trump(view)
+    if kernels.trick_call_winning_card(mask_of(view.deal.trick) | 1 << card, led, trump) != card:
         return 0
     chance = 1.0
     for seat, will in rivals.items():
-        chance *= 1 - will * count.chance_to_beat(seat, led, _beaters(card, led))
+        chance *= 1 - will * count.chance_to_beat(seat, led, _beaters(card, led, trump))
     return chance
 
 
 def _later_chance(view: SeatView, count: Count, card: Card) -> float:
     """That a card takes a trick at some point in the deal."""
-    suit = suit_of(card)
-    beaters = _beaters(card, suit)
+    suit, trump = suit_of(card), _trump(view)
+    beaters = _beaters(card, suit, trump)
     chance = 1.0
     for seat in range(view.rules.seats):
         if seat != view.seat:
             chance *= 1 - _EAGER * count.chance_to_beat(seat, suit, beaters)
-    if suit == TRUMP:
-        own_trumps = (view.hand & kernels.suit_mask(TRUMP)).bit_count()
+    if suit == trump:
+        own_trumps = (view.hand & suit_mask(trump)).bit_count()
         return chance + (1 - chance) * (1 - (1 - _RUFF) ** own_trumps)
     if count.held == 1 and view.seat != view.deal.leader:
         # A last card wins only if its suit happens to be led.
@@ -96,18 +98,24 @@ def _trick_odds(chances: list[float]) -> list[float]:
     return odds
 
 
-def _expected_score(bid: int, taken: int, odds: list[float]) -> float:
-    return sum(p * kernels.trick_call_score(bid, taken + more) for more, p in enumerate(odds))
+def _expected_score(view: SeatView, bid: int, taken: int, odds: list[float]) -> float:
+    classic, score = view.rules.scoring == "classic", kernels.trick_call_score
+    return sum(p * score(bid, taken + more, classic) for more, p in enumerate(odds))
+
+
+def _trump(view: SeatView) -> Suit:
+    assert view.deal.trump is not None
+    return view.deal.trump
 
 
 @cache
-def _beaters(card: Card, led: Suit) -> Cards:
+def _beaters(card: Card, led: Suit, trump: Suit) -> Cards:
     return mask_of(
         other
         for other in range(32)
-        if kernels.trick_call_winning_card(1 << card | 1 << other, led) != card
+        if kernels.trick_call_winning_card(1 << card | 1 << other, led, trump) != card
     )
 
 
 def _denied_by(card: Card, before: Cards, led: Suit) -> Cards:
-    return 0 if suit_of(card) == led else kernels.suit_mask(led)
+    return 0 if suit_of(card) == led else suit_mask(led)

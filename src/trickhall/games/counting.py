@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from math import comb
 from typing import TypeAlias
 
-from trickhall.rules import Card, Cards, Deal, SeatView
-from trickhall.rules.cards import Suit, suit_of
-from trickhall.rules.kernels import suit_mask
+from .cards import Card, Cards, Suit, suit_of
+from .kernels import suit_mask
+from .state import Deal, SeatView
 
 Denial: TypeAlias = Callable[[Card, Cards, Suit], Cards]
 """Given a card, the trick before it and the suit led, the cards its player cannot have held."""

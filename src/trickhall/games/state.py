@@ -2,24 +2,20 @@
 
 What every seat knows (`Deal`, the score sheet) is kept apart from what is hidden (`State.hands`,
 `State.dealt`), so a seat's view is the first plus one hand, and cannot leak by omission.
+
+The games share these shapes, as they share the API's messages, and each fills the fields it needs.
 """
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from trickhall.games.catalog import Game as Game
-from trickhall.games.catalog import Rules as Rules
-from trickhall.games.catalog import RulesError as RulesError
-from trickhall.games.options import SEAT_COUNTS as SEAT_COUNTS
-
 from .cards import Card, Cards, Suit
+from .catalog import Rules
 from .kernels import NO_SUIT
 from .moves import Move
 
 RULES_VERSION = 1
 """Stored with each match. It rises when the same moves would be judged or scored differently."""
-
-TARGETS = (501, 1001, 0)
 
 
 class Phase(IntEnum):
