@@ -52,6 +52,7 @@ USUAL_ROW_COUNT = feature.count
 # Only the variants have these.
 _TERMS = feature(4, 3, 9)
 _SKI_THREAT = feature(4, 3, 9)
+_BIDE_COST = feature(4, 3, 3)
 _VARIANT_MARGIN = feature(4, 13)
 _VARIANT_CHOICE = feature(8, 4, 3)
 _VARIANT_UPCARD = feature(4, 8, 2)
@@ -110,7 +111,7 @@ def _describe_standings(slate: Slate, rows: Rows) -> None:
         side = _side_after(slate, step)
         total = slate[at.TOTAL + side]
         pick(rows, _TO_TARGET, step, 1 + max(target - total, 0) // 20 if target else 0, 0)
-        pick(rows, _BIDES, step, slate[own.BIDES + side], 0)
+        pick(rows, _BIDES, step, own.strikes(slate, side), 0)
         if step:
             closing = int(target - max(ours, total) < 160)
             pick(rows, _GAP, step - 1, (ours - total + 15) // 30 + 8, closing)
@@ -132,6 +133,7 @@ def _describe_house_rules(slate: Slate, rows: Rows) -> None:
     pick(rows, _TERMS, _upcard_terms(slate), _ski_terms(slate), 8 if playing else slate[own.PASSES])
     for step in range(slate[at.SIDES]):
         side = _side_after(slate, step)
+        pick(rows, _BIDE_COST, step, slate[own.BIDE_PENALTY], own.strikes(slate, side))
         if playing and not own.side_cards(slate, side):
             pick(rows, _SKI_THREAT, step, _ski_terms(slate), left - 1)
 

@@ -20,6 +20,8 @@ TRUMP_POINTS = (0, 0, 14, 10, 20, 3, 4, 11)
 TIERCE, POLTINNIK, BELLA, LAST_TRICK = 20, 50, 20, 10
 SKI_PENALTY, BIDE_PENALTY, FREE_BIDES = 50, 100, 2
 MADE, BIDE, HANGING = range(3)
+# The choices of `bide_penalty`, in their order.
+FROM_THIRD, EVERY_THIRD, NO_PENALTY = range(3)
 
 FIRST_CARDS = 6
 TAKING_ALL_SCALE = 1.5
@@ -195,6 +197,13 @@ def pot_share(points: Sequence[int], side: int, pot: int) -> int:
     return pot if points[side] > best_other(points, side) else 0
 
 
+def strikes(bides: int, bide_penalty: int) -> int:
+    """How many of a side's bides count towards a penalty. At `FREE_BIDES`, the next one costs."""
+    if bide_penalty == EVERY_THIRD:
+        return bides % (FREE_BIDES + 1)
+    return min(bides, FREE_BIDES) if bide_penalty == FROM_THIRD else 0
+
+
 def deberc_score(
     points: Sequence[int],
     side: int,
@@ -205,6 +214,7 @@ def deberc_score(
     ski: bool,
     winner_takes_all: bool = False,
     ski_penalty: int = SKI_PENALTY,
+    bide_penalty: int = FROM_THIRD,
 ) -> int:
     """A side's change of total. `declarer` and `eldest` are sides; `bides` is its count so far."""
     outcome = deal_outcome(points, declarer)
@@ -212,7 +222,8 @@ def deberc_score(
     if outcome == MADE and winner_takes_all:
         score = sum(points) if side == declarer else 0
     elif side == declarer and outcome != MADE:
-        score = -BIDE_PENALTY if outcome == BIDE and bides >= FREE_BIDES else 0
+        costs = outcome == BIDE and strikes(bides, bide_penalty) == FREE_BIDES
+        score = -BIDE_PENALTY if costs else 0
     elif outcome == BIDE:
         score += bide_share(points, side, declarer, eldest)
     return score + pot_share(points, side, pot) - (ski_penalty if ski else 0)

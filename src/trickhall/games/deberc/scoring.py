@@ -33,7 +33,8 @@ def score_deal(step: Step) -> None:
     takings = [_takings(state, side, deal.trump) for side in range(sides)]
     points = [taken.points for taken in takings]
     outcome = _OUTCOMES[kernels.deal_outcome(points, declarer)]
-    pot, house_rules = _pot(state), (rules.winner_takes_all, rules.ski_penalty)
+    pot = _pot(state)
+    house_rules = rules.winner_takes_all, rules.ski_penalty, rules.number("bide_penalty")
 
     scores = []
     for side, (taken, before) in enumerate(zip(takings, _carried(state), strict=True)):

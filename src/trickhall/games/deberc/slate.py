@@ -21,6 +21,7 @@ SEVEN_SWAP = at.rule_field("seven_swap")
 UPCARD_TO_DECLARER = at.rule_field("upcard_to")
 WINNER_TAKES_ALL = at.rule_field("winner_takes_all")
 SKI_PENALTY = at.rule_field("ski_penalty")
+BIDE_PENALTY = at.rule_field("bide_penalty")
 
 
 def blank(rules: Rules) -> list[int]:
@@ -85,6 +86,10 @@ def _upcard_field(slate: Slate, declarer: int) -> int:
 
 def dealer_must_choose(slate: Slate) -> bool:
     return slate[FORCED_DEALER] != 0 or slate[VOID_DEALS] >= 2
+
+
+def strikes(slate: Slate, side: int) -> int:
+    return kernels.strikes(slate[BIDES + side], slate[BIDE_PENALTY])
 
 
 def note_pass(slate: Slate) -> None:

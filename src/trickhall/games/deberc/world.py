@@ -184,10 +184,11 @@ def _score(world: World) -> None:
         world[DEAL_POINTS + side] = own.side_points(world, side)
     points = world[DEAL_POINTS : DEAL_POINTS + sides]
     takes_all = world[own.WINNER_TAKES_ALL] != 0
+    ski_penalty, bide_penalty = world[own.SKI_PENALTY], world[own.BIDE_PENALTY]
     for side in range(sides):
         bides, ski = world[own.BIDES + side], own.side_cards(world, side) == 0
         world[CHANGE + side] = kernels.deberc_score(
-            points, side, declarer, eldest, pot, bides, ski, takes_all, world[own.SKI_PENALTY]
+            points, side, declarer, eldest, pot, bides, ski, takes_all, ski_penalty, bide_penalty
         )
     world[own.BIDES + declarer] += int(kernels.deal_outcome(points, declarer) == kernels.BIDE)
     world[own.POT] = kernels.next_pot(points, declarer, pot)
@@ -208,5 +209,4 @@ def win_chance(world: World, side: int, ended: bool) -> float:
 
 
 def _standing(world: World, side: int, deals: float) -> float:
-    bides = min(world[own.BIDES + side], 2)
-    return float(world[at.TOTAL + side] - deals * _BIDE_COSTS[bides])
+    return float(world[at.TOTAL + side] - deals * _BIDE_COSTS[own.strikes(world, side)])
