@@ -29,7 +29,7 @@ def simulated_match(table: rules.Rules, levels: Sequence[Level], seed: int, numb
     opened = MatchOpened(setup, deal_seed, rules.RULES_VERSION)
     log = stored.MatchLog()
     step = next_deal(opened, first_state(opened))
-    log.commits.add(version=1, events=map(encode_event, (opened, *step.events)))
+    log.commits.add(version=1, events=[encode_event(opened), *map(encode_event, step.events)])
 
     bot_seed = int.from_bytes(identity[16:20])
     while not (state := step.state).places:

@@ -2,13 +2,15 @@ import random
 
 import pytest
 
-from tests.rules.support import TABLES, table_id
+from tests.rules.support import HOUSE_TABLES, TABLES, table_id
 from trickhall.bots import Level, choose
 from trickhall.rules import Game, Match
 
 
 def matches_for(rules):
     """Over two thousand in all, and most of the kind that is a single deal."""
+    if rules in HOUSE_TABLES:
+        return 4
     if rules.game is Game.TRICK_CALL:
         return 40
     return 480 if rules.target == 0 else 8

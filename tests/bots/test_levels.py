@@ -9,7 +9,7 @@ from tests.rules.support import TABLES, after, deberc, random_play, rearranged, 
 from trickhall.bots import Level, choose, plain_move
 from trickhall.bots.appraisal import WEIGHTS, appraise
 from trickhall.bots.arena import figures, level_player, play_round
-from trickhall.bots.levels import SLIPS
+from trickhall.bots.shapes import EXPERTS
 from trickhall.rules import Game, Match, MoveKind, Rules, seat_to_move, seat_view
 
 every_table = pytest.mark.parametrize("rules", TABLES, ids=table_id)
@@ -54,7 +54,9 @@ def test_easy_finishes_its_matches_and_is_never_absurd(rules):
         view = match.view(match.turn)
         move = choose(view, Level.EASY, 3)
         loss = next(estimate.loss for estimate in appraise(view) if estimate.move == move)
-        assert loss <= SLIPS[rules.game, Level.EASY].worst
+        assert loss <= EXPERTS[rules.game].SLIPS[Level.EASY].worst * EXPERTS[rules.game].scale(
+            rules
+        )
         if move.kind is MoveKind.CARD and move != choose(view, Level.EXPERT, 3):
             assert move == max(other for other in view.legal if other.value == move.value)
         match.play(move)

@@ -3,7 +3,15 @@ import random
 import pytest
 
 from tests.bots.support import last_to_play_on_a_trick
-from tests.rules.support import TABLES, after, random_play, rearranged, table_id, trick_call
+from tests.rules.support import (
+    FIRST_TABLES,
+    TABLES,
+    after,
+    random_play,
+    rearranged,
+    table_id,
+    trick_call,
+)
 from trickhall.bots import plain_move
 from trickhall.rules import Match, MoveKind, seat_to_move, seat_view
 
@@ -26,7 +34,7 @@ def test_its_move_is_legal_calls_all_it_can_and_ignores_unseen_cards(rules):
         assert advice(rearranged(match.state, match.turn, rng)) == str(move)
 
 
-@pytest.mark.parametrize("rules", [r for r in TABLES if r.target == 501], ids=table_id)
+@pytest.mark.parametrize("rules", [r for r in FIRST_TABLES if r.target == 501], ids=table_id)
 def test_it_wins_well_over_its_share_against_random_play(rules):
     rng, wins = random.Random(1), 0
     for seed in range(20):

@@ -1,8 +1,9 @@
 """Ways to set a match up, for the tests of the rules and the bots."""
 
 import random
-from itertools import product
+from itertools import cycle, islice, product
 
+from trickhall.games.catalog import TERMS
 from trickhall.rules import (
     DealtCards,
     Game,
@@ -23,7 +24,7 @@ from trickhall.rules import (
     start_deal,
 )
 
-TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
+FIRST_TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
     Rules(Game.DEBERC, seats, target, partners, forced, overtrump)
     for (seats, partners), (target, forced, overtrump) in product(
         [(2, True), (3, True), (4, True), (4, False)],
@@ -32,17 +33,38 @@ TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
 ]
 
 
+def drawn_tables(game, count):
+    """Random combinations, among which every choice comes up, and at four seats if it must."""
+    chance, options = random.Random(game.value), TERMS[game].options
+    while True:
+        tables = [
+            Rules(game, seats, **{each.name: chance.choice([*each.choices]) for each in options})
+            for seats in islice(cycle((4, 3, 2, 4)), count)
+        ]
+        if all(
+            {getattr(rules, each.name) for rules in tables if rules.seats in each.seats}
+            == each.choices.keys()
+            for each in options
+        ):
+            return tables
+
+
+HOUSE_TABLES = [rules for game in Game for rules in drawn_tables(game, 8)]
+TABLES = FIRST_TABLES + HOUSE_TABLES
+
+
 def table_id(rules):
-    return f"{rules.game}-{rules.seats}-{rules.sides}-{rules.target}"
+    chosen = (f"{option.name}={value}" for option, value in rules.unusual())
+    return "-".join([rules.game, str(rules.seats), *chosen])
 
 
 def cards(text):
     return mask_of(map(parse_card, text.split()))
 
 
-def trick_call(*hands):
+def trick_call(*hands, **house):
     """A deal in which seat 0 is eldest."""
-    start = new_match(Rules(Game.TRICK_CALL, len(hands)), dealer=len(hands) - 1)
+    start = new_match(Rules(Game.TRICK_CALL, len(hands), **house), dealer=len(hands) - 1)
     return start_deal(start, DealtCards(tuple(map(cards, hands)))).state
 
 

@@ -16,11 +16,13 @@ CONFORMANCE = Path(__file__).parent / "conformance"
 LINES = (CONFORMANCE / "records.jsonl").read_text().splitlines()
 
 
-def test_the_conformance_records_give_their_expected_results(capsys):
-    assert main(["check", "--json", str(CONFORMANCE / "records.jsonl")]) == 1
+@pytest.mark.parametrize("set_name", ["", "house-rules."])
+def test_the_conformance_records_give_their_expected_results(set_name, capsys):
+    records = CONFORMANCE / f"{set_name}records.jsonl"
+    assert main(["check", "--json", str(records)]) == 1
     printed = capsys.readouterr().out.splitlines()
-    expected = (CONFORMANCE / "expected.jsonl").read_text().splitlines()
-    for lines in zip(LINES, printed, expected, strict=True):
+    expected = (CONFORMANCE / f"{set_name}expected.jsonl").read_text().splitlines()
+    for lines in zip(records.read_text().splitlines(), printed, expected, strict=True):
         record, got, wanted = map(json.loads, lines)
         got["legal"].sort()
         wanted["legal"].sort()

@@ -28,7 +28,7 @@ def moments_of(judged: Judged) -> list[Moment]:
             moments.append(Moment(state, number, ()))
         elif move := event.move(state.dealt):
             number += 1
-            made = event.seat, move  # type: ignore[union-attr]
+            made = event.seat, move  # type: ignore[attr-defined]
             moments.append(Moment(state, number, (*moments[-1].moves, made)))
         else:
             moments[-1] = moments[-1]._replace(state=state)

@@ -10,7 +10,7 @@ from trickhall.api.game.v1 import game_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.games.events import DealStarted
 from trickhall.matches.results import make_official, result_fields
-from trickhall.rules import Card, DealtCards, Event, Move
+from trickhall.rules import Card, DealtCards, Move
 from trickhall.wire.events import MatchOpened, UnreadableLog, decode_event
 from trickhall.wire.refusal import Refusal
 
@@ -119,6 +119,6 @@ def _transcribe(log: stored.MatchLog) -> Transcript:
 @lru_cache(maxsize=16_384)
 def _played(encoded: bytes, upcard: Card | None) -> Played | None:
     event = decode_event(stored.Event.FromString(encoded))
-    if isinstance(event, Event) and (move := event.move(DealtCards((), upcard))):
+    if move := event.move(DealtCards((), upcard)):
         return Played(event.seat, move, str(move))  # type: ignore[union-attr]
     return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from trickhall import rules
 from trickhall.api.game.v1 import match_pb2
 from trickhall.bots import plain_move
+from trickhall.games.events import MatchFinished
 from trickhall.matches.results import judge
 from trickhall.matches.state import MatchState, apply_commit, first_state, next_deal, with_next_deal
 from trickhall.rules import DealtCards, Move, Reason, State
@@ -86,7 +87,7 @@ def time_out(state: MatchState) -> Decision:
     if secret := rules.secret_turn(state.game):
         return make_move(state, seat, secret.default, actor)
     decision = make_move(state, seat, plain_move(rules.seat_view(state.game, seat)), actor)
-    is_over = isinstance(decision.events[-1], rules.events.MatchFinished)
+    is_over = isinstance(decision.events[-1], MatchFinished)
     if is_over or actor != match_pb2.ACTOR_TIMEOUT:
         return decision
     return decision._replace(events=decision.events + absences.time_out(state, seat))

@@ -38,6 +38,9 @@ class TableFact:
 
     is_common = is_secret = False
 
+    def move(self, cards: DealtCards) -> None:
+        return None
+
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class MatchOpened(TableFact):
