@@ -18,6 +18,11 @@ HEARD = """async () => {
   return sound > 0 && stats.find((each) => each.id === pair?.localCandidateId)?.candidateType;
 }"""
 
+ASKS_FOR_THE_MICROPHONE = """() => {
+  const devices = navigator.mediaDevices, get = devices.getUserMedia.bind(devices);
+  devices.getUserMedia = (wanted) => new Promise((r) => (window.allow = r)).then(() => get(wanted));
+}"""
+
 
 async def gather(visit):
     host = await visit(saved=ONE_DEAL)
@@ -53,8 +58,11 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     await guest.button("Good luck!").click()
     await expect(chat_of(host)).to_contain_text("Good luck!")
 
+    await guest.page.evaluate(ASKS_FOR_THE_MICROPHONE)
     await asyncio.gather(*(each.button("Join voice").click() for each in (host, guest)))
     await host.button("Start").click()
+    await guest.page.wait_for_url("**/match/*")
+    await guest.page.evaluate("allow()")
     for each in (host, guest):
         assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
     await host.page.wait_for_function("() => document.querySelector('.seat.speaking')")

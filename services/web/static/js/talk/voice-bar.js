@@ -17,11 +17,12 @@ const LISTEN_EVERY_MS = 120;
 
 const ongoing = new Store(/** @type {VoiceCall | null} */ (null));
 
-// A call goes on from a room into its match and back, and ends anywhere else.
-addEventListener("hashchange", () => {
+/** A call goes on from a room into its match and back, and ends anywhere else. */
+function hangUpIfElsewhere() {
   const { id } = currentRoute();
   if (![id, knownSeat(id)?.roomId].includes(ongoing.value?.tableId ?? id)) ongoing.value?.hangUp();
-});
+}
+addEventListener("hashchange", hangUpIfElsewhere);
 addEventListener("pagehide", () => ongoing.value?.hangUp());
 
 /** @param {Api.voice.Restriction} restriction */
@@ -30,18 +31,16 @@ export function explainRestriction(restriction) {
   return REASONS[restriction.replace("RESTRICTION_", "")] ?? t("You may not talk here.");
 }
 
-/**
- * @param {string} tableId
- * @param {AbortSignal} left
- */
-async function join(tableId, left) {
+/** @param {string} tableId */
+async function join(tableId) {
   if (!isSecureContext) return toast(t("Browsers allow this only over HTTPS."));
   const microphone = await navigator.mediaDevices.getUserMedia({ audio: true }).catch(() => null);
   if (!microphone) return toast(t("There is no microphone, or the browser may not use it."));
   const voiceCall = new VoiceCall(tableId, microphone, () => ongoing.set(ongoing.value));
   ongoing.set(voiceCall);
   voiceCall.run().finally(() => ongoing.value === voiceCall && ongoing.set(null));
-  if (left.aborted) voiceCall.hangUp();
+  // The page may have moved on while the browser asked for the microphone.
+  hangUpIfElsewhere();
 }
 
 /**
@@ -70,7 +69,7 @@ export function voiceBar(tableId, chat, left) {
       const label = [icon("microphone"), t("Join voice")];
       redraw(
         controls,
-        button(label, () => join(tableId, left), { class: "small" }),
+        button(label, () => join(tableId), { class: "small" }),
       );
     }
   }
