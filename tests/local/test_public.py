@@ -171,6 +171,7 @@ async def test_two_browsers_talk_and_play_a_match_with_no_further_setting(up, fo
         await friends[0].button("Start").click()
         for each in friends:
             assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
+        for each in friends:
             await each.button("Leave voice").click()
         await play_together(*friends)
 
