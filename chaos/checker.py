@@ -204,6 +204,6 @@ async def _check_seats(crowd, seconds):
             await eventually(free, seconds)
         except AssertionError:
             yield RELEASED, f"{client.player_id} is still seated or queued"
-            return
+            seconds = 0  # The others have had as long.
         if (await client.matchmaking.GetQueue(GetQueueRequest())).status.HasField("strikes"):
             yield BLAMELESS, f"{client.player_id} is charged with leaving or not coming"
