@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from trickhall.games.feats import Tally
+
 from .achievements import BY_FEAT
 from .experience import DAILY_CAP
-from .feats import Feat, Tally
 from .ladders import game_of
 from .plays import Play
 
@@ -45,8 +46,8 @@ class Career:
                     play.achievements.append(achievement.id)
         play.achievements.sort()
 
-    def count(self, feat: Feat) -> int:
-        """In both games together, as achievements count it."""
+    def count(self, feat: str) -> int:
+        """In all games together, as achievements count it."""
         if feat == "best_streak":
             return self.best_streak
         total = 0

@@ -11,9 +11,9 @@ LEVEL_STEP = 100
 """Level 2 takes this much, and each level takes this much more than the one before."""
 
 
-def experience_for(deals: int, won: bool) -> int:
+def experience_for(deals: int, won: bool, trifle: bool = False) -> int:
     """Before the daily cap. A win is worth half as much again."""
-    earned = FOR_A_MATCH + FOR_A_DEAL * min(deals, MOST_DEALS)
+    earned = (0 if trifle else FOR_A_MATCH) + FOR_A_DEAL * min(deals, MOST_DEALS)
     return earned + earned // 2 if won else earned
 
 

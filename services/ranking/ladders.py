@@ -1,10 +1,12 @@
 """Each game has a ladder of ratings for each number of seats."""
 
+from functools import cache
 from typing import NewType
 
-from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, Game, Rules
+from trickhall.api.game.v1.game_pb2 import Game, Rules
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.wire.setup import checked_rules
+from trickhall.wire.values import decode_rules
 
 Ladder = NewType("Ladder", int)
 """The game's number times ten, plus the seats."""
@@ -18,11 +20,13 @@ def game_of(ladder: Ladder) -> Game.ValueType:
     return Game.ValueType(ladder // 10)
 
 
-PARTNERSHIPS = ladder_of(Rules(game=GAME_DEBERC, seats=4))
-
-
+@cache
 def sides_on(ladder: Ladder) -> int:
-    return 2 if ladder == PARTNERSHIPS else ladder % 10
+    return decode_rules(Rules(game=game_of(ladder), seats=ladder % 10)).sides
+
+
+def has_partners(ladder: Ladder) -> bool:
+    return sides_on(ladder) < ladder % 10
 
 
 def decode_ladder(message: pb.Ladder) -> Ladder:

@@ -3,13 +3,14 @@
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.game.v1 import match_pb2
-from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL, Game
+from trickhall.api.game.v1.game_pb2 import Game
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.games.feats import Tally
+from trickhall.wire.values import GAMES
 
 from .achievements import ACHIEVEMENTS, Achievement
 from .careers import Career
 from .experience import DAILY_CAP, experience_at, level_at
-from .feats import Feat, Tally
 from .ladders import encode_ladder
 from .plays import Play
 from .policy_2 import PAID_RUN
@@ -44,7 +45,7 @@ EXPERIENCE_LIMITS = {
     pb.EXPERIENCE_LIMIT_SAT_OUT: "most of your moves were made for you",
 }
 
-_STATISTICS: tuple[Feat, ...] = (
+_STATISTICS = (
     *("matches", "wins", "matches_left", "deals", "tricks", "exact_bids"),
     *("declared", "declared_won", "bides", "skis", "bellas"),
 )
@@ -59,10 +60,7 @@ def encode_career(player_id: str, career: Career) -> pb.Career:
             _achievement(each, career.count(each.feat), career.earned.get(each.id))
             for each in ACHIEVEMENTS.values()
         ],
-        statistics=[
-            _statistics(game, career.tallies.get(game, {}))
-            for game in (GAME_TRICK_CALL, GAME_DEBERC)
-        ],
+        statistics=[_statistics(game, career.tallies.get(game, {})) for game in GAMES.values()],
     )
 
 

@@ -7,17 +7,20 @@ from typing import Any
 
 from trickhall.api.events.v1.events_pb2 import MatchSummary
 from trickhall.api.game.v1 import match_pb2
-from trickhall.api.game.v1.game_pb2 import GAME_DEBERC
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
+from trickhall.games.feats import Tally
 from trickhall.games.state import RULES_VERSION
 from trickhall.matches.results import POLICY, make_official
+from trickhall.rules import Rules, RulesError
+from trickhall.wire.refusal import Refusal
+from trickhall.wire.values import decode_rules
 
 from .experience import experience_for
-from .feats import Tally, feats_of
-from .ladders import PARTNERSHIPS, Ladder, ladder_of
+from .feats import FEATS, feats_of
+from .ladders import Ladder, ladder_of
 
 FEWEST_MOVES = 6
-"""Nearly a deal of Deberc. An opponent who made fewer has not really played."""
+"""Nearly a deal of eight cards. An opponent who made fewer has not really played."""
 
 COUNTS_FOR_NOTHING = (
     pb.UNRATED_ABORTED,
@@ -82,8 +85,12 @@ class _Result:
     def __init__(self, summary: MatchSummary) -> None:
         setup = summary.setup
         self.ladder, self.policy = ladder_of(setup.rules), summary.policy
-        seats = len(setup.seats)
-        self.sides = 2 if self.ladder == PARTNERSHIPS and setup.rules.partners else seats
+        self.rules: Rules | None
+        try:
+            self.rules = decode_rules(setup.rules)
+        except (Refusal, RulesError):
+            self.rules = None
+        self.sides = self.rules.sides if self.rules else len(setup.seats)
         self.places, self.table_places = summary.places[:], summary.table_places[:]
         stayed = (
             Part.PLAYED_OUT if summary.reason == match_pb2.END_REASON_PLAYED_OUT else Part.STAYED
@@ -115,9 +122,10 @@ class _Result:
 def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
     make_official(summary)
     result = _Result(summary)
-    unrated = _why_unrated(summary, against_bots=len(result.with_people) < 2)
+    rules = result.rules
+    unrated = _why_unrated(summary, rules, against_bots=len(result.with_people) < 2)
     counts = unrated not in COUNTS_FOR_NOTHING
-    feats = feats_of(summary, result.sides) if counts and result.places else []
+    feats = feats_of(summary, rules) if rules and counts and result.places else []
     ended_at = datetime.fromtimestamp(summary.ended_at.seconds, UTC)
     heading = (summary.setup.match_id, result.ladder, ended_at, result.policy)
 
@@ -126,10 +134,12 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
         place = result.places[seat] if result.places else 0
         tally: Tally = {}
         due, limit = 0, pb.EXPERIENCE_LIMIT_UNSPECIFIED
-        if feats and part >= Part.STAYED:
-            contested = result.faces(seat, result.really_played)
-            tally = _tally(result, seat, contested, rated=not unrated) | feats[seat % result.sides]
-            due = experience_for(tally.get("deals", 0), won=place == 1)
+        if rules and feats and part >= Part.STAYED:
+            contested, game = result.faces(seat, result.really_played), FEATS[rules.game]
+            trifle = game.is_trifle(rules)
+            tally = _walkover(place) if trifle else _tally(result, seat, contested, not unrated)
+            tally |= feats[seat % result.sides]
+            due = experience_for(game.length(rules, tally.get("deals", 0)), place == 1, trifle)
             if not contested:
                 away = result.faces(seat, result.with_people)
                 limit = pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY if away else pb.EXPERIENCE_LIMIT_BOTS
@@ -143,9 +153,10 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
     return plays
 
 
-def _why_unrated(summary: MatchSummary, against_bots: bool) -> pb.Unrated.ValueType:
-    rules = summary.setup.rules
-    if summary.policy > POLICY or summary.rules_version > RULES_VERSION:
+def _why_unrated(
+    summary: MatchSummary, rules: Rules | None, against_bots: bool
+) -> pb.Unrated.ValueType:
+    if rules is None or summary.policy > POLICY or summary.rules_version > RULES_VERSION:
         return pb.UNRATED_NEWER_RELEASE
     if summary.reason == match_pb2.END_REASON_NOT_JOINED:
         return pb.UNRATED_CALLED_OFF
@@ -157,8 +168,7 @@ def _why_unrated(summary: MatchSummary, against_bots: bool) -> pb.Unrated.ValueT
         return pb.UNRATED_ABANDONED
     if summary.setup.mode != match_pb2.MODE_MATCHMADE:
         return pb.UNRATED_NOT_MATCHMADE
-    each_alone = rules.game == GAME_DEBERC and rules.seats == 4 and not rules.partners
-    if each_alone or rules.forced_dealer or rules.always_overtrump:
+    if not rules.has_rated_choices:
         return pb.UNRATED_HOUSE_RULES
     return pb.UNRATED_NO_HUMAN_OPPONENT if against_bots else pb.UNRATED_UNSPECIFIED
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from .form import Form
-from .ladders import PARTNERSHIPS
+from .ladders import has_partners
 from .plays import Play
 from .skill import BETA
 
@@ -17,7 +17,7 @@ _LAST = 5
 
 def move_skills(match: Sequence[Play], forms: Sequence[Form]) -> None:
     before = {play.seat: form for play, form in zip(match, forms, strict=True)}
-    if match[0].ladder != PARTNERSHIPS:
+    if not has_partners(match[0].ladder):
         after = _rated([[play] for play in match], [play.place for play in match], before)
     else:
         # Beside a bot, a person counts for both seats.

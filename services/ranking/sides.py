@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .form import Form
-from .ladders import PARTNERSHIPS, sides_on
+from .ladders import has_partners, sides_on
 from .plays import Part, Play
 
 
@@ -35,7 +35,7 @@ def sides_of(match: Sequence[Play], forms: Sequence[Form], now: int) -> list[Sid
         )
         for play, form in zip(match, forms, strict=True)
     ]
-    if match[0].ladder != PARTNERSHIPS:
+    if not has_partners(match[0].ladder):
         return alone
     pairs = [
         _pair([side for play, side in zip(match, alone, strict=True) if play.seat % 2 == parity])

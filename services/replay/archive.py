@@ -84,7 +84,7 @@ class Archive:
 
 
 def _columns(with_log: bool) -> str:
-    log = "log" if with_log else "NULL AS log"
+    log = "log" if with_log else "CASE WHEN unreadable THEN log END AS log"
     filing = "sequence, voided, void_reason, former_players"
     return f"{filing}, ended_ms, mode, unreadable, players, summary, {log}"
 

@@ -54,16 +54,20 @@ def row_of(entry: stored.LogEntry, forgotten: Container[UUID | None]) -> Row:
     )
 
 
-def fill_match(match: Match, row: Record) -> None:
+def fill_match(match: Match, row: Record, *, with_log: bool) -> None:
     """`row` has the columns that `Archive` selects; its log may be null."""
     match.summary.MergeFromString(row["summary"])
     if row["log"] is not None:
         unpack_log(row["log"], match.log)
     _seat_people(match.summary, match.log, row["players"])
-    if not row["unreadable"]:
+    # The release that filed it may have been older than this one.
+    unreadable = row["unreadable"] and _is_unreadable(match.summary, match.log)
+    if not with_log:
+        match.ClearField("log")
+    if not unreadable:
         complete_result(match)
     match.totals.extend(totals_in(match.summary))
-    match.voided, match.unreadable = row["voided"], row["unreadable"]
+    match.voided, match.unreadable = row["voided"], unreadable
     match.sequence, match.void_reason = row["sequence"], row["void_reason"]
     match.former_players.extend(row["former_players"])
 

@@ -42,7 +42,7 @@ class ReplayServicer:
         rows = await self._archive.page(search, cursor, size + 1, newest_first=True, with_log=False)
         response = pb.ListMatchesResponse()
         for row in rows[:size]:
-            fill_match(match := response.matches.add(), row)
+            fill_match(match := response.matches.add(), row, with_log=False)
             match.summary.ClearField("sheet")
         if len(rows) > size:
             response.next_page_token = str(cursor.after(rows[size - 1]))
@@ -86,7 +86,7 @@ class ReplayServicer:
             cursor, remaining = cursor.after(rows[-1]), max(remaining - len(rows), 0)
             response = pb.ExportMatchesResponse(cursor=str(cursor), remaining=remaining)
             for row in rows:
-                fill_match(response.matches.add(), row)
+                fill_match(response.matches.add(), row, with_log=True)
             yield response
         # An export that a restore overtook must not pass for a whole one.
         await self._archive.cursor(str(cursor), "cursor", newest_first=False)
@@ -102,7 +102,7 @@ class ReplayServicer:
             message = f"there is no ended match {match_id}"
             raise Refusal(StatusCode.NOT_FOUND, "MATCH_NOT_FOUND", message)
         check_may_read(call.caller, row)
-        fill_match(match := pb.Match(), row)
+        fill_match(match := pb.Match(), row, with_log=with_log)
         return match
 
     def _charge(self, call: Call) -> None:

@@ -35,6 +35,13 @@ def write(path, text):
         ("services/new/a.py", "from ..newer import b", "never imports another"),
         ("services/new/__init__.py", "from trickhall.services import ai", "never imports another"),
         ("services/new/a.py", "import services.table", "installed as"),
+        ("services/new/a.py", "if game is Game.DEBERC: pass", "should ask the game"),
+        ("services/new/a.py", "from game_pb2 import GAME_TRICK_CALL", "should ask the game"),
+        ("training/a.py", "ours = game == 'deberc'", "should ask the game"),
+        ("src/trickhall/games/a.py", "from .deberc import rules", "should ask the game"),
+        ("src/trickhall/games/deberc/a.py", "from ..trick_call import a", "should ask the game"),
+        ("src/trickhall/games/deberc/a.py", "from . import rules", None),
+        ("src/trickhall/wire/games/deberc.py", "import trickhall.games.deberc", None),
     ],
 )
 def test_imports(tmp_path, file, code, objection):

@@ -35,6 +35,8 @@ TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
     Rules(Game.DEBERC, 3, forced_dealer=True),
     Rules(Game.DEBERC, 4),
     Rules(Game.DEBERC, 4, 0, partners=False, always_overtrump=True),
+    Rules(Game.TRICK_CALL, 3, most_cards=3, deals="down_up", trump="rotating", scoring="classic"),
+    Rules(Game.DEBERC, 4, 301, upcard_to="declarer", winner_takes_all=True, ski_penalty=0),
 ]
 
 

@@ -74,11 +74,11 @@ def match_of(log: stored.MatchLog, *, voided: bool = False) -> Match:
 
 def complete_result(match: Match) -> None:
     """Has the summary and the log's last event state the official result, if they do not yet."""
-    if not match.summary.policy:
-        make_official(match.summary)
-        if match.log.commits:
-            ended = stored.MatchEnded(**result_fields(match.summary))
-            match.log.commits[-1].events[-1].match_ended.CopyFrom(ended)
+    had_result = match.summary.policy
+    make_official(match.summary)
+    if match.log.commits and not had_result:
+        ended = stored.MatchEnded(**result_fields(match.summary))
+        match.log.commits[-1].events[-1].match_ended.CopyFrom(ended)
 
 
 def totals_in(summary: stored.MatchSummary) -> Iterable[int]:

@@ -11,6 +11,7 @@ from opentelemetry.trace import Span
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import Ending
+from trickhall.matches.results import mark_for_the_log
 from trickhall.runtime import metrics
 from trickhall.runtime.database import DATABASE_DOWN, Pool
 from trickhall.runtime.trouble import Trouble
@@ -70,6 +71,7 @@ class Writer:
     ) -> None:
         """Stores a match's last commit apart from the group, since it waits for a lock."""
         entry = stored.LogEntry(ended=summary, traceparent=traceparent_of(span) if span else "")
+        mark_for_the_log(entry.ended)
         task = asyncio.create_task(self._end(write, entry, whole))
         self._endings[task] = write.match_id
         task.add_done_callback(self._endings.pop)

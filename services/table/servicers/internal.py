@@ -41,6 +41,8 @@ class InternalServicer:
 
     @rpc(Role.LOBBY, Role.OPERATOR)
     async def start_match(self, request: pb.StartMatchRequest, _: Call) -> pb.StartMatchResponse:
+        if request.HasField("rules"):
+            request.setup.rules.CopyFrom(request.rules)
         setup = checked_setup(request.setup)
         staged = checked_staged_deals(setup, request.staged_deals)
         setup.staged_deals = len(staged)

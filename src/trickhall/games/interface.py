@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 from .cards import Card, Cards, Suit
 from .catalog import Game, Rules
 from .events import Event, Step
+from .feats import Award, Finish, Line, Tally
 from .moves import Move, Reason
 from .rows import Rows
 from .state import DealtCards, SeatView, State
@@ -80,6 +81,23 @@ class PlainBot(Protocol):
     """`plain`: rule-based play, for a seat that has a choice."""
 
     def choose(self, view: SeatView) -> Move: ...
+
+
+class Feats(Protocol):
+    """`feats`: what an ended match counts for."""
+
+    ACHIEVEMENTS: Sequence[Award]
+
+    def is_trifle(self, rules: Rules) -> bool:
+        """Whether a match is too short for finishing or winning it to be a feat."""
+
+    def length(self, rules: Rules, deals: int) -> int:
+        """How many usual deals the first so many are worth."""
+
+    def count(
+        self, rules: Rules, sheet: Sequence[Line], finish: Finish, tallies: Sequence[Tally]
+    ) -> None:
+        """Adds to each side's tally, where a missing feat reads 0. The sheet has no void deal."""
 
 
 class Slates(Protocol):

@@ -7,7 +7,7 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.game.v1 import match_pb2 as pb
 from trickhall.games.state import places_by
-from trickhall.wire.events import timestamp
+from trickhall.wire.events import format_for, timestamp
 from trickhall.wire.values import decode_rules, encode_score_line
 
 from .attendance import Attendance
@@ -78,8 +78,18 @@ def result_of(state: MatchState) -> stored.MatchEnded:
     return _official(state.last.result, state.opened.setup, state.absent)
 
 
+def mark_for_the_log(summary: stored.MatchSummary) -> None:
+    """Has release 0.1's ranking set aside a match whose house rules it would overlook."""
+    if format_for(summary.setup.rules) > 1:
+        summary.marked_as_staged = True
+        summary.setup.staged_deals += 1
+
+
 def make_official(summary: stored.MatchSummary) -> None:
-    """Fills in the result of a summary that was stored with only the places at the table."""
+    """Makes a stored summary say what happened, with a result if it has only the table's places."""
+    if summary.marked_as_staged:
+        summary.marked_as_staged = False
+        summary.setup.staged_deals -= 1
     if not summary.policy:
         bare = stored.MatchEnded(ending=summary.ending, places=summary.places)
         result = _official(bare, summary.setup, summary.absent_seats)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from trickhall.api.events.v1.events_pb2 import DealStarted
 from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.rules import Card, DealtCards, Rules, RulesError, cards_in, deal_count
 from trickhall.rules.engine import DEALING
 
-from .events import decode_dealt_cards
+from .events import decode_dealt_cards, format_for
 from .ids import parse_id
 from .refusal import bad_request
 from .unknown import refuse_unknown
@@ -68,6 +69,15 @@ def checked_setup(setup: match_pb2.MatchSetup) -> match_pb2.MatchSetup:
     if not checked.mode:
         raise bad_request("mode must be set")
     return checked
+
+
+def start_request(setup: match_pb2.MatchSetup) -> StartMatchRequest:
+    """One that a table which would overlook its house rules refuses."""
+    request = StartMatchRequest(setup=setup)
+    if format_for(setup.rules) > 1:
+        request.rules.CopyFrom(setup.rules)
+        request.setup.ClearField("rules")
+    return request
 
 
 def checked_staged_deals(

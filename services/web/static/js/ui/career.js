@@ -15,7 +15,7 @@ const ACHIEVEMENTS = {
   contender: ["people", t("Contender"), t("Finish ten rated matches.")],
   giant_killer: ["shield", t("Giant Killer"), t("Win against an expert bot.")],
   true_to_your_word: ["check", t("True to Your Word"), t("Meet 100 bids.")],
-  flawless: ["star", t("Flawless"), t("Meet all eight bids of a match.")],
+  flawless: ["star", t("Flawless"), t("Meet every bid of a full match.")],
   ghost: ["smile", t("Ghost"), t("Meet a bid of 0 with seven or eight cards.")],
   high_roller: ["flame", t("High Roller"), t("Meet a bid of five or more.")],
   slam: ["cards", t("Slam"), t("Bid and take every trick with four or more cards.")],

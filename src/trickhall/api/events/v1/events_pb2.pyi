@@ -165,7 +165,9 @@ class MatchOpened(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
     format: _builtins.int
-    """The layout of this match's commits. A reader refuses a format newer than its own."""
+    """The layout of this match's commits. A reader refuses a format newer than its own. It is 2 under
+    a house rule that release 0.1 does not know, and otherwise 1.
+    """
     rules_version: _builtins.int
     """The edition of the rules that judged the moves."""
     seed: _builtins.str
@@ -374,10 +376,16 @@ class MatchSummary(_message.Message):
     OUTCOMES_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     POLICY_FIELD_NUMBER: _builtins.int
+    MARKED_AS_STAGED_FIELD_NUMBER: _builtins.int
     rules_version: _builtins.int
     ending: _match_pb2.Ending.ValueType
     reason: _match_pb2.EndReason.ValueType
     policy: _builtins.int
+    marked_as_staged: _builtins.bool
+    """`setup.staged_deals` is one more than the truth. A match in format 2 is logged so, because
+    release 0.1's ranking reads no format, but counts a staged match for nothing. The archive
+    serves the true number, and never sets this.
+    """
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
     @_builtins.property
@@ -411,10 +419,11 @@ class MatchSummary(_message.Message):
         outcomes: _abc.Iterable[_match_pb2.SeatOutcome] | None = ...,
         reason: _match_pb2.EndReason.ValueType = ...,
         policy: _builtins.int = ...,
+        marked_as_staged: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at", "setup", b"setup", "started_at", b"started_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_seats", b"absent_seats", "ended_at", b"ended_at", "ending", b"ending", "outcomes", b"outcomes", "places", b"places", "policy", b"policy", "reason", b"reason", "rules_version", b"rules_version", "setup", b"setup", "sheet", b"sheet", "started_at", b"started_at", "table_places", b"table_places"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent_seats", b"absent_seats", "ended_at", b"ended_at", "ending", b"ending", "marked_as_staged", b"marked_as_staged", "outcomes", b"outcomes", "places", b"places", "policy", b"policy", "reason", b"reason", "rules_version", b"rules_version", "setup", b"setup", "sheet", b"sheet", "started_at", b"started_at", "table_places", b"table_places"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"\xa8\x01\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x03 \x03(\x0b\x32\x17.trickhall.game.v1.Move\"\x14\n\x12StartMatchResponse\"\xc8\x01\n\x12ReleaseSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x39\n\x04when\x18\x03 \x01(\x0e\x32+.trickhall.table.v1.ReleaseSeatRequest.When\"R\n\x04When\x12\x14\n\x10WHEN_UNSPECIFIED\x10\x00\x12\x11\n\rWHEN_ASK_ONLY\x10\x01\x12\x10\n\x0cWHEN_IF_AWAY\x10\x02\x12\x0f\n\x0bWHEN_ALWAYS\x10\x03\"U\n\x13ReleaseSeatResponse\x12\x10\n\x08released\x18\x01 \x01(\x08\x12,\n\x05setup\x18\x02 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\xa7\x02\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12^\n\x0bReleaseSeat\x12&.trickhall.table.v1.ReleaseSeatRequest\x1a\'.trickhall.table.v1.ReleaseSeatResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseB[\n\x12trickhall.table.v1Z\x1atrickhall/table/v1;tablev1\xaa\x02\x12Trickhall.Table.V1\xba\x02\x13Trickhall_Table_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"\xd1\x01\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x03 \x03(\x0b\x32\x17.trickhall.game.v1.Move\x12\'\n\x05rules\x18\x04 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\"\x14\n\x12StartMatchResponse\"\xc8\x01\n\x12ReleaseSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x39\n\x04when\x18\x03 \x01(\x0e\x32+.trickhall.table.v1.ReleaseSeatRequest.When\"R\n\x04When\x12\x14\n\x10WHEN_UNSPECIFIED\x10\x00\x12\x11\n\rWHEN_ASK_ONLY\x10\x01\x12\x10\n\x0cWHEN_IF_AWAY\x10\x02\x12\x0f\n\x0bWHEN_ALWAYS\x10\x03\"U\n\x13ReleaseSeatResponse\x12\x10\n\x08released\x18\x01 \x01(\x08\x12,\n\x05setup\x18\x02 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\xa7\x02\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12^\n\x0bReleaseSeat\x12&.trickhall.table.v1.ReleaseSeatRequest\x1a\'.trickhall.table.v1.ReleaseSeatResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseB[\n\x12trickhall.table.v1Z\x1atrickhall/table/v1;tablev1\xaa\x02\x12Trickhall.Table.V1\xba\x02\x13Trickhall_Table_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,19 +36,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.table.v1Z\032trickhall/table/v1;tablev1\252\002\022Trickhall.Table.V1\272\002\023Trickhall_Table_V1_'
   _globals['_STARTMATCHREQUEST']._serialized_start=153
-  _globals['_STARTMATCHREQUEST']._serialized_end=321
-  _globals['_STARTMATCHRESPONSE']._serialized_start=323
-  _globals['_STARTMATCHRESPONSE']._serialized_end=343
-  _globals['_RELEASESEATREQUEST']._serialized_start=346
-  _globals['_RELEASESEATREQUEST']._serialized_end=546
-  _globals['_RELEASESEATREQUEST_WHEN']._serialized_start=464
-  _globals['_RELEASESEATREQUEST_WHEN']._serialized_end=546
-  _globals['_RELEASESEATRESPONSE']._serialized_start=548
-  _globals['_RELEASESEATRESPONSE']._serialized_end=633
-  _globals['_READLOGREQUEST']._serialized_start=635
-  _globals['_READLOGREQUEST']._serialized_end=712
-  _globals['_READLOGRESPONSE']._serialized_start=714
-  _globals['_READLOGRESPONSE']._serialized_end=777
-  _globals['_TABLEINTERNALSERVICE']._serialized_start=780
-  _globals['_TABLEINTERNALSERVICE']._serialized_end=1075
+  _globals['_STARTMATCHREQUEST']._serialized_end=362
+  _globals['_STARTMATCHRESPONSE']._serialized_start=364
+  _globals['_STARTMATCHRESPONSE']._serialized_end=384
+  _globals['_RELEASESEATREQUEST']._serialized_start=387
+  _globals['_RELEASESEATREQUEST']._serialized_end=587
+  _globals['_RELEASESEATREQUEST_WHEN']._serialized_start=505
+  _globals['_RELEASESEATREQUEST_WHEN']._serialized_end=587
+  _globals['_RELEASESEATRESPONSE']._serialized_start=589
+  _globals['_RELEASESEATRESPONSE']._serialized_end=674
+  _globals['_READLOGREQUEST']._serialized_start=676
+  _globals['_READLOGREQUEST']._serialized_end=753
+  _globals['_READLOGRESPONSE']._serialized_start=755
+  _globals['_READLOGRESPONSE']._serialized_end=818
+  _globals['_TABLEINTERNALSERVICE']._serialized_start=821
+  _globals['_TABLEINTERNALSERVICE']._serialized_end=1116
 # @@protoc_insertion_point(module_scope)

@@ -29,6 +29,7 @@ class StartMatchRequest(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
     STAGED_MOVES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
     @_builtins.property
@@ -43,16 +44,23 @@ class StartMatchRequest(_message.Message):
         the match unfinished.
         """
 
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """In place of `setup.rules`, for house rules that release 0.1 does not know. It would drop them
+        and play the usual game, but it refuses a setup with no rules.
+        """
+
     def __init__(
         self,
         *,
         setup: _match_pb2.MatchSetup | None = ...,
         staged_deals: _abc.Iterable[_events_pb2.DealStarted] | None = ...,
         staged_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
+        rules: _game_pb2.Rules | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "setup", b"setup", "staged_deals", b"staged_deals", "staged_moves", b"staged_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
