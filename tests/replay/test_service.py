@@ -21,6 +21,7 @@ from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.api.table.v1.view_pb2 import View
 from trickhall.client import Client
 from trickhall.client.tracker import merge_view
+from trickhall.matches.results import mark_for_the_log
 from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
 from trickhall.services.replay.formats.records import record_for
@@ -239,6 +240,19 @@ async def test_costly_calls_are_rate_limited_for_each_player_or_address(system, 
         greedy = caller_at("203.0.113.5")
         assert await eventually(lambda: limited(greedy, 50)) == {grpc.StatusCode.RESOURCE_EXHAUSTED}
         assert not await limited(caller_at("203.0.113.5" if role else "203.0.113.6"), 50)
+
+
+async def test_a_match_that_an_older_release_filed_as_unreadable_is_read(system):
+    player, replay = str(new_id()), replay_as(system)
+    entry = past_match(Rules(Game.TRICK_CALL, 2, most_cards=2), [player])
+    mark_for_the_log(entry.ended)
+    (match_id,) = await archived(system, [entry])
+    await system.sql("replay", "UPDATE matches SET unreadable = true WHERE match_id = $1", match_id)
+
+    bare = (await replay.GetMatch(pb.GetMatchRequest(match_id=match_id))).match
+    (whole,) = await exported(replay, player_id=player)
+    assert (bare.unreadable, bare.HasField("log"), bare.summary.setup.staged_deals) == (0, 0, 0)
+    assert first_difference(record_for(whole), whole.log) is None
 
 
 async def test_an_unknown_event_is_kept_and_flagged_and_stops_nothing(system):

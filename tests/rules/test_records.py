@@ -48,6 +48,9 @@ def verdicts(text):
         (RECORD | {"seats": 2.5}, "`seats` must be a whole number, not 2.5"),
         (RECORD | {"seats": "two"}, "`seats` must be a whole number, not 'two'"),
         (RECORD | {"rules_version": 2}, "rules version 2, of a newer release"),
+        (RECORD | {"rules": {"ski_penalty": 0}}, "'ski_penalty'; Trick Call has most_cards"),
+        (RECORD | {"rules": {"most_cards": 9}}, "`most_cards` is 2, 3, 4, 5, 6, 7 or 8, not 9"),
+        (RECORD | {"rules": {"deals": "down"}}, "the size is 1, and should be 8"),
         (RECORD | {"rules": {"jokers": True}}, "unknown house rule 'jokers'"),
         (RECORD | {"dealer": 2}, "from 0 to 1"),
         (RECORD | {"deals": [DEAL] * 10_001}, "at most 10,000 deals"),
@@ -145,6 +148,11 @@ def test_a_file_with_no_readable_record_is_an_error(data):
 @pytest.mark.parametrize("two", ["2", " 2 ", 2.0, "2.0"])
 def test_a_number_means_the_same_as_text_or_with_a_point(two):
     assert judge_record(RECORD | {"seats": two}).state == judge_record(RECORD).state
+
+
+def test_a_word_for_a_house_rule_is_read_as_people_type_it():
+    typed = judge_record(RECORD | {"rules": {"deals": " Up-Down", "most_cards": "3"}})
+    assert typed.state.rules.stated() == {"most_cards": 3, "deals": "up_down"}
 
 
 def test_house_rules_mean_the_same_as_text():

@@ -22,7 +22,7 @@ from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.database import Pool
 from trickhall.wire.ids import made_at
 from trickhall.wire.refusal import Refusal, try_again
-from trickhall.wire.setup import start_request
+from trickhall.wire.setup import NO_RULES, start_request
 
 from ..accounts.signing import PlayerKeys
 from ..queue.strikes import KEPT_FOR
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 MAX_LISTED = 100
 MAX_UNFINISHED = 1000
 MAX_RETRIED = 200
-_NO_RULES = "game must be"
-"""How release 0.1's table begins its refusal of a request that has its rules apart."""
 START_TIMEOUT = 10.0
 AFTERMATH = timedelta(minutes=10)
 """How long the players of an ended match may go on talking."""
@@ -146,7 +144,7 @@ class Matches:
         except Refusal as refusal:
             if refusal.reason == "TABLE_FULL" or refusal.code is StatusCode.INVALID_ARGUMENT:
                 await self._withdraw(match)
-                if request.HasField("rules") and str(refusal).startswith(_NO_RULES):
+                if request.HasField("rules") and str(refusal).startswith(NO_RULES):
                     raise try_again("these house rules must wait for table's upgrade") from None
                 raise
             log.warning("table did not start a match", match=str(match.id), cause=str(refusal))

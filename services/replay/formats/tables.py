@@ -59,12 +59,6 @@ _HEADING = {
     "seed": TEXT,
     "seed_commitment": TEXT,
 }
-RULE_COLUMNS = {name: f"rule_{name}" if name in _HEADING else name for name in OPTIONS}
-"""Each house rule's column of `matches`. It is empty for a game that has no such rule."""
-_TYPES = {int: NUMBER, bool: FLAG, str: TEXT}
-_RULES = {column: _TYPES[OPTIONS[name].kind] for name, column in RULE_COLUMNS.items()}
-MATCHES = _HEADING | _RULES | OPTIONAL
-MAY_BE_MISSING = {*OPTIONAL, *(_RULES.keys() - FIRST_CHOICES.keys())}
 _SCORE = {"tricks": NUMBER, "change": NUMBER, "total": NUMBER}
 _SCORE_PARTS = {
     "points": NUMBER,
@@ -115,6 +109,13 @@ MOVES = {
     "made_at": TIME,
     "think_ms": pa.int64(),
 }
+_TAKEN = {*_HEADING, *DEALS, *MOVES}
+RULE_COLUMNS = {name: f"rule_{name}" if name in _TAKEN else name for name in OPTIONS}
+"""Each house rule's column of `matches`. It is empty for a game that has no such rule."""
+_TYPES = {int: NUMBER, bool: FLAG, str: TEXT}
+_RULES = {column: _TYPES[OPTIONS[name].kind] for name, column in RULE_COLUMNS.items()}
+MATCHES = _HEADING | _RULES | OPTIONAL
+MAY_BE_MISSING = {*OPTIONAL, *(_RULES.keys() - FIRST_CHOICES.keys())}
 SCHEMAS = {"matches": pa.schema(MATCHES), "deals": pa.schema(DEALS), "moves": pa.schema(MOVES)}
 
 _score, _score_parts = attrgetter(*_SCORE), attrgetter(*_SCORE_PARTS)

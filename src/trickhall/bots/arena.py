@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from trickhall.rules import Match, Move, Rules
 
 from .levels import Level, choose
+from .plain import plain_move
 
 Player: TypeAlias = Callable[[Match], Move]
 """Gives the next move. It is trusted to look only at the view of the seat to move."""
@@ -34,6 +35,11 @@ def level_player(level: Level, seed: int) -> Player:
         return choose(match.view(match.turn), level, seed)
 
     return move
+
+
+def plain_player(match: Match) -> Move:
+    assert match.turn is not None
+    return plain_move(match.view(match.turn))
 
 
 def play_round(rules: Rules, player: Player, opponent: Player, seed: int, number: int) -> Round:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from trickhall.bots import Level
-from trickhall.bots.arena import Figure, Player, figures, level_player, play_round
+from trickhall.bots.arena import Figure, Player, figures, level_player, plain_player, play_round
 from trickhall.cli.naming import title_of
 from trickhall.cli.options import number
 from trickhall.cli.outside_program import outside_player
@@ -18,7 +18,9 @@ from trickhall.cli.text import print_json, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    who = f"{', '.join(Level)}, or in quotes a command that answers as `advise --json -` does"
+    who = (
+        f"{', '.join(Level)}, plain, or in quotes a command that answers as `advise --json -` does"
+    )
     parser.add_argument("player", metavar="PLAYER", help=f"plays one side: {who}")
     parser.add_argument("opponent", metavar="OPPONENT", help="plays every other side")
     add_contest_arguments(parser)
@@ -52,6 +54,8 @@ def run(args: argparse.Namespace) -> None:
         def entrant(name: str) -> tuple[str, Player]:
             if (level := name.strip().lower()) in list(Level):
                 return level, level_player(Level(level), args.seed)
+            if level == "plain":
+                return level, plain_player
             return name, programs.enter_context(outside_player(name, args.timeout))
 
         contest(args, entrant(args.player), entrant(args.opponent))

@@ -15,6 +15,8 @@ from .unknown import refuse_unknown
 from .values import decode_rules, encode_rules
 
 MAX_STAGED_DEALS = 100
+NO_RULES = "game must be"
+"""How release 0.1's table begins its refusal of a `start_request` with later house rules."""
 
 # The least, default and greatest number of milliseconds.
 DURATIONS = {
