@@ -176,6 +176,6 @@ async def test_a_token_refreshed_after_a_ban_is_good_only_for_ones_own_data(syst
     let_in = {name: reason for name, reason in told.items() if reason != "BANNED"}
     assert let_in == {
         **dict.fromkeys(("GetAccount", "ExportAccount", "ExportData"), "OK"),
-        **dict.fromkeys(("ListDevices", "BeginPasskeyProof"), "OK"),
+        **dict.fromkeys(("ListDevices", "BeginPasskeyProof", "ConfirmRecoveryCode"), "OK"),
         **dict.fromkeys(("Prove", "SignOutDevices"), "BAD_REQUEST"),
     }

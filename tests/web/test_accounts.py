@@ -20,6 +20,15 @@ OFFER = """async () => {
   if (offer) document.querySelector("main").append(offer);
   return Boolean(offer);
 }"""
+# The answer has set its cookie by the time that the page is held up.
+STALLING_GUEST = """
+const send = fetch;
+window.fetch = async (...request) => {
+  const answer = await send(...request);
+  if (answer.url.endsWith("SignInAsGuest")) await new Promise((go) => (window.resume = go));
+  return answer;
+};
+"""
 
 
 def heading(visitor):
@@ -81,6 +90,7 @@ async def test_an_account_moves_to_another_browser_and_is_deleted_there(visit, s
     await me.page.get_by_label("New password").fill(PASSWORD)
     await me.button("Save").click()
     await saves_recovery_code(me)
+    await me.page.wait_for_function("JSON.parse(localStorage['trickhall.account']).hasRecoveryCode")
 
     second_tab = await me.context.new_page()
     await second_tab.goto(me.page.url)
@@ -214,6 +224,20 @@ async def test_tabs_opened_together_are_one_guest(visit):
 
 
 @pytest.mark.long
+async def test_a_guest_whom_another_tab_finds_first_is_kept(visit):
+    me = await visit("sign-in")
+    slow = await me.context.new_page()
+    await slow.add_init_script(STALLING_GUEST)
+    await slow.goto(me.url)
+    await slow.wait_for_function("'resume' in window")
+    await me.open("profile")
+    await slow.evaluate("resume()")
+
+    await slow.get_by_role("region", name="Deberc").wait_for()
+    await expect(slow.locator(".me")).to_have_text(await name_of(me))
+
+
+@pytest.mark.long
 async def test_a_link_brings_a_device_in_once_and_asks_a_guest_with_progress_first(visit, site):
     me, phone = await visit("account"), await visit("rules")
     await phone.call("lobby.PlayService/PlaySolo", {"rules": {"game": "GAME_DEBERC"}})
@@ -224,9 +248,9 @@ async def test_a_link_brings_a_device_in_once_and_asks_a_guest_with_progress_fir
     await expect(phone.page.get_by_text("leaves this guest's progress behind")).to_be_visible()
     await phone.button("Sign in anyway").click()
     await phone.button("Sign in on this device").click()
+    await expect(me.page.get_by_role("alert")).to_have_text("The device is linked.")
     await is_signed_in_as(phone, await name_of(me))
     await expect(phone.page.get_by_role("dialog")).to_contain_text("Keep your account")
-    await expect(me.page.get_by_role("alert")).to_have_text("The device is linked.")
 
     latecomer = await visit("sign-in")
     await types_code(latecomer, code)

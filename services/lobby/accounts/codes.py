@@ -64,7 +64,7 @@ async def issue(
         """INSERT INTO codes (hash, kind, player_id, login_id, expires_at)
            VALUES ($1, $2, $3, $4, coalesce(now() + $5, 'infinity'))
            ON CONFLICT (player_id, kind, login_id)
-           DO UPDATE SET hash = excluded.hash, expires_at = excluded.expires_at""",
+           DO UPDATE SET hash = excluded.hash, expires_at = excluded.expires_at, saved = false""",
         *(code_hash(code), kind, player_id, login_id, LIFETIMES.get(kind)),
     )
     return code
@@ -75,6 +75,11 @@ async def recovery_code_from(database: Pool | Connection, secret: bytes) -> str:
     code = code_from(Kind.RECOVERY, secret)
     works = await database.fetchval("SELECT true FROM codes WHERE hash = $1", code_hash(code))
     return code if works else ""
+
+
+async def note_saved(pool: Pool, player_id: UUID, typed: str) -> None:
+    query = "UPDATE codes SET saved = true WHERE hash = $1 AND player_id = $2"
+    await pool.execute(query, code_hash(typed), player_id)
 
 
 async def check(pool: Pool, typed: str) -> Evidence:

@@ -47,15 +47,15 @@ class WaysIn:
 
     async def describe(self, player: Player) -> pb.Account:
         account = player.account()
-        ((sign_in_name, recovery_hash, others),) = await self._pool.fetch(
+        ((sign_in_name, recovery_hash, is_saved, others),) = await self._pool.fetch(
             f"""SELECT (SELECT name FROM sign_in_names WHERE player_id = $1),
-                   ({_RECOVERY_HASH}),
+                   ({_RECOVERY_HASH}), EXISTS ({_RECOVERY_HASH} AND saved),
                    ARRAY(SELECT (id::text, issuer, subject, name, public_key IS NOT NULL,
                                  added_at, used_at)
                          FROM ways_in WHERE player_id = $1 ORDER BY added_at)""",
             player.id,
         )
-        account.has_recovery_code = recovery_hash is not None
+        account.has_recovery_code = is_saved
         account.recovery_code_id = _code_id(recovery_hash)
         if account.has_password:
             name = account.sign_in_name = sign_in_name or player.name

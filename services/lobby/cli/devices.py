@@ -52,7 +52,7 @@ async def _sign_in(args: argparse.Namespace) -> None:
             print("This account is banned. You can still export or delete it.")
         elif args.code is not None and (hint := how_to_sign_in(account)):
             print(hint)
-        show_recovery_code(recovery_code)
+        await show_recovery_code(client, recovery_code)
         if recovery_code:
             print("Your other devices are signed out. For the next ten minutes,")
             print("`trickhall profile password` sets a password without asking for the old one.")

@@ -55,6 +55,8 @@ async def _show(args: argparse.Namespace) -> None:
                 print("This account is banned.")
             elif hint := ways_in.how_to_sign_in(account):
                 print(hint)
+            if account.ways_in and not account.has_recovery_code:
+                print(ways_in.NO_CODE)
         print(*await career_lines(client, profile.player_id, args.all), sep="\n")
 
 

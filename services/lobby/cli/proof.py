@@ -23,7 +23,7 @@ async def with_proof(client: Client, change: Callable[[], Awaitable[T]]) -> T:
     if has_password and (password := ask_password("Password (or Enter, to use a code)")):
         await client.prove(password)
     elif code := ask_password("Your recovery code, or a link code from another device").strip():
-        show_recovery_code(await client.prove(Credential(code=code)))
+        await show_recovery_code(client, await client.prove(Credential(code=code)))
     else:
         raise TrickhallError(
             "this needs your password, your recovery code, or a link code from another device"
@@ -31,7 +31,10 @@ async def with_proof(client: Client, change: Callable[[], Awaitable[T]]) -> T:
     return await change()
 
 
-def show_recovery_code(code: str) -> None:
+async def show_recovery_code(client: Client, code: str) -> None:
     if code:
         print(f"Your new recovery code is {printable(code)}")
-        print("Keep it somewhere safe. It lets you back in once, and is not shown again.")
+        print(
+            "Keep it somewhere safe. It lets you back in once, and is not shown again.", flush=True
+        )
+        await client.confirm_recovery_code(code)

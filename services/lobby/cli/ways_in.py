@@ -14,6 +14,7 @@ from .prompts import ask_new_password, ask_password
 from .proof import show_recovery_code, with_proof
 
 GUEST = "A guest, with no way in but this login; `trickhall profile password` keeps it safe."
+NO_CODE = "You have saved no recovery code; `trickhall profile recovery-code` makes one."
 
 
 def add_actions(actions: Actions) -> None:
@@ -39,10 +40,10 @@ async def _password(args: argparse.Namespace) -> None:
         current = ask_password("Present password (or Enter, if forgotten)") if has_password else ""
         change = partial(client.set_password, ask_new_password(), current, sign_in_name=args.name)
         answer = await with_proof(client, change)
-    print(f"You can now sign in anywhere as {printable(answer.account.sign_in_name)}.")
-    if has_password:
-        print("Your other devices are signed out.")
-    show_recovery_code(answer.recovery_code)
+        print(f"You can now sign in anywhere as {printable(answer.account.sign_in_name)}.")
+        if has_password:
+            print("Your other devices are signed out.")
+        await show_recovery_code(client, answer.recovery_code)
 
 
 async def _rename(args: argparse.Namespace) -> None:
@@ -54,7 +55,7 @@ async def _rename(args: argparse.Namespace) -> None:
 
 async def _recovery_code(args: argparse.Namespace) -> None:
     async with signed_in(args) as client:
-        show_recovery_code(await with_proof(client, client.new_recovery_code))
+        await show_recovery_code(client, await with_proof(client, client.new_recovery_code))
 
 
 async def _list(args: argparse.Namespace) -> None:
@@ -67,7 +68,7 @@ async def _list(args: argparse.Namespace) -> None:
     elif account.has_recovery_code:
         print("You have a recovery code.")
     else:
-        print("You have no recovery code; `trickhall profile recovery-code` makes one.")
+        print(NO_CODE)
 
 
 async def _remove(args: argparse.Namespace) -> None:

@@ -73,6 +73,8 @@ CREATE TABLE codes (
     -- A link code ends with the login that made it.
     login_id uuid REFERENCES sessions (login_id) ON DELETE CASCADE,
     expires_at timestamptz NOT NULL DEFAULT 'infinity',
+    -- A client has said that the player has this recovery code, whose answer might have been lost.
+    saved boolean NOT NULL DEFAULT false,
     UNIQUE NULLS NOT DISTINCT (player_id, kind, login_id)
 );
 CREATE INDEX ON codes (login_id) WHERE login_id IS NOT NULL;

@@ -15,7 +15,7 @@ LATE_START_MS = 5000
 
 
 class EndedMatches:
-    """Only a match that still has its row has any effect, so a rebuild repeats nothing."""
+    """Only a match that still has its row can give a strike, so a rebuild repeats nothing."""
 
     async def apply(self, connection: Connection, entries: Sequence[LogEntry]) -> None:
         ended = {
@@ -36,6 +36,12 @@ class EndedMatches:
                WHERE id = ANY(array(SELECT room_id FROM ended))""",
             list(ended),
         )
+        if ours := [
+            each.voided.match_id
+            for each in entries
+            if each.voided.reason == match_pb2.VOID_REASON_SERVER_FAULT
+        ]:
+            await connection.execute("DELETE FROM strikes WHERE match_id = ANY($1)", ours)
 
     async def reset(self, connection: Connection) -> None:
         """A match that has ended stays so: there is nothing to undo."""

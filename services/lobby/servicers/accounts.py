@@ -132,8 +132,8 @@ class AccountServicer:
     ) -> pb.ExportAccountResponse:
         player, lobby = await self._players.caller_even_if_banned(call), self._lobby
         player.spend(self._limits.account_changes)
-        assert call.caller is not None
-        devices = await self._logins.devices(player.id, call.caller.login_id)
+        # None is marked as the caller's, so that every device gets the same document.
+        devices = await self._logins.devices(player.id, asking=None)
         export = pb.ExportAccountResponse(
             account=await self._ways_in.describe(player),
             game_center_player_id=player.game_center_id or "",

@@ -113,6 +113,15 @@ class WaysInServicer:
             )
         return pb.NewRecoveryCodeResponse(recovery_code=code)
 
+    @rpc(Role.PLAYER, even_if_banned=True)
+    async def confirm_recovery_code(
+        self, request: pb.ConfirmRecoveryCodeRequest, call: Call
+    ) -> pb.ConfirmRecoveryCodeResponse:
+        player = await self._players.caller_even_if_banned(call)
+        player.spend(self._limits.account_changes)
+        await codes.note_saved(self._accounts.pool, player.id, request.recovery_code)
+        return pb.ConfirmRecoveryCodeResponse(account=await self._ways_in.describe(player))
+
     async def _changer(self, call: Call) -> Player:
         player = await self._players.caller(call)
         player.spend(self._limits.account_changes)

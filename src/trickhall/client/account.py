@@ -123,6 +123,11 @@ class AccountClient:
         request = ways_in_pb2.NewRecoveryCodeRequest(replaces=present)
         return (await self.ways_in.NewRecoveryCode(request)).recovery_code
 
+    async def confirm_recovery_code(self, code: str) -> None:
+        """Call once the player has been shown it. Until then their account says it has none."""
+        request = ways_in_pb2.ConfirmRecoveryCodeRequest(recovery_code=code)
+        await self.ways_in.ConfirmRecoveryCode(request)
+
     async def new_link_code(self) -> devices_pb2.NewLinkCodeResponse:
         """Another device signs in with `Credential(code=answer.code)`."""
         return await self.devices.NewLinkCode(devices_pb2.NewLinkCodeRequest())

@@ -95,6 +95,21 @@ async def test_a_new_recovery_code_ends_the_old_and_serves_as_a_proof(system, gu
     assert await bob.prove(Credential(code=bobs))
 
 
+async def test_a_recovery_code_counts_as_saved_only_once_it_is_confirmed(guests):
+    ann, bob = await guests(2)
+    _, first = await secure(ann)
+
+    async def is_saved_after(confirmer, code):
+        await confirmer.confirm_recovery_code(code)
+        return (await ann.get_account()).has_recovery_code
+
+    assert not await is_saved_after(bob, first)
+    assert await is_saved_after(ann, first)
+    second = await ann.new_recovery_code()
+    assert not await is_saved_after(ann, first)
+    assert await is_saved_after(ann, second)
+
+
 async def test_a_stalled_call_for_a_recovery_code_does_not_end_a_later_one(guests):
     (ann,) = await guests(1)
     await secure(ann)

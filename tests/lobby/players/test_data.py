@@ -14,6 +14,7 @@ from tests.lobby.support import QUICK, TRICK_CALL, befriend, one_deal, play_out,
 from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_SOLO
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
+from trickhall.client import Credential
 from trickhall.rules import Game, Rules
 from trickhall.runtime.database import schema_of
 from trickhall.runtime.tokens import Role
@@ -56,6 +57,13 @@ async def test_an_export_holds_everything_for_a_player_with_many_matches(system,
     listed = [match["summary"]["setup"]["match_id"] for match in export["replay"]["matches"]]
     assert sorted(listed) == sorted(match_ids)
     assert export["voice"]["messages"][0]["message"]["text"] == "good luck"
+
+
+async def test_every_device_gets_the_same_export(system, connect, guests):
+    (phone,), desk = await guests(1), connect(system)
+    await desk.sign_in_with(Credential(code=(await phone.new_link_code()).code))
+
+    assert await phone.export_data() == await desk.export_data()
 
 
 async def test_deletion_ends_the_players_matches(system, guests):

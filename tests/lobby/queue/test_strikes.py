@@ -12,7 +12,7 @@ from tests.lobby.support import abandon, befriend, occupants, one_deal, refused
 from trickhall.api.game.v1.match_pb2 import END_REASON_NOT_JOINED, FATE_LEFT, FATE_NEVER_CAME
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
-from trickhall.api.table.v1.admin_pb2 import AbortMatchRequest
+from trickhall.api.table.v1.admin_pb2 import AbortMatchRequest, VoidMatchRequest
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.client.connection import bearer
 from trickhall.runtime.bridged import VIA_WEB
@@ -206,6 +206,23 @@ async def test_nobody_is_charged_for_a_match_that_an_operator_stopped(system, gu
     await admin.AbortMatch(AbortMatchRequest(match_id=mine.match_id))
     await has_ended(system, mine)
     assert not (await status(leaver)).HasField("strikes")
+
+
+async def test_voiding_a_match_for_a_fault_of_the_server_lifts_its_strike(system, guests):
+    clients = await guests(2)
+    played = await rated_match(*clients)
+    await abandon(clients, played)
+    await has_ended(system, played[0])
+    assert (await status(clients[0])).strikes.count == 1
+
+    admin = TableAdminServiceStub(system.connect(system.token(Role.OPERATOR)).channel)
+    voiding = VoidMatchRequest(match_id=played[0].match_id, reason="VOID_REASON_SERVER_FAULT")
+    await admin.VoidMatch(voiding)
+
+    async def is_lifted():
+        return not (await status(clients[0])).HasField("strikes")
+
+    await eventually(is_lifted)
 
 
 @pytest.mark.long

@@ -1,6 +1,7 @@
 /** A recovery code, which the server tells only once. */
 
-import { account } from "../api/account.js";
+import { account, heard } from "../api/account.js";
+import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { button } from "../ui/controls.js";
@@ -35,5 +36,7 @@ export async function showRecoveryCode({ recoveryCode: code }) {
   ]);
   // A stray tap beside the dialog must not take the code away.
   document.querySelector("dialog:last-of-type")?.setAttribute("closedby", "closerequest");
-  if (await saved) noteErrands({ recoveryCode: undefined });
+  if (!(await saved)) return;
+  noteErrands({ recoveryCode: undefined });
+  heard(await call("lobby.WaysInService/ConfirmRecoveryCode", { recoveryCode: code }));
 }

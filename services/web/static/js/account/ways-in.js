@@ -80,12 +80,13 @@ function changeSignInName(current) {
 function recoveryRow(hasOne) {
   async function renew() {
     const text = t("The code that you have now will stop working.");
-    if (hasOne && !(await agrees(t("Recovery code"), [text], t("New code")))) return;
-    const request = { replaces: (await readAccount()).recoveryCodeId, requestId: newId() };
+    const { recoveryCodeId: replaces, hasRecoveryCode } = await readAccount();
+    if (hasRecoveryCode && !(await agrees(t("Recovery code"), [text], t("New code")))) return;
+    const request = { replaces, requestId: newId() };
     showRecoveryCode(await withProof(() => call("lobby.WaysInService/NewRecoveryCode", request)));
     await readAccount();
   }
-  const detail = hasOne ? t("For when all else is lost") : t("You have none yet");
+  const detail = hasOne ? t("For when all else is lost") : t("You have not saved one yet");
   const look = { class: hasOne ? "small" : "small primary" };
   return itemRow("shield", t("Recovery code"), detail, button(t("New code"), renew, look));
 }

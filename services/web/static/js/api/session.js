@@ -80,7 +80,8 @@ export const ensureSignedIn = shared(async () => {
     postWithCookies("lobby.AccountService/SignInAsGuest", { deviceName }),
   );
   whoNow();
-  // Another tab may have been quicker.
+  // Another tab may have been quicker: to find this very guest by its cookie, or to make its own.
+  if (login.value?.key === guest.login.key) return;
   if (login.value || ending.value) await discard(guest.login);
   else login.set(guest.login);
 });

@@ -98,6 +98,7 @@ class Account(_message.Message):
     sign_in_name: _builtins.str
     """The name that goes with the password, if there is one. Only its player sees or changes it."""
     has_recovery_code: _builtins.bool
+    """False until `ConfirmRecoveryCode`, since the player may never have seen the code."""
     recovery_code_id: _builtins.str
     """Changes with the code, and tells nothing of it."""
     @_builtins.property

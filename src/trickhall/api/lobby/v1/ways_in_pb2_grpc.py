@@ -75,6 +75,11 @@ class WaysInServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeResponse.FromString,
                 _registered_method=True)
+        self.ConfirmRecoveryCode = channel.unary_unary(
+                '/trickhall.lobby.v1.WaysInService/ConfirmRecoveryCode',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeResponse.FromString,
+                _registered_method=True)
 
 
 class WaysInServiceServicer:
@@ -155,6 +160,15 @@ class WaysInServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ConfirmRecoveryCode(self, request, context):
+        """Says that the player has been shown a recovery code. The code works without this, but the
+        account's `has_recovery_code` stays false, so that clients go on offering a new one. A code
+        that has been replaced changes nothing. Safe to retry, banned or not.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_WaysInServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -192,6 +206,11 @@ def add_WaysInServiceServicer_to_server(servicer, server):
                     servicer.NewRecoveryCode,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeResponse.SerializeToString,
+            ),
+            'ConfirmRecoveryCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.ConfirmRecoveryCode,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -389,6 +408,33 @@ class WaysInService:
             '/trickhall.lobby.v1.WaysInService/NewRecoveryCode',
             trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.NewRecoveryCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ConfirmRecoveryCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.WaysInService/ConfirmRecoveryCode',
+            trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_ways__in__pb2.ConfirmRecoveryCodeResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -79,6 +79,11 @@ class WaysInServiceStub:
     FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
     ABORTED, CODE_CHANGED: see `replaces`.
     """
+    ConfirmRecoveryCode: _grpc.UnaryUnaryMultiCallable[_ways_in_pb2.ConfirmRecoveryCodeRequest, _ways_in_pb2.ConfirmRecoveryCodeResponse]
+    """Says that the player has been shown a recovery code. The code works without this, but the
+    account's `has_recovery_code` stays false, so that clients go on offering a new one. A code
+    that has been replaced changes nothing. Safe to retry, banned or not.
+    """
 
 @_typing.type_check_only
 class WaysInServiceAsyncStub(WaysInServiceStub):
@@ -130,6 +135,11 @@ class WaysInServiceAsyncStub(WaysInServiceStub):
 
     FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
     ABORTED, CODE_CHANGED: see `replaces`.
+    """
+    ConfirmRecoveryCode: _aio.UnaryUnaryMultiCallable[_ways_in_pb2.ConfirmRecoveryCodeRequest, _ways_in_pb2.ConfirmRecoveryCodeResponse]  # type: ignore[assignment]
+    """Says that the player has been shown a recovery code. The code works without this, but the
+    account's `has_recovery_code` stays false, so that clients go on offering a new one. A code
+    that has been replaced changes nothing. Safe to retry, banned or not.
     """
 
 class WaysInServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -221,6 +231,17 @@ class WaysInServiceServicer(metaclass=_abc_1.ABCMeta):
 
         FAILED_PRECONDITION, NOT_SECURED: a guest adds a way in first, which gives a code.
         ABORTED, CODE_CHANGED: see `replaces`.
+        """
+
+    @_abc_1.abstractmethod
+    def ConfirmRecoveryCode(
+        self,
+        request: _ways_in_pb2.ConfirmRecoveryCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ways_in_pb2.ConfirmRecoveryCodeResponse, _abc.Awaitable[_ways_in_pb2.ConfirmRecoveryCodeResponse]]:
+        """Says that the player has been shown a recovery code. The code works without this, but the
+        account's `has_recovery_code` stays false, so that clients go on offering a new one. A code
+        that has been replaced changes nothing. Safe to retry, banned or not.
         """
 
 def add_WaysInServiceServicer_to_server(servicer: WaysInServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
