@@ -86,16 +86,21 @@ class Town:
         self.analyst = (await self.admin("token", "--role=analyst", "--name=Ada")).strip()
         self.pair = [self.people["Anna"], self.people["Borys"]]
         await play_rated(self.pair)
+        self.farmers = [self.people["Muted"], self.people["Robbed"]]
+        await play_rated(self.farmers)
         self.interrupted = await self.pair[0].play_solo(RULES)
         self.logins = {name: person.login for name, person in self.people.items()}
         self.logins["thief"] = self.thief.login
 
     async def go_on(self):
         await play_rated(self.pair)
+        await play_rated(self.farmers)
+        await eventually(lambda: has_rated(self.farmers[1], 2))
+        await self.admin("void", "--player=Robbed")
         await self.people["Leaving"].delete_account()
         await self.people["Robbed"].set_password(f"another {PASSWORD}", PASSWORD)
         await asyncio.gather(
-            self.admin("ban", "Cheating"),
+            self.admin("ban", "Cheating", "--reason=spam"),
             self.admin("unban", "Pardoned"),
             self.admin("revoke-token", "--name=Ada"),
             self.admin("chat-ban", self.people["Muted"].player_id, "--hours=5"),
@@ -112,7 +117,9 @@ class Town:
         back = {name: await self.client(login) for name, login in self.logins.items()}
         for name in ("Anna", "Pardoned", "Robbed"):
             assert (await back[name].get_account()).profile.name == name
+        self.back = back
         assert await has_rated(back["Anna"], 1)
+        assert not (await back["Robbed"].ranking.GetCareer(GetCareerRequest())).career.ratings
         assert await reason_for(back["Cheating"].play_solo(RULES)) == "BANNED"
         for name in ("Leaving", "thief"):
             assert await reason_for(back[name].get_account()) in ENDED
@@ -168,9 +175,11 @@ async def test_under_up_and_then_on_a_new_machine(up, folder, home, stack, monke
     assert match.view.result.ending == ENDING_ABORTED
     assert "RESTORING" in answers
     assert "yes" not in answers[: len(answers) - answers[::-1].index("RESTORING")]
-    assert "Not repeated: Rename" in report
     await status.follow()
     await town.check(report)
+    assert (await town.back["Borys"].get_account()).profile.name == "Bohdan"
+    with pytest.raises(Refusal, match="banned: spam"):
+        await town.back["Cheating"].play_solo(RULES)
     assert len(daily_dumps(folder.backups.iterdir())) == 1
     system.terminate()
     assert system.wait(60) == 0
@@ -184,6 +193,7 @@ async def test_under_up_and_then_on_a_new_machine(up, folder, home, stack, monke
     system = up().ready()
     town.connecting = {"address": (tmp_path / "new/address").read_text()}
     await town.check(system.log.read_text())
+    assert (await town.back["Borys"].get_account()).profile.name.startswith("Guest ")
     system.terminate()
     assert system.wait(60) == 0
 

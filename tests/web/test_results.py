@@ -43,3 +43,5 @@ async def test_the_leaver_loses_on_every_screen_and_the_other_need_not_play_on(v
     await expect(stayer.page.locator(".history li")).to_contain_text("Voided by an operator")
     await stayer.page.locator(".history a").click()
     await expect(stayer.page.get_by_role("region", name="Result")).to_contain_text("Voided")
+    await stayer.open(f"match/{match_id}")
+    await expect(results.get_by_role("heading")).to_have_text("Voided by an operator")

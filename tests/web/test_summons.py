@@ -68,11 +68,12 @@ async def test_a_called_off_match_leads_to_the_queue_and_not_coming_to_a_wait(br
         await expect(stayer.page).to_have_url(re.compile("#/match/"))
         await expect(absent.page.locator(".summons")).to_be_visible()
         await expect(stayer.page.get_by_text("back at the front of the queue")).to_be_visible()
+        await expect(absent.page.get_by_text("You did not come").last).to_be_visible()
         await expect(stayer.page.get_by_role("heading", name="Finding a match")).to_be_visible()
         await expect(absent.page.locator(".summons")).to_be_hidden()
 
     await join_queue(absent)
-    await expect(absent.page.get_by_text("You did not come to a ranked match.")).to_be_visible()
+    await expect(absent.page.locator("main")).to_contain_text("You did not come to a ranked match.")
     await expect(absent.page.get_by_role("timer")).to_have_text(re.compile(r"2:00|1:\d\d"))
     await expect(absent.button("Find a match")).to_be_disabled()
     await own_system.sql("lobby", "UPDATE strikes SET at = now() - interval '116 seconds'")

@@ -10,7 +10,9 @@ from .operator import add_player_arguments, described, lobby_admin
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_player_arguments(parser)
-    parser.add_argument("name", type=printable, help="the new name")
+    parser.add_argument(
+        "name", nargs="?", default="", type=printable, help="the new name (default: a guest's)"
+    )
 
 
 async def run(args: argparse.Namespace) -> None:

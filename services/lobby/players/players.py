@@ -135,7 +135,7 @@ class Players:
 
     async def take_name_away(self, player_id: UUID, typed_name: str) -> Player:
         """An operator's renaming. The new name may be a reserved or held one, as for staff."""
-        name = checked_name(typed_name)
+        name = checked_name(typed_name) if typed_name else guest_name()
         async with self._changing(player_id) as (connection, player):
             await self.names.claim_for_operator(connection, name, former=player.name)
             lost = skeletons_of(player.name) - skeletons_of(name)

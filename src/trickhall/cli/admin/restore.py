@@ -16,6 +16,7 @@ from trickhall.cli.backups.database import (
 from trickhall.cli.backups.finishing import Finisher
 from trickhall.cli.backups.journal import ACCOUNTS, JOURNAL, Journal, News, Note, read_journal
 from trickhall.cli.backups.replacing import owners_of_schemas, replace_data, services_aside
+from trickhall.cli.backups.rulings import Ruling, read_rulings
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.server import add_address_argument, staff_connection
 from trickhall.errors import TrickhallError
@@ -84,10 +85,10 @@ async def run(args: argparse.Namespace) -> None:
         await _replace(args, data, notes, homes, taken)
         return say("Start `trickhall up`. It finishes the restore, and then lets players in.")
     async with _finisher(args) as finisher:
-        await _replace(args, data, notes, homes, taken)
+        rulings = await _replace(args, data, notes, homes, taken)
         try:
             await finisher.wait_for_services()
-            await finisher.finish(notes)
+            await finisher.finish(notes, rulings)
         except TrickhallError as error:
             raise TrickhallError(
                 f"{error}\nThe data is restored, and players are kept out. Once the services run, "
@@ -111,7 +112,7 @@ async def _finish_only(args: argparse.Namespace, notes: set[Note], *, has_journa
 
 async def _replace(
     args: argparse.Namespace, data: DataFolder, notes: set[Note], homes: list[Path], taken: str
-) -> None:
+) -> dict[str, Ruling]:
     async with chosen_database(args.database_url, data) as database, database.connect() as session:
         owners = await owners_of_schemas(session)
         journals = [Journal(home) for home in homes]
@@ -119,11 +120,13 @@ async def _replace(
         async with services_aside(session):
             say("Players are kept out.")
             notes.update(await _last_news(database))
+            rulings = await read_rulings(database, notes)
             await _write(journals, notes)
             if not args.no_undo and await _is_worth_keeping(session):
                 await _keep_for_undoing(database, homes[-1] / dumps.dump_name("before-restore"))
             await replace_data(database, args.file, owners)
     say(f"Restored the backup of {taken}.")
+    return rulings
 
 
 async def _write(journals: Collection[Journal], notes: Collection[Note]) -> None:

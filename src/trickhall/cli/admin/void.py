@@ -25,7 +25,8 @@ from . import common
 from .void_effects import count_of, print_effects
 
 RERATING_PATIENCE = 30.0
-MATCHES_A_CALL = 1000
+# The audit trail has room for so many ids in a call, and a restore repeats what it holds.
+MATCHES_A_CALL = 30
 REASONS = {
     "unfair-play": match_pb2.VOID_REASON_UNFAIR_PLAY,
     "server-fault": match_pb2.VOID_REASON_SERVER_FAULT,

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
@@ -35,7 +35,8 @@ from trickhall.runtime.restoring import POLL_SECONDS
 from trickhall.wire.refusal import Refusal
 
 from .journal import ACCOUNTS, Note
-from .missed import CHAT_ACTIONS, missed_actions, missed_entries
+from .missed import CHAT_ACTIONS, missed_actions, missed_entries, voids_in
+from .rulings import Ruling, renamed_by
 
 if TYPE_CHECKING:
     from trickhall.api.operations.v1.admin_pb2_grpc import OperationsAdminServiceAsyncStub
@@ -87,13 +88,16 @@ class Finisher:
                 raise TrickhallError(f"{min(away)} does not answer from the restored database")
             await asyncio.sleep(POLL_SECONDS / 4)
 
-    async def finish(self, notes: Collection[Note]) -> None:
+    async def finish(
+        self, notes: Collection[Note], rulings: Mapping[str, Ruling] | None = None
+    ) -> None:
+        known = defaultdict(Ruling, rulings or {})
         is_closed = bool(await self.closed_services())
         if is_closed:
             await self.wait_for_services()
         await self._begin_epochs()
-        await self._repeat_entries(notes)
-        await self._repeat_actions(notes)
+        await self._repeat_entries(notes, known)
+        await self._repeat_actions(notes, known)
         # The backup may honour a key that was revoked since, and a token may be of a lost account.
         await LobbyAdminServiceStub(self._channel).RotateKeys(lobby.RotateKeysRequest(revoke=True))
         self._say("Revoked every earlier key for players' tokens.")
@@ -116,7 +120,7 @@ class Finisher:
             f"Began log epoch {log.log_epoch}. Matches aborted, unrated: {log.aborted_matches}"
         )
 
-    async def _repeat_entries(self, notes: Collection[Note]) -> None:
+    async def _repeat_entries(self, notes: Collection[Note], rulings: Mapping[str, Ruling]) -> None:
         restored: list[AccountEntry] = []
         read = accounts_reader(self._channel)
         while entries := (await read(restored[-1].sequence if restored else 0)).entries:
@@ -127,6 +131,10 @@ class Finisher:
         for batch in _in_requests(missed):
             await stub.RepeatEntries(restore.RepeatEntriesRequest(entries=batch), timeout=None)
         await stub.EndPendingSignIns(restore.EndPendingSignInsRequest())
+        for entry in missed:
+            if entry.ban.banned and (reason := rulings[entry.player_id].ban_reason):
+                ban = lobby.BanRequest(player_id=entry.player_id, reason=reason)
+                await _is_done(LobbyAdminServiceStub(self._channel).Ban(ban))
 
         counts = Counter(str(entry.WhichOneof("kind")) for entry in missed)
         told = [f"{title} {counts[kind]:,}" for kind, title in ENTRY_TITLES.items() if counts[kind]]
@@ -136,25 +144,33 @@ class Finisher:
             if entry.way_in_ended.way_in_id == "password" and entry.player_id not in deleted:
                 self._say(f"  {entry.player_id} had changed their password, and now has none.")
 
-    async def _repeat_actions(self, notes: Collection[Note]) -> None:
+    async def _repeat_actions(self, notes: Collection[Note], rulings: Mapping[str, Ruling]) -> None:
         for service in self._connections:
             known = [AuditRecord.FromString(note.data) for note in notes if note.source == service]
             known = [record for record in known if record.action not in NEEDING_NO_WORD]
             for record in missed_actions(known, await self._trail(service) if known else []):
-                done = "Repeated" if await self._repeat_action(record) else "Not repeated"
+                done = "Repeated" if await self._repeat_action(record, rulings) else "Not repeated"
                 who = f"{record.operator}, {record.at.ToDatetime():%Y-%m-%d %H:%M}"
                 self._say(printable(f"{done}: {record.action} {record.request} ({who})"))
 
-    async def _repeat_action(self, record: AuditRecord) -> bool:
+    async def _repeat_action(self, record: AuditRecord, rulings: Mapping[str, Ruling]) -> bool:
         if record.action in CHAT_ACTIONS:
             await self._repeat_chat_ban(record)
             return True
-        if record.action == "VoidMatch":
-            request = text_format.Parse(record.request, table.VoidMatchRequest())
-            with suppress(Refusal):  # The match may have been played after the backup.
-                await TableAdminServiceStub(self._channel).VoidMatch(request)
-                return True
-        return False
+        if record.action == "Rename":
+            player_id = renamed_by(record)
+            return await self._rename(player_id, rulings[player_id].name)
+        void = TableAdminServiceStub(self._channel).VoidMatch
+        return any([await _is_done(void(request)) for request in voids_in(record)])
+
+    async def _rename(self, player_id: str, name: str) -> bool:
+        rename = LobbyAdminServiceStub(self._channel).Rename
+        if name and await _is_done(rename(lobby.RenameRequest(player_id=player_id, name=name))):
+            return True
+        # The name that was taken away must not come back.
+        if is_done := await _is_done(rename(lobby.RenameRequest(player_id=player_id))):
+            self._say(f"  {player_id} had been renamed, and now has a guest's name.")
+        return is_done
 
     async def _repeat_chat_ban(self, record: AuditRecord) -> None:
         stub = VoiceAdminServiceStub(self._channel)
@@ -199,6 +215,14 @@ class Finisher:
 
     def _operations(self, service: str) -> "OperationsAdminServiceAsyncStub":
         return OperationsAdminServiceStub(self._connections[service].channel)
+
+
+async def _is_done(call: Awaitable[object]) -> bool:
+    """It may be about a player or a match that came after the backup."""
+    with suppress(Refusal):
+        await call
+        return True
+    return False
 
 
 def _in_requests(entries: Sequence[AccountEntry]) -> Iterator[list[AccountEntry]]:

@@ -8,7 +8,9 @@ from google.protobuf import text_format
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.api.operations.v1.admin_pb2 import AuditRecord
+from trickhall.api.table.v1.admin_pb2 import VoidMatchesRequest, VoidMatchRequest
 from trickhall.api.voice.v1.admin_pb2 import LiftChatBanRequest
+from trickhall.runtime.audit import MAX_REQUEST_TEXT
 
 CHAT_ACTIONS = ("BanFromChat", "LiftChatBan")
 
@@ -26,6 +28,16 @@ def missed_actions(
 ) -> list[AuditRecord]:
     """Of one service."""
     return _last_words(known, restored, _subject_of_action)
+
+
+def voids_in(record: AuditRecord) -> list[VoidMatchRequest]:
+    """One for each match, since a call for several fails if any came after the backup."""
+    if record.action == "VoidMatch":
+        return [text_format.Parse(record.request, VoidMatchRequest())]
+    if record.action != "VoidMatches" or len(record.request) >= MAX_REQUEST_TEXT:
+        return []
+    several = text_format.Parse(record.request, VoidMatchesRequest())
+    return [VoidMatchRequest(match_id=each, reason=several.reason) for each in several.match_ids]
 
 
 def _last_words(

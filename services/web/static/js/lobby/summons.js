@@ -136,6 +136,10 @@ function watchTicket() {
     if (status.seatedElsewhere && was?.state === "QUEUE_STATE_WAITING") {
       toast(t("You have left the queue, because another match of yours has begun."));
     }
+    const isStruck = was && (status.strikes?.count ?? 0) > (was.strikes?.count ?? 0);
+    if (isStruck && status.strikes.latest === "FATE_NEVER_CAME") {
+      toast(t("You did not come to a ranked match."));
+    }
     const calledOff = status.calledOffMatchId;
     if (!calledOff || calledOff === was?.calledOffMatchId) return;
     const { name, id } = currentRoute();

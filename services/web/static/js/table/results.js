@@ -9,7 +9,7 @@ import { h, range } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { matchReport } from "../ui/match-report.js";
 import { mayMove } from "../ui/motion.js";
-import { describeEnding, describeFate, describeUpset, standings } from "./verdict.js";
+import { describeEnding, describeFate, describeUpset, describeVoid, standings } from "./verdict.js";
 
 /** @param {Api.table.View} view */
 export function results(view) {
@@ -27,6 +27,17 @@ export function results(view) {
     isCalledOff && !ownFate
       ? h("a.button.primary", { href: "#/queue" }, t("Back to the queue"))
       : button(t("Rematch"), () => rematch(setup), { class: "primary" });
+  const emblem = h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards"));
+  const heading = h("h2", title);
+  /** @param {Api.ranking.MatchReport} report */
+  function counted({ unrated, voidReason, levelGained }) {
+    const voiding = describeVoid({ voided: unrated === "UNRATED_VOIDED", voidReason });
+    if (voiding) {
+      emblem.replaceWith(h("div.emblem", icon("cards")));
+      heading.textContent = voiding;
+    }
+    return offerToKeep(levelGained && !won);
+  }
   playSound(won ? "win" : "good");
   return h(
     "div.banner.results",
@@ -34,11 +45,11 @@ export function results(view) {
     h(
       "section.stack",
       { tabindex: -1, "aria-label": title },
-      h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards")),
-      h("h2", title),
+      emblem,
+      heading,
       upset && h("p.fate", upset),
       standings(setup, result, totals, seat),
-      played && matchReport(setup.matchId, ({ levelGained }) => offerToKeep(levelGained && !won)),
+      played && matchReport(setup.matchId, counted),
       offerToKeep(won),
       h(
         "div.actions",

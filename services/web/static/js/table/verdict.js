@@ -54,7 +54,7 @@ export function describeUpset({ table, sheet }) {
   return (last && drawingOf(table.setup.rules).upset(last)) || null;
 }
 
-/** @param {Api.replay.Match} match */
+/** @param {Pick<Api.replay.Match, "voided" | "voidReason">} match */
 export const describeVoid = ({ voided, voidReason }) =>
   voided && (VOIDS[voidReason] ?? t("Voided by an operator"));
 

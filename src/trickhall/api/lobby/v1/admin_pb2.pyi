@@ -113,6 +113,7 @@ class RenameRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
+    """Empty for a name such as a new guest gets."""
     def __init__(
         self,
         *,

@@ -343,7 +343,9 @@ class VoidMatchesRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     MATCH_IDS_FIELD_NUMBER: _builtins.int
     selection: _builtins.str
-    """How the matches were chosen, for the audit trail, which has room for only the first few ids."""
+    """How the matches were chosen, for the audit trail, which has room for about 30 ids. A restore
+    repeats only a call that fitted.
+    """
     reason: _match_pb2.VoidReason.ValueType
     @_builtins.property
     def match_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
