@@ -29,7 +29,7 @@ METHODS = {
 ANYONE = {
     *("SignInAsGuest", "SignIn", "SignInWithGameCenter", "Refresh", "SignOut"),
     *("GetSignInOptions", "BeginPasskeySignIn", "BeginProviderVisit", "SignInWith"),
-    *("GetProfiles", "FindProfile", "GetAvatars"),
+    *("GetProfiles", "FindProfile", "GetAvatars", "ListGames"),
 }
 STAFF = {
     "Ban": {Role.OPERATOR},

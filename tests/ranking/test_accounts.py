@@ -144,8 +144,8 @@ async def test_the_commands_print_one_line_an_entry_and_rebuild(ranking, guest):
     assert f"A rank needs {needs}." in shown.stdout
 
 
-async def test_the_terminal_tells_a_player_what_their_rank_needs(ranking, tmp_path):
-    run, login = partial(command_here, ranking.system), ("--as", tmp_path / "login.json")
+async def test_the_terminal_tells_a_player_what_their_rank_needs(ranking):
+    run, login = partial(command_here, ranking.system), ("--as", "oksana")
     await run("profile", *login, "set", "--name", "Oksana")
     player = await player_id_of(
         ranking.system.connect(ranking.system.token(Role.OPERATOR)), "Oksana"

@@ -80,8 +80,7 @@ export const ensureSignedIn = shared(async () => {
     postWithCookies("lobby.AccountService/SignInAsGuest", { deviceName }),
   );
   whoNow();
-  // Another tab may have been quicker: to find this very guest by its cookie, or to make its own.
-  if (login.value?.key === guest.login.key) return;
+  // Another tab may have been quicker.
   if (login.value || ending.value) await discard(guest.login);
   else login.set(guest.login);
 });
@@ -136,8 +135,10 @@ export function signOut(why, endOnServer) {
 }
 
 /** @param {Login} unwanted */
-function discard({ key }) {
-  return postWithCookies("lobby.AccountService/SignOut", { key }).catch(ignoring());
+async function discard({ key }) {
+  // Another tab may have found this very login by its cookie.
+  if (key === login.value?.key) return;
+  await postWithCookies("lobby.AccountService/SignOut", { key }).catch(ignoring());
 }
 
 /** @param {Ending} why */
