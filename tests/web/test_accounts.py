@@ -90,7 +90,9 @@ async def test_an_account_moves_to_another_browser_and_is_deleted_there(visit, s
     await me.page.get_by_label("New password").fill(PASSWORD)
     await me.button("Save").click()
     await saves_recovery_code(me)
-    await me.page.wait_for_function("JSON.parse(localStorage['trickhall.account']).hasRecoveryCode")
+    await me.page.wait_for_function(
+        "() => JSON.parse(localStorage['trickhall.account']).hasRecoveryCode"
+    )
 
     second_tab = await me.context.new_page()
     await second_tab.goto(me.page.url)
@@ -229,7 +231,7 @@ async def test_a_guest_whom_another_tab_finds_first_is_kept(visit):
     slow = await me.context.new_page()
     await slow.add_init_script(STALLING_GUEST)
     await slow.goto(me.url)
-    await slow.wait_for_function("'resume' in window")
+    await slow.wait_for_function("() => 'resume' in window")
     await me.open("profile")
     await slow.evaluate("resume()")
 

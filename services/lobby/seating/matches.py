@@ -93,14 +93,15 @@ class Matches:
         occupants = [seat.player_id for seat in match.setup.seats]
         if not match.started or str(player_id) not in occupants or player_id in match.released:
             return None
-        return Assignment(
+        assignment = Assignment(
             match_id=match.setup.match_id,
             seat=occupants.index(str(player_id)),
             ticket=self._keys.seat_ticket(player_id, match.id),
             setup=match.setup,
             room_id=str(match.room_id or ""),
-            started_at=made_at(match.id),
         )
+        assignment.started_at.FromDatetime(made_at(match.id))
+        return assignment
 
     async def in_progress(self, player_id: UUID) -> list[Assignment]:
         """The newest, of which a timed match is one however many others have begun since."""
