@@ -172,3 +172,39 @@ def test_the_example_player_plays_a_match(system):
     *moves, result = subprocess.check_output(command, text=True, timeout=120).splitlines()
     assert len([parse_move(move) for move in moves]) >= 8
     assert re.fullmatch(r"Place [12], totals \[-?\d+(, -?\d+){3}\]", result)
+
+
+async def test_a_solo_match_under_unusual_rules(system, launch):
+    rules = "--preset oh-hell --most_cards 2 --no-hook --seats 2"
+    game = await launch(system, "play", *rules.split(), "--pace", 0, *someone())
+    await game.expect(
+        "House rules: up to 2 cards, hands shrink then grow, rotating trump, bids may"
+    )
+    game.type("rules")
+    await game.play_to_the_end()
+    assert "Scoring: classic scoring. (Usually: a miss costs 2 a trick.)" in game.transcript
+    assert re.findall(r"^Deal (\d of \d)", game.transcript, re.M) == ["1 of 3", "2 of 3", "3 of 3"]
+    assert list(dict.fromkeys(re.findall(r"Trump: (\W)", game.transcript))) == ["♠", "♦", "♣"]
+    assert re.findall(r"Bid how many tricks\? (.*)", game.transcript)[-2:] == ["0, 1", "0, 1, 2"]
+    assert re.findall(r"^ *(. \d) ", game.transcript, re.M)[-3:] == ["♠ 1", "♦ 2", "♣ 3"]
+
+
+async def test_a_guest_is_told_the_house_rules_before_the_start(system, launch):
+    rules = "--target single --upcard-to Declarer --no-seven-swap --ski-penalty 100"
+    host = await launch(system, "play", "--open", *rules.split(), "--pace", 0, *someone())
+    code = (await host.expect(r"Table code: (\w+)"))[1]
+    guest = await launch(system, "play", "--join", code, *(bob := someone()))
+    await guest.expect("one deal, no swap of the seven, upcard to the declarer, a ski costs 100")
+    await host.expect(bob[1])
+    host.type("start")
+    await guest.expect("Your turn")
+    guest.type("take")
+    await together([host.play_to_the_end(), guest.play_to_the_end()])
+    assert "You got the upcard." in guest.transcript
+    assert f"{bob[1]} got the upcard." in host.transcript
+    assert "Swap your" not in host.transcript + guest.transcript
+
+
+async def test_a_rated_table_refuses_a_rule_by_name(system, launch):
+    game = await launch(system, "play", "--ranked", "--target", 301, *someone())
+    assert await game.finish() == 1 and "is not played with “to 301”" in game.transcript

@@ -1,11 +1,13 @@
 """Choosing house rules in Chromium, and being told of them."""
 
 import json
+import re
 
 from playwright.async_api import expect
 
-from harness.browser import PHONE, QUICK
-from trickhall.games.catalog import TERMS
+from harness.browser import PHONE, QUICK, play_together
+from harness.past_matches import append_to_log, past_match
+from trickhall.games.catalog import TERMS, Rules
 from trickhall.services.web.files import FOLDER
 
 
@@ -92,3 +94,118 @@ async def test_the_ranked_dialog_offers_only_what_is_rated_and_remembers(visit):
     await me.button("Close").click()
     await open_dialog(me, "Trick Call", "Ranked")
     await expect(dialog.get_by_role("radio")).to_have_count(0)
+
+
+async def test_a_solo_match_under_unusual_rules_from_the_dialog_to_the_replay(visit):
+    me = await visit()
+    page, dialog = me.page, await open_dialog(me, "Trick Call", "Options")
+    for option in ("2", "Oh Hell"):
+        await radio(me, option).check()
+    await dialog.get_by_text("All house rules").click()
+    await dialog.get_by_label("Largest hand").select_option("Up to 2 cards")
+    await dialog.get_by_role("switch", name="The hook").uncheck()
+    unusual = await told(dialog).all_inner_texts()
+    assert len(unusual) == 5
+    await me.button("Deal").click()
+
+    deals = []
+    while await me.turn():
+        if bids := await page.locator(".bid:enabled").count():
+            trump = await page.locator(".coin [role=img]").get_attribute("aria-label")
+            progress = (await page.locator(".bar small").inner_text()).split()
+            deals.append((" ".join(progress), len(await me.cards(".hand")), bids, trump))
+        await me.move()
+    assert list(dict.fromkeys(deals)) == [
+        ("Deal 1 of 3", 2, 3, "spades"),
+        ("Deal 2 of 3", 1, 2, "diamonds"),
+        ("Deal 3 of 3", 2, 3, "clubs"),
+    ]
+    await expect(page.locator(".paper tbody th .suit")).to_have_count(3)
+    cells = await page.locator(".paper tbody td:nth-child(2)").all_text_contents()
+    total = 0
+    for cell in cells:
+        shown, taken, bid = map(int, re.fullmatch(r"(\d+)(\d)/(\d)", cell).groups())
+        assert shown == (total := total + (10 + bid) * (taken == bid))
+
+    await me.call("ranking.RankingService/GetMatchReport", {"matchId": page.url.split("/")[-1]})
+    await page.get_by_role("link", name="Replay").click()
+    await me.button("Were the deals fair?").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("These deals were fair")
+    await me.button("Close").click()
+    await expect(told(page)).to_have_text(unusual)
+    await me.open("history")
+    await expect(page.locator(".history")).to_contain_text(" · ".join(unusual))
+
+
+async def test_a_public_table_shows_its_rules_to_all_and_is_played_by_them(visit):
+    chosen = {"target": "TARGET_SINGLE_DEAL", "forcedDealer": True, "sevenSwap": False}
+    chosen |= {"upcardTo": "UPCARD_TO_DECLARER"}
+    host, guest = await visit(saved=QUICK | {"rules": {"GAME_DEBERC": chosen}}), await visit()
+    dialog = await open_dialog(host, "Deberc", "With friends")
+    await host.button("Table options").click()
+    await dialog.get_by_role("switch", name="List it").check()
+    await dialog.get_by_text("All house rules").click()
+    await dialog.get_by_role("switch", name="Winner takes all").check()
+    await host.button("Save").click()
+    unusual = [
+        "Forced dealer",
+        "No swap of the seven",
+        "Upcard to the declarer",
+        "Winner takes all",
+    ]
+    in_a_line = " · ".join(["2 against 2", "One deal", *unusual])
+
+    ids = [{"playerId": (await each.login())["playerId"]} for each in (host, guest)]
+    await host.call("lobby.SocialService/AddFriend", ids[1])
+    await guest.call("lobby.SocialService/AddFriend", ids[0])
+    await guest.open("friends")
+    room = {"roomId": host.page.url.split("/")[-1]}
+    await host.call("lobby.SocialService/Invite", ids[1] | room)
+    await expect(guest.page.get_by_role("alert")).to_contain_text(in_a_line)
+    await guest.open()
+    await expect(guest.page.locator(".waiting")).to_contain_text(in_a_line)
+    listed = guest.page.locator(".panel .row", has_text=in_a_line)
+    await listed.get_by_role("link", name="Join").click()
+    await expect(told(guest.page)).to_have_text(unusual)
+    await guest.button("How to play").click()
+    await expect(guest.page.locator(".steps")).to_contain_text("goes to whoever chose trump")
+    await expect(guest.page.locator(".steps")).not_to_contain_text("swapped")
+    await guest.button("Close").click()
+
+    await host.call("lobby.RoomService/UpdateRoom", room | await hurried(host))
+    await guest.button("I'm ready").click()
+    await host.button("Start with bots").click()
+    # The host deals, so the guest speaks first.
+    upcard = (await guest.turn() and await guest.cards(".stock"))[-1]
+    await guest.page.get_by_role("button", name="Take").click()
+    await expect(guest.button(upcard)).to_be_visible()
+    await expect(host.page.locator(".board [role=log]")).to_contain_text("gets the upcard.")
+    await play_together(host, guest)
+    await guest.button("Rematch").click()
+    await expect(told(guest.page.locator(".room"))).to_have_text(unusual)
+
+
+async def hurried(host):
+    """The host's room as it is, but with bots that do not pause."""
+    room = (await host.call("lobby.RoomService/GetRoom"))["room"]
+    return {"rules": room["rules"], "settings": {"botPace": "0s"}}
+
+
+async def test_the_sheet_accounts_for_every_penalty_and_for_points_taken_over(visit, site):
+    me = await visit()
+    rules = Rules("deberc", 3, 1001, bide_penalty="every_third", ski_penalty=100)
+    entry = past_match(rules, [(await me.login())["playerId"]])
+    (match_id,) = await append_to_log(site, [entry])
+    await me.call("ranking.RankingService/GetMatchReport", {"matchId": match_id})
+    await me.open(f"replay/{match_id}")
+    cells = await me.page.locator(".paper tbody td:has(small)").evaluate_all(
+        "cells => cells.map(cell => [cell.title, cell.querySelector('small').textContent])"
+    )
+    for title, change in cells:
+        points, *others = (int(n.replace("−", "-")) for n in re.findall(r": ([+−]?\d+)", title))
+        assert int(change.replace("−", "-")) - sum(others) in (points, 0)
+        if bide := re.search(r"Bide no. (\d+)(: −100)?", title):
+            assert bool(bide[2]) == (int(bide[1]) % 3 == 0)
+    assert all(
+        any(words in title for title, _ in cells) for words in ("3: −100", "Ski: −100", "over")
+    )

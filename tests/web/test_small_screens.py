@@ -1,7 +1,7 @@
 """On the smallest phones, upright or on their side, nothing hides what a move depends on."""
 
 from harness.browser import PHONE
-from tests.web.positions import CALL_ON_THE_LEFT, LAST_TO_PLAY, duel
+from tests.web.positions import CALL_ON_THE_LEFT, LAST_TO_PLAY, duel, trick_call
 
 SIZES = [(320, 568), (360, 640), (844, 340)]
 # A card is known by the corner that has its rank and suit.
@@ -21,11 +21,13 @@ HIDDEN = """() => {
   const cut = all(".bar small, .offers").filter((each) => each.scrollWidth > each.clientWidth + 1);
   return [...covered, ...cut.map((each) => `${each.textContent} is cut`)];
 }"""
+WHOLE_SUITS = [" ".join(rank + suit for rank in "789TJQKA") for suit in "CDHS"]
 
 
 async def test_nothing_that_matters_is_covered_or_cut(visit, site):
     me = await visit(locale="uk", **PHONE)
-    for position in (duel(), LAST_TO_PLAY, CALL_ON_THE_LEFT):
+    eight_cards = trick_call(WHOLE_SUITS, 0, "bid 1", "bid 1", "bid 1", deals="down")
+    for position in (duel(), LAST_TO_PLAY, CALL_ON_THE_LEFT, eight_cards):
         await me.sit_at_record(site, position)
         await me.turn()
         for width, height in SIZES:

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Iterator
 
-from trickhall.api.game.v1.game_pb2 import GAME_DEBERC, GAME_TRICK_CALL
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.cli.match_report import describe_needs
 from trickhall.cli.text import printable
 from trickhall.client import Client, Refusal
+from trickhall.games.catalog import TERMS
+from trickhall.wire.values import GAMES
 
-GAME_TITLES = {GAME_TRICK_CALL: "Trick Call", GAME_DEBERC: "Deberc"}
+GAME_TERMS = {number: TERMS[game] for game, number in GAMES.items()}
 PATIENCE = 5.0
 
 
@@ -29,7 +30,7 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
     yield ""
     yield "Ratings" if career.ratings else "No rating yet: `trickhall play --ranked` earns one."
     for rating in career.ratings:
-        ladder = f"{GAME_TITLES[rating.ladder.game]}, {rating.ladder.seats} seats"
+        ladder = f"{GAME_TERMS[rating.ladder.game].title}, {rating.ladder.seats} seats"
         rank = f"rank {rating.rank:,}" if rating.rank else "no rank"
         standing = f"{rank}, won {rating.wins} of {rating.matches}"
         yield f"  {ladder:<20} {rating.rating:>5}  {standing}{', provisional' * rating.provisional}"
@@ -38,7 +39,7 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
 
     if played := [game for game in career.statistics if game.matches]:
         yield from ("", "Statistics")
-        yield from (f"  {GAME_TITLES[game.game]:<20} {_figures(game)}" for game in played)
+        yield from (f"  {GAME_TERMS[game.game].title:<20} {_figures(game)}" for game in played)
 
     earned = sum(each.HasField("earned_at") for each in career.achievements)
     yield from ("", f"Achievements: {earned} of {len(career.achievements)}")
@@ -50,7 +51,7 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
 
 def _figures(game: pb.Statistics) -> str:
     won = f"won {game.wins} of {game.matches}"
-    if game.game == GAME_TRICK_CALL:
+    if "bid" in GAME_TERMS[game.game].score_parts:
         return f"{won}; {game.bid_accuracy:.0%} of bids exact"
     declared = f"made {game.declared_won} of {game.declared} as declarer"
     return f"{won}; {declared}; bides {game.bides}, skis {game.skis}, bellas {game.bellas}"

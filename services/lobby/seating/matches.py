@@ -20,7 +20,6 @@ from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.database import Pool
-from trickhall.wire.ids import made_at
 from trickhall.wire.refusal import Refusal, try_again
 from trickhall.wire.setup import NO_RULES, start_request
 
@@ -100,7 +99,7 @@ class Matches:
             setup=match.setup,
             room_id=str(match.room_id or ""),
         )
-        assignment.started_at.FromDatetime(made_at(match.id))
+        assignment.started_at.FromMilliseconds(made_at_ms(match.id))
         return assignment
 
     async def in_progress(self, player_id: UUID) -> list[Assignment]:

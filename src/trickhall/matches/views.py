@@ -10,7 +10,17 @@ from operator import attrgetter
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
 from trickhall.games import events as game
-from trickhall.rules import Deal, Move, Phase, Rules, SeatView, Trick, legal_moves, seat_to_move
+from trickhall.rules import (
+    Deal,
+    Move,
+    Phase,
+    Rules,
+    SeatView,
+    Trick,
+    deal_count,
+    legal_moves,
+    seat_to_move,
+)
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire import values
 from trickhall.wire.events import LogEvent, MatchOpened, MatchStopped, encode_event
@@ -185,6 +195,7 @@ def _fill_public_view(view: seen.View, before: MatchState | None, after: MatchSt
         view.result.CopyFrom(match_pb2.MatchResult(seed=after.opened.seed.hex(), **result))
     if before is None:
         view.table.setup.CopyFrom(after.opened.setup)
+        view.table.deal_count = deal_count(after.game.rules) or 0
         view.table.seed_commitment = seed_commitment(after.opened.seed)
 
 

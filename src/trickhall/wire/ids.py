@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from datetime import UTC, datetime
 from uuid import UUID
 
 from .refusal import bad_request
@@ -14,11 +13,6 @@ def new_id() -> UUID:
     version, variant = 7 << 76, 2 << 62
     noise = secrets.randbits(12) << 64 | secrets.randbits(62)
     return UUID(int=milliseconds << 80 | version | variant | noise)
-
-
-def made_at(made: UUID) -> datetime:
-    """When `new_id` made it."""
-    return datetime.fromtimestamp((made.int >> 80) / 1000, UTC)
 
 
 def parse_id(text: str, field: str) -> UUID:

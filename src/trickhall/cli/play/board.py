@@ -35,7 +35,7 @@ _PLACES = {2: "SN", 3: "SWE", 4: "SWNE"}
 
 def headline(position: Position) -> Text:
     deal = position.deal
-    parts = [Text(describe_game(position.rules), "bold"), Text(f"Deal {deal.number + 1}")]
+    parts = [Text(describe_game(position.rules), "bold"), Text(position.deal_title(deal.number))]
     if deal.trump is not None:
         parts.append(Text.assemble("Trump ", suit_text(deal.trump)))
     if deal.bids:

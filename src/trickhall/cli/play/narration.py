@@ -76,7 +76,7 @@ def _sentence(event: TableEvent, position: Position) -> Text | None:
     match event.WhichOneof("kind"):
         case "cards_dealt":
             dealt = event.cards_dealt
-            text = Text.assemble((f"Deal {dealt.number + 1}.", "bold cyan"))
+            text = Text.assemble((f"{position.deal_title(dealt.number)}.", "bold cyan"))
             text.append(f" {names[dealt.dealer]} dealt")
             if dealt.upcard:
                 text += Text.assemble(" and turned up ", card_text(dealt.upcard - 1))

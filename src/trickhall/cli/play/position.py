@@ -54,6 +54,10 @@ class Position:
     def has_won(self) -> bool:
         return self.seat in self.view.absent.winning_seats
 
+    def deal_title(self, number: int) -> str:
+        count = self.view.table.deal_count
+        return f"Deal {number + 1}" + f" of {count}" * bool(count)
+
     @property
     def side_names(self) -> list[str]:
         return side_names(self.rules, self.names)

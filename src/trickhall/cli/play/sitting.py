@@ -87,8 +87,9 @@ class Sitting:
         if not terminal.has_screen:
             if position.sheet:
                 await sitting.show_sheet()
+            deal = position.deal
             terminal.say(
-                f"Deal {position.deal.number + 1}. {position.names[position.deal.dealer]} dealt."
+                f"{position.deal_title(deal.number)}. {position.names[deal.dealer]} dealt."
             )
         sitting._take(snapshot, received_at)
         return sitting

@@ -53,8 +53,8 @@ export class TableLayout {
    * @param {string | false} manner Such as "Watching".
    */
   showProgress({ deal, table }, manner) {
-    const n = deal.number + 1;
-    const progress = t("Deal {n}", { n });
+    const [n, count] = [deal.number + 1, table.dealCount];
+    const progress = count ? t("Deal {n} of {count}", { n, count }) : t("Deal {n}", { n });
     const facts = [manner, progress, headlineOf(table.setup.rules)];
     this.#subtitle.textContent = facts
       .flatMap((fact) => (fact ? fact.replaceAll(" ", "\u00a0") : []))

@@ -349,10 +349,13 @@ class Table(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     SEED_COMMITMENT_FIELD_NUMBER: _builtins.int
+    DEAL_COUNT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's seat. Spectators have none."""
     seed_commitment: _builtins.str
     """The SHA-256, in hex, of the seed that the result will reveal."""
+    deal_count: _builtins.int
+    """How many deals the match has. It is 0 if the score decides that."""
     @_builtins.property
     def setup(self) -> _match_pb2.MatchSetup: ...
     def __init__(
@@ -361,10 +364,11 @@ class Table(_message.Message):
         setup: _match_pb2.MatchSetup | None = ...,
         seat: _builtins.int | None = ...,
         seed_commitment: _builtins.str = ...,
+        deal_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "seed_commitment", b"seed_commitment", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "deal_count", b"deal_count", "seat", b"seat", "seed_commitment", b"seed_commitment", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
