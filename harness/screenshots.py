@@ -116,7 +116,7 @@ class Tour:
         await self.page.locator(".chair.empty .button:last-child").first.click()
         await self.page.locator(".message").nth(1).wait_for()
         await self.shoot("room")
-        await self.shoot_dialog("table-options", ".room header .round")
+        await self.shoot_dialog("table-options", ".room header .round:last-child")
         room = (await self.host.call("lobby.RoomService/GetRoom"))["room"]["roomId"]
         settings = {"botPace": "0s", "sevenWindow": "0.2s", "turnClock": "45s"}
         await self.host.call("lobby.RoomService/UpdateRoom", {"roomId": room, "settings": settings})

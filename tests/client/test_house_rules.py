@@ -40,11 +40,10 @@ async def test_solo_private_and_public_tables_play_by_their_rules(system):
     ):
         assert [game.title for game in await ann.list_games()] == ["Trick Call", "Deberc"]
         await asyncio.gather(ann.sign_in_as_guest(), bob.sign_in_as_guest())
-        to_301 = make_rules("deberc", 2, target=301, bide_penalty="none", ski_penalty=0)
-        view = await played(ann, await ann.play_solo(to_301, BOT_LEVEL_EASY, HURRIED))
+        one_deal = make_rules("deberc", 2, target=0, winner_takes_all=True, forced_dealer=True)
+        view = await played(ann, await ann.play_solo(one_deal, BOT_LEVEL_EASY, HURRIED))
         assert view.table.deal_count == 0
-        assert max(view.totals) >= 301
-        assert all(score.change >= 0 for line in view.sheet for score in line.seats)
+        assert len(view.sheet) == 1 and min(view.totals) <= 0
 
         for public in (False, True):
             rules = make_rules("trick_call", 2, most_cards=2, deals="up_down")

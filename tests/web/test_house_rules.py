@@ -1,14 +1,18 @@
 """Choosing house rules in Chromium, and being told of them."""
 
 import json
+import random
 import re
 
 from playwright.async_api import expect
 
 from harness.browser import PHONE, QUICK, play_together
-from harness.past_matches import append_to_log, past_match
+from trickhall.cli.sheet import bide_cost
 from trickhall.games.catalog import TERMS, Rules
+from trickhall.rules import Match
 from trickhall.services.web.files import FOLDER
+from trickhall.wire.json_form import json_form
+from trickhall.wire.values import encode_rules, encode_score_line
 
 
 def radio(visitor, name):
@@ -191,21 +195,25 @@ async def hurried(host):
     return {"rules": room["rules"], "settings": {"botPace": "0s"}}
 
 
-async def test_the_sheet_accounts_for_every_penalty_and_for_points_taken_over(visit, site):
-    me = await visit()
-    rules = Rules("deberc", 3, 1001, bide_penalty="every_third", ski_penalty=100)
-    entry = past_match(rules, [(await me.login())["playerId"]])
-    (match_id,) = await append_to_log(site, [entry])
-    await me.call("ranking.RankingService/GetMatchReport", {"matchId": match_id})
-    await me.open(f"replay/{match_id}")
-    cells = await me.page.locator(".paper tbody td:has(small)").evaluate_all(
-        "cells => cells.map(cell => [cell.title, cell.querySelector('small').textContent])"
-    )
-    for title, change in cells:
-        points, *others = (int(n.replace("−", "-")) for n in re.findall(r": ([+−]?\d+)", title))
-        assert int(change.replace("−", "-")) - sum(others) in (points, 0)
-        if bide := re.search(r"Bide no. (\d+)(: −100)?", title):
-            assert bool(bide[2]) == (int(bide[1]) % 3 == 0)
-    assert all(
-        any(words in title for title, _ in cells) for words in ("3: −100", "Ski: −100", "over")
-    )
+DETAILS = """async ([rules, sheet]) => {
+  const { details } = (await import("./js/games/drawings.js")).drawingOf(rules);
+  return sheet.map((line) => line.seats.map((_, seat) => details(line, [seat], rules)));
+}"""
+
+
+async def test_the_sheet_accounts_for_every_penalty_and_for_points_taken_over(visit):
+    me, chance = await visit(), random.Random(1)
+    harsh = {"winner_takes_all": True, "bide_penalty": "every_third", "ski_penalty": 100}
+    match = Match(rules := Rules("deberc", 3, target=1001, **harsh), bytes(32))
+    while not match.state.winners and len(match.state.sheet) < 30:
+        match.play(chance.choice(match.legal))
+    sheet = match.state.sheet
+    given = [json_form(encode_rules(rules)), [json_form(encode_score_line(each)) for each in sheet]]
+    details = await me.page.evaluate(DETAILS, given)
+    for line, cells in zip(sheet, details, strict=True):
+        for score, cell in zip(line.seats, cells, strict=True):
+            points, *others = map(int, re.findall(r": ([+-]?\d+)", cell.replace("−", "-")))
+            assert score.change - sum(others) in (points, 0)
+            if bide := re.search(r"Bide no. (\d+)(: −100)?", cell):
+                assert bide_cost(rules, line) == 100 * bool(bide[2]) == 100 * (score.bides % 3 == 0)
+    assert all(words in str(details) for words in ("3: −100", "Ski: −100", "Taken over"))

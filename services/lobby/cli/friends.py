@@ -7,12 +7,13 @@ from functools import partial
 from trickhall.api.lobby.v1 import social_pb2 as pb
 from trickhall.api.lobby.v1.room_pb2 import GetRoomRequest
 from trickhall.cli.login import signed_in
+from trickhall.cli.naming import describe_rules
 from trickhall.cli.players import find_player
 from trickhall.cli.text import printable
 from trickhall.client import Client
+from trickhall.wire.values import decode_rules
 
 from .actions import Actions
-from .career import GAME_TITLES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +59,7 @@ def _lines(contacts: pb.Contacts, invited: pb.Invitations) -> Iterator[str]:
 
 def _invitation(invitation: pb.Invitation) -> str:
     where = f"in the room {invitation.code}" if invitation.code else "as partners at a rated table"
-    return f"{invitation.sender.name}: {GAME_TITLES[invitation.rules.game]} {where}"
+    return f"{invitation.sender.name}: {describe_rules(decode_rules(invitation.rules))}, {where}"
 
 
 async def _on_player(
