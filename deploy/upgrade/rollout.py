@@ -55,9 +55,9 @@ class OldCrowd:
     def __init__(self, process):
         self._process = process
 
-    async def ask(self, *what):
+    async def ask(self, *what, patience=PATIENCE):
         self._process.stdin.write(f"{json.dumps(what)}\n".encode())
-        answer = await asyncio.wait_for(self._process.stdout.readline(), PATIENCE)
+        answer = await asyncio.wait_for(self._process.stdout.readline(), patience)
         assert answer, "the last release's clients failed; their traceback is on standard error"
         return json.loads(answer)
 

@@ -87,7 +87,8 @@ async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system
         matches = await check_matches(system, told)
         pause = await longest_pause(system)
         await check_rebuilds(system)
-        await crowd.ask("look_around", NEW, 1)
+        # The slower the machine, the more people have come by now.
+        await crowd.ask("look_around", NEW, 1, patience=None)
 
     assert not replicas.errors()
     moves = sum(map(len, told["confirmed"].values()))
