@@ -82,7 +82,7 @@ function explanation({ outcome }, { winnerTakesAll }) {
 }
 
 /**
- * Accounts for all of a side's change of total.
+ * Accounts for all of a side's change of total, a line for each part.
  * @param {Api.game.ScoreLine} line
  * @param {number[]} side
  * @param {Api.game.Rules} rules
@@ -104,5 +104,5 @@ function details({ seats, outcome, declarer = -1 }, side, rules) {
     ski && worth(t("Ski"), -skiCost),
     potWon && worth(t("Pot"), potWon),
   ];
-  return parts.filter(Boolean).join(" · ");
+  return parts.filter(Boolean).join("\n");
 }

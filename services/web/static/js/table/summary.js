@@ -40,7 +40,11 @@ export function dealSummary(line, setup) {
     return h(
       "li.row",
       sideFaces(setup, side),
-      h("div.grow", sideNames(setup, side), h("small", drawing.details(line, side, setup.rules))),
+      h(
+        "div.grow",
+        sideNames(setup, side),
+        h("small.parts", drawing.details(line, side, setup.rules)),
+      ),
       h(
         "b.change",
         { class: score.change > 0 ? "up" : score.change < 0 && "down" },
