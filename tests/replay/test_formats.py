@@ -83,6 +83,15 @@ def test_each_format_reads_back_as_the_same_records_and_verifies(matches, format
         assert first_difference(found.record, found.log) is None
 
 
+def test_parquet_has_a_column_for_each_house_rule_of_the_matchs_game(matches, tmp_path):
+    write(tmp_path / "out", "parquet", matches[: len(TABLES)])
+    usual, *_, call, deberc = rows(tmp_path / "out", "matches")
+    columns = ("deals", "rule_deals", "rule_trump", "hook", "target", "upcard_to")
+    assert [usual[name] for name in columns] == [8, "up", "hearts", True, None, None]
+    assert [call[name] for name in columns] == [5, "down_up", "rotating", True, None, None]
+    assert [deberc[name] for name in columns[1:]] == [None, None, None, 301, "declarer"]
+
+
 def test_tables_golden_logs_export_and_verify(tmp_path):
     logs = [unpack_log(p.read_bytes()) for p in (ROOT / "tests/table/log/golden").glob("*.log")]
     assert logs

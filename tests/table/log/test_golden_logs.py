@@ -14,6 +14,8 @@ GOLDEN = Path(__file__).parent / "golden"
 RESULTS = {
     "trick_call-1": {"versions": 179, "totals": (-27, -18, 9, -6), "places": (4, 3, 1, 2)},
     "deberc-1": {"versions": 330, "totals": (303, 12, 1003), "places": (2, 3, 1)},
+    "trick_call-2": {"versions": 49, "totals": (20, 41, 31), "places": (3, 1, 2)},
+    "deberc-2": {"versions": 34, "totals": (0, 162, 0, 162), "places": (2, 1, 2, 1)},
 }
 
 
@@ -61,7 +63,8 @@ async def test_table_opens_golden_logs_whole_and_plays_on_from_the_middle(own_sy
         await own_system.sql(
             "table", "UPDATE matches SET sequence = NULL WHERE match_id = $1", table.id
         )
-        bodies = [commit.SerializeToString() for commit in unpack_log(log).commits[:100]]
+        middle = min(100, expected["versions"] // 2)
+        bodies = [commit.SerializeToString() for commit in unpack_log(log).commits[:middle]]
         await own_system.sql(
             "table",
             """INSERT INTO commits SELECT $1, version, body
