@@ -80,7 +80,8 @@ def _request(args: argparse.Namespace) -> StageMatchRequest:
     record = _only_record(args.file)
     start, deals = parse_record(record)
     rules, dealer = start.rules, start.deal.dealer
-    if not 0 < len(deals) <= (most := deal_count(rules) or MAX_STAGED_DEALS):
+    most = deal_count(rules) or MAX_STAGED_DEALS
+    if not 0 < len(deals) <= most:
         raise TrickhallError(f"the record needs 1 to {most} deals, not {len(deals)}")
     cards = [
         completed_deal(rules, index, (dealer + index) % rules.seats, deal.cards)

@@ -110,7 +110,9 @@ MOVES = {
     "think_ms": pa.int64(),
 }
 _TAKEN = {*_HEADING, *DEALS, *MOVES}
-RULE_COLUMNS = {name: f"rule_{name}" if name in _TAKEN else name for name in OPTIONS}
+RULE_COLUMNS = {
+    name: f"rule_{name}" if name in _TAKEN else name for name in FIRST_CHOICES | OPTIONS
+}
 """Each house rule's column of `matches`. It is empty for a game that has no such rule."""
 _TYPES = {int: NUMBER, bool: FLAG, str: TEXT}
 _RULES = {column: _TYPES[OPTIONS[name].kind] for name, column in RULE_COLUMNS.items()}

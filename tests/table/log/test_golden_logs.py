@@ -57,7 +57,7 @@ async def test_table_opens_golden_logs_whole_and_plays_on_from_the_middle(own_sy
             entry,
             log,
         )
-        view, _ = await table.play_out()
+        view, *_ = await table.play_out()
         assert tuple(view.totals) == expected["totals"]
 
         await own_system.sql(
@@ -72,6 +72,7 @@ async def test_table_opens_golden_logs_whole_and_plays_on_from_the_middle(own_sy
             table.id,
             bodies,
         )
-        replayed, _ = await table.play_out()
-        assert replayed.sheet[0] == view.sheet[0]
+        replayed, *_ = await table.play_out()
+        scored = list(states_of(unpack_log(log).commits[:middle]))[-1].game.sheet
+        assert replayed.sheet[: len(scored)] == view.sheet[: len(scored)]
         assert replayed.result.places
