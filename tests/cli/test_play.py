@@ -195,7 +195,9 @@ async def test_a_guest_is_told_the_house_rules_before_the_start(system, launch):
     code = (await host.expect(r"Table code: (\w+)"))[1]
     guest = await launch(system, "play", "--join", code, *(bob := someone()))
     await guest.expect("one deal, no swap of the seven, upcard to the declarer, a ski costs 100")
-    await host.expect(bob[1])
+    await host.expect("Waiting for the others to be ready")
+    guest.type("ready")
+    await host.expect("Type start")
     host.type("start")
     await guest.expect("Your turn")
     guest.type("take")

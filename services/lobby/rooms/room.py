@@ -11,6 +11,7 @@ from trickhall.api.game.v1.match_pb2 import BotLevel, Occupant
 from trickhall.api.lobby.v1 import room_pb2 as pb
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.setup import USUAL_TURN_MS
 from trickhall.wire.values import decode_rules
 
 from ..refusals import not_host, not_now, not_welcome, room_not_found
@@ -80,6 +81,11 @@ class Room:
         return sha256(terms.SerializeToString()).hexdigest()[:32]
 
     @property
+    def could_surprise(self) -> bool:
+        is_hurried = self.settings.turn_clock.ToMilliseconds() < USUAL_TURN_MS
+        return is_hurried or not decode_rules(self.rules).has_rated_choices
+
+    @property
     def wants_rematch(self) -> bool:
         return self.round > 0 and not self.empty_seats and self.ready >= set(self.members)
 
@@ -92,7 +98,7 @@ class Room:
         if player != self.host:
             raise not_host()
 
-    def join(self, player: UUID, seat: int | None) -> None:
+    def join(self, player: UUID, seat: int | None, look_first: bool) -> None:
         if player in self.people:
             return
         if player in self.kicked:
@@ -100,7 +106,8 @@ class Room:
         if not self.empty_seats:
             raise not_now("ROOM_FULL", "every seat in that room is taken")
         self.sit(player, self.empty_seats[0] if seat is None else seat)
-        self.agree(player)
+        if not (look_first and self.could_surprise):
+            self.agree(player)
         self._ask_host_again()
 
     def agree(self, player: UUID) -> None:

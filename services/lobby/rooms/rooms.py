@@ -70,7 +70,7 @@ class Rooms:
         await self._leave(await self.of(room.host), room.host, but=room.id)
         return room
 
-    async def join(self, code: str, player_id: UUID, seat: int | None) -> Room:
+    async def join(self, code: str, player_id: UUID, seat: int | None, look_first: bool) -> Room:
         while True:
             rows = await self._pool.fetch(
                 f"""SELECT {_COLUMNS}, rooms.people && array(
@@ -86,7 +86,7 @@ class Rooms:
                 break
             if row["has_block"]:
                 raise not_welcome()
-            room.join(player_id, seat)
+            room.join(player_id, seat, look_first)
             if await self._replace(room):
                 break
         others = [_room(other) for other in rows if other is not row]

@@ -39,7 +39,9 @@ class RoomServicer:
     async def join_room(self, request: pb.JoinRoomRequest, call: Call) -> pb.JoinRoomResponse:
         player, limits = await self._lobby.players.caller(call), self._lobby.limits
         seat = request.seat if request.HasField("seat") else None
-        join = partial(self._rooms.join, read_code(request.code), player.id, seat)
+        join = partial(
+            self._rooms.join, read_code(request.code), player.id, seat, request.look_first
+        )
         if player.unlimited:
             room = await join()
         else:

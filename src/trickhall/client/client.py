@@ -121,8 +121,12 @@ class Client(AccountClient):
         request = room_pb2.OpenRoomRequest(rules=rules, settings=settings, public=public)
         return (await self.rooms.OpenRoom(request)).room
 
-    async def join_room(self, code: str, seat: int | None = None) -> Room:
-        return (await self.rooms.JoinRoom(room_pb2.JoinRoomRequest(code=code, seat=seat))).room
+    async def join_room(
+        self, code: str, seat: int | None = None, *, look_first: bool = False
+    ) -> Room:
+        """With `look_first`, unusual terms leave us unready until we `agree` to them."""
+        request = room_pb2.JoinRoomRequest(code=code, seat=seat, look_first=look_first)
+        return (await self.rooms.JoinRoom(request)).room
 
     async def start_room(
         self, room_id: str, fill_with_bots: BotLevel.ValueType | None = None

@@ -14,13 +14,14 @@ from .refusal import bad_request
 from .unknown import refuse_unknown
 from .values import decode_rules, encode_rules
 
+USUAL_TURN_MS = 20_000
 MAX_STAGED_DEALS = 100
 NO_RULES = "game must be"
 """How release 0.1's table begins its refusal of a `start_request` with later house rules."""
 
 # The least, default and greatest number of milliseconds.
 DURATIONS = {
-    "turn_clock": (100, 20_000, 600_000),
+    "turn_clock": (100, USUAL_TURN_MS, 600_000),
     "seven_window": (10, 3_000, 30_000),
     "bot_pace": (0, 800, 10_000),
 }

@@ -116,3 +116,25 @@ async def test_a_rematch_waits_for_a_host_who_has_gone_offline(system, guests):
     await eventually(is_offline)
     assert (await vote(bob, played)).round == 1
     assert (await ann.rematch(played)).match_id == (await bob.rematch(played)).match_id
+
+
+@pytest.mark.parametrize(
+    ("terms", "is_ready"),
+    [
+        ({"rules": Rules(game=GAME_DEBERC, seats=2, target=TARGET_1001)}, True),
+        ({"rules": Rules(game=GAME_DEBERC, seats=2, ski_penalty=100)}, False),
+        (CHANGES["clock"], False),
+    ],
+)
+async def test_someone_who_looks_first_is_not_started_on_surprising_terms(guests, terms, is_ready):
+    host, guest = await guests(2)
+    room = await host.open_room(**{"rules": one_deal(2)} | terms)
+
+    room = await guest.join_room(room.code, look_first=True)
+
+    assert room.seats[1].ready == is_ready
+    if not is_ready:
+        with refused("NOT_READY"):
+            await host.start_room(room.room_id)
+        await guest.agree(room)
+    await host.start_room(room.room_id)

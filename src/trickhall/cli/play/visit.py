@@ -137,7 +137,7 @@ class Visit:
                 room = await client.open_room(wishes.rules, wishes.settings, public=wishes.public)
                 return await self._wait_in(room)
             case "join":
-                return await self._wait_in(await client.join_room(wishes.place))
+                return await self._wait_in(await client.join_room(wishes.place, look_first=True))
             case "ranked" | "resume":
                 if assignment := await self._match_in_progress():
                     self._terminal.say("Resuming your match.", "green")

@@ -31,7 +31,8 @@ const LAPSES = {
 
 /** Where a shared link leads. @type {import("../router.js").Screen} */
 export async function join(code) {
-  const answer = await call("lobby.RoomService/JoinRoom", { code: decodeURIComponent(code) });
+  const request = { code: decodeURIComponent(code), lookFirst: true };
+  const answer = await call("lobby.RoomService/JoinRoom", request);
   redirect(`room/${answer.room.roomId}`);
   return h("div");
 }

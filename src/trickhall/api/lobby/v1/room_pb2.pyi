@@ -214,19 +214,25 @@ class JoinRoomRequest(_message.Message):
 
     CODE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    LOOK_FIRST_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """Case, spaces and hyphens do not matter."""
     seat: _builtins.int
     """Left out, the first empty seat."""
+    look_first: _builtins.bool
+    """For a person who has not seen the terms. If the room has a house rule that rated tables do not,
+    or a clock shorter than the usual, the caller is not ready until they call `Agree`.
+    """
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         seat: _builtins.int | None = ...,
+        look_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "look_first", b"look_first", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
