@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from trickhall.runtime import addresses, limits, public, settings
 from trickhall.runtime.host import installed_services
+from trickhall.runtime.http.settings import WebSettings
 from trickhall.runtime.settings import PREFIX, Settings
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
@@ -17,8 +18,9 @@ SHARED: dict[str, list[type[Settings]]] = {
     "PostgreSQL: all but ai and web": [settings.DatabaseSettings],
     "NATS: all but web": [settings.BusSettings],
     "Calling each other": [settings.PeerSettings],
-    "The public address: lobby and web": [public.PublicSettings],
-    "Behind a proxy: lobby, ranking, replay and web": [addresses.ProxySettings],
+    "HTTP": [WebSettings],
+    "The public address": [public.PublicSettings],
+    "Behind a proxy": [addresses.ProxySettings],
     "Rate limits: lobby and ranking": [limits.LimitSettings],
 }
 

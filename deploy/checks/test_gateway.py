@@ -9,8 +9,8 @@ import yaml
 
 from harness.system import ROOT
 from trickhall.runtime.addresses import ProxySettings
-from trickhall.services.web.methods import public_methods
-from trickhall.services.web.settings import WebSettings
+from trickhall.runtime.http.methods import public_methods
+from trickhall.runtime.http.settings import WebSettings
 
 from .manifests import COMPONENT, GATEWAY_API, Manifests, labels_of
 from .tools import run

@@ -10,7 +10,7 @@ import yaml
 from harness.monitoring import ALERTS, dashboard_queries
 from harness.system import ROOT
 from trickhall.runtime.host import installed_services
-from trickhall.services.web.methods import public_methods
+from trickhall.runtime.http.methods import public_methods
 
 from .manifests import COMPONENT, GATEWAY_API, container_of, labels_of, pod_of, ports_of, selects
 from .tools import promtool, run

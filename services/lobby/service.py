@@ -104,6 +104,8 @@ async def start(host: Host) -> None:
 
     host.cleanup.callback(accounts.credentials.passwords.close)
     host.cleanup.push_async_callback(presence.resign)
+    # So that a browser needs one socket for table, and one for all the rest.
+    host.pass_on("voice")
     host.spawn(feed.publisher.run)
     host.spawn(every(0.1, changes.listen))
     host.spawn(every(0.25, presence.save))

@@ -1,10 +1,9 @@
-"""Which part of web answers a request, and the headers that every answer has."""
+"""The client's pages, and the headers that lock them down."""
 
 from collections.abc import Mapping
 
-from aiohttp import HttpVersion11, hdrs, web
+from aiohttp import hdrs, web
 
-from .bridge import Bridge
 from .files import File
 
 POLICY = (
@@ -32,26 +31,17 @@ SECURITY_HEADERS = {
 
 
 class Site:
-    def __init__(self, files: Mapping[str, File], bridge: Bridge) -> None:
+    def __init__(self, files: Mapping[str, File]) -> None:
         self._files = files
-        self._bridge = bridge
 
-    async def serve(self, request: web.BaseRequest) -> web.StreamResponse:
-        expects = request.headers.get(hdrs.EXPECT, "").lower()
-        if expects == "100-continue" and request.version == HttpVersion11 and request.transport:
-            request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-        response = await self._route(request)
-        if not response.prepared:
-            response.headers.update(SECURITY_HEADERS)
+    def serve(self, request: web.BaseRequest) -> web.Response:
+        response = self._answer(request)
+        response.headers.update(SECURITY_HEADERS)
         return response
 
-    async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
-        if request.path.startswith(("/api/", "/browser/")):
-            return await self._bridge.serve(request)
+    def _answer(self, request: web.BaseRequest) -> web.Response:
         if request.method not in (hdrs.METH_GET, hdrs.METH_HEAD):
             return web.Response(status=405, text="only GET\n", headers={"Allow": "GET, HEAD"})
-        if request.path == "/healthz":
-            return web.Response(text="ok\n")
         if file := self._files.get(request.path):
             return file.serve(request)
         return web.Response(status=404, text="there is no such page\n")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from harness.system import ROOT
-from trickhall.services.web.methods import public_methods
+from trickhall.runtime.http.methods import public_methods
 
 DOCS = ROOT / "docs"
 REFERENCE = (DOCS / "api.md").read_text()

@@ -20,6 +20,7 @@ from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.client import GAME_DEBERC, Refusal
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.limits import LimitSettings
+from trickhall.runtime.over_grpc import GrpcExchange
 from trickhall.runtime.rpc import Call
 from trickhall.runtime.tokens import Role
 from trickhall.services.lobby.limits import Limits
@@ -47,7 +48,8 @@ async def count_allowed(attempt, times):
 )
 def test_a_forwarded_address_is_believed_only_from_a_proxy(peer, forwarded, client):
     metadata = {"x-forwarded-for": forwarded} if forwarded else {}
-    call = Call(None, metadata, SimpleNamespace(peer=lambda: peer))
+    context = SimpleNamespace(peer=lambda: peer, invocation_metadata=metadata.items)
+    call = Call(None, GrpcExchange(context))
     assert ProxySettings(trusted_proxies="10.0.0.0/8").network_of(call) == client
 
 

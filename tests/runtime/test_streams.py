@@ -17,7 +17,7 @@ from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.client import Client, Refusal
 from trickhall.client.connection import Connection, bearer
 from trickhall.rules import Game, Rules
-from trickhall.runtime import rpc
+from trickhall.runtime import over_grpc, rpc
 from trickhall.runtime.listening import bind, new_server
 from trickhall.runtime.quotas import Quotas
 from trickhall.runtime.revocations import Revocations
@@ -60,9 +60,8 @@ async def serving(system, method, handler, max_streams=100):
     servicer = SimpleNamespace(**{name: rpc.rpc(Role.PLAYER)(handler)})
     verifier = Verifier(system.data.secrets / PUBLIC_KEYS)
     gate = rpc.Gate(verifier, Revocations(verifier), Quotas(max_streams), lambda _: "", BEAT)
-    handlers = rpc.handlers_for(SimpleNamespace(methods=[method]), servicer, gate)
-    server, service = new_server(), method.containing_service.full_name
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
+    server = new_server()
+    over_grpc.mount(server, [rpc.Endpoint(method, servicer, gate)])
     address = bind(server, "listen", "127.0.0.1:0")
     await server.start()
     try:
@@ -80,7 +79,7 @@ async def test_a_reader_that_stalls_is_ended(system, method, writes_by_itself):
     async def write(_request, call):
         try:
             while True:
-                await call.context.write(bytes(100_000))
+                await call.exchange.write(bytes(100_000))
         finally:
             ended.set()
 
@@ -138,7 +137,7 @@ async def test_a_call_whose_request_never_comes_is_counted_and_then_ended(system
         start = connection.plain_channel("any").stream_stream(path_of(method))
         refusals = await asyncio.gather(*(refusal_of(start(metadata=metadata)) for _ in range(300)))
 
-    assert {refusal.reason for refusal in refusals} == {"BAD_REQUEST", "RATE_LIMITED"}
+    assert {refusal.reason for refusal in refusals} == {"TRY_AGAIN", "RATE_LIMITED"}
 
 
 @pytest.fixture(scope="module")

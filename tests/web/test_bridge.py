@@ -10,9 +10,9 @@ from harness.system import eventually
 from harness.tables import start_table
 from trickhall.rules import Game, Rules
 from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.http.methods import public_methods
+from trickhall.runtime.http.origins import Origins
 from trickhall.runtime.tokens import Role
-from trickhall.services.web.methods import public_methods
-from trickhall.services.web.origins import Origins
 
 GUEST = "/api/trickhall.lobby.v1.AccountService/SignInAsGuest"
 ACCOUNT = "/api/trickhall.lobby.v1.AccountService/GetAccount"
@@ -146,7 +146,7 @@ async def test_a_match_is_played_over_a_websocket(http, system):
     [
         (["hello"], "BAD_REQUEST"),
         (['{"matchId": "x"}'], "BAD_REQUEST"),
-        (["{}", "{"], "BAD_REQUEST"),
+        (["{}", "{}"], "TOKEN_MISSING"),
         (['{"token": "x"}', "{}"], "TOKEN_INVALID"),
     ],
 )

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
-from trickhall.services.web.methods import public_methods
+from trickhall.runtime.http.methods import public_methods
 
 GUEST = b"/api/trickhall.lobby.v1.AccountService/SignInAsGuest"
 DELETE = "/api/trickhall.lobby.v1.AccountService/DeleteAccount"

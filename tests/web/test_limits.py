@@ -12,8 +12,8 @@ from harness.tables import start_table
 from trickhall.files import raise_open_file_limit
 from trickhall.rules import Game, Rules
 from trickhall.runtime.addresses import ProxySettings
-from trickhall.services.web import connections
-from trickhall.services.web.connections import MOST_INPUT, OWN_INPUT, Server
+from trickhall.runtime.http import connections
+from trickhall.runtime.http.connections import MOST_INPUT, OWN_INPUT, Server
 
 API = "/api/trickhall"
 GET = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n"
@@ -29,7 +29,7 @@ async def serving():
 
     async def serving(trusted="", most=100):
         server = Server(page, ProxySettings(trusted_proxies=trusted), most, stall_seconds=1)
-        listener = await asyncio.get_running_loop().create_server(server, "127.0.0.1")
+        listener = await asyncio.get_running_loop().create_server(server.new_line, "127.0.0.1")
         stack.push_async_callback(server.shutdown, 0.1)
         stack.callback(listener.close)
 

@@ -15,7 +15,7 @@ from trickhall.api.replay.v1.replay_pb2 import ExportedEvent, Filing, Match
 from trickhall.rules.records import UnreadableFile
 from trickhall.rules.records.reading import Entry
 from trickhall.wire.events import Actor
-from trickhall.wire.json_form import json_form, timestamp_text
+from trickhall.wire.json_text import json_text, timestamp_text
 from trickhall.wire.unknown import first_unknown
 
 from .records import readable_transcript
@@ -80,7 +80,7 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
 def _tail(match: Match) -> str:
     """Closes a match's last line, with what only that line has."""
     filing = Filing(**_filed(match))
-    return f',"filing":{_as_text(json_form(filing))}}}\n' if filing.ListFields() else "}\n"
+    return f',"filing":{json_text(filing)}}}\n' if filing.ListFields() else "}\n"
 
 
 def _filed(source: Match | Filing) -> dict[str, Any]:
@@ -125,14 +125,14 @@ def _parse_into(message: Message, value: dict[str, Any], *, ignore_unknown_field
 
 @lru_cache(maxsize=16)
 def _head(match_id: str, actor: Actor, voided: bool) -> str:
-    fields = json_form(ExportedEvent(match_id=match_id, actor=actor, voided=voided))
+    fields = json.loads(json_text(ExportedEvent(match_id=match_id, actor=actor, voided=voided)))
     del fields["version"]
     return _as_text(fields).removesuffix("}")
 
 
 @lru_cache(maxsize=4096)
 def _event_text(encoded: bytes) -> str:
-    return _as_text(json_form(stored.Event.FromString(encoded)))
+    return json_text(stored.Event.FromString(encoded))
 
 
 @lru_cache(maxsize=4096)

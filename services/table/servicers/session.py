@@ -1,6 +1,6 @@
 """One call or stream, kept attached to its match through changes of owner.
 
-It knows nothing of gRPC: commands come in through `command`, and responses go out as bytes.
+It knows nothing of transports: commands come in through `command`, and responses go out as bytes.
 """
 
 import asyncio
@@ -37,6 +37,7 @@ class Session:
         self._unanswered: list[Command] = []
         self._unsent: deque[bytes] = deque()
         self._unsent_bytes = 0
+        self._send_at_once: Callable[[bytes], bool] | None = None
         self._wakeup: asyncio.Future[None] | None = None
         self._attached = False
         self._ended = False
@@ -68,8 +69,15 @@ class Session:
             self._detach()
             self._wake()
 
-    async def run(self, send: Callable[[bytes], Awaitable[None]]) -> None:
-        """Sends serialized `PlayResponse`s until the link's work is done or a `Refusal` ends it."""
+    async def run(
+        self,
+        send: Callable[[bytes], Awaitable[None]],
+        send_at_once: Callable[[bytes], bool] | None = None,
+    ) -> None:
+        """Sends serialized `PlayResponse`s until the link's work is done or a `Refusal` ends it.
+
+        While nothing is queued, a response that `send_at_once` takes does not wake this task.
+        """
         loop = asyncio.get_running_loop()
         try:
             while True:
@@ -83,8 +91,10 @@ class Session:
                     await self._reattach()
                 else:
                     self._wakeup = loop.create_future()
+                    self._send_at_once = send_at_once
                     await self._wakeup
         finally:
+            self._send_at_once = None
             self._detach()
         if self._refusal is not None:
             raise self._refusal
@@ -154,7 +164,7 @@ class Session:
                         link.send(command)
 
     def _queue(self, response: bytes) -> None:
-        if self._ended:
+        if self._ended or (self._send_at_once and self._send_at_once(response)):
             return
         self._unsent.append(response)
         self._unsent_bytes += len(response)
@@ -164,6 +174,7 @@ class Session:
         self._wake()
 
     def _wake(self) -> None:
+        self._send_at_once = None
         if self._wakeup is not None and not self._wakeup.done():
             self._wakeup.set_result(None)
 

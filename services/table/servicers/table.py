@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from math import ceil
 
 from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.api.table.v1 import table_pb2 as pb
-from trickhall.runtime.rpc import Call, ReadRequest, parse_request, rpc
+from trickhall.runtime.rpc import Call, ReadRequest, first_request, parse_request, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request, try_again
@@ -17,7 +18,6 @@ from .. import refusals
 from ..cluster.replica import Replica
 from .session import Session
 
-JOIN_SECONDS = 10.0
 SENDING_AWAY_STEP, SENDING_AWAY_SECONDS = 0.015, 5.0
 
 players = rpc(Role.PLAYER, Role.SEAT)
@@ -33,9 +33,9 @@ class TableServicer:
         join = await _first_join(read)
         session = self._session(call, join.match_id, relay.PURPOSE_PLAY, join.after_version)
         with self._listed(session):
-            reader = asyncio.create_task(_read_commands(read, session))
+            reader = asyncio.create_task(call.exchange.listen(partial(_take_command, session)))
             try:
-                await session.run(call.context.write)
+                await session.run(call.exchange.write, call.exchange.write_at_once)
             finally:
                 reader.cancel()
 
@@ -44,7 +44,7 @@ class TableServicer:
         session = self._session(call, request.match_id, relay.PURPOSE_WATCH, request.after_version)
         with self._listed(session):
             # With no commands, each `PlayResponse` is a `WatchResponse` too.
-            await session.run(call.context.write)
+            await session.run(call.exchange.write, call.exchange.write_at_once)
 
     @players
     async def act(self, request: pb.ActRequest, call: Call) -> pb.ActResponse:
@@ -108,24 +108,19 @@ class TableServicer:
 
 
 async def _first_join(read: ReadRequest) -> pb.Join:
-    try:
-        async with asyncio.timeout(JOIN_SECONDS):
-            request = parse_request(pb.PlayRequest, await read() or b"")
-    except TimeoutError:
-        request = pb.PlayRequest()
+    request = parse_request(pb.PlayRequest, await first_request(read))
     if not request.HasField("join"):
-        raise bad_request(f"a stream must begin with `join`, within {JOIN_SECONDS:g} seconds")
+        raise bad_request("a stream must begin with `join`")
     return request.join
 
 
-async def _read_commands(read: ReadRequest, session: Session) -> None:
-    while (data := await read()) is not None:
-        command_id = ""
-        try:
-            request = parse_request(pb.PlayRequest, data)
-            if not request.HasField("command"):
-                raise bad_request("after `join`, each request must hold a command")
-            command_id = request.command.id
-            session.command(request.command)
-        except Refusal as refusal:
-            session.refuse(refusal, command_id)
+def _take_command(session: Session, data: bytes) -> None:
+    command_id = ""
+    try:
+        request = parse_request(pb.PlayRequest, data)
+        if not request.HasField("command"):
+            raise bad_request("after `join`, each request must hold a command")
+        command_id = request.command.id
+        session.command(request.command)
+    except Refusal as refusal:
+        session.refuse(refusal, command_id)

@@ -15,6 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 async def run(args: argparse.Namespace) -> None:
     def announce(host: Host) -> None:
         log = structlog.get_logger().bind(services=" ".join(args.services), address=host.address)
-        log.info("serving", **({"http": host.web_address} if host.web_address else {}))
+        log.info("serving", **({"http": host.http.address} if host.http.address else {}))
 
     await serve(args.services, announce)

@@ -140,7 +140,7 @@ async def _serve(folder: DataFolder, caddy: Caddy | None, kept: int) -> None:
         host = await first_start
         looking_after.add_done_callback(lambda _: host.stop())
         await _finish_any_restore(folder, host)
-        web_url = f"{host.web_scheme}://{_reachable(host.web_address or '')}"
+        web_url = f"{host.http.scheme}://{_reachable(host.http.address or '')}"
         announce(folder, _parts(folder, host, kept), web_url, caddy)
         await keeper.run()
 

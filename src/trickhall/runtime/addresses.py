@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Annotated
-from urllib.parse import unquote
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork
 from pydantic_settings import NoDecode
 
+from .exchange import Exchange
 from .rpc import Call
 from .settings import Settings, comma_separated
 
@@ -20,8 +20,9 @@ Networks = Annotated[list[IPvAnyNetwork], NoDecode, BeforeValidator(comma_separa
 class ProxySettings(Settings):
     trusted_proxies: Networks = Field(
         [ip_network(network) for network in LOOPBACK],
-        description="The networks that the gateway and web connect from, with commas. Only they "
-        "are believed about whom they forward a call for: the last address in `X-Forwarded-For`.",
+        description="The networks that the gateway, web and lobby connect from, with commas. Only "
+        "they are believed about whom they forward a call for: the last address in "
+        "`X-Forwarded-For`.",
     )
     outer_proxies: Networks = Field(
         [],
@@ -46,9 +47,10 @@ class ProxySettings(Settings):
 
     def network_of(self, call: Call) -> str:
         """What rate limits count by: the client's address, or an IPv6 household's whole /64."""
-        host = unquote(call.context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
-        address = self.client_address(host, [str(call.metadata.get(FORWARDED_FOR, ""))])
-        return household_of(address)
+        return household_of(self.address_of(call.exchange))
+
+    def address_of(self, exchange: Exchange) -> str:
+        return self.client_address(exchange.peer, [str(exchange.metadata.get(FORWARDED_FOR, ""))])
 
 
 def household_of(address: str) -> str:

@@ -1,4 +1,4 @@
-"""Marks the calls that the web service makes for a browser."""
+"""Marks the calls that came by HTTP, as a browser's do."""
 
 from .rpc import Call
 

@@ -1,4 +1,4 @@
-"""Runs any set of services in one process, behind one gRPC address."""
+"""Runs any set of services in one process, behind one gRPC port and one HTTP port."""
 
 import asyncio
 import gc
@@ -20,12 +20,14 @@ from trickhall.api.operations.v1 import admin_pb2 as operations_pb2
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
+from trickhall.wire.public import is_public
 
-from . import health, reflecting
+from . import health, over_grpc, reflecting
 from .addresses import ProxySettings
 from .bus import Bus
 from .database import Pool, open_database
 from .feeds import ReadAfter, accounts_reader
+from .http.port import HttpPort
 from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
 from .operations import OperationsServicer
@@ -34,7 +36,7 @@ from .quotas import Quotas
 from .restoring import Doors, wait_out_restore
 from .revocation_store import REVOCATIONS_FEED, RevocationStore
 from .revocations import JUDGED_BY_LOBBY, Revocations
-from .rpc import Gate, handlers_for
+from .rpc import Endpoint, Gate, endpoints_for
 from .secrets import PUBLIC_KEYS, TokenFile, token_name
 from .settings import BusSettings, DatabaseSettings, HostSettings, PeerSettings, SettingError
 from .telemetry import telemetry
@@ -66,8 +68,7 @@ class Host:
         if tls and len(services) > 1:
             # The services of one process cannot know a name that the certificate is good for.
             self.local_address = bind(self._server, "listen", "127.0.0.1:0")
-        self.web_address: str | None = None
-        self.web_scheme = "http"
+        self.http = HttpPort(settings)
         self.starts_again = False
         self._rpc_services: list[str] = []
         self._drains: list[Callable[[], Awaitable[None]]] = []
@@ -135,9 +136,18 @@ class Host:
         if service.name.endswith("AdminService"):
             pool = self._databases[owner]
             gate = gate._replace(trail_for=lambda _: pool)
-        elif not service.name.endswith("InternalService"):
+        if is_public(service):
             gate = gate._replace(admit=self._doors.admit)
-        self._add_handlers(service, servicer, gate)
+            self.http.mount(self._add_handlers(service, servicer, gate))
+        else:
+            self._add_handlers(service, servicer, gate)
+
+    def pass_on(self, *services: str) -> None:
+        """Has HTTP take the public RPCs of those of these services that have an address."""
+        addresses = {name: address for name in services if (address := self.address_of(name))}
+        connection = Connection("", routes=addresses, spread=True)
+        self.cleanup.push_async_callback(connection.close)
+        self.http.pass_on(addresses, connection)
 
     def spawn(self, work: Callable[[], Awaitable[None]]) -> None:
         """Runs background work from when the server starts. If it fails, the process stops."""
@@ -167,7 +177,8 @@ class Host:
             server = new_server()
             bind(server, "health_listen", self.settings.health_listen)
             # Its quotas are its own, so that no crowd on the public port can fail a probe.
-            _attach(server, health.SERVICE, self.health, self._gate_of("probes"))
+            gate = self._gate_of("probes")
+            over_grpc.mount(server, endpoints_for(health.SERVICE, self.health, gate))
             await server.start()
             self.cleanup.push_async_callback(server.stop, None)
 
@@ -177,11 +188,13 @@ class Host:
             self._add_operations()
         self._add_handlers(health.SERVICE, self.health, self._gate_of("health"))
         reflection = reflecting.ReflectionServicer(self._rpc_services)
-        _attach(self._server, reflecting.SERVICE, reflection, self._gate_of("reflection"))
+        gate = self._gate_of("reflection")
+        over_grpc.mount(self._server, endpoints_for(reflecting.SERVICE, reflection, gate))
         self.spawn(self.health.run)
 
         await self._server.start()
         try:
+            await self.http.open()
             self._serving.set()
             await self.health.serving(self._rpc_services)
             if not self._stopped.done():
@@ -191,10 +204,11 @@ class Host:
             for drain in self._drains:
                 await drain()
             self._start_task(self._server.stop(LONGEST_CLOSING))
+            self.http.refuse_newcomers()
             for step in self._closing_steps:
                 await step()
         finally:
-            await self._server.stop(STOP_GRACE)
+            await asyncio.gather(self._server.stop(STOP_GRACE), self.http.close(STOP_GRACE))
 
     def _start_again(self) -> None:
         if not self._stopped.done():
@@ -238,9 +252,13 @@ class Host:
             )
         return self._gates[owner]
 
-    def _add_handlers(self, service: ServiceDescriptor, servicer: object, gate: Gate) -> None:
-        _attach(self._server, service, servicer, gate)
+    def _add_handlers(
+        self, service: ServiceDescriptor, servicer: object, gate: Gate
+    ) -> list[Endpoint]:
+        endpoints = endpoints_for(service, servicer, gate)
+        over_grpc.mount(self._server, endpoints)
         self._rpc_services.append(service.full_name)
+        return endpoints
 
     def _start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         def report(task: asyncio.Task[None]) -> None:
@@ -255,15 +273,6 @@ class Host:
         task.add_done_callback(report)
         self.cleanup.push_async_callback(cancel)
         return task
-
-
-def _attach(
-    server: grpc.aio.Server, service: ServiceDescriptor, servicer: object, gate: Gate
-) -> None:
-    handlers = handlers_for(service, servicer, gate)
-    server.add_generic_rpc_handlers(
-        [grpc.method_handlers_generic_handler(service.full_name, handlers)]
-    )
 
 
 def process_name(services: Sequence[str]) -> str:

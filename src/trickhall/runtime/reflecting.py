@@ -20,7 +20,7 @@ class ReflectionServicer:
 
     @rpc(anonymous=True)
     async def server_reflection_info(self, read: ReadRequest, call: Call) -> AsyncIterator[Message]:
-        async for answer in self._library.ServerReflectionInfo(_questions(read), call.context):
+        async for answer in self._library.ServerReflectionInfo(_questions(read), None):
             yield answer
 
 

@@ -1,4 +1,4 @@
-"""Serves a class as a gRPC service: who may call, what is valid, and how failures are told.
+"""An RPC's endpoint: who may call, what is valid, and how failures are told, on any transport.
 
 Each RPC is the servicer's method of the same name in snake case, marked with `@rpc(roles)`:
 
@@ -7,7 +7,7 @@ Each RPC is the servicer's method of the same name in snake case, marked with `@
 
 A method may return or yield bytes that it has already serialized. One whose client streams gets
 a function that reads the next request's bytes. A busy stream may skip the generator and write its
-bytes to `call.context`. This is done per call, in place of interceptors, which would cost
+bytes to `call.exchange`. This is done per call, in place of interceptors, which would cost
 something on every message of a stream.
 
 Every call counts against `quotas`, and every stream goes out through `streaming`.
@@ -16,12 +16,11 @@ Every call counts against `quotas`, and every stream goes out through `streaming
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 from uuid import UUID
 
-import grpc
 import structlog
 from google.protobuf import message_factory
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
@@ -32,15 +31,16 @@ from grpc import StatusCode
 from opentelemetry import trace
 from prometheus_client import Gauge, Histogram
 
-from trickhall.wire.refusal import DETAILS_KEY, Refusal, bad_request, role_not_allowed, try_again
+from trickhall.wire.refusal import Refusal, bad_request, role_not_allowed, try_again
 from trickhall.wire.tracing import TRACEPARENT
 
 from . import metrics, traces
 from .audit import audited
 from .database import DATABASE_DOWN, Pool
+from .exchange import ClientGone, Exchange, Metadata
 from .quotas import Crowd, Quota, Quotas
 from .revocations import Reason, Revocations
-from .streaming import KINDS, Context, Outlet, StreamKind, serialized
+from .streaming import KINDS, Outlet, StreamKind, serialized
 from .tokens import CALLER, Caller, Role, Verifier
 
 ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
@@ -63,8 +63,11 @@ class Call(NamedTuple):
     """`caller` is None only for an anonymous call to an RPC that takes them."""
 
     caller: Caller | None
-    metadata: Mapping[str, str | bytes]
-    context: Context
+    exchange: Exchange
+
+    @property
+    def metadata(self) -> Metadata:
+        return self.exchange.metadata
 
     @property
     def player_id(self) -> UUID:
@@ -108,10 +111,20 @@ def rpc(*roles: Role, anonymous: bool = False, even_if_banned: bool = False) -> 
     return mark
 
 
-def handlers_for(
-    service: ServiceDescriptor, servicer: object, gate: Gate
-) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
-    return {method.name: _Endpoint(method, servicer, gate).handler() for method in service.methods}
+def endpoints_for(service: ServiceDescriptor, servicer: object, gate: Gate) -> "list[Endpoint]":
+    return [Endpoint(method, servicer, gate) for method in service.methods]
+
+
+async def first_request(read: ReadRequest) -> bytes:
+    """One that is late was held up on its way, and may be sent again."""
+    try:
+        async with asyncio.timeout(REQUEST_SECONDS):
+            data = await read()
+    except TimeoutError:
+        raise try_again(f"no request came within {REQUEST_SECONDS:g} seconds") from None
+    if data is None:
+        raise bad_request("the call brought no request")
+    return data
 
 
 def parse_request(kind: type[M], data: bytes) -> M:
@@ -156,9 +169,11 @@ def as_refusal(error: Exception, doing: str, match_id: str = "") -> Refusal:
     return Refusal(StatusCode.INTERNAL, "INTERNAL", "the server failed; the cause is in its log")
 
 
-class _Endpoint:
+class Endpoint:
+    """Whatever goes wrong in a call or a stream, the transport gets a `Refusal` to tell."""
+
     def __init__(self, method: MethodDescriptor, servicer: object, gate: Gate) -> None:
-        self._method = method
+        self.method = method
         self._name = f"{method.containing_service.full_name}/{method.name}"
         self._serve = getattr(servicer, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
         self._access: Access = self._serve.access
@@ -171,59 +186,45 @@ class _Endpoint:
         if method.server_streaming:
             self._quotas = gate.quotas.exports if self._kind.is_export else gate.quotas.streams
 
-    def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
-        # We read even a single request ourselves: gRPC would wait for it for ever, uncounted.
-        if self._method.server_streaming:
-            return grpc.stream_stream_rpc_method_handler(self._stream)
-        return grpc.stream_unary_rpc_method_handler(self._unary)
-
-    async def _unary(self, _: object, context: Context) -> bytes:
-        metadata = dict(context.invocation_metadata() or ())
+    async def call(self, exchange: Exchange) -> bytes:
         began, request, quota = time.perf_counter(), None, None
-        parent = str(metadata.get(TRACEPARENT, ""))
+        parent = str(exchange.metadata.get(TRACEPARENT, ""))
         # The services poll each other, which is worth no trace of its own.
         span = traces.begin(self._name, parent) if parent or not self._is_polled else None
         with traces.within(span):
             try:
-                call = Call(self._authorize(metadata), metadata, context)
+                call = Call(self._authorize(exchange.metadata), exchange)
                 quota, who = self._count(call)
-                request = await self._only_request(context)
+                request = self._parse(await first_request(exchange.read))
                 async with self._audited(call, request):
                     return serialized(await self._serve(request, call))
             except Exception as error:
-                await self._refuse(context, error, request, span)
+                raise self._refusal(error, request, span) from None
             finally:
                 if quota is not None:
                     quota.give_back(who)
                 if metrics.enabled:
                     CALL_SECONDS.labels(self._name).observe(time.perf_counter() - began)
 
-    async def _stream(self, _: object, context: Context) -> None:
-        async def read() -> bytes | None:
-            request = await context.read()
-            return request if isinstance(request, bytes) else None
-
-        metadata = dict(context.invocation_metadata() or ())
-        request, quota, is_two_way = None, None, self._method.client_streaming
+    async def stream(self, exchange: Exchange) -> None:
+        request, quota, is_two_way = None, None, self.method.client_streaming
         try:
-            call = Call(self._authorize(metadata), metadata, context)
+            call = Call(self._authorize(exchange.metadata), exchange)
             quota, who = self._count(call)
-            request = self._parse(b"") if is_two_way else await self._only_request(context)
-            outlet = Outlet(context, self._kind, self._gate.heartbeat_seconds)
-            with STREAMS.labels(self._name).track_inprogress(), suppress(grpc.aio.BaseError):
-                # gRPC cannot end a stream whose headers went with a write that was interrupted.
-                await context.send_initial_metadata(())
+            request = self._parse(b"" if is_two_way else await first_request(exchange.read))
+            outlet = Outlet(exchange, self._kind, self._gate.heartbeat_seconds)
+            with STREAMS.labels(self._name).track_inprogress(), suppress(ClientGone):
+                await exchange.accept()
                 async with (
                     self._audited(call, request),
                     self._gate.revocations.until_revoked(call.caller, self._waived),
                 ):
-                    await outlet.carry(self._serve(read if is_two_way else request, call))
+                    await outlet.carry(self._serve(exchange.read if is_two_way else request, call))
         except Exception as error:
-            await self._refuse(context, error, request)
+            raise self._refusal(error, request) from None
         finally:
-            # Not before: gRPC holds a stalled stream's last message until its reader returns.
             if quota is not None:
-                quota.give_back(who)
+                exchange.when_over(quota.give_back, who)
 
     def _count(self, call: Call) -> tuple[Quota, str]:
         quota = self._quotas[Crowd.of(call.caller)]
@@ -231,21 +232,13 @@ class _Endpoint:
         quota.take(who)
         return quota, who
 
-    async def _only_request(self, context: Context) -> Message:
-        with suppress(TimeoutError, grpc.aio.BaseError):
-            async with asyncio.timeout(REQUEST_SECONDS):
-                data = await context.read()
-            if isinstance(data, bytes):
-                return self._parse(data)
-        raise bad_request(f"a call must bring its request within {REQUEST_SECONDS:g} seconds")
-
     def _audited(self, call: Call, request: Message) -> AbstractAsyncContextManager[None]:
         if self._gate.trail_for is None:
             return nullcontext()
         operator = call.caller.subject if call.caller else ""
-        return audited(self._gate.trail_for(request), operator, self._method.name, request)
+        return audited(self._gate.trail_for(request), operator, self.method.name, request)
 
-    def _authorize(self, metadata: Mapping[str, str | bytes]) -> Caller | None:
+    def _authorize(self, metadata: Metadata) -> Caller | None:
         self._gate.admit()
         scheme, _, token = str(metadata.get("authorization", "")).strip().partition(" ")
         if self._access.anonymous and not (scheme and self._access.roles):
@@ -267,15 +260,11 @@ class _Endpoint:
         check_values(request)
         return request
 
-    async def _refuse(
-        self, context: Context, error: Exception, request: object, span: trace.Span | None = None
-    ) -> NoReturn:
+    def _refusal(
+        self, error: Exception, request: object, span: trace.Span | None = None
+    ) -> Refusal:
         refusal = as_refusal(error, self._name, getattr(request, "match_id", ""))
         metrics.count_refusal(refusal)
         if span is not None:
             span.set_status(trace.StatusCode.ERROR, refusal.reason)
-        try:
-            await context.abort(refusal.code, str(refusal), ((DETAILS_KEY, refusal.details()),))
-        except grpc.aio.InternalError:
-            # The client has gone, and gRPC would log any other way out as our fault.
-            raise asyncio.CancelledError from None
+        return refusal

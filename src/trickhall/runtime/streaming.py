@@ -1,17 +1,16 @@
 """What every stream gets without asking: a heartbeat, and an end if its reader stalls."""
 
 import asyncio
-import gc
 from collections.abc import AsyncGenerator, Coroutine
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple, TypeAlias
 
-import grpc
 from google.protobuf.message import Message
 
 from trickhall.wire.refusal import too_slow
 
-Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+from .exchange import ClientGone, Exchange
+
 Work: TypeAlias = Coroutine[Any, Any, None]
 Responses: TypeAlias = AsyncGenerator[Message | bytes, None]
 
@@ -50,25 +49,24 @@ def serialized(response: Message | bytes) -> bytes:
 class Outlet:
     """One stream's way out. A timer looks at it now and then, so a message costs nothing more."""
 
-    def __init__(self, context: Context, kind: StreamKind, beat_seconds: float) -> None:
-        self._context = context
+    def __init__(self, exchange: Exchange, kind: StreamKind, beat_seconds: float) -> None:
+        self._exchange = exchange
         self._kind = kind
         self._beat_seconds = beat_seconds
         self._heartbeat: bytes | None = None
         self._is_quiet = True
         self._writing = asyncio.Lock()
         self._beating: asyncio.Task[None] | None = None
-        self._last_write: object = None
+        self._writes_seen = 0
         self._beats_stalled = 0
         self._stall = asyncio.timeout(None)
 
     async def carry(self, work: Responses | Work) -> None:
-        """Work that writes to the context by itself sends its own heartbeats."""
-        self._work = self._send_all(work) if isinstance(work, AsyncGenerator) else work
+        """Work that writes to the exchange by itself sends its own heartbeats."""
         self._look_later()
         try:
             async with self._stall:
-                await self._work
+                await (self._send_all(work) if isinstance(work, AsyncGenerator) else work)
         except TimeoutError:
             if self._stall.expired():
                 raise too_slow() from None
@@ -89,25 +87,25 @@ class Outlet:
                     self._heartbeat = data
                 self._is_quiet = False
                 async with self._writing:
-                    await self._context.write(data)
+                    await self._exchange.write(data)
 
     async def _beat(self) -> None:
         async with self._writing:
-            with suppress(grpc.aio.BaseError):  # The client has gone.
-                await self._context.write(self._heartbeat or b"")
+            with suppress(ClientGone):
+                await self._exchange.write(self._heartbeat or b"")
 
     def _look_later(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(self._beat_seconds, self._look)
 
     def _look(self) -> None:
-        beat = self._beating.get_coro() if self._beating and not self._beating.done() else None
-        write = _write_awaited_by(beat) or _write_awaited_by(self._work)
-        self._beats_stalled = self._beats_stalled + 1 if write and write is self._last_write else 0
-        self._last_write = write
+        exchange = self._exchange
+        is_stuck = exchange.is_writing and exchange.writes == self._writes_seen
+        self._beats_stalled = self._beats_stalled + 1 if is_stuck else 0
+        self._writes_seen = exchange.writes if exchange.is_writing else 0
         if self._beats_stalled == BEATS_TO_STALL:
             self._stall.reschedule(0)
             return
-        if self._is_quiet and self._heartbeat is not None and not (write or beat):
+        if self._is_quiet and self._heartbeat is not None and not exchange.is_writing:
             self._beating = asyncio.create_task(self._beat())
         self._is_quiet = True
         self._look_later()
@@ -115,12 +113,3 @@ class Outlet:
 
 def _has(response: Message | bytes, field: str) -> bool:
     return isinstance(response, Message) and any(f.name == field for f, _ in response.ListFields())
-
-
-def _write_awaited_by(work: object) -> object:
-    """The write that a coroutine is waiting on, however deep down, or None."""
-    while (awaited := getattr(work, "cr_await", None)) is not None:
-        work = awaited
-    # gRPC's coroutines are compiled, and are awaited through a wrapper that has no attributes.
-    names = (getattr(inner, "__qualname__", "") for inner in gc.get_referents(work))
-    return work if "_ServicerContext.write" in names else None

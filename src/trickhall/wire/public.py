@@ -3,9 +3,17 @@
 import importlib
 import pkgutil
 
-from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 PRIVATE_SUFFIXES = ("InternalService", "AdminService")
+
+
+def is_public(service: ServiceDescriptor) -> bool:
+    return not service.name.endswith(PRIVATE_SUFFIXES)
+
+
+def path_of(method: MethodDescriptor) -> str:
+    return f"/{method.containing_service.full_name}/{method.name}"
 
 
 def public_rpcs() -> list[MethodDescriptor]:
@@ -16,6 +24,6 @@ def public_rpcs() -> list[MethodDescriptor]:
         method
         for file in files
         for service in file.services_by_name.values()
-        if not service.name.endswith(PRIVATE_SUFFIXES)
+        if is_public(service)
         for method in service.methods
     ]

@@ -1,4 +1,4 @@
-"""Which sites' pages may call the bridge."""
+"""Which sites' pages may call the API."""
 
 import ipaddress
 from collections.abc import Collection

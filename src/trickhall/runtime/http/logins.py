@@ -10,7 +10,7 @@ from trickhall.wire.refusal import Refusal, bad_request
 
 from .cookies import Cookies, fingerprint
 from .methods import Method
-from .upstream import Upstream, Visitor
+from .visitors import Visitor
 
 ACCOUNTS = "/trickhall.lobby.v1.AccountService"
 ENDINGS = ("SESSION_ENDED", "ACCOUNT_DELETED")
@@ -29,8 +29,7 @@ class Asked(BaseModel):
 class Logins:
     """Those of one browser, for one request."""
 
-    def __init__(self, upstream: Upstream, visitor: Visitor, cookies: Cookies) -> None:
-        self._upstream = upstream
+    def __init__(self, visitor: Visitor, cookies: Cookies) -> None:
         self._visitor = visitor
         self._cookies = cookies
 
@@ -41,7 +40,7 @@ class Logins:
             return await self._sign_out(method, _read(body))
         if "login" not in method.descriptor.output_type.fields_by_name:
             raise bad_request(f"{method.descriptor.name} signs nobody in: call it under /api/")
-        return self._with_token_kept(await self._pass_on(method, body))
+        return self._with_token_kept(await self._ask(method, body))
 
     async def _refresh(self, method: Method, asked: Asked) -> dict[str, Any]:
         """An ended login keeps its cookie, so that a page which has lost its storage is told."""
@@ -50,7 +49,7 @@ class Logins:
             request = {"challenge": "", **(asked.model_extra or {})}
             request |= {"refreshToken": latest, "otherRefreshTokens": others}
             try:
-                answer = await self._pass_on(method, json.dumps(request).encode())
+                answer = await self._ask(method, json.dumps(request).encode())
             except Refusal as error:
                 if error.reason not in ENDINGS:
                     raise
@@ -61,7 +60,7 @@ class Logins:
 
     async def _sign_out(self, method: Method, asked: Asked) -> dict[str, Any]:
         for key, (latest, *_) in self._meant_by(asked).items():
-            await self._pass_on(method, json.dumps({"refreshToken": latest}).encode())
+            await self._ask(method, json.dumps({"refreshToken": latest}).encode())
             self._cookies.forget(key)
         return {}
 
@@ -80,9 +79,10 @@ class Logins:
             self._cookies.keep(login["key"], token)
         return answer
 
-    async def _pass_on(self, method: Method, body: bytes) -> dict[str, Any]:
-        answer = await self._upstream.call(method, method.request_from_json(body), self._visitor)
-        return await method.response_as_json(answer)
+    async def _ask(self, method: Method, body: bytes) -> dict[str, Any]:
+        answer = await method.call(self._visitor.asking(method.request_from_json(body)))
+        form: dict[str, Any] = json.loads(await method.response_as_json(answer))
+        return form
 
 
 def _read(body: bytes) -> Asked:

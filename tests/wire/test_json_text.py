@@ -8,7 +8,8 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.timestamp_pb2 import Timestamp
 
 import trickhall.api
-from trickhall.wire.json_form import json_form, timestamp_text
+from trickhall.api.table.v1.table_pb2 import PlayResponse
+from trickhall.wire.json_text import json_text, json_writer, timestamp_text
 
 KINDS = [
     kind
@@ -54,7 +55,13 @@ def test_every_message_is_written_as_protobuf_itself_writes_it():
     for kind in KINDS * 5:
         message = fill(message_factory.GetMessageClass(kind)(), chance)
         due = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
-        assert json.dumps(json_form(message)) == json.dumps(due)
+        assert json_text(message) == json.dumps(due, separators=(",", ":"))
+
+
+def test_a_part_that_comes_in_pieces_is_merged():
+    pieces = [PlayResponse(update={"version": 3}), PlayResponse(update={"snapshot": True})]
+    data = b"".join(piece.SerializeToString() for piece in pieces)
+    assert json_writer(PlayResponse.DESCRIPTOR)(data) == json_text(PlayResponse.FromString(data))
 
 
 @pytest.mark.parametrize("seconds", [-62_135_596_800, -1, 0, 59, 1_798_920_000, 253_402_300_799])

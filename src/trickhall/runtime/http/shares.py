@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from grpc import StatusCode
 
-from trickhall.runtime.addresses import household_of
 from trickhall.wire.refusal import Refusal
+
+from ..addresses import household_of
 
 
 class Shares:
@@ -17,15 +18,22 @@ class Shares:
         self._most = most
         self._held: Counter[str] = Counter()
 
-    @contextmanager
-    def one_for(self, address: str) -> Iterator[None]:
+    def take(self, address: str) -> None:
         holder = household_of(address)
         if self._held[holder] >= self._most:
             raise Refusal(StatusCode.RESOURCE_EXHAUSTED, self._reason, self._message, 1)
         self._held[holder] += 1
+
+    def give_back(self, address: str) -> None:
+        holder = household_of(address)
+        self._held[holder] -= 1
+        if not self._held[holder]:
+            del self._held[holder]
+
+    @contextmanager
+    def one_for(self, address: str) -> Iterator[None]:
+        self.take(address)
         try:
             yield
         finally:
-            self._held[holder] -= 1
-            if not self._held[holder]:
-                del self._held[holder]
+            self.give_back(address)

@@ -1,11 +1,13 @@
-"""Web's own settings."""
+"""The settings of the HTTP port, which any process may have."""
 
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, StringConstraints
 from pydantic_settings import NoDecode
 
-from trickhall.runtime.settings import Settings, comma_separated
+from ..settings import HOST_AND_PORT, Settings, comma_separated
+
+PAGES_LISTEN = "127.0.0.1:7421"
 
 Origin = Annotated[
     str,
@@ -15,23 +17,26 @@ Origin = Annotated[
 
 
 class WebSettings(Settings):
-    web_listen: str = Field(
-        "127.0.0.1:7421", pattern=r"^.+:\d{1,5}$", description="The host and port to serve HTTP on."
+    web_listen: str | None = Field(
+        None,
+        pattern=HOST_AND_PORT,
+        description=f"The host and port to serve HTTP on. Unset, that is `{PAGES_LISTEN}` in a "
+        "process that runs web, and no other process serves HTTP.",
     )
     web_tls: bool = Field(
         False, description="Serve HTTPS in place of HTTP, with `TRICKHALL_TLS_CERT` and its key."
     )
     web_origins: Annotated[list[Origin], NoDecode, BeforeValidator(comma_separated)] = Field(
-        [], description="Sites besides the bridge's own whose pages may call it, with commas."
+        [], description="Sites besides the server's own whose pages may call it, with commas."
     )
     web_streams_per_address: int = Field(
         5000,
         ge=1,
-        description="The most WebSockets that one client address may have open, and the most "
-        "calls that it may have under way. A browser at a table has three sockets.",
+        description="The most WebSockets and HTTP streams that one client address may have open, "
+        "and the most calls that it may have under way. A browser has two sockets.",
     )
     web_connections: int = Field(
-        18_000,
+        30_000,
         ge=2,
         description="The most connections in all, within the limit on open files. An address "
         "that is not a trusted proxy may have two thirds of them.",

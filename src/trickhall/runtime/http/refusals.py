@@ -26,18 +26,21 @@ HTTP_STATUS = {
 }
 
 
-def as_json(refusal: Refusal) -> dict[str, Any]:
+def as_json(refusal: Refusal | None) -> dict[str, Any]:
+    """Without a refusal, it is a stream's good end."""
+    if refusal is None:
+        return {"code": "OK"}
     return {
         "code": refusal.code.name,
         "reason": refusal.reason,
-        # gRPC's own messages name the addresses of our services.
-        "message": str(refusal) if refusal.reason else "the service did not answer",
+        "message": str(refusal),
         "retryAfterMs": math.ceil((refusal.retry_after or 0) * 1000),
     }
 
 
-def as_response(refusal: Refusal) -> web.Response:
-    response = web.json_response(as_json(refusal), status=HTTP_STATUS.get(refusal.code, 500))
+def as_response(refusal: Refusal, body: dict[str, Any] | None = None) -> web.Response:
+    status = HTTP_STATUS.get(refusal.code, 500)
+    response = web.json_response(body or as_json(refusal), status=status)
     if refusal.retry_after:
         response.headers["Retry-After"] = str(math.ceil(refusal.retry_after))
     return response

@@ -1,0 +1,77 @@
+"""Makes a visitor's call on another process, with the visitor's own token and address."""
+
+import asyncio
+from contextlib import suppress
+from typing import TypeAlias
+
+import grpc
+
+from trickhall.client.connection import CALL_TIMEOUT, Connection
+from trickhall.wire.refusal import Refusal
+
+from ..addresses import FORWARDED_FOR, ProxySettings
+from ..bridged import VIA_WEB
+from ..exchange import ClientGone, Exchange
+from ..rpc import first_request
+from .methods import Method
+
+Upstream: TypeAlias = "grpc.aio.StreamStreamCall[bytes, bytes]"
+
+
+class PassedOn:
+    """The endpoint at the other end authorizes, validates and limits, as for any gRPC client."""
+
+    def __init__(self, method: Method, connection: Connection, proxies: ProxySettings) -> None:
+        self._method = method
+        self._connection = connection
+        self._proxies = proxies
+
+    async def call(self, exchange: Exchange) -> bytes:
+        send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
+        send = self._channel.unary_unary(self._method.path)
+        request = await first_request(exchange.read)
+        try:
+            return await send(request, timeout=CALL_TIMEOUT, metadata=self._metadata(exchange))
+        except grpc.aio.AioRpcError as error:
+            raise _refusal_in(error) from None
+
+    async def stream(self, exchange: Exchange) -> None:
+        """On the wire, a call with one request is a two-way stream that the client then closes."""
+        first = await first_request(exchange.read)
+        start: grpc.aio.StreamStreamMultiCallable[bytes, bytes]
+        start = self._channel.stream_stream(self._method.path)
+        upstream = start(metadata=self._metadata(exchange))
+        requests = asyncio.create_task(self._pass_requests(first, exchange, upstream))
+        try:
+            with suppress(ClientGone):
+                while isinstance(response := await upstream.read(), bytes):
+                    await exchange.write(response)
+        except grpc.aio.AioRpcError as error:
+            raise _refusal_in(error) from None
+        finally:
+            requests.cancel()
+            upstream.cancel()
+
+    @property
+    def _channel(self) -> grpc.aio.Channel:
+        return self._connection.plain_channel(self._method.service)
+
+    def _metadata(self, exchange: Exchange) -> tuple[tuple[str, str], ...]:
+        shown = ("authorization", str(exchange.metadata["authorization"]))
+        return (shown, (FORWARDED_FOR, self._proxies.address_of(exchange)), VIA_WEB)
+
+    async def _pass_requests(self, first: bytes, exchange: Exchange, upstream: Upstream) -> None:
+        # If the call has ended, its reader tells why.
+        with suppress(grpc.aio.BaseError, asyncio.InvalidStateError):
+            await upstream.write(first)
+            while self._method.descriptor.client_streaming:
+                if (request := await exchange.read()) is None:
+                    break
+                await upstream.write(request)
+            await upstream.done_writing()
+
+
+def _refusal_in(error: grpc.aio.AioRpcError) -> Refusal:
+    """gRPC's own messages name the addresses of our services."""
+    refusal = Refusal.from_rpc_error(error)
+    return refusal if refusal.reason else Refusal(refusal.code, "", "the service did not answer")
