@@ -135,6 +135,7 @@ class System:
         process = Process(self, services or tuple(installed_services()), settings)
         self.processes.append(process)
         self.data.record_address(self.address)
+        self.data.record_url(f"http://{self.processes[0].web_address}")
         return process
 
     async def start(self, *services, **settings):

@@ -28,6 +28,16 @@ def server_address(args: argparse.Namespace) -> str:
     return address.strip()
 
 
+def site_url(args: argparse.Namespace) -> str:
+    """The server's HTTP port, for a command that goes by the browser's road."""
+    if args.address and args.address.strip().lower().startswith(("http://", "https://")):
+        return str(args.address.strip())
+    data = DataFolder.default()
+    if server_address(args) != data.address():
+        raise TrickhallError("give the site's URL as the address, such as http://127.0.0.1:7421")
+    return data.url()
+
+
 def service_routes() -> dict[str, str]:
     """Services with an address of their own, from variables such as TRICKHALL_TABLE_ADDRESS."""
     return {

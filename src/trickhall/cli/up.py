@@ -140,11 +140,11 @@ async def _serve(folder: DataFolder, caddy: Caddy | None, kept: int) -> None:
         host = await first_start
         looking_after.add_done_callback(lambda _: host.stop())
         await _finish_any_restore(folder, host)
-        web_url = f"{host.http.scheme}://{_reachable(host.http.address or '')}"
-        announce(folder, _parts(folder, host, kept), web_url, caddy)
+        announce(folder, _parts(folder, host, kept), folder.url(), caddy)
         await keeper.run()
 
     def on_ready(host: Host) -> None:
+        folder.record_url(f"{host.http.scheme}://{_reachable(host.http.address or '')}")
         folder.record_address(_reachable(host.local_address))
         if not first_start.done():
             first_start.set_result(host)

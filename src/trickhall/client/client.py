@@ -28,7 +28,7 @@ from trickhall.wire.refusal import Refusal
 from .account import AccountClient
 from .call import Audio, Call
 from .chat import Chat, table_id_of
-from .connection import Connection
+from .connection import Connection, OpenChannel
 from .match_stream import MatchStream
 from .reopening import reopening
 from .session import LoginStore
@@ -56,8 +56,11 @@ class Client(AccountClient):
         routes: Mapping[str, str] | None = None,
         ca_file: str | Path | None = None,
         device_name: str = "Python program",
+        open_channel: OpenChannel | None = None,
     ) -> None:
-        connection = Connection(address, patience=patience, routes=routes, ca_file=ca_file)
+        connection = Connection(
+            address, patience=patience, routes=routes, ca_file=ca_file, open_channel=open_channel
+        )
         super().__init__(connection, store or LoginStore(), device_name)
 
         channel = connection.channel

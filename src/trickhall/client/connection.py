@@ -60,6 +60,10 @@ _BROKEN = (
 _FAILED_HANDSHAKE = re.compile(r"(?:tls|ssl) handshake failed.*|.{0,30}verification.*", re.I)
 
 
+OpenChannel = Callable[[str], grpc.aio.Channel]
+"""Makes a channel to an address, on a transport other than gRPC's own."""
+
+
 class Credentials(Protocol):
     async def token(self) -> str | None:
         """The token to send now, if there is one."""
@@ -100,11 +104,13 @@ class Connection:
         routes: Mapping[str, str] | None = None,
         spread: bool = False,
         ca_file: str | Path | None = None,
+        open_channel: OpenChannel | None = None,
     ) -> None:
         self.address = address
         self.credentials = credentials or FixedToken(None)
         self.patience = patience
         self.answered = asyncio.Event()
+        self._open_channel = open_channel
         self._routes = routes or {}
         self._ca_file = ca_file or os.environ.get(CA_VARIABLE)
         self._options = tuple(dict(CHANNEL_OPTIONS + (SPREAD_OPTIONS if spread else ())).items())
@@ -125,7 +131,7 @@ class Connection:
         """gRPC's own channel to a service, which adds no token and retries nothing."""
         address = self._routes.get(service, self.address)
         if address not in self._channels:
-            self._channels[address] = self._open(address)
+            self._channels[address] = (self._open_channel or self._open)(address)
         return self._channels[address]
 
     async def __aenter__(self) -> Self:

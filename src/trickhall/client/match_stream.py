@@ -56,6 +56,8 @@ class MatchStream:
     program sees every update once. With `watch`, it follows the match without playing.
     """
 
+    new_tracker = MatchTracker
+
     def __init__(
         self, connection: Connection, match_id: str | UUID, ticket: str = "", *, watch: bool = False
     ) -> None:
@@ -66,7 +68,7 @@ class MatchStream:
         self._stub = TableServiceStub(connection.plain_channel("table"))
         self._ticket = ticket
         self._watch = watch
-        self._tracker = MatchTracker()
+        self._tracker = self.new_tracker()
         self._pending: dict[str, _Pending] = {}
         self._call: Any = None
         self._writing = asyncio.Lock()
@@ -192,8 +194,7 @@ class MatchStream:
             async with self._silenced:
                 if not self._watch:
                     await self._join(call, join)
-                while (response := await call.read()) is not grpc.aio.EOF:
-                    self._receive(response)
+                await self._read(call)
         except grpc.aio.AioRpcError as error:
             raise Refusal.from_rpc_error(error) from None
         except TimeoutError:
@@ -208,6 +209,10 @@ class MatchStream:
             call.cancel()
         if not self._tracker.has_result:
             raise try_again("the stream ended before the match did")
+
+    async def _read(self, call: Any) -> None:
+        while (response := await call.read()) is not grpc.aio.EOF:
+            self._receive(response)
 
     async def _join(self, call: Any, join: pb.Join) -> None:
         async with self._writing:
@@ -226,7 +231,8 @@ class MatchStream:
                 case "update":
                     if not self._tracker.receive(part):
                         raise try_again("an update was missed")
-                    self._news.set()
+                    if self._tracker.has_news:
+                        self._news.set()
                 case "heartbeat" if part.version > self._tracker.received_version:
                     raise try_again("an update was missed")
                 case "confirmation" | "refusal":

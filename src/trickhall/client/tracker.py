@@ -40,8 +40,17 @@ class MatchTracker:
         self.received_version = update.version
         self._open_turn = update.view.turn.id
         self.has_result = not self._open_turn
-        self._waiting.append(update)
+        if self.matters(update):
+            self._waiting.append(update)
         return True
+
+    def matters(self, update: Update) -> bool:
+        """A tracker that skips some updates has only a part of the view."""
+        return True
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._waiting)
 
     def confirm(self, turn_id: int, version: int) -> None:
         self._confirmed_versions.append(version)

@@ -3,22 +3,33 @@
 import argparse
 import asyncio
 import json
+import os
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
 from trickhall.cli.options import game_named, number
-from trickhall.cli.server import add_address_argument, server_address, service_routes, staff_token
+from trickhall.cli.server import (
+    add_address_argument,
+    server_address,
+    service_routes,
+    site_url,
+    staff_token,
+)
 from trickhall.client import Client
+from trickhall.client.connection import CA_VARIABLE
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
 from trickhall.rules import Rules
 from trickhall.rules.state import SEAT_COUNTS
 from trickhall.wire.values import encode_rules
 
+from .road import Road
 from .run import Plan, Run
+from .turns import turn_from_json
 
 PATIENCE = 120.0
 SPARE_FILES = 100
@@ -47,6 +58,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="begin private tables 0 to N moves in, so that their matches end at different times",
     )
     add("--ranked", action="store_true", help="meet through matchmaking, at rated tables")
+    add(
+        "--via",
+        choices=("grpc", "socket", "json"),
+        default="grpc",
+        help="gRPC, or as a browser does, with binary or JSON sockets; "
+        "for those the address is the site's URL (default: grpc)",
+    )
+    add(
+        "--sockets",
+        type=number(int, 1),
+        metavar="N",
+        help="let players share sockets, so as to open at most N to table (default: one each)",
+    )
     add("--json", action="store_true", help="print a JSON line a second, and then the summary")
     add_address_argument(parser)
 
@@ -57,13 +81,27 @@ async def run(args: argparse.Namespace) -> int:
     plan = Plan(
         rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked, args.stagger
     )
-    routes = service_routes()
-    addresses = {routes.get(service) for service in ("lobby", "table")}
-    _allow_files(tables * args.seats * len(addresses) + SPARE_FILES)
-    connect = partial(Client, server_address(args), patience=PATIENCE, routes=routes)
-    load = Run(plan, connect, staff_token(args))
+    async with _clients(args, tables * args.seats) as connect:
+        return await _play(Run(plan, connect, staff_token(args)), as_json=args.json)
 
-    reporter = asyncio.create_task(_report_progress(load, as_json=args.json))
+
+@asynccontextmanager
+async def _clients(args: argparse.Namespace, players: int) -> AsyncIterator[Callable[[], Client]]:
+    if args.via == "grpc":
+        routes = service_routes()
+        _allow_files(players * len({routes.get(service) for service in ("lobby", "table")}))
+        yield partial(Client, server_address(args), patience=PATIENCE, routes=routes)
+        return
+    _allow_files(min(players, args.sockets or players) * (2 if args.ranked else 1))
+    url, ca_file = site_url(args), os.environ.get(CA_VARIABLE)
+    road = Road(url, in_json=args.via == "json", most_sockets=args.sockets, ca_file=ca_file)
+    road.decode = turn_from_json
+    async with aclosing(road):
+        yield partial(Client, url, patience=PATIENCE, open_channel=road.open_channel)
+
+
+async def _play(load: Run, *, as_json: bool) -> int:
+    reporter = asyncio.create_task(_report_progress(load, as_json=as_json))
     playing, loop = asyncio.create_task(load.play()), asyncio.get_running_loop()
     for stop in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(stop, playing.cancel)
@@ -80,11 +118,12 @@ async def run(args: argparse.Namespace) -> int:
         await asyncio.gather(reporter, return_exceptions=True)
 
     summary = load.tally.summary()
-    print(json.dumps(summary) if args.json else _in_words(summary))
+    print(json.dumps(summary) if as_json else _in_words(summary))
     return int(bool(summary["errors"] or summary["lost"]))
 
 
-def _allow_files(needed: int) -> None:
+def _allow_files(connections: int) -> None:
+    needed = connections + SPARE_FILES
     if (allowed := raise_open_file_limit()) < needed:
         raise TrickhallError(
             f"so many tables need {needed} open files, and the limit (ulimit -Hn) is {allowed}"

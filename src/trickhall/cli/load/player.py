@@ -7,6 +7,7 @@ from time import perf_counter
 from trickhall.client import Client, MatchStream, Refusal
 
 from .tally import Tally
+from .turns import Turns
 
 # The seven's window or a turn's clock may end first. That is part of the game, not an error.
 _TOO_LATE = ("STALE_TURN", "MATCH_OVER")
@@ -21,7 +22,7 @@ class Player:
         self._think = think
 
     def seat_at(self, match_id: str, ticket: str = "") -> None:
-        self.unfinished = MatchStream(self.client.connection, match_id, ticket)
+        self.unfinished = Turns(self.client.connection, match_id, ticket)
 
     async def play(self, go: "StartingLine | None" = None) -> None:
         """Plays the match to its end."""

@@ -44,6 +44,16 @@ class DataFolder:
     def record_address(self, address: str) -> None:
         write_private(self.path / "address", address)
 
+    def url(self) -> str:
+        """Where it served HTTP."""
+        try:
+            return read_word(self.path / "url", "a URL")
+        except OSError as error:
+            raise self._unusable(error) from error
+
+    def record_url(self, url: str) -> None:
+        write_private(self.path / "url", url)
+
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Creates the folder and holds it. The kernel lets go however this process ends."""

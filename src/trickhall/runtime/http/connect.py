@@ -10,11 +10,10 @@ import struct
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from aiohttp import hdrs, web
-from google.rpc.status_pb2 import Status
 from grpc import StatusCode
 
 from trickhall.wire.refusal import DETAILS_KEY, Refusal, bad_request
@@ -33,17 +32,8 @@ _TIMEOUTS = {"Connect-Timeout-Ms": r"([0-9]{1,10})()", "Grpc-Timeout": r"([0-9]{
 _SECONDS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "": 1e-3, "u": 1e-6, "n": 1e-9}
 
 
-def _connect_error(refusal: Refusal) -> dict[str, Any]:
-    details = [
-        {"type": part.TypeName(), "value": _base64(part.value)}
-        for part in Status.FromString(refusal.details()).details
-    ]
-    code = refusal.code.name.lower().replace("cancelled", "canceled")
-    return {"code": code, "message": str(refusal), "details": details}
-
-
 def _connect_ending(refusal: Refusal | None) -> bytes:
-    return _enveloped(json.dumps({"error": _connect_error(refusal)} if refusal else {}).encode(), 2)
+    return _enveloped(json.dumps({"error": refusal.to_connect()} if refusal else {}).encode(), 2)
 
 
 def _grpc_web_ending(refusal: Refusal | None) -> bytes:
@@ -51,7 +41,7 @@ def _grpc_web_ending(refusal: Refusal | None) -> bytes:
     if refusal is not None:
         trailers = (
             f"grpc-status: {refusal.code.value[0]}\r\ngrpc-message: {quote(str(refusal))}\r\n"
-            f"{DETAILS_KEY}: {_base64(refusal.details())}\r\n"
+            f"{DETAILS_KEY}: {b64encode(refusal.details()).decode()}\r\n"
         )
     return _enveloped(trailers.encode(), 0x80)
 
@@ -67,7 +57,7 @@ class Dialect(NamedTuple):
 
     def refuse(self, refusal: Refusal) -> web.Response:
         if self.ending is None:
-            return as_response(refusal, _connect_error(refusal))
+            return as_response(refusal, refusal.to_connect())
         return web.Response(body=self.ending(refusal), content_type=self.content_type)
 
     async def serve(
@@ -178,10 +168,6 @@ def _timeout_of(request: web.BaseRequest) -> float | None:
                 raise bad_request(f"{name} is not a timeout: {text!a}")
             return int(found[1]) * _SECONDS[found[2]]
     return None
-
-
-def _base64(data: bytes) -> str:
-    return b64encode(data).decode().rstrip("=")
 
 
 def _unsupported(message: str) -> Refusal:

@@ -1,22 +1,18 @@
 """The three kinds of frames on a socket. docs/http.md describes them."""
 
 import json
-import struct
 from typing import Any
 
 from aiohttp import WSCloseCode
 
+from trickhall.wire.frames import BINARY_PROTOCOL, CANCEL, END, HEAD, JSON_PROTOCOL, MESSAGE, OPEN
 from trickhall.wire.refusal import Refusal, bad_request, try_again
 
 from .connections import Line
-from .refusals import as_json
 from .sockets import OpenSockets, Socket
 from .visitors import Visitor
 from .websocket import BINARY, LOOK_SECONDS, TEXT
 
-MESSAGE, OPEN, CANCEL, END = range(4)
-HEAD = struct.Struct("!BI")
-"""A binary frame's kind, and its stream's number."""
 LAST_NUMBER = 2**32 - 1
 
 
@@ -39,7 +35,7 @@ class BinarySocket(Socket):
         return HEAD.pack(MESSAGE, number)
 
     def tell_end(self, number: int, refusal: Refusal | None) -> None:
-        self.send(BINARY, HEAD.pack(END, number) + json.dumps(as_json(refusal)).encode())
+        self.send(BINARY, HEAD.pack(END, number) + json.dumps(_status(refusal)).encode())
 
 
 class JsonSocket(Socket):
@@ -65,7 +61,7 @@ class JsonSocket(Socket):
         return b'{"id":%d,"message":' % number
 
     def tell_end(self, number: int, refusal: Refusal | None) -> None:
-        self.send(TEXT, json.dumps({"id": number, "end": as_json(refusal)}).encode())
+        self.send(TEXT, json.dumps({"id": number, "end": _status(refusal)}).encode())
 
 
 class OneStreamSocket(Socket):
@@ -95,14 +91,18 @@ class OneStreamSocket(Socket):
         return b'{"message":'
 
     def tell_end(self, number: int, refusal: Refusal | None) -> None:
-        self.send(TEXT, json.dumps({"end": as_json(refusal)}).encode())
+        self.send(TEXT, json.dumps({"end": _status(refusal)}).encode())
         self.close()
 
 
 SUBPROTOCOLS: dict[str, type[Socket]] = {
-    "trickhall.v1.proto": BinarySocket,
-    "trickhall.v1.json": JsonSocket,
+    BINARY_PROTOCOL: BinarySocket,
+    JSON_PROTOCOL: JsonSocket,
 }
+
+
+def _status(refusal: Refusal | None) -> dict[str, Any]:
+    return refusal.to_json() if refusal else {"code": "OK"}
 
 
 def _object_in(text: bytes) -> dict[str, Any] | None:

@@ -1,4 +1,4 @@
-"""Refusals as JSON, and the HTTP statuses that go with them."""
+"""The HTTP statuses that go with refusals."""
 
 import math
 from typing import Any
@@ -26,21 +26,9 @@ HTTP_STATUS = {
 }
 
 
-def as_json(refusal: Refusal | None) -> dict[str, Any]:
-    """Without a refusal, it is a stream's good end."""
-    if refusal is None:
-        return {"code": "OK"}
-    return {
-        "code": refusal.code.name,
-        "reason": refusal.reason,
-        "message": str(refusal),
-        "retryAfterMs": math.ceil((refusal.retry_after or 0) * 1000),
-    }
-
-
 def as_response(refusal: Refusal, body: dict[str, Any] | None = None) -> web.Response:
     status = HTTP_STATUS.get(refusal.code, 500)
-    response = web.json_response(body or as_json(refusal), status=status)
+    response = web.json_response(body or refusal.to_json(), status=status)
     if refusal.retry_after:
         response.headers["Retry-After"] = str(math.ceil(refusal.retry_after))
     return response

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from aiohttp import HttpVersion11, hdrs, web
 from grpc import StatusCode
 
+from trickhall.wire.frames import socket_path
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.tracing import TRACEPARENT, TRACEPARENT_LENGTH
 
@@ -28,7 +29,7 @@ from .websocket import agreed_protocol
 
 OWN_PATHS = ("/api/", "/browser/", "/socket/")
 STOCK_PATHS = ("/trickhall.", "/grpc.")
-SOCKET_PATHS = ("/socket/table", "/socket/lobby")
+SOCKET_PATHS = (socket_path("table"), socket_path("lobby"))
 """They are alike to us. A gateway sends each to the service that it names."""
 HEADERS = {
     "Cache-Control": "no-store",
