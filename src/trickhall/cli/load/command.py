@@ -11,7 +11,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from trickhall.cli.options import game_named, number
+from trickhall.cli.options import number
 from trickhall.cli.server import (
     add_address_argument,
     server_address,
@@ -19,12 +19,11 @@ from trickhall.cli.server import (
     site_url,
     staff_token,
 )
+from trickhall.cli.table_options import add_rules_arguments, chosen_rules
 from trickhall.client import Client
 from trickhall.client.connection import CA_VARIABLE
 from trickhall.errors import TrickhallError
 from trickhall.files import raise_open_file_limit
-from trickhall.rules import Rules
-from trickhall.rules.state import SEAT_COUNTS
 from trickhall.wire.values import encode_rules
 
 from .road import Road
@@ -36,9 +35,8 @@ SPARE_FILES = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_rules_arguments(parser)
     add = parser.add_argument
-    add("--game", type=game_named, required=True, help="trick_call or deberc")
-    add("--seats", type=int, choices=SEAT_COUNTS, default=4, help="seats a table (default: 4)")
     add("--tables", type=number(int, 1), default=1, metavar="N", help="tables at once (default: 1)")
     add_length = parser.add_mutually_exclusive_group(required=True).add_argument
     add_length("--matches", type=number(int, 1), metavar="N", help="play this many matches in all")
@@ -77,11 +75,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(args: argparse.Namespace) -> int:
     tables = min(args.tables, args.matches or args.tables)
-    rules = encode_rules(Rules(args.game, args.seats))
+    rules = encode_rules(chosen_rules(args))
     plan = Plan(
         rules, tables, args.matches, args.seconds, args.think_ms / 1000, args.ranked, args.stagger
     )
-    async with _clients(args, tables * args.seats) as connect:
+    async with _clients(args, tables * rules.seats) as connect:
         return await _play(Run(plan, connect, staff_token(args)), as_json=args.json)
 
 
