@@ -1,4 +1,4 @@
-"""Each feature through gRPC alone, the SDK, the browser's bridge and the command line.
+"""Each feature through gRPC alone, the SDK, HTTP and the command line.
 
 A cell is the median wait in milliseconds and, in brackets, the median CPU time of the caller and
 all servers together. A command's figures include starting Python, and writing its output.

@@ -56,7 +56,7 @@ async def measure(bench):
         await disk_and_rebuild(bench, system)
         await add_copies_to_export(system)
 
-        for name, target in (("records", 1000), ("parquet", 500), ("events", None)):
+        for name, target in (("records", 1000), ("parquet", 1000), ("events", None)):
             count = EXPORTED if target else LOGGED
             seconds, _ = await export(system, name, "trick_call", MODELS, count)
             bench.report(f"export as {name}", count / seconds, "matches/s", at_least=target)

@@ -1,18 +1,16 @@
-"""One replica from 250 to 2,500 tables, at a move per table every 3 seconds."""
+"""One replica with 20,000 players on binary sockets, at a move per table every 3 seconds."""
 
-from .under_load import under_load
+from trickhall.files import raise_open_file_limit
+from trickhall.runtime.http.port import SHARE_OF_FILES
+
+from .playing import crowd
+
+PLAYERS = 20_000
+FOR_CALLS = 100
 
 
 async def measure(bench):
-    for tables in (250, 2500):
-        async with bench.system() as system:
-            await system.start()
-            options = ("--game", "trick_call", "--tables", tables, "--think-ms", 3000)
-            window = await under_load(system, *options, seconds=20)
-        name = f"{tables * 4:,} players"
-        bench.report(f"{name}: throughput", window.moves / window.seconds, "moves/s")
-        bench.report(f"{name}: CPU", 1e6 / window.moves_per_cpu_second, "µs a move")
-        bench.report(f"{name}: confirmation, p99", window.latency_ms(0.99), "ms", under=100)
-        bench.report(
-            f"{name}: memory", window.memory_growth / tables / 1000, "KB a table", under=200
-        )
+    # Each has a socket of their own, unless the limit on open files makes some of them share.
+    sockets = min(PLAYERS, int(raise_open_file_limit() * SHARE_OF_FILES) - FOR_CALLS)
+    bench.report("sockets", sockets)
+    await crowd(bench, PLAYERS // 4, "--via", "socket", "--sockets", sockets, kilobytes_under=100)

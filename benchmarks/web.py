@@ -26,7 +26,7 @@ TIME_NEXT_CLICK = """(shown) => {
 async def measure(bench):
     async with bench.system() as system, chromium() as browser:
         await system.start()
-        await measure_bridge(bench, system)
+        await measure_call(bench, system)
         await measure_first_screen(bench, await Visitor.arrive(browser, system.url, {}))
         # With animation and sound. The fast pace only shortens the waits between turns.
         saved = QUICK | {"pace": "fast", "music": True, "rules": {"GAME_TRICK_CALL": {"seats": 2}}}
@@ -34,7 +34,7 @@ async def measure(bench):
         await measure_clicks(bench, visitor)
 
 
-async def measure_bridge(bench, system):
+async def measure_call(bench, system):
     async with aiohttp.ClientSession(system.url) as http:
 
         async def call():
@@ -43,7 +43,7 @@ async def measure_bridge(bench, system):
                 await response.read()
 
         times = [await milliseconds(call()) for _ in range(CALLS)]
-    bench.report("a call through the bridge, median", median(times), "ms")
+    bench.report("a call by POST, median", median(times), "ms")
 
 
 async def measure_first_screen(bench, visitor):

@@ -40,7 +40,7 @@ class Road:
         self.url = url.rstrip("/")
         self.in_json = in_json
         self.decode = from_json
-        """Makes a message of a type from the JSON that a stream got."""
+        """Makes a message of a type from its JSON."""
         self._tls = ssl.create_default_context(cafile=ca_file) if url.startswith("https:") else None
         connector = aiohttp.TCPConnector(limit=POSTS_AT_ONCE, ssl=self._tls or True)
         self.http = aiohttp.ClientSession(connector=connector)
@@ -48,9 +48,10 @@ class Road:
         self._most_sockets = most_sockets
         self._sockets: dict[tuple[int, str], Socket] = {}
 
-    def open_channel(self, _address: str) -> grpc.aio.Channel:
+    def open_channel(self, _address: str, kind: "type[Channel] | None" = None) -> grpc.aio.Channel:
         client = next(self._clients)
-        return cast(grpc.aio.Channel, Channel(self, client % (self._most_sockets or client + 1)))
+        channel = (kind or Channel)(self, client % (self._most_sockets or client + 1))
+        return cast(grpc.aio.Channel, channel)
 
     def socket_of(self, client: int, service: str) -> Socket:
         key = client, socket_path(service)
@@ -102,7 +103,7 @@ class Channel:
                 return kind.FromString(answer)
             form = json.loads(answer)
             if response.status == 200:
-                return from_json(kind, form)
+                return road.decode(kind, form)
             refusal = Refusal.from_json(form) if road.in_json else Refusal.from_connect(form)
         except (aiohttp.ClientError, OSError, ValueError, KeyError) as error:
             # A gateway with no server behind it answers in words of its own.

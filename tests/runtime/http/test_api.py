@@ -1,4 +1,4 @@
-"""The bridge, as a script would use it."""
+"""The calls and sockets under /api/, as a script would use them."""
 
 import asyncio
 import random

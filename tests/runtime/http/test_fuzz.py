@@ -36,7 +36,23 @@ def frame(data, opcode=1):
     return bytes([0x80 | opcode, 0x80 | len(data), 0, 0, 0, 0]) + data
 
 
+def many_streams(protocol):
+    handshake = HANDSHAKE.replace(WATCH, b"/socket/table")
+    return handshake.replace(KEY, KEY + b"Sec-WebSocket-Protocol: trickhall.v1.%s\r\n" % protocol)
+
+
+AVATARS = b"trickhall.lobby.v1.ProfileService/GetAvatars"
 SOUND = [
+    many_streams(b"json")
+    + frame(b'{"id": 1, "open": "%s", "token": ""}' % AVATARS)
+    + frame(b'{"id": 1, "message": {"numbers": [1]}}')
+    + frame(b'{"id": 1, "cancel": true}'),
+    many_streams(b"proto")
+    + frame(b'\1\0\0\0\1{"open": "%s"}' % AVATARS, 2)
+    + frame(b"\0\0\0\0\1\x08\1", 2),
+    post(b"/" + AVATARS, b"{}", b"Content-Type: application/json\r\nConnect-Timeout-Ms: 9000\r\n"),
+    post(b"/" + AVATARS, bytes(5), b"Content-Type: application/grpc-web\r\nTraceparent: 00-a\r\n"),
+    post(WATCH[4:], b"\0\0\0\0\2{}", b"Content-Type: application/connect+json\r\n"),
     b"GET /js/main.js?a=b HTTP/1.1\r\n"
     + OWN
     + b"Accept-Encoding: gzip\r\nIf-None-Match: x\r\n\r\n",
@@ -127,7 +143,7 @@ async def statuses_for(system, data):
 
 async def test_mangled_requests_and_frames(system, no_traceback):
     chance = random.Random(1)
-    inputs = [*SOUND, *KNOWN, *(mangled(chance) for _ in range(1500))]
+    inputs = [*SOUND, *KNOWN, *(mangled(chance) for _ in range(2000))]
     seen = set()
     for at in range(0, len(inputs), 200):
         batch = inputs[at : at + 200]

@@ -1,4 +1,4 @@
-"""A crowd behind one address is served, and no one client can use web up."""
+"""A crowd behind one address is served, and no one client can use the port up."""
 
 import asyncio
 import socket
@@ -123,7 +123,7 @@ async def test_a_socket_may_carry_any_amount_in_time(http, system):
 
 @pytest.mark.long
 async def test_a_school_of_a_thousand_browsers_behind_one_address(own_system):
-    """Each is a new guest at a table of their own, with a browser's three sockets."""
+    """Each is a new guest at a table of their own, with a socket for each of three streams."""
     raise_open_file_limit()
     await own_system.start(trusted_proxies="192.0.2.1")
     arriving = asyncio.Semaphore(25)
