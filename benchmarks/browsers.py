@@ -1,4 +1,4 @@
-"""Players who come through web's bridge, and make the calls that the browser client makes."""
+"""Players who come by HTTP, and make the calls that the browser client makes."""
 
 import asyncio
 import itertools

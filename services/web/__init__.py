@@ -1,1 +1,1 @@
-"""Serves the browser client, and bridges it to the public gRPC API."""
+"""Serves the browser client's files."""

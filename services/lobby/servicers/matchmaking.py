@@ -9,7 +9,7 @@ from grpc import StatusCode
 from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.games import catalog
-from trickhall.runtime.bridged import is_bridged
+from trickhall.runtime.http.marking import came_by_http
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
@@ -48,7 +48,7 @@ class MatchmakingServicer:
         key = request_key(player.id, request.request_id)
         if await self._admit(player.id, key):
             rating = await self._skills.estimate(player.id, rules)
-            wish = Wish(rules, partner_id, rating, not request.decline_bots, is_bridged(call))
+            wish = Wish(rules, partner_id, rating, not request.decline_bots, came_by_http(call))
             if not await self._bookings.put(player.id, key, wish):
                 raise already_playing()
         return pb.JoinQueueResponse(status=await self._bookings.status(player.id))

@@ -15,7 +15,7 @@ from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from trickhall.api.table.v1.admin_pb2 import AbortMatchRequest
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.client.connection import bearer
-from trickhall.runtime.bridged import VIA_WEB
+from trickhall.runtime.http.marking import VIA_WEB
 from trickhall.runtime.tokens import Role
 from trickhall.services.lobby.queue.pairing import Party, form_tables
 from trickhall.services.lobby.queue.strikes import MEMORY, Strike, tally

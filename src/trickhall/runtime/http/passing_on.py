@@ -10,9 +10,9 @@ from trickhall.client.connection import CALL_TIMEOUT, Connection
 from trickhall.wire.refusal import Refusal
 
 from ..addresses import FORWARDED_FOR, ProxySettings
-from ..bridged import VIA_WEB
 from ..exchange import ClientGone, Exchange
 from ..rpc import first_request
+from .marking import VIA_WEB
 from .methods import Method
 
 Upstream: TypeAlias = "grpc.aio.StreamStreamCall[bytes, bytes]"

@@ -8,8 +8,8 @@ from trickhall.wire.refusal import Refusal
 from trickhall.wire.tracing import TRACEPARENT
 
 from ..addresses import FORWARDED_FOR
-from ..bridged import VIA_WEB
 from ..exchange import Exchange, Metadata
+from .marking import VIA_WEB
 
 MAX_TOKEN = 4096
 

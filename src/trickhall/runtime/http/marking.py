@@ -1,10 +1,10 @@
 """Marks the calls that came by HTTP, as a browser's do."""
 
-from .rpc import Call
+from ..rpc import Call
 
 VIA_WEB = ("via", "trickhall-web")
 
 
-def is_bridged(call: Call) -> bool:
+def came_by_http(call: Call) -> bool:
     key, name = VIA_WEB
     return name in str(call.metadata.get(key, ""))
