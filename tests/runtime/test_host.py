@@ -66,8 +66,8 @@ async def test_an_unexpected_failure_is_logged_and_not_told_to_the_caller(own_sy
 
 def test_every_reason_for_a_refusal_is_in_the_contract():
     contract = "".join(path.read_text() for path in (ROOT / "proto").rglob("*.proto"))
-    # Web has no proto of its own.
-    contract += (ROOT / "docs" / "browser.md").read_text()
+    # HTTP has no proto of its own.
+    contract += (ROOT / "docs" / "http.md").read_text()
     source = "".join(
         path.read_text() for folder in ("src", "services") for path in (ROOT / folder).rglob("*.py")
     )
