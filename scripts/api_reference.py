@@ -4,12 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
+from api_declarations import Declarations, Declared, short_name
 from google.protobuf import descriptor_pb2 as pb
 from grpc import StatusCode
-
-from trickhall.wire.public import PRIVATE_SUFFIXES
 
 INTRODUCTION = """\
 <!-- Generated from proto/ by `make proto`. Do not edit. -->
@@ -22,46 +20,14 @@ together. A type such as `table.View` is in the package `trickhall.table.v1`. A 
 """
 
 Field = pb.FieldDescriptorProto
-# A place in a file, as the field numbers and indexes that lead to it in its descriptor.
-Place = tuple[int, ...]
-_MEMBERS = 2  # The field number of a message's fields, an enum's values and a service's methods.
 _BEGINS_WITH_STATUS = re.compile(rf"({'|'.join(code.name for code in StatusCode)})[,:]")
 
 
-class Declared(NamedTuple):
-    """Where a service, message or enum stands in its file."""
-
-    file: pb.FileDescriptorProto
-    comments: dict[Place, str]
-    place: Place
-
-    def comment(self, member: int | None = None) -> str:
-        place = self.place if member is None else (*self.place, _MEMBERS, member)
-        return self.comments.get(place, "")
-
-
-Type = pb.DescriptorProto | pb.EnumDescriptorProto
-
-
 class Reference:
-    def __init__(self, files: Sequence[pb.FileDescriptorProto]) -> None:
-        self._services: list[tuple[pb.ServiceDescriptorProto, Declared]] = []
-        self._types: dict[str, tuple[Type, Declared]] = {}
+    def __init__(self, declarations: Declarations) -> None:
+        self._services = declarations.services
+        self._types = declarations.types
         self._linked: set[str] = set()
-        for file in sorted(files, key=lambda file: file.name):
-            comments = {
-                tuple(at.path): at.leading_comments + at.trailing_comments
-                for at in file.source_code_info.location
-            }
-            for index, service in enumerate(file.service):
-                if not service.name.endswith(PRIVATE_SUFFIXES):
-                    place = (file.SERVICE_FIELD_NUMBER, index)
-                    self._services.append((service, Declared(file, comments, place)))
-            for number, types in (
-                (file.MESSAGE_TYPE_FIELD_NUMBER, file.message_type),
-                (file.ENUM_TYPE_FIELD_NUMBER, file.enum_type),
-            ):
-                self._declare(f".{file.package}", types, Declared(file, comments, (number,)))
 
     def markdown(self) -> str:
         blocks = [INTRODUCTION.strip(), self._contents()]
@@ -74,19 +40,8 @@ class Reference:
         for package, names in groupby(sorted(described), key=lambda name: name.split(".")[2]):
             blocks.append(f"## Types of {package}")
             for name in names:
-                blocks += [f"### {_short(name)}", *described[name]]
+                blocks += [f"### {short_name(name)}", *described[name]]
         return "\n\n".join(filter(None, blocks)) + "\n"
-
-    def _declare(self, scope: str, types: Sequence[Type], within: Declared) -> None:
-        for index, kind in enumerate(types):
-            name, declared = f"{scope}.{kind.name}", within._replace(place=(*within.place, index))
-            self._types[name] = kind, declared
-            if isinstance(kind, pb.DescriptorProto):
-                for number, nested in (
-                    (kind.NESTED_TYPE_FIELD_NUMBER, kind.nested_type),
-                    (kind.ENUM_TYPE_FIELD_NUMBER, kind.enum_type),
-                ):
-                    self._declare(name, nested, declared._replace(place=(*declared.place, number)))
 
     def _contents(self) -> str:
         rows = [
@@ -131,7 +86,7 @@ class Reference:
     def _field_type(self, message: pb.DescriptorProto, field: Field) -> str:
         if field.type_name in self._types:
             self._linked.add(field.type_name)
-            name = _link(_short(field.type_name), _short(field.type_name))
+            name = _link(short_name(field.type_name), short_name(field.type_name))
         else:
             name = field.type_name[1:] or Field.Type.Name(field.type).removeprefix("TYPE_").lower()
         if field.label == Field.LABEL_REPEATED:
@@ -141,12 +96,6 @@ class Reference:
         if field.HasField("oneof_index"):
             return f"{name}, one of `{message.oneof_decl[field.oneof_index].name}`"
         return name
-
-
-def _short(full_name: str) -> str:
-    """`.trickhall.table.v1.View` is `table.View`."""
-    _, _, package, _, name = full_name.split(".", 4)
-    return f"{package}.{name}"
 
 
 def _link(text: str, heading: str) -> str:

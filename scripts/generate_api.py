@@ -1,4 +1,7 @@
-"""Generates `trickhall.api` and docs/api.md from proto/. With --check, reports what is stale."""
+"""Generates `trickhall.api`, the JavaScript SDK's types and schema, and docs/api.md from proto/.
+
+With --check, it reports what is stale.
+"""
 
 import argparse
 import re
@@ -8,6 +11,8 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import api_javascript
+from api_declarations import Declarations
 from api_reference import Reference
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
@@ -15,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
 API = ROOT / "src" / "trickhall" / "api"
 REFERENCE = ROOT / "docs" / "api.md"
+SDK = ROOT / "services" / "web" / "static" / "sdk"
 HEADER = '"""Generated from proto/ by `make proto`. Do not edit."""\n'
 
 # protoc names modules after the proto paths; ours live one level down, in trickhall.api.
@@ -29,7 +35,7 @@ def generate() -> dict[Path, str]:
         described = Path(out, "descriptors")
         describing = [f"--descriptor_set_out={described}", "--include_source_info"]
         run_protoc(out, "python", "mypy", [*describing, *protos])
-        reference = Reference(FileDescriptorSet.FromString(described.read_bytes()).file)
+        declarations = Declarations(FileDescriptorSet.FromString(described.read_bytes()).file)
         run_protoc(out, "grpc_python", "mypy_grpc", with_services)
         package = Path(out, "trickhall")
         files = {
@@ -38,7 +44,11 @@ def generate() -> dict[Path, str]:
         }
     folders = {folder for path in files for folder in path.parents}
     files |= {folder / "__init__.py": HEADER for folder in folders}
-    return {API / path: text for path, text in files.items()} | {REFERENCE: reference.markdown()}
+    return {API / path: text for path, text in files.items()} | {
+        REFERENCE: Reference(declarations).markdown(),
+        SDK / "api.ts": api_javascript.types(declarations),
+        SDK / "schema.js": api_javascript.schema(declarations),
+    }
 
 
 def run_protoc(out: str, generator: str, stubs: str, arguments: list[str]) -> None:
@@ -55,7 +65,7 @@ def main() -> int:
 
     wanted = generate()
     paths = [path for path in API.rglob("*") if path.suffix in (".py", ".pyi")]
-    found = {path: path.read_text() for path in (*paths, REFERENCE) if path.exists()}
+    found = {path: path.read_text() for path in (*paths, *wanted) if path.exists()}
     stale = sorted(path for path in wanted | found if wanted.get(path) != found.get(path))
     if check:
         for path in stale:

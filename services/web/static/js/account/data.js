@@ -1,9 +1,8 @@
 /** Taking one's data, and deleting it. */
 
 import { account } from "../api/account.js";
-import { call } from "../api/calls.js";
-import { signOut, withToken } from "../api/session.js";
-import { Stream } from "../api/transport.js";
+import { call, exportData } from "../api/calls.js";
+import { signOut } from "../api/session.js";
 import { t } from "../i18n.js";
 import { button, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -25,16 +24,7 @@ export function dataPanel() {
 }
 
 async function download() {
-  const whole = await withToken(async (token) => {
-    /** @type {string[]} */
-    const pieces = [];
-    const stream = new Stream("lobby.DataService/ExportData", token, ({ text }) => {
-      pieces.push(text);
-    });
-    stream.send({});
-    await stream.ended;
-    return pieces;
-  });
+  const whole = [await exportData()];
   saveFile(`trickhall-${account.value?.profile.name}.json`, whole);
 }
 

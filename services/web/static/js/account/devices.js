@@ -1,8 +1,8 @@
 /** The devices that are signed in, linking one more, and signing out. */
 
+import { sleep } from "../../sdk/tasks.js";
 import { isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
-import { sleep } from "../api/retries.js";
 import { signOut } from "../api/session.js";
 import { ignoring, newId } from "../api/transport.js";
 import { dateAndTime, t } from "../i18n.js";

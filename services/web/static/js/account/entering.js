@@ -1,8 +1,9 @@
 /** Signing in over whoever this browser is now. */
 
 import { account, isGuest, readAccount } from "../api/account.js";
-import { myId, signIn, withToken } from "../api/session.js";
-import { ignoring, post } from "../api/transport.js";
+import { call } from "../api/calls.js";
+import { myId, signIn } from "../api/session.js";
+import { ignoring } from "../api/transport.js";
 import { t } from "../i18n.js";
 import { currentRoute, readdress } from "../router.js";
 import { noteErrands } from "./errands.js";
@@ -41,7 +42,7 @@ export async function whatWouldBeLeft() {
 
 async function mayHaveProgress() {
   /** @type {<Name extends keyof Api.Calls>(name: Name) => Promise<Api.Calls[Name]["response"]>} */
-  const ask = (name) => withToken((token) => post(name, {}, token, PATIENCE_MS));
+  const ask = (name) => call(name, {}, { patienceMs: 0, timeoutMs: PATIENCE_MS });
   const signs = await Promise.all([
     ask("ranking.RankingService/GetCareer").then(
       ({ career }) => career.statistics.some(({ matches }) => matches > 0),

@@ -1,106 +1,49 @@
 /**
- * Who is signed in, and how their token stays fresh. All tabs share one login. Its refresh token is
- * in a cookie that only the server can read, so the login outlasts what is stored here.
+ * Who is signed in. All tabs share one login. Its refresh token is in a cookie that only the server
+ * can read, so the login outlasts what is stored here.
  */
 
+import { Session } from "../../sdk/session.js";
 import { Saved } from "../store.js";
 import { deviceName } from "./device.js";
-import { retrying } from "./retries.js";
-import { ignoring, newId, postWithCookies, Refusal } from "./transport.js";
+import { connection, ignoring } from "./transport.js";
 
 /**
- * `key` names the login's cookies. One stored before there were cookies has its `refreshToken`.
- * @typedef {{playerId: string, accessToken: string, key?: string, refreshToken?: string}} Login
+ * @typedef {import("../../sdk/stores.js").Login} Login
  * @typedef {"" | "ended" | "signed out" | "deleted"} Ending
  */
 export const login = new Saved("login", /** @type {Login | null} */ (null));
 /** Why nobody is signed in. While there is a reason, no guest is made. */
 export const ending = new Saved("ending", /** @type {Ending} */ (""));
 
-/** The reasons for which a token is renewed, or its login found to have ended. */
-export const STALE = ["TOKEN_EXPIRED", "TOKEN_INVALID", "SESSION_ENDED", "ACCOUNT_DELETED"];
-
 export const myId = () => login.value?.playerId ?? "";
 
-/** Differs once any tab has signed in or out, or has moved the login into a cookie. */
-function whoNow() {
-  login.reread();
-  ending.reread();
-  return [myId(), login.value?.key, ending.value].join();
-}
-
-/**
- * Callers who come while `work` is under way share its outcome.
- * @param {() => Promise<void>} work
- */
-function shared(work) {
-  /** @type {Promise<void> | undefined} */
-  let underWay;
-  return () => {
-    underWay ??= work().finally(() => {
-      underWay = undefined;
-    });
-    return underWay;
-  };
-}
-
-/** Tabs need not take turns: the lobby tells a late request from a thief's by a challenge. */
-const refresh = shared(async () => {
-  const who = whoNow();
-  const { key, refreshToken } = login.value ?? {};
-  let challenge = "";
-  try {
-    do {
-      const request = { key, refreshToken, challenge, deviceName, requestId: newId() };
-      const answer = await retrying(() => postWithCookies("lobby.AccountService/Refresh", request));
-      if (whoNow() !== who) return;
-      if (answer.login) login.set(answer.login);
-      challenge = answer.challenge;
-    } while (challenge);
-  } catch (error) {
-    ignoring("NO_LOGIN", "SESSION_ENDED", "ACCOUNT_DELETED")(error);
-    const { reason } = /** @type {Refusal} */ (error);
-    if (whoNow() !== who || (reason === "NO_LOGIN" && !login.value)) return;
-    end(reason === "ACCOUNT_DELETED" ? "deleted" : "ended");
-  }
-});
+/** @type {import("../../sdk/stores.js").LoginStore} */
+const store = {
+  load() {
+    login.reread();
+    ending.reread();
+    return login.value;
+  },
+  save(latest, reason) {
+    if (!latest) return end(reason === "ACCOUNT_DELETED" ? "deleted" : "ended");
+    login.set(latest);
+    ending.set("");
+  },
+};
+const session = new Session(connection, store, { deviceName, cookies: true });
 
 /** Finds the browser's login, if it has one. Nobody new is made. */
 export async function findLogin() {
-  if (!login.value && !ending.value) await refresh();
-  // The page does not wait, since a match goes on while the lobby is away.
-  else if (login.value?.refreshToken) refresh().catch(ignoring());
+  if (!login.value && !ending.value) await session.find();
+  // One that was stored before there were cookies moves into one. The page does not wait, since a
+  // match goes on while the lobby is away.
+  else if (login.value?.refreshToken) session.refresh().catch(ignoring());
 }
 
 /** Makes a guest for a browser that has never had a login, or whose person asked for one. */
-export const ensureSignedIn = shared(async () => {
-  await findLogin();
-  if (login.value || ending.value) return;
-  const guest = await retrying(() =>
-    postWithCookies("lobby.AccountService/SignInAsGuest", { deviceName }),
-  );
-  whoNow();
-  // Another tab may have been quicker.
-  if (login.value || ending.value) await discard(guest.login);
-  else login.set(guest.login);
-});
-
-/**
- * Does something that needs the access token, and once more if that had run out.
- * @template T
- * @param {(token: string) => Promise<T>} attempt
- */
-export async function withToken(attempt) {
-  const token = login.value?.accessToken ?? "";
-  try {
-    return await attempt(token);
-  } catch (error) {
-    if (!(error instanceof Refusal && STALE.includes(error.reason))) throw error;
-    login.reread();
-    if (login.value?.accessToken === token) await refresh();
-    if (!login.value) throw error;
-    return attempt(login.value.accessToken);
-  }
+export async function ensureSignedIn() {
+  await (login.value || ending.value ? findLogin() : session.ensureSignedIn(() => !ending.value));
 }
 
 /**
@@ -109,15 +52,13 @@ export async function withToken(attempt) {
  * @param {(answer: Api.lobby.SignInWithResponse) => void} prepare Runs before the page goes.
  */
 export function signIn(credential, prepare) {
-  const request = { credential, deviceName, evenIfBanned: true, requestId: newId() };
-  return thenStartAfresh(async () => {
-    const answer = await retrying(() => postWithCookies("lobby.SignInService/SignInWith", request));
-    const before = login.value;
-    login.set(answer.login);
-    ending.set("");
-    prepare(answer);
-    if (before?.key) await discard(before);
-  });
+  return thenStartAfresh(() =>
+    session.signIn(
+      "lobby.SignInService/SignInWith",
+      { credential, evenIfBanned: true },
+      { onAnswer: (answer) => prepare(/** @type {Api.lobby.SignInWithResponse} */ (answer)) },
+    ),
+  );
 }
 
 /**
@@ -126,17 +67,11 @@ export function signIn(credential, prepare) {
  */
 export function signOut(why, endOnServer) {
   const { refreshToken } = login.value ?? {};
-  const dropCookies = () => postWithCookies("lobby.AccountService/SignOut", { refreshToken });
   return thenStartAfresh(async () => {
-    await (endOnServer?.() ?? retrying(dropCookies));
+    await (endOnServer?.() ?? session.revoke({ refreshToken }));
     end(why);
-    if (endOnServer) await dropCookies().catch(ignoring());
+    if (endOnServer) await session.revoke({ refreshToken }, 0).catch(ignoring());
   });
-}
-
-/** @param {Login} unwanted */
-function discard({ key }) {
-  return postWithCookies("lobby.AccountService/SignOut", { key }).catch(ignoring());
 }
 
 /** @param {Ending} why */
@@ -160,7 +95,7 @@ ending.watch(reloadIfStale);
 
 /**
  * The streams and other tabs hear of a change before it has been answered, and must not cut it off.
- * @param {() => Promise<void>} change
+ * @param {() => Promise<unknown>} change
  */
 async function thenStartAfresh(change) {
   changing++;
