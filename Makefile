@@ -4,7 +4,7 @@ COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11
 # Tests start hundreds of processes, which must not each compile the source where Python keeps none.
 COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
 
-.PHONY: run play test long-test lint proto bench chaos simulate wheel-check deploy-check upgrade-test settings-doc requirements runtime dev servers
+.PHONY: run play test long-test lint proto bench chaos simulate wheel-check sdk-check deploy-check upgrade-test settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -49,6 +49,12 @@ simulate: dev
 
 wheel-check: servers
 	$(BIN)/python scripts/check_wheel.py
+
+# Packs the JavaScript SDK, installs it far from the checkout, and uses it and stock Connect clients.
+sdk-check: servers
+	@$(BIN)/python scripts/install_node.py .
+	@$(COMPILE_SOURCE)
+	$(BIN)/python -m pytest tests/sdk/check_package.py $(ARGS)
 
 # The image's steps, both overlays and the alerts, as far as they go without a cluster.
 deploy-check: servers

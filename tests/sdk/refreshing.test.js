@@ -189,3 +189,17 @@ test("a stream whose token runs out while the lobby cannot refresh it comes back
   };
   assert.ok((await world.run(client.chat("table").next())).value.state);
 });
+
+test("a stream that outlives its token is not reported as broken", async () => {
+  const world = new World();
+  new Lobby(world);
+  const [client, told] = [world.client(), []];
+  await world.run(client.ensureSignedIn());
+  world.streams["voice.ChatService/WatchChat"] = (stream) => {
+    stream.send({ state: {} });
+    setTimeout(() => stream.end(refusal("UNAUTHENTICATED", "TOKEN_EXPIRED")), LIFETIME_MS);
+  };
+  const chat = client.chat("table", { onConnection: (isConnected) => told.push(isConnected) });
+  for (let opening = 0; opening < 4; opening++) await world.run(chat.next());
+  assert.deepEqual(told, [true]);
+});

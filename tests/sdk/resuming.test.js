@@ -230,3 +230,19 @@ test("all streams share two sockets, outlast an hour's outage, and end with the 
   await world.run(sleep(20_000));
   assert.ok(world.isIdle, "a timer would keep the program running");
 });
+
+test("a request too large for the socket is refused, and breaks no other stream", async () => {
+  const { world, client, match } = atTable(0, 9);
+  world.streams["lobby.RoomService/WatchRoom"] = () => {};
+  await assert.rejects(world.run(client.watchRoom("x".repeat(70_000)).next()), /65536 bytes/);
+  await world.run(match[Symbol.asyncIterator]().next());
+  assert.equal(world.sockets.size, 1);
+});
+
+test("with no login to fall back on, a ticket's refusal is the one that is thrown", async () => {
+  const { world, match } = atTable(0, 9);
+  world.streams["table.TableService/Play"] = (stream) =>
+    stream.end(refusal("UNAUTHENTICATED", "SESSION_ENDED"));
+  const first = match[Symbol.asyncIterator]().next();
+  await assert.rejects(world.run(first), { reason: "SESSION_ENDED" });
+});

@@ -8,11 +8,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from google.protobuf import message_factory
+from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from harness.system import ROOT
-from trickhall.wire.json_form import json_form
 from trickhall.wire.public import public_rpcs
 
 HERE = Path(__file__).parent
@@ -43,6 +42,10 @@ UNKNOWN_FIELDS = bytes.fromhex("c03e96 01 ca3e02ffff d53e01020304 d93e0102030405
 def test_simulation(name):
     ran = subprocess.run([*NODE, HERE / name], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def json_form(message):
+    return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
 
 
 def fill(message, chance):

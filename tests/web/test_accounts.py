@@ -121,7 +121,9 @@ async def test_a_stored_login_moves_into_a_cookie_and_outlasts_the_storage(visit
     async with http.post(guest) as response:
         before = await response.json()
     me = await visit(saved=QUICK | {"login": before["login"]})
-    await me.page.wait_for_function("() => !localStorage['trickhall.login'].includes('refresh')")
+    await me.page.wait_for_function(
+        "() => !localStorage['trickhall.login'].includes('refreshToken')"
+    )
     assert await me.page.evaluate("document.cookie") == ""
     await me.page.evaluate("localStorage.clear()")
     await me.page.reload()

@@ -6,7 +6,7 @@ import { sleep } from "./tasks.js";
 /**
  * @typedef {object} Credentials
  * @property {() => Promise<string>} token The one to send now, or "".
- * @property {(refused: string) => Promise<void>} renew Throws if it cannot be replaced.
+ * @property {(refused: string, why: Refusal) => Promise<void>} renew Throws if it cannot be replaced.
  */
 
 /** The reasons for which a token is renewed, or its login found to have ended. */
@@ -53,24 +53,28 @@ export class Attempts {
   /**
    * Returns when it is time to try again, or throws if that would not help.
    * @param {unknown} error
+   * @param {(cause: Refusal) => void} [onWait] Not told of a token that is simply renewed.
    */
-  async failed(error) {
+  async failed(error, onWait) {
     if (!(error instanceof Refusal) || this.#signal.aborted) throw error;
     const isStale = this.#token && STALE.includes(error.reason);
     if (isStale && (this.#renewals < RENEWALS || !this.#limits)) {
       try {
-        await this.#credentials.renew(this.#token);
+        await this.#credentials.renew(this.#token, error);
         if (this.#renewals++ < RENEWALS) return;
       } catch (failure) {
         if (!(failure instanceof Refusal) || STALE.includes(failure.reason)) throw failure;
-        return this.#wait(failure);
+        return this.#wait(failure, onWait);
       }
     }
-    return this.#wait(error);
+    return this.#wait(error, onWait);
   }
 
-  /** @param {Refusal} refusal */
-  async #wait(refusal) {
+  /**
+   * @param {Refusal} refusal
+   * @param {(cause: Refusal) => void} [onWait]
+   */
+  async #wait(refusal, onWait) {
     const { patienceMs, longestWaitMs } = this.#limits ?? NO_LIMITS;
     const asked = refusal.retryAfterMs <= longestWaitMs ? refusal.retryAfterMs : 0;
     const mayPass = !this.#limits && PASSING_FOR_STREAMS.includes(refusal.reason);
@@ -83,6 +87,7 @@ export class Attempts {
     const backOff = Math.min(40 * 2 ** this.#failures++, 500 + failingFor / 10, 3000);
     const wait = Math.max(asked * (1 + Math.random() / 5), backOff * (1 - Math.random() / 2));
     if (failingFor + wait > patienceMs(refusal)) throw refusal;
+    onWait?.(refusal);
     await sleep(wait, this.#signal);
   }
 }

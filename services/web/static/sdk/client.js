@@ -3,7 +3,7 @@ import { Match } from "./match.js";
 import { cancelled, ignoring } from "./refusal.js";
 import { Session } from "./session.js";
 import { inMemory } from "./stores.js";
-import { iterate } from "./tasks.js";
+import { iterate, onChange } from "./tasks.js";
 import { Transport } from "./transport.js";
 import { awaitsHost, seatFromQueue, seatFromRoom } from "./waiting.js";
 
@@ -342,11 +342,7 @@ export class Client {
    * @returns {AsyncGenerator<Streams[Name]["response"], void, void>}
    */
   #follow(name, ask, note, { signal, onConnection }) {
-    let isConnected = false;
-    const tell = (/** @type {boolean} */ now) => {
-      if (now !== isConnected) onConnection?.(now);
-      isConnected = now;
-    };
+    const tell = onChange(onConnection);
     return iterate((give, until) => {
       /** @param {Streams[Name]["response"]} message */
       const receive = (message) => {

@@ -110,8 +110,7 @@ export class Connection {
         });
         const cause = await read(stream, open, signal);
         if (signal.aborted || isOver?.()) return;
-        broke?.(cause);
-        await attempts.failed(cause);
+        await attempts.failed(cause, broke);
       }
     }).catch(ignoring("CANCELLED"));
   }

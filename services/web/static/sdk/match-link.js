@@ -3,6 +3,7 @@
 import { newId } from "./ids.js";
 import { Refusal } from "./refusal.js";
 import { CODES } from "./schema.js";
+import { onChange } from "./tasks.js";
 
 /** @import { Calls, Draft, game, table } from "./api.js" */
 /** @import { Credentials } from "./attempts.js" */
@@ -25,8 +26,7 @@ export class MatchLink {
   #matchId;
   #ticket;
   #onUpdate;
-  #onConnection;
-  #isConnected = false;
+  #tell;
   #isPlaying = false;
   #hasResult = false;
   #version = 0;
@@ -40,14 +40,14 @@ export class MatchLink {
    * @param {Connection} connection
    * @param {{matchId: string, ticket?: string}} seat A ticket works even while the lobby is away.
    * @param {(update: table.Update) => void} onUpdate
-   * @param {(isConnected: boolean) => void} onConnection Told of each break, and of its end.
+   * @param {(isConnected: boolean) => void} onConnection Told when that changes.
    */
   constructor(connection, { matchId, ticket = "" }, onUpdate, onConnection) {
     this.#connection = connection;
     this.#matchId = matchId;
     this.#ticket = ticket;
     this.#onUpdate = onUpdate;
-    this.#onConnection = onConnection;
+    this.#tell = onChange(onConnection);
   }
 
   /**
@@ -126,7 +126,7 @@ export class MatchLink {
           join(stream);
         },
         receive: (response) => this.#receive(response),
-        broke: () => this.#onConnection((this.#isConnected = false)),
+        broke: () => this.#tell(false),
         isOver: () => this.#hasResult,
         credentials: this.#ticketFirst(),
       },
@@ -140,9 +140,10 @@ export class MatchLink {
     const ticket = this.#ticket;
     return {
       token: async () => this.#ticket || login.token(),
-      renew: async (refused) => {
-        if (refused === ticket) this.#ticket = "";
-        else await login.renew(refused);
+      renew: async (refused, why) => {
+        if (refused !== ticket) return login.renew(refused, why);
+        if (!(await login.token())) throw why;
+        this.#ticket = "";
       },
     };
   }
@@ -159,7 +160,7 @@ export class MatchLink {
 
   /** @param {Partial<table.PlayResponse>} response */
   #receive({ update, heartbeat, confirmation, refusal }) {
-    if (!this.#isConnected) this.#onConnection((this.#isConnected = true));
+    this.#tell(true);
     if (confirmation) this.#answered(confirmation.commandId)?.resolve(confirmation.version);
     if (update) this.#take(update);
     if (heartbeat && heartbeat.version > this.#version) this.#drop();

@@ -45,8 +45,8 @@ export class Match {
       seat,
       (update) => this.#receive(update),
       (isConnected) => {
-        if (isConnected !== this.connected) onConnection?.((this.connected = isConnected));
         this.connected = isConnected;
+        onConnection?.(isConnected);
       },
     );
     this.#updates = this.#run(role, signal);

@@ -135,6 +135,11 @@ export class Session {
     } while (challenge && (await this.#reread())?.playerId === playerId);
   });
 
+  /** Another tab may have seen to it. */
+  async #refreshIfDue() {
+    if (isDue(await this.#reread())) await this.refresh();
+  }
+
   /**
    * What was begun as one player is never repeated as another.
    * @returns {Credentials}
@@ -152,7 +157,7 @@ export class Session {
         const login = own(this.login ?? (await this.#reread()));
         // Nothing waits for this, since the token may still work while the lobby is away. If it
         // fails, so will the refresh that a refusal brings on.
-        if (Date.now() > (login?.refreshAt ?? Infinity)) this.refresh().catch(() => {});
+        if (isDue(login)) this.#refreshIfDue().catch(() => {});
         return login?.accessToken ?? "";
       },
       renew: async (refused) => {
@@ -210,6 +215,9 @@ export class Session {
     if (isOther) this.#onPlayerChange?.(login?.playerId ?? "");
   }
 }
+
+/** @param {Login | null} login */
+const isDue = (login) => Date.now() > (login?.refreshAt ?? Infinity);
 
 /** @param {Login | null} login */
 const stamp = (login) => [login?.playerId, login?.key, login?.refreshToken].join();

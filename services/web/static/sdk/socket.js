@@ -2,7 +2,7 @@
 
 import { frame, fromUtf8, HEAD, toUtf8, viewOf } from "./bytes.js";
 import { readMessage, writeMessage } from "./codec.js";
-import { disconnected, Refusal } from "./refusal.js";
+import { badRequest, disconnected, Refusal } from "./refusal.js";
 import { STREAMS } from "./schema.js";
 
 /** @import { Streams } from "./api.js" */
@@ -17,6 +17,8 @@ import { STREAMS } from "./schema.js";
  */
 
 const [MESSAGE, OPEN, CANCEL, END] = [0, 1, 2, 3];
+/** The server closes a socket, with all its streams, at a larger frame. */
+const MOST_BYTES = 64 * 1024;
 /** Every stream has a heartbeat at least twice as often. */
 const SILENCE_MS = 30_000;
 /** How long a socket that was opened ahead waits for its first stream. */
@@ -111,6 +113,9 @@ export class Socket {
    * @param {ArrayLike<number>} payload
    */
   #send(kind, id, payload) {
+    if (HEAD + payload.length > MOST_BYTES) {
+      throw badRequest(`a request may have ${MOST_BYTES} bytes at most`);
+    }
     if (!this.#streams.has(id)) return;
     if (this.#unsent) this.#unsent.push(frame(kind, id, payload));
     else if (this.#socket.readyState === this.#socket.OPEN) {

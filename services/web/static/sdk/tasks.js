@@ -58,6 +58,18 @@ export function shared(work) {
 }
 
 /**
+ * Passes on the first value, and each that differs from the last.
+ * @param {(value: boolean) => void} [listener]
+ */
+export function onChange(listener) {
+  /** @type {boolean | undefined} */
+  let last;
+  return (/** @type {boolean} */ value) => {
+    if (value !== last) listener?.((last = value));
+  };
+}
+
+/**
  * What `produce` gives, for a `for await` loop. Leaving the loop, or the signal, stops both.
  * @template T
  * @param {(give: (item: T) => void, until: AbortSignal) => Promise<void>} produce

@@ -19,15 +19,30 @@ export const matches = new Store(/** @type {Api.lobby.Assignment[] | null} */ (n
 
 export const connected = new Store(true);
 
+const BREAKS_PER_LOOK = 6;
+
+/** A server that has gone back to an earlier release has neither this page's sockets nor its files. */
+async function reloadIfRolledBack() {
+  const answer = await fetch("sdk/socket.js", { method: "HEAD" }).catch(() => undefined);
+  if (answer?.status !== 404) return;
+  // A gateway with no server behind it may say 404 to everything.
+  if ((await fetch(".", { method: "HEAD" }).catch(() => undefined))?.ok) location.reload();
+}
+
 export function watchNotifications() {
+  let breaks = 0;
   let watching = false;
   login.watch((signedIn) => {
     if (watching || !signedIn) return;
     watching = true;
     follow("lobby.SocialService/WatchNotifications", {
       open: (stream) => stream.send({}),
-      broke: (cause) => cause.passing && connected.set(false),
+      broke(cause) {
+        if (cause.passing) connected.set(false);
+        if (++breaks % BREAKS_PER_LOOK === 0) reloadIfRolledBack();
+      },
       receive(news) {
+        breaks = 0;
         if (!connected.value) connected.set(true);
         if (news.contacts) contacts.set(news.contacts);
         if (news.invitations) invitations.set(news.invitations.invitations);
