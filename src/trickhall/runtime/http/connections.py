@@ -79,6 +79,7 @@ class Line(asyncio.Protocol):
         "_server",
         "_unblocked",
         "_watchdog",
+        "is_blocked",
         "is_overrun",
         "peer",
         "speaker",
@@ -88,17 +89,13 @@ class Line(asyncio.Protocol):
     def __init__(self, server: Server) -> None:
         self.speaker: asyncio.Protocol = Requests(server, self)
         self.is_overrun = False
+        self.is_blocked = False
+        """Output is waiting that the system would not take."""
         self._server = server
         self._input = 0
-        self._unblocked: asyncio.Event | None = None
-
-    @property
-    def is_blocked(self) -> bool:
-        """Output is waiting that the system would not take."""
-        return self._unblocked is not None
 
     async def unblocked(self) -> None:
-        while self._unblocked is not None:
+        while self.is_blocked:
             await self._unblocked.wait()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -146,7 +143,7 @@ class Line(asyncio.Protocol):
         self._input = size
 
     def pause_writing(self) -> None:
-        self._unblocked = asyncio.Event()
+        self.is_blocked, self._unblocked = True, asyncio.Event()
         self._watch_output(None)
         self.speaker.pause_writing()
 
@@ -164,10 +161,10 @@ class Line(asyncio.Protocol):
             self._watchdog = loop.call_later(seconds, self._watch_output, unsent)
 
     def _unblock(self) -> None:
-        if self._unblocked is not None:
+        if self.is_blocked:
             self._watchdog.cancel()
             self._unblocked.set()
-            self._unblocked = None
+            self.is_blocked = False
 
 
 class Requests(web.RequestHandler):

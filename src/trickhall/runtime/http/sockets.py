@@ -18,7 +18,7 @@ from .connections import IDLE_SECONDS, MOST_INPUT, Line
 from .methods import LARGE_RESPONSE, Method, method_at
 from .shares import Shares
 from .visitors import Visitor
-from .websocket import BINARY, LOOK_SECONDS, TEXT, WebSocket
+from .websocket import BINARY, LOOK_SECONDS, TEXT, Outbox, WebSocket
 
 STREAMS_PER_SOCKET = 64
 
@@ -29,6 +29,7 @@ class OpenSockets:
     def __init__(self, methods: Mapping[str, Method], shares: Shares) -> None:
         self.methods = methods
         self.is_stopping = False
+        self.outbox = Outbox()
         self._shares = shares
         self._addresses: dict[Socket, str] = {}
 
@@ -50,7 +51,7 @@ class Socket(WebSocket):
     speaks_json: ClassVar[bool] = True
 
     def __init__(self, line: Line, sockets: OpenSockets, visitor: Visitor) -> None:
-        super().__init__(line)
+        super().__init__(line, sockets.outbox)
         self.streams: dict[int, Stream] = {}
         self.unread_bytes = 0
         """Of requests that their streams have not taken yet."""
@@ -170,9 +171,9 @@ class Stream(Exchange):
         if socket.line.is_blocked or len(response) > LARGE_RESPONSE or self._task is None:
             return False
         if socket.speaks_json:
-            socket.send(TEXT, b"%b%b}" % (self._prefix, self.method.write_json(response).encode()))
+            socket.send_soon(TEXT, b"%b%b}" % (self._prefix, self.method.write_json(response).encode()))
         else:
-            socket.send(BINARY, self._prefix + response)
+            socket.send_soon(BINARY, self._prefix + response)
         return True
 
     async def _write(self, response: bytes) -> None:

@@ -48,9 +48,27 @@ def agreed_protocol(request: web.BaseRequest, protocols: Sequence[str] = ()) -> 
     return ready.protocol
 
 
+class Outbox:
+    """The frames of one turn of the event loop, for all sockets.
+
+    A system call between two moves evicts the interpreter from the processor's caches, so the
+    moves of a commit are all told first, and then all sent.
+    """
+
+    def __init__(self) -> None:
+        self.frames: list[tuple[asyncio.Transport, bytes]] = []
+
+    def flush(self) -> None:
+        frames, self.frames = self.frames, []
+        for wire, frame in frames:
+            if not wire.is_closing():
+                wire.write(frame)
+
+
 class WebSocket(asyncio.Protocol):
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, outbox: Outbox) -> None:
         self.line = line
+        self._outbox = outbox
         self.is_closed = False
         self._wire = line.wire
         self._silent_looks = 0
@@ -80,14 +98,21 @@ class WebSocket(asyncio.Protocol):
         """Called once, when nothing more will be received or sent."""
 
     def send(self, opcode: int, data: bytes) -> None:
-        if self.is_closed or self._wire.is_closing():
+        self.send_soon(opcode, data)
+        self._outbox.flush()
+
+    def send_soon(self, opcode: int, data: bytes) -> None:
+        if self.is_closed:
             return
         if (size := len(data)) < 126:
-            self._wire.write(_SHORT(_FINAL | opcode, size) + data)
+            head = _SHORT(_FINAL | opcode, size)
         elif size < 1 << 16:
-            self._wire.write(_MEDIUM(_FINAL | opcode, 126, size) + data)
+            head = _MEDIUM(_FINAL | opcode, 126, size)
         else:
-            self._wire.write(_LONG(_FINAL | opcode, 127, size) + data)
+            head = _LONG(_FINAL | opcode, 127, size)
+        if not (frames := self._outbox.frames):
+            asyncio.get_running_loop().call_soon(self._outbox.flush)
+        frames.append((self._wire, head + data))
 
     def close(self, code: int = WSCloseCode.OK) -> None:
         """Waits a moment for the client's reply: input left unread would reset the connection."""
