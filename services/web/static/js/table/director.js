@@ -8,6 +8,7 @@ import { PACES, pace } from "../preferences.js";
 import { h } from "../ui/dom.js";
 import { narrate, spokenWith } from "./narration.js";
 import { atRest, withCardPlayed } from "./seating.js";
+import { SlipGuard } from "./slips.js";
 import { dealSummary } from "./summary.js";
 
 /** With less than this left on the viewer's clock, the show is cut short. */
@@ -19,11 +20,14 @@ export class Director {
   /** What screen readers hear. */
   log = h("div.unseen", { role: "log" });
   #stage;
+  #slips;
   #view;
   #settle;
   #left;
   /** @type {{update: Api.table.Update, deadline: number | undefined}[]} */
   #waiting = [];
+  /** @type {Api.game.Trick | undefined} */
+  lastTrick;
   /** Ends the current pause. */
   skip = () => {};
 
@@ -34,6 +38,7 @@ export class Director {
    */
   constructor(stage, settle, left) {
     this.#stage = stage;
+    this.#slips = new SlipGuard(stage.element);
     this.#view = stage.view;
     this.#settle = settle;
     this.#left = left;
@@ -112,6 +117,7 @@ export class Director {
   async #takeTrick(trick) {
     const stage = this.#stage;
     const winner = trick.winner ?? 0;
+    this.lastTrick = trick;
     stage.show({ ...atRest(stage.view), trick });
     await this.#pause(1000);
     stage.trick.sweepTo(stage.placeOf(winner));
@@ -132,6 +138,7 @@ export class Director {
     this.#stage.element.append(banner);
     await this.#pause(ms);
     banner.remove();
+    if (!this.#hurried()) this.#slips.uncover();
   }
 
   /** @param {number} ms At the normal pace. */
