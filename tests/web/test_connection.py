@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from harness.system import eventually
@@ -49,6 +50,7 @@ async def meddle(visitor, service, answer):
     await visitor.page.reload()
 
 
+@pytest.mark.long
 async def test_a_table_with_chat_and_voice_has_two_sockets_and_its_chat_comes_back(visit, site):
     host, guest = await gather(visit)
     await host.page.add_init_script(COUNT_SOCKETS)
@@ -94,6 +96,7 @@ async def test_a_move_refused_as_too_fast_is_made_after_all(visit, site):
     assert commands[0] == commands[1]
 
 
+@pytest.mark.long
 async def test_a_page_reloads_when_its_server_has_gone_back_to_a_release_without_sockets(visit):
     me = await visit("rules")
     await me.page.route_web_socket("**/socket/*", lambda end: asyncio.create_task(end.close()))

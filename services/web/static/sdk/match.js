@@ -6,6 +6,9 @@ import { mergeView } from "./view.js";
 /** @import { Connection } from "./connection.js" */
 /** @import { WholeView } from "./view.js" */
 
+// React Native compiles `for await`, but its engine has no name for what that looks for.
+/** @type {{asyncIterator?: symbol}} */ (Symbol).asyncIterator ??= Symbol("asyncIterator");
+
 /**
  * @typedef {object} StreamOptions
  * @property {AbortSignal} [signal] Closes the stream, and ends its loop.
