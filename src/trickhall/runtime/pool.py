@@ -55,6 +55,14 @@ class Pool(_Pool):
             self._disk_full_at = time.monotonic()
             self._trouble.report(error)
             raise
+        else:
+            # The pool's own release starts a task, which costs more than a small statement does.
+            # It need not: with no statement to cancel, the holder has nothing to wait for.
+            proxy: Any = connection
+            if proxy._con is not None and not proxy.is_in_transaction():
+                proxy._con._on_release()
+                with suppress(TimeoutError):
+                    await proxy._holder.release(CANCEL_SECONDS)
         finally:
             # A connection that ignores a cancellation is closed, and the caller sees its own error.
             with suppress(TimeoutError):

@@ -10,6 +10,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from grpc import StatusCode
 
 from trickhall.client.connection import CALL_TIMEOUT
+from trickhall.wire.json_reading import message_from
 from trickhall.wire.json_text import json_writer
 from trickhall.wire.public import path_of, public_rpcs
 from trickhall.wire.refusal import Refusal, bad_request
@@ -56,10 +57,16 @@ class Method:
             await exchange.write(await self.call(exchange))
 
     def request_from_json(self, text: bytes) -> bytes:
-        return self._request(json_format.Parse, text.strip() or "{}")
+        try:
+            return json_format.Parse(text.strip() or "{}", self._request_type()).SerializeToString()
+        except (json_format.ParseError, UnicodeError) as error:
+            raise self._unreadable(error) from None
 
     def request_from_form(self, form: dict[str, Any]) -> bytes:
-        return self._request(json_format.ParseDict, form)
+        try:
+            return message_from(form, self._request_type).SerializeToString()
+        except Exception as error:  # `ParseDict` lets out whatever an odd value causes.
+            raise self._unreadable(error) from None
 
     async def response_as_json(self, data: bytes) -> bytes:
         if len(data) > LARGE_RESPONSE:
@@ -72,14 +79,9 @@ class Method:
             raise Refusal(StatusCode.UNIMPLEMENTED, "SERVICE_OFF", message)
         return self.serving
 
-    def _request(self, parse: Callable[..., object], source: object) -> bytes:
-        request = self._request_type()
-        try:
-            parse(source, request)
-        except Exception as error:  # `ParseDict` lets out whatever an odd value causes.
-            name, cause = request.DESCRIPTOR.name, str(error).encode(errors="replace").decode()
-            raise bad_request(f"the request is not a {name} in JSON: {cause}") from None
-        return request.SerializeToString()
+    def _unreadable(self, error: Exception) -> Refusal:
+        name, cause = self.descriptor.input_type.name, str(error).encode(errors="replace").decode()
+        return bad_request(f"the request is not a {name} in JSON: {cause}")
 
 
 def public_methods() -> dict[str, Method]:

@@ -171,7 +171,9 @@ class Stream(Exchange):
         if socket.line.is_blocked or len(response) > LARGE_RESPONSE or self._task is None:
             return False
         if socket.speaks_json:
-            socket.send_soon(TEXT, b"%b%b}" % (self._prefix, self.method.write_json(response).encode()))
+            socket.send_soon(
+                TEXT, b"%b%b}" % (self._prefix, self.method.write_json(response).encode())
+            )
         else:
             socket.send_soon(BINARY, self._prefix + response)
         return True
