@@ -24,16 +24,17 @@ def confirm_before_commit():
 
 
 def show_a_neighbours_hand():
+    from trickhall.api.table.v1.view_pb2 import Update
     from trickhall.services.table.match import audience
     from trickhall.wire.values import encode_cards
 
-    write_private = audience.write_private
+    private_part = audience.private_part
 
-    def write_too_much(view, before, after, seat):
-        write_private(view, before, after, seat)
-        view.hand.MergeFrom(encode_cards(after.game.hands[seat - 1]))
+    def too_much(before, after, seat, **options):
+        more = Update(view={"hand": encode_cards(after.game.hands[seat - 1])})
+        return private_part(before, after, seat, **options) + more.SerializeToString()
 
-    audience.write_private = write_too_much
+    audience.private_part = too_much
 
 
 def run_clocks_in_an_outage():

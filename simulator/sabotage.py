@@ -3,6 +3,7 @@
 import asyncio
 from unittest.mock import patch
 
+from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.matches import results
 from trickhall.services.table import refusals
 from trickhall.services.table.cluster.owner import Owner
@@ -35,13 +36,13 @@ def trust_a_deposed_owners_memory():
 
 
 def show_a_neighbours_hand():
-    write_private = audience.write_private
+    private_part = audience.private_part
 
-    def too_much(view, before, after, seat):
-        write_private(view, before, after, seat)
-        view.hand.MergeFrom(encode_cards(after.game.hands[seat - 1]))
+    def too_much(before, after, seat, **options):
+        more = Update(view={"hand": encode_cards(after.game.hands[seat - 1])})
+        return private_part(before, after, seat, **options) + more.SerializeToString()
 
-    return patch.object(audience, "write_private", too_much)
+    return patch.object(audience, "private_part", too_much)
 
 
 def give_no_time_to_reconnect():

@@ -1,11 +1,13 @@
 """The calls and streams at one match, and what each of them is sent."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import pairwise
 
 from trickhall.api.table.v1 import table_pb2 as pb
+from trickhall.api.table.v1.view_pb2 import Turn, Update, View
 from trickhall.matches.state import MatchState
-from trickhall.matches.views import seats_told_more, update_for, write_private, write_public
+from trickhall.matches.views import private_part, public_part, seats_told_more
 from trickhall.wire.refusal import Refusal
 
 from .. import refusals
@@ -54,10 +56,10 @@ class Audience:
             steps = [*pairwise(history.states_from(after_version))] or [(now, now)]
         for before, after in steps:
             current = after.version == now.version
-            update = update_for(before, after, caller.seat, current=current)
-            response = pb.PlayResponse(update=update)
-            _add_deadline(response, time_left_ms if current else None)
-            self._effects.append(Tell(caller.link, response.SerializeToString(), after.version))
+            told = public_part(before, after) + _deadline(time_left_ms if current else None)
+            if caller.seat is not None:
+                told += private_part(before, after, caller.seat, current=current)
+            self._effects.append(Tell(caller.link, _response(told), after.version))
 
     def tell(
         self,
@@ -73,22 +75,17 @@ class Audience:
             self.confirm(mover, command_id, version)
         if not self._streams:
             return
-        public = pb.PlayResponse()
-        write_public(public.update, before, after)
-        _add_deadline(public, time_left_ms)
-        shared = public.SerializeToString()
-        told_more = seats_told_more(before, after)
+        public = public_part(before, after) + _deadline(time_left_ms)
+        shared, told_more = b"", seats_told_more(before, after)
         for stream in self._streams:
             seat = stream.seat
             if seat is None or (seat not in told_more and stream is not mover):
+                shared = shared or _response(public)
                 send(Tell(stream.link, shared, version))
                 continue
-            own, answers = pb.PlayResponse.FromString(shared), ""
-            write_private(own.update.view, before, after, seat)
-            if stream is mover:
-                confirmation, answers = own.confirmation, command_id
-                confirmation.command_id, confirmation.version = command_id, version
-            send(Tell(stream.link, own.SerializeToString(), version, answers))
+            answers = command_id if stream is mover else ""
+            own = _response(public + private_part(before, after, seat), answers, version)
+            send(Tell(stream.link, own, version, answers))
 
     def confirm(self, caller: Caller, command_id: str, version: int) -> None:
         confirmation = pb.Confirmation(command_id=command_id, version=version)
@@ -111,6 +108,16 @@ class Audience:
                 self.dismiss(caller)
 
 
-def _add_deadline(response: pb.PlayResponse, time_left_ms: int | None) -> None:
-    if time_left_ms is not None:
-        response.update.view.turn.deadline_in_ms = time_left_ms
+def _response(update: bytes, command_id: str = "", version: int = 0) -> bytes:
+    """Merges the update's pieces, which not every client's parser would do."""
+    response = pb.PlayResponse()
+    response.update.MergeFromString(update)
+    if command_id:
+        confirmation = response.confirmation
+        confirmation.command_id, confirmation.version = command_id, version
+    return response.SerializeToString()
+
+
+@lru_cache(maxsize=64)
+def _deadline(time_left_ms: int | None) -> bytes:
+    return Update(view=View(turn=Turn(deadline_in_ms=time_left_ms))).SerializeToString()

@@ -1,24 +1,40 @@
 """The one way from a stored match to what a seat or a spectator is sent.
 
-`write_public` writes only what the whole table knows. `write_private` adds one seat's hand and
-legal moves. Live play, resumed streams, spectators, bots and replays all go through these two.
+`public_part` tells only what the whole table knows. `private_part` adds one seat's hand and legal
+moves. Live play, resumed streams, spectators, bots and replays all go through these two.
+
+Each gives the bytes of an `Update`, in pieces that protobuf merges as it parses them. That is
+quicker than building a message in Python, as most pieces are the same few again and again.
 """
 
 from functools import cache, lru_cache
 from operator import attrgetter
+from typing import Any
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
 from trickhall.games import events as game
-from trickhall.rules import Deal, Move, Phase, Rules, SeatView, Trick, legal_moves, seat_to_move
+from trickhall.rules import (
+    Card,
+    Cards,
+    Deal,
+    Move,
+    Phase,
+    Rules,
+    SeatView,
+    Trick,
+    legal_moves,
+    seat_to_move,
+)
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire import values
-from trickhall.wire.events import LogEvent, MatchOpened, MatchStopped, encode_event
+from trickhall.wire.events import Actor, LogEvent, MatchOpened, MatchStopped, encode_event
 from trickhall.wire.games import MAPPINGS
 
 from .results import result_fields, result_of, winning_seats
 from .state import MatchState
 
+_SUITS = [0xFF << 8 * suit for suit in range(4)]
 _deal_part = attrgetter(*(set(Deal._fields) - {"turn", "trick", "leader", "tricks"}))
 
 
@@ -29,64 +45,75 @@ def update_for(
 
     Legal moves are listed only if the step is the `current` one.
     """
-    update = seen.Update()
-    write_public(update, before, after)
-    if seat is not None:
-        write_private(update.view, before, after, seat, current=current)
-    return update
+    private = b"" if seat is None else private_part(before, after, seat, current=current)
+    return seen.Update.FromString(public_part(before, after) + private)
 
 
-def write_public(update: seen.Update, before: MatchState | None, after: MatchState) -> None:
+def public_part(before: MatchState | None, after: MatchState) -> bytes:
     """With `before` and `after` the same, it only restates the turn."""
-    commit = after.last
-    update.version = commit.version
+    commit, deal, sheet = after.last, after.game.deal, after.game.sheet
+    events = () if before is None or before is after else commit.events
+    # That anyone made a secret move is as secret as who did.
+    actor = commit.actor if events and not events[0].is_secret else match_pb2.ACTOR_UNSPECIFIED
+    pieces = [
+        _step(commit.version, actor, after.turn_id, None if after.ending else deal.turn),
+        _totals(after.game.totals),
+        *map(_told_of, events),
+    ]
+    old = None if before is None else before.game.deal
+    if old is None or old.trick != deal.trick or old.leader != deal.leader:
+        pieces += _led_by(deal.leader), *map(_in_trick, deal.trick)
+    if old is None or old.tricks != deal.tricks:
+        pieces += _counts(*deal.tricks_won(after.game.rules.seats)), *map(_taken, deal.tricks)
+    if old is None or _deal_part(old) != _deal_part(deal):
+        pieces.append(_piece(deal=_encode_deal(after.game.rules, deal)))
+    if before is None or before.game.sheet is not sheet:
+        known = 0 if before is None else len(before.game.sheet)
+        pieces.append(_piece(sheet=map(values.encode_score_line, sheet[known:])))
+    if before is None or ((before.absent or after.absent) and _absent(before) != _absent(after)):
+        pieces.append(_piece(absent=_absent(after)))
+    if after.ending:
+        result = result_fields(result_of(after))
+        pieces.append(_piece(result=match_pb2.MatchResult(seed=after.opened.seed.hex(), **result)))
     if before is None:
-        update.snapshot = True
-    elif before is not after:
-        update.MergeFromString(b"".join(map(_told_of, commit.events)))
-        # That anyone made a secret move is as secret as who did.
-        if not commit.events[0].is_secret:
-            update.actor = commit.actor
-    _fill_public_view(update.view, before, after)
+        opened = after.opened
+        table = seen.Table(setup=opened.setup, seed_commitment=seed_commitment(opened.seed))
+        pieces += _SNAPSHOT, _piece(table=table)
+    return b"".join(pieces)
 
 
 def seats_told_more(before: MatchState, after: MatchState) -> set[int]:
-    """The seats for which `write_private` may add anything to a step."""
+    """The seats for which `private_part` may add anything to a step."""
     old, new = before.game.hands, after.game.hands
     seats = {seat for seat, hand in enumerate(new) if hand != old[seat]}
     mover = seat_to_move(after.game)
     return seats if mover is None else seats | {mover}
 
 
-def write_private(
-    view: seen.View,
-    before: MatchState | None,
-    after: MatchState,
-    seat: int,
-    *,
-    current: bool = True,
-) -> None:
-    """Adds what one seat alone is told of a step."""
-    hand = after.game.hands[seat]
+def private_part(
+    before: MatchState | None, after: MatchState, seat: int, *, current: bool = True
+) -> bytes:
+    """What one seat alone is told of a step."""
+    hand, told = after.game.hands[seat], b""
     if before is None or before.game.hands[seat] != hand:
-        view.hand.SetInParent()
-        view.hand.cards.extend(values.card_numbers(hand))
+        told = b"".join([_held(hand & suit) for suit in _SUITS])
     if current and not after.ending and not (after.absent and seat in after.attendance.gone):
-        _write_legal(view, after, seat)
+        told += _legal(after, seat)
     if before is None:
-        view.table.seat = seat
+        told += _piece(table=seen.Table(seat=seat))
+    return told
 
 
 def view_for_bot(state: MatchState, seat: int) -> seen.View:
     """It has the legal moves even if the seat's person, having left for good, is offered none."""
-    view = update_for(None, state, seat, current=False).view
-    _write_legal(view, state, seat)
-    return view
+    update = update_for(None, state, seat, current=False)
+    update.MergeFromString(_legal(state, seat))
+    return update.view
 
 
-def _write_legal(view: seen.View, state: MatchState, seat: int) -> None:
-    if legal := legal_moves(state.game, seat):
-        view.turn.MergeFromString(b"".join(map(_offer_of, legal)))
+def _legal(state: MatchState, seat: int) -> bytes:
+    legal = legal_moves(state.game, seat)
+    return b"".join(map(_offer_of, legal)) if legal else b""
 
 
 def decode_seat_view(view: seen.View) -> SeatView:
@@ -113,19 +140,53 @@ def decode_seat_view(view: seen.View) -> SeatView:
     )
 
 
-# Parsing ready-made bytes into a message is quicker than building it in Python, and
-# there are only so many different moves.
+def _piece(**parts: Any) -> bytes:
+    return seen.Update(view=seen.View(**parts)).SerializeToString()
+
+
+_SNAPSHOT = seen.Update(snapshot=True).SerializeToString()
+
+
+@lru_cache(maxsize=8192)
+def _step(version: int, actor: Actor, turn_id: int, seat: int | None) -> bytes:
+    view = seen.View(turn=seen.Turn(id=turn_id, seat=seat))
+    return seen.Update(version=version, actor=actor, view=view).SerializeToString()
+
+
+@lru_cache(maxsize=8192)
+def _totals(totals: tuple[int, ...]) -> bytes:
+    return _piece(totals=totals)
+
+
+@cache
+def _led_by(leader: int) -> bytes:
+    return _piece(trick={"leader": leader})
+
+
+@cache
+def _in_trick(card: Card) -> bytes:
+    return _piece(trick={"cards": [values.encode_card(card)]})
+
+
+@cache
+def _held(of_one_suit: Cards) -> bytes:
+    return _piece(hand=values.encode_cards(of_one_suit))
 
 
 @cache
 def _offer_of(move: Move) -> bytes:
-    return seen.Turn(legal=[values.encode_move(move)]).SerializeToString()
+    return _piece(turn={"legal": [values.encode_move(move)]})
+
+
+@lru_cache(maxsize=4096)
+def _counts(*counts: int) -> bytes:
+    return _piece(taken={"counts": counts})
 
 
 @lru_cache(maxsize=20_000)
 def _taken(trick: Trick) -> bytes:
     """Each trick is sent again with every later one of its deal."""
-    return seen.Taken(tricks=[values.encode_trick(*trick)]).SerializeToString()
+    return _piece(taken={"tricks": [values.encode_trick(*trick)]})
 
 
 def _told_of(event: LogEvent) -> bytes:
@@ -155,37 +216,6 @@ def _table_event(event: LogEvent) -> seen.TableEvent | None:
     # `TableEvent` has fields for public facts alone, so anything else fails here, and is not sent.
     ((field, fact),) = encode_event(event).ListFields()
     return seen.TableEvent(**{field.name: fact})
-
-
-def _fill_public_view(view: seen.View, before: MatchState | None, after: MatchState) -> None:
-    deal, sheet = after.game.deal, after.game.sheet
-    old = None if before is None else before.game.deal
-
-    turn = view.turn
-    turn.id = after.turn_id
-    if deal.turn is not None and not after.ending:
-        turn.seat = deal.turn
-    view.totals.extend(after.game.totals)
-    if old is None or old.trick != deal.trick or old.leader != deal.leader:
-        trick = view.trick
-        trick.leader = deal.leader
-        trick.cards.extend(map(values.encode_card, deal.trick))
-    if old is None or old.tricks != deal.tricks:
-        view.taken.counts.extend(deal.tricks_won(after.game.rules.seats))
-        view.taken.MergeFromString(b"".join(map(_taken, deal.tricks)))
-    if old is None or _deal_part(old) != _deal_part(deal):
-        view.deal.CopyFrom(_encode_deal(after.game.rules, deal))
-    if before is None or before.game.sheet is not sheet:
-        known = 0 if before is None else len(before.game.sheet)
-        view.sheet.extend(map(values.encode_score_line, sheet[known:]))
-    if before is None or ((before.absent or after.absent) and _absent(before) != _absent(after)):
-        view.absent.CopyFrom(_absent(after))
-    if after.ending:
-        result = result_fields(result_of(after))
-        view.result.CopyFrom(match_pb2.MatchResult(seed=after.opened.seed.hex(), **result))
-    if before is None:
-        view.table.setup.CopyFrom(after.opened.setup)
-        view.table.seed_commitment = seed_commitment(after.opened.seed)
 
 
 def _absent(state: MatchState) -> seen.Absent:

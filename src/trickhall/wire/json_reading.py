@@ -1,7 +1,7 @@
 """Parsed JSON as a message. `json_format` judges it, but is spared the plainest, such as a move."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
@@ -21,7 +21,7 @@ _PLAIN_TYPES = {
 def message_from(form: dict[str, Any], kind: type[M]) -> M:
     """Raises whatever `json_format.ParseDict` does."""
     try:
-        return kind(**_arguments(form, kind.DESCRIPTOR))
+        return kind(**_arguments(form, cast(Descriptor, kind.DESCRIPTOR)))
     except (LookupError, ValueError):
         return json_format.ParseDict(form, kind())
 

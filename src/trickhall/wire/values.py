@@ -142,6 +142,9 @@ def decode_move(message: game_pb2.Move) -> Move:
         raise bad_request(f"move.kind: {message.kind} is not a known MoveKind") from None
 
 
+# The log, the event told and the view each need the same trick or line, one after another. What
+# these two encoders give is shared, so copy it before changing it.
+@lru_cache(maxsize=256)
 def encode_trick(leader: int, cards: tuple[Card, ...], winner: int | None = None) -> game_pb2.Trick:
     return game_pb2.Trick(leader=leader, cards=[encode_card(card) for card in cards], winner=winner)
 
@@ -168,6 +171,7 @@ def decode_shown_runs(message: game_pb2.ShownRuns) -> ShownRuns:
     return ShownRuns(message.seat, tuple(map(decode_cards, message.runs)), message.points)
 
 
+@lru_cache(maxsize=256)
 def encode_score_line(line: ScoreLine) -> game_pb2.ScoreLine:
     return game_pb2.ScoreLine(
         number=line.number,
