@@ -15,7 +15,7 @@ from trickhall.games.catalog import is_stated
 from trickhall.rules.records import UnreadableFile
 
 from .records import Record, player_label
-from .tables import MAY_BE_MISSING, OPTIONAL, RULE_COLUMNS, SCHEMAS, MatchRows, Row
+from .tables import MAY_BE_MISSING, OPTIONAL, RULE_COLUMNS, SCHEMAS, MatchRows, MoveColumns, Row
 
 FILES = [f"{table}.parquet" for table in SCHEMAS]
 ROW_GROUP_BYTES = 4 << 20
@@ -32,10 +32,15 @@ _DEAL_COLUMNS = ["match_id", "deal", "hand", "draw", "upcard", "bottom", "change
 def encode(matches: Sequence[Match]) -> list[bytes]:
     """An Arrow stream for each table. Unlike Parquet, these can be appended to a file."""
     sources = [MatchRows(match) for match in matches]
-    return [
-        _stream(schema, [row for source in sources for row in getattr(source, table)()])
-        for table, schema in SCHEMAS.items()
-    ]
+    moves = MoveColumns()
+    for source in sources:
+        source.moves(moves)
+    arrays = {
+        "matches": _arrays("matches", [row for source in sources for row in source.matches()]),
+        "deals": _arrays("deals", [row for source in sources for row in source.deals()]),
+        "moves": moves.arrays() if moves.numbers else [],
+    }
+    return [_stream(schema, arrays[table]) for table, schema in SCHEMAS.items()]
 
 
 def convert(spool: Path, target: Path) -> None:
@@ -84,11 +89,14 @@ def read_records(folder: Path) -> Iterator[Record]:
         raise UnreadableFile("moves.parquet has moves of other matches, or is reordered")
 
 
-def _stream(schema: pa.Schema, rows: list[Row]) -> bytes:
-    if not rows:
+def _arrays(table: str, rows: list[Row]) -> list[pa.Array]:
+    return list(map(pa.array, zip(*rows, strict=True), SCHEMAS[table].types))
+
+
+def _stream(schema: pa.Schema, arrays: list[pa.Array]) -> bytes:
+    if not arrays:
         return b""
-    columns = zip(zip(*rows, strict=True), schema.types, strict=True)
-    batch = pa.record_batch([pa.array(values, kind) for values, kind in columns], schema=schema)
+    batch = pa.record_batch(arrays, schema=schema)
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, schema, options=_SPOOLING) as writer:
         writer.write_batch(batch)

@@ -1,16 +1,17 @@
 """The columns and rows of the `parquet` format's three tables."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 
-from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.games.cards import SUIT_LETTERS, card_names, suit_of
+from trickhall.games.cards import SUIT_LETTERS, SUIT_MASKS, card_names, suit_of
 from trickhall.games.catalog import FIRST_CHOICES, OPTIONS, TERMS
 from trickhall.rules import Card, Cards, Move, MoveKind, Rules, card_name
 from trickhall.rules.shuffle import seed_commitment
@@ -126,6 +127,9 @@ _HAS_PART: dict[str | None, list[bool]] = {
 _NO_PARTS = (None,) * (len(_SCORE_PARTS) + 1)
 
 
+_NULL, _CARD = -(2**31), MoveKind.CARD
+
+
 class MatchRows:
     """One match's rows, with their values in the order of the columns above."""
 
@@ -194,27 +198,26 @@ class MatchRows:
                     *self._result(line, seat),
                 )
 
-    def moves(self) -> Iterator[Row]:
-        match_id, people, seats = self._id, self._people, len(self._people)
+    def moves(self, columns: "MoveColumns") -> None:
+        seats, first = len(self._people), len(columns.sitters)
+        columns.sitters += [(self._id, seat, person) for seat, person in enumerate(self._people)]
         makers = [_makers(bot) for bot in self._bots]
-        last, last_at = None, 0
+        add, timed, last, last_at = columns.numbers.extend, self._timed, None, 0
         for deal_number, deal in enumerate(self._transcript.deals):
             winners, cards_played = [trick.winner for trick in deal.tricks], 0
             for number, ((seat, move, _), commit, turn_began) in enumerate(deal.moves):
-                trick = won = at = think = None
-                if move.kind is MoveKind.CARD:
+                trick = won = at = think = _NULL
+                if move.kind is _CARD:
                     trick, cards_played = cards_played // seats, cards_played + 1
-                    won = winners[trick] == seat if trick < len(winners) else None
-                if self._timed:
-                    at = _milliseconds(commit)
+                    won = winners[trick] == seat if trick < len(winners) else _NULL
+                if timed:
+                    moment = commit.at
+                    at = moment.seconds * 1000 + moment.nanos // 1_000_000
+                    began = last_at if turn_began is last else turn_began.at.ToMilliseconds()
                     # Two replicas' clocks may disagree a little.
-                    think = max(
-                        at - (last_at if turn_began is last else _milliseconds(turn_began)), 0
-                    )
-                    last, last_at = commit, at
-                place = match_id, deal_number, number, seat
-                maker = makers[seat].get(commit.actor, ("unknown", None))
-                yield (*place, *_described(move), trick, won, people[seat], *maker, at, think)
+                    think, last, last_at = at - began if at > began else 0, commit, at
+                maker, what = makers[seat][commit.actor], columns.kinds[move]
+                add((first + seat, what, maker, deal_number, number, trick, won, at, think))
 
     def _result(self, line: game_pb2.ScoreLine | None, seat: int) -> Row:
         if line is None:
@@ -245,16 +248,49 @@ def _contract(deal: PlayedDeal) -> tuple[int | None, int | None, dict[int, int]]
     return trump, declarer, bids
 
 
+class _Numbering(dict[Any, int]):
+    def __missing__(self, key: object) -> int:
+        number = self[key] = len(self)
+        return number
+
+
+class MoveColumns:
+    """The largest table by far. Its rows are only numbers, some of which stand for several
+    columns that Arrow fills in."""
+
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self.sitters: list[Row] = []
+        self.kinds = _Numbering()
+
+    def arrays(self) -> list[pa.Array]:
+        sitter, kind, maker, *plain = np.array(self.numbers, np.int64).reshape(-1, 9).T
+        names = ("deal", "number", "trick", "won_trick", "made_at", "think_ms")
+        columns = {
+            name: pa.array(numbers, mask=numbers == _NULL).cast(MOVES[name])
+            for name, numbers in zip(names, plain, strict=True)
+        }
+        for group, rows, numbers in (
+            (("match_id", "seat", "player_id"), self.sitters, sitter),
+            (("move", "kind", "card", "bid", "runs", "bella"), map(_described, self.kinds), kind),
+            (("actor", "bot_level"), _MAKERS, maker),
+        ):
+            for name, values in zip(group, zip(*rows, strict=True), strict=True):
+                columns[name] = pa.array(values, MOVES[name]).take(numbers)
+        return [columns[name] for name in MOVES]
+
+
+_MAKERS = _Numbering({("unknown", None): 0})
+
+
 @lru_cache
-def _makers(own_bot: str | None) -> dict[int, Row]:
+def _makers(own_bot: str | None) -> dict[int, int]:
     """A seat's `actor` and `bot_level` columns, by actor. A normal bot holds a person's seat."""
-    return {
-        actor: (
-            word(match_pb2.Actor.DESCRIPTOR, actor),
-            (own_bot or "normal") if actor == match_pb2.ACTOR_BOT else None,
-        )
-        for actor in match_pb2.Actor.values()
-    }
+    makers = defaultdict[int, int](int)
+    for actor in match_pb2.Actor.values():
+        bot_level = (own_bot or "normal") if actor == match_pb2.ACTOR_BOT else None
+        makers[actor] = _MAKERS[word(match_pb2.Actor.DESCRIPTOR, actor), bot_level]
+    return makers
 
 
 @lru_cache(maxsize=256)
@@ -264,13 +300,13 @@ def _described(move: Move) -> Row:
     return str(move), move.kind.name.lower(), card, bid, move.runs, move.bella
 
 
-def _milliseconds(commit: stored.Commit) -> int:
-    at = commit.at
-    return at.seconds * 1000 + at.nanos // 1_000_000
+@lru_cache(maxsize=1024)
+def _suit_names(cards: Cards) -> str:
+    return "".join(f" {name}" for name in card_names(cards))
 
 
 def _names(cards: Cards) -> str:
-    return " ".join(card_names(cards))
+    return "".join([_suit_names(cards & suit) for suit in SUIT_MASKS])[1:]
 
 
 def _name(card: Card | None) -> str | None:

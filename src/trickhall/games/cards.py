@@ -17,6 +17,7 @@ Suit: TypeAlias = int
 RANK_LETTERS = "789TJQKA"
 SUIT_LETTERS = "CDHS"
 SUIT_SIGNS = "♣♦♥♠"
+SUIT_MASKS = tuple(0xFF << 8 * suit for suit in range(len(SUIT_LETTERS)))
 SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(8)
 CLUBS, DIAMONDS, HEARTS, SPADES = SUITS = range(4)
 

@@ -14,6 +14,7 @@ from typing import Any
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
 from trickhall.games import events as game
+from trickhall.games.cards import SUIT_MASKS
 from trickhall.rules import (
     Card,
     Cards,
@@ -34,7 +35,6 @@ from trickhall.wire.games import MAPPINGS
 from .results import result_fields, result_of, winning_seats
 from .state import MatchState
 
-_SUITS = [0xFF << 8 * suit for suit in range(4)]
 _deal_part = attrgetter(*(set(Deal._fields) - {"turn", "trick", "leader", "tricks"}))
 
 
@@ -96,7 +96,7 @@ def private_part(
     """What one seat alone is told of a step."""
     hand, told = after.game.hands[seat], b""
     if before is None or before.game.hands[seat] != hand:
-        told = b"".join([_held(hand & suit) for suit in _SUITS])
+        told = b"".join([_held(hand & suit) for suit in SUIT_MASKS])
     if current and not after.ending and not (after.absent and seat in after.attendance.gone):
         told += _legal(after, seat)
     if before is None:
