@@ -22,6 +22,7 @@ from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.runtime.database import Pool
 from trickhall.wire.ids import made_at
 from trickhall.wire.refusal import Refusal, try_again
+from trickhall.wire.setup import NO_RULES, start_request
 
 from ..accounts.signing import PlayerKeys
 from ..queue.strikes import KEPT_FOR
@@ -92,14 +93,15 @@ class Matches:
         occupants = [seat.player_id for seat in match.setup.seats]
         if not match.started or str(player_id) not in occupants or player_id in match.released:
             return None
-        return Assignment(
+        assignment = Assignment(
             match_id=match.setup.match_id,
             seat=occupants.index(str(player_id)),
             ticket=self._keys.seat_ticket(player_id, match.id),
             setup=match.setup,
             room_id=str(match.room_id or ""),
-            started_at=made_at(match.id),
         )
+        assignment.started_at.FromDatetime(made_at(match.id))
+        return assignment
 
     async def in_progress(self, player_id: UUID) -> list[Assignment]:
         """The newest, of which a timed match is one however many others have begun since."""
@@ -132,7 +134,7 @@ class Matches:
         if match.started:
             return match
         await self._refuse_a_pile(match)
-        request = StartMatchRequest(setup=match.setup)
+        request = start_request(match.setup)
         if match.setup.staged_deals:
             query = "SELECT staging FROM matches WHERE id = $1"
             if (staging := await self._pool.fetchval(query, match.id)) is None:
@@ -143,6 +145,8 @@ class Matches:
         except Refusal as refusal:
             if refusal.reason == "TABLE_FULL" or refusal.code is StatusCode.INVALID_ARGUMENT:
                 await self._withdraw(match)
+                if request.HasField("rules") and str(refusal).startswith(NO_RULES):
+                    raise try_again("these house rules must wait for table's upgrade") from None
                 raise
             log.warning("table did not start a match", match=str(match.id), cause=str(refusal))
             raise try_again("the table service is unavailable") from None

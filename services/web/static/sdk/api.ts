@@ -143,7 +143,10 @@ export namespace events {
   };
   /** The first event of every match. */
   export type MatchOpened = {
-    /** The layout of this match's commits. A reader refuses a format newer than its own. */
+    /**
+     * The layout of this match's commits. A reader refuses a format newer than its own. It is 2 under
+     * a house rule that release 0.1 does not know, and otherwise 1.
+     */
     format: number;
     /** The edition of the rules that judged the moves. */
     rulesVersion: number;
@@ -169,6 +172,12 @@ export namespace events {
     outcomes: game.SeatOutcome[];
     reason: game.EndReason;
     policy: number;
+    /**
+     * `setup.staged_deals` is one more than the truth. A match in format 2 is logged so, because
+     * release 0.1's ranking reads no format, but counts a staged match for nothing. The archive
+     * serves the true number, and never sets this.
+     */
+    markedAsStaged: boolean;
   };
   export type SevenKept = {
     seat: number;
@@ -488,6 +497,7 @@ export namespace lobby {
     signInName: string;
     /** Empty for a guest. */
     waysIn: lobby.WayIn[];
+    /** False until `ConfirmRecoveryCode`, since the player may never have seen the code. */
     hasRecoveryCode: boolean;
     /** Changes with the code, and tells nothing of it. */
     recoveryCodeId: string;
@@ -528,6 +538,7 @@ export namespace lobby {
     setup: game.MatchSetup | undefined;
     /** The room that the match came from, if any. */
     roomId: string;
+    startedAt: string | undefined;
   };
   export type Avatar = {
     number: number;
@@ -562,6 +573,12 @@ export namespace lobby {
   };
   export type CheckTokenRequest = Record<string, never>;
   export type CheckTokenResponse = Record<string, never>;
+  export type ConfirmRecoveryCodeRequest = {
+    recoveryCode: string;
+  };
+  export type ConfirmRecoveryCodeResponse = {
+    account: lobby.Account | undefined;
+  };
   /** Each list is in order of name. */
   export type Contacts = {
     friends: lobby.Friend[];
@@ -2215,6 +2232,12 @@ export interface Calls {
    * ABORTED, CODE_CHANGED: see `replaces`.
    */
   "lobby.WaysInService/NewRecoveryCode": { request: Draft<lobby.NewRecoveryCodeRequest>; response: lobby.NewRecoveryCodeResponse };
+  /**
+   * Says that the player has been shown a recovery code. The code works without this, but the
+   * account's `has_recovery_code` stays false, so that clients go on offering a new one. A code
+   * that has been replaced changes nothing. Safe to retry, banned or not.
+   */
+  "lobby.WaysInService/ConfirmRecoveryCode": { request: Draft<lobby.ConfirmRecoveryCodeRequest>; response: lobby.ConfirmRecoveryCodeResponse };
   /**
    * One page of a list. VIEW_TOP needs no token; the other views need a player's.
    *

@@ -177,8 +177,10 @@ export class Session {
   }
 
   /** @param {Login} unwanted */
-  #discard(unwanted) {
-    return this.revoke(unwanted, 0).catch(ignoring());
+  async #discard(unwanted) {
+    // Another tab may have found this very login by its cookie.
+    if (unwanted.key && unwanted.key === this.login?.key) return;
+    await this.revoke(unwanted, 0).catch(ignoring());
   }
 
   async #reread() {
