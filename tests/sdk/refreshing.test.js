@@ -203,3 +203,18 @@ test("a stream that outlives its token is not reported as broken", async () => {
   for (let opening = 0; opening < 4; opening++) await world.run(chat.next());
   assert.deepEqual(told, [true]);
 });
+
+test("a new guest whom another tab has found by its cookie is not signed out", async () => {
+  const world = new World();
+  const [store, signedOut] = [storeIn(localStorage()), []];
+  const login = { playerId: "ann", accessToken: "a", accessTokenLifetime: "60s", key: "cookie" };
+  Object.assign(world.calls, {
+    "lobby.AccountService/Refresh": () => {
+      throw refusal("UNAUTHENTICATED", "NO_LOGIN");
+    },
+    "lobby.AccountService/SignInAsGuest": () => store.save(login) && { login },
+    "lobby.AccountService/SignOut": (request) => signedOut.push(request),
+  });
+  assert.equal(await world.run(world.client({ store, cookies: true }).ensureSignedIn()), "ann");
+  assert.deepEqual(signedOut, []);
+});
