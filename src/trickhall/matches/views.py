@@ -24,6 +24,7 @@ from trickhall.rules import (
     Rules,
     SeatView,
     Trick,
+    deal_count,
     legal_moves,
     seat_to_move,
 )
@@ -78,6 +79,7 @@ def public_part(before: MatchState | None, after: MatchState) -> bytes:
     if before is None:
         opened = after.opened
         table = seen.Table(setup=opened.setup, seed_commitment=seed_commitment(opened.seed))
+        table.deal_count = deal_count(after.game.rules) or 0
         pieces += _SNAPSHOT, _piece(table=table)
     return b"".join(pieces)
 
