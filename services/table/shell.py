@@ -68,6 +68,8 @@ class LiveMatch:
         self.id = match_id
         self.machine = Machine(history, around.settings, _now())
         self.links: dict[LocalLink, None] = {}
+        self.quiet_until = 0.0
+        """The machine's own, or 0 since its last step. It spares most matches most ticks."""
         self._lease_id = lease_id
         self._around = around
         self._effects: deque[signals.Effect] = deque()
@@ -86,6 +88,10 @@ class LiveMatch:
         self.feed(signals.Attached(link, attach))
         return link
 
+    def needs_tick(self, now: float) -> bool:
+        self.quiet_until = self.machine.quiet_until()
+        return self.quiet_until <= now
+
     def tick(self, healthy_at: float | None) -> None:
         deadline = self.machine.clock.deadline or 0.0
         lagging = [link for link in self.links if not link.listener.reachable_since(deadline)]
@@ -95,6 +101,7 @@ class LiveMatch:
         self.feed(signals.Evicted(try_again(why)))
 
     def feed(self, happened: signals.Input) -> None:
+        self.quiet_until = 0.0
         try:
             self._effects += self.machine.step(happened, _now())
         except Exception:

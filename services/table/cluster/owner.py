@@ -90,8 +90,9 @@ class Owner:
         """Runs out clocks, sends heartbeats and unloads idle matches; a few times a second."""
         self._around.writer.pace_for(len(self.matches))
         now = time.monotonic()
-        for match in [match for match in self.matches.values() if match.machine.needs_tick(now)]:
-            match.tick(healthy_at)
+        for match in [match for match in self.matches.values() if match.quiet_until <= now]:
+            if match.needs_tick(now):
+                match.tick(healthy_at)
 
     def restart_clocks(self) -> None:
         for match in list(self.matches.values()):

@@ -4,6 +4,7 @@ A move is decided, appended, and only once it is stored applied and told. One co
 a time, and whatever would decide another waits its turn in a queue.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Container, Hashable
 from functools import partial
@@ -110,15 +111,14 @@ class Machine:
         self._effects.clear()
         return effects
 
-    def needs_tick(self, now: float) -> bool:
-        """False if a tick would do nothing, which spares most matches most ticks."""
-        deadline = self.clock.deadline
-        return (
-            (deadline is not None and deadline <= now)
-            or self._told_at + self._waits.heartbeat_seconds < now
-            or self._patience.due(now) is not None
-            or self._is_idle(now)
-        )
+    def quiet_until(self) -> float:
+        """Before this moment a tick would do nothing, unless something else happens first."""
+        moments = [self._told_at + self._waits.heartbeat_seconds, *self._patience.deadlines]
+        if self.clock.deadline is not None:
+            moments.append(self.clock.deadline)
+        if self._is_idle(math.inf):
+            moments.append(self._used_at + self._waits.idle_seconds)
+        return min(moments)
 
     # Callers
 

@@ -1,5 +1,7 @@
 """How long a rated match goes on waiting for people who have not come, or have not come back."""
 
+from collections.abc import Iterable
+
 from trickhall.matches.state import MatchState
 
 from . import absences
@@ -31,6 +33,10 @@ class Patience:
     def restart(self, now: float) -> None:
         for who in self._deadlines:
             self._deadlines[who] = now + (self._to_join if who == NEWCOMERS else self._to_return)
+
+    @property
+    def deadlines(self) -> Iterable[float]:
+        return self._deadlines.values()
 
     def due(self, moment: float) -> int | None:
         """Whose time ran out first, if anyone's has."""

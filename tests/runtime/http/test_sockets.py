@@ -112,7 +112,8 @@ async def test_one_socket_has_only_so_many_streams(http, system):
 
 
 async def test_the_lobbys_socket_carries_voice_and_a_stop_closes_it(own_system):
-    lobby, voice = own_system.add("lobby", "table"), own_system.add("voice")
+    lobby = own_system.add("lobby", "table", web_streams_per_address=1)
+    voice = own_system.add("voice")
     await asyncio.gather(lobby.start(), voice.start())
     token = (await new_guest(own_system)).token
     async with (
@@ -124,6 +125,8 @@ async def test_the_lobbys_socket_carries_voice_and_a_stop_closes_it(own_system):
         table = {"tableId": opened["message"]["room"]["roomId"]}
         chat = await ask(socket, 2, "trickhall.voice.v1.ChatService/WatchChat", token, table)
         assert "message" in chat
+        more = await ask(socket, 4, "trickhall.voice.v1.ChatService/WatchChat", "", table)
+        assert more["end"]["reason"] == "TOO_MANY_STREAMS"
         other = await ask(socket, 3, "trickhall.replay.v1.ReplayService/ListMatches", token, {})
         assert other["end"]["reason"] == "SERVICE_OFF"
         assert (await http.get("/")).status == 404

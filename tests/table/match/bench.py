@@ -69,7 +69,7 @@ class Bench:
         """Ticks four times a second."""
         for _ in range(round(seconds * 4)):
             self.now += 0.25
-            if self.machine.needs_tick(self.now):
+            if self.machine.quiet_until() <= self.now:
                 self.feed(signals.Ticked(self.now if healthy else None, lagging))
 
     def store(self):

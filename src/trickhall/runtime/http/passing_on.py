@@ -1,7 +1,8 @@
 """Makes a visitor's call on another process, with the visitor's own token and address."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 import grpc
@@ -9,8 +10,9 @@ import grpc
 from trickhall.client.connection import CALL_TIMEOUT, Connection
 from trickhall.wire.refusal import Refusal
 
-from ..addresses import FORWARDED_FOR, ProxySettings
+from ..addresses import FORWARDED_FOR, ProxySettings, household_of
 from ..exchange import ClientGone, Exchange
+from ..quotas import Quota
 from ..rpc import first_request
 from .marking import VIA_WEB
 from .methods import Method
@@ -21,21 +23,39 @@ Upstream: TypeAlias = "grpc.aio.StreamStreamCall[bytes, bytes]"
 class PassedOn:
     """The endpoint at the other end authorizes, validates and limits, as for any gRPC client."""
 
-    def __init__(self, method: Method, connection: Connection, proxies: ProxySettings) -> None:
+    def __init__(
+        self, method: Method, connection: Connection, proxies: ProxySettings, quota: Quota
+    ) -> None:
         self._method = method
         self._connection = connection
         self._proxies = proxies
+        self._quota = quota
 
     async def call(self, exchange: Exchange) -> bytes:
         send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
         send = self._channel.unary_unary(self._method.path)
-        request = await first_request(exchange.read)
         try:
-            return await send(request, timeout=CALL_TIMEOUT, metadata=self._metadata(exchange))
+            with self._counted(exchange):
+                request = await first_request(exchange.read)
+                return await send(request, timeout=CALL_TIMEOUT, metadata=self._metadata(exchange))
         except grpc.aio.AioRpcError as error:
             raise _refusal_in(error) from None
 
     async def stream(self, exchange: Exchange) -> None:
+        with self._counted(exchange):
+            await self._relay(exchange)
+
+    @contextmanager
+    def _counted(self, exchange: Exchange) -> Iterator[None]:
+        """By address, as no token has been checked yet, and one socket can open many."""
+        household = household_of(self._proxies.address_of(exchange))
+        self._quota.take(household)
+        try:
+            yield
+        finally:
+            self._quota.give_back(household)
+
+    async def _relay(self, exchange: Exchange) -> None:
         """On the wire, a call with one request is a two-way stream that the client then closes."""
         first = await first_request(exchange.read)
         start: grpc.aio.StreamStreamMultiCallable[bytes, bytes]

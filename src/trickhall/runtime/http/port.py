@@ -12,6 +12,7 @@ from trickhall.wire.public import path_of
 from ..addresses import ProxySettings
 from ..listening import http_tls
 from ..public import PublicSettings
+from ..quotas import Cap, Quota
 from ..rpc import Endpoint
 from ..settings import HostSettings, SettingError
 from .connections import Server
@@ -47,9 +48,11 @@ class HttpPort:
 
     def pass_on(self, services: Collection[str], connection: Connection) -> None:
         """What is mounted, before or after, comes first."""
+        cap = Cap(self._settings.web_streams_per_address, self._settings.web_connections)
+        quota = Quota("calls and streams for other services", cap)
         for method in self._methods.values():
             if method.serving is None and method.service in services:
-                method.serving = PassedOn(method, connection, self._proxies)
+                method.serving = PassedOn(method, connection, self._proxies, quota)
 
     async def open(self) -> None:
         settings = self._settings
@@ -88,4 +91,4 @@ class HttpPort:
         if self.address is not None:
             self.refuse_newcomers()
             self._router.sockets.close_all()
-            await self._server.shutdown(grace / 2)  # It waits twice.
+            await self._server.shutdown(grace)
