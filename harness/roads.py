@@ -2,6 +2,7 @@
 
 import base64
 import json
+import ssl
 import struct
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
@@ -140,15 +141,17 @@ TWO_WAY = ("gRPC", "socket", "socket, JSON")
 
 
 @asynccontextmanager
-async def road_to(url, name, decode=from_json):
+async def road_to(url, name, decode=from_json, ca_file=None):
     """Gives the `open_channel` for a `Connection`, which for "gRPC" is None."""
     if name == "gRPC":
         yield None
         return
     kind, in_json = ROADS[name]
-    unlimited = aiohttp.TCPConnector(limit=0)
+    unlimited = aiohttp.TCPConnector(
+        limit=0, ssl=ssl.create_default_context(cafile=ca_file) if ca_file else True
+    )
     async with (
-        aclosing(Road(url, in_json=in_json)) as road,
+        aclosing(Road(url, in_json=in_json, ca_file=ca_file)) as road,
         aiohttp.ClientSession(connector=unlimited) as road.streams,
     ):
         road.decode = decode

@@ -5,9 +5,9 @@ import json
 import random
 import ssl
 import subprocess
-from contextlib import ExitStack
-from importlib import import_module
+from contextlib import ExitStack, aclosing
 from ipaddress import ip_address
+from urllib.parse import unquote_to_bytes
 
 import aiohttp
 import psutil
@@ -16,9 +16,11 @@ from google.protobuf.empty_pb2 import Empty
 from grpc import StatusCode
 
 from harness.browser import PHONE, Visitor, chromium, play_together
-from harness.system import ROOT, eventually, free_port
+from harness.roads import ROADS, TWO_WAY, road_to
+from harness.system import eventually, free_port
 from harness.tables import play_randomly, until
 from harness.up import command, ended
+from tests.runtime.contract import private_paths
 from tests.web.test_accounts import saves_recovery_code
 from tests.web.test_together import HEARD, gather
 from trickhall.api.game.v1.match_pb2 import ENDING_FINISHED
@@ -30,7 +32,6 @@ from trickhall.cli.local.site import Site
 from trickhall.client import Client
 from trickhall.client.connection import Connection, FixedToken
 from trickhall.rules import Game, Rules
-from trickhall.wire.public import PRIVATE_SUFFIXES
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import encode_rules
 
@@ -61,28 +62,13 @@ class Loopback(aiohttp.ThreadedResolver):
         return [each | {"hostname": host} for each in found]
 
 
-def private_paths():
-    return [
-        f"/{service.full_name}/{rpc.name}"
-        for file in (ROOT / "proto").rglob("*.proto")
-        for service in descriptor_of(file).services_by_name.values()
-        for rpc in service.methods
-        if service.name.endswith(PRIVATE_SUFFIXES)
-    ]
-
-
-def descriptor_of(file):
-    *package, name = file.relative_to(ROOT / "proto/trickhall").with_suffix("").parts
-    return import_module(f"trickhall.api.{'.'.join(package)}.{name}_pb2").DESCRIPTOR
-
-
 async def has_no_streams():
     status = json.loads((await command("admin", "status", "--json")).stdout)
     return not status["table"]["answering"]["streams"]
 
 
 async def test_programs_play_through_it_and_reach_nothing_private(up, folder):
-    system = start(up, folder)
+    system = start(up, folder, "localhost")
     listening = [
         ip_address(socket.laddr.ip)
         for process in [system, *filter(None, map(system.server, ("caddy", "turnserver")))]
@@ -104,6 +90,20 @@ async def test_programs_play_through_it_and_reach_nothing_private(up, folder):
             await play_randomly(match, random.Random(0))
         assert match.view.result.ending == ENDING_FINISHED
 
+    for name in ROADS:
+        async with (
+            road_to(system.url, name, ca_file=system.authority) as open_channel,
+            Client(system.url, open_channel=open_channel) as client,
+        ):
+            await client.sign_in_as_guest()
+            # A stream that Caddy held back would never show its first message.
+            async with aclosing(client.notifications()) as news:
+                await asyncio.wait_for(anext(news), 30)
+            if name in TWO_WAY:
+                async with client.play(await client.play_solo(ONE_DEAL)) as match:
+                    await play_randomly(match, random.Random(0))
+                assert match.view.result.ending == ENDING_FINISHED
+
     token = (folder.secrets / "operator.token").read_text()
     async with (
         Connection(system.grpc, FixedToken(token), ca_file=system.authority) as operator,
@@ -115,9 +115,13 @@ async def test_programs_play_through_it_and_reach_nothing_private(up, folder):
                     Empty()
                 )
             assert refusal.value.code is StatusCode.UNIMPLEMENTED
-            headers = {"Authorization": f"Bearer {token}"}
-            async with browser.post(f"{system.url}/api{path}", json={}, headers=headers) as answer:
-                assert answer.status in (404, 501)
+            for door, kind in (("/api", "json"), ("", "json"), ("", "grpc-web+json")):
+                headers = {
+                    "Authorization": f"Bearer {token}",
+                    "Content-Type": f"application/{kind}",
+                }
+                answer = await browser.post(system.url + door + path, data="{}", headers=headers)
+                assert b"no such public method" in unquote_to_bytes(await answer.read())
 
     async def guess_from(address, claimed):
         async with browser_at(address, system.authority) as browser:

@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from trickhall.runtime import health, reflecting
+from trickhall.wire.public import is_public
 
 PROTOS = Path(__file__).parents[2] / "proto" / "trickhall"
 
@@ -21,3 +22,7 @@ STREAMS = [method for method in METHODS if method.server_streaming]
 
 def path_of(method):
     return f"/{method.containing_service.full_name}/{method.name}"
+
+
+def private_paths():
+    return [path_of(method) for method in METHODS if not is_public(method.containing_service)]

@@ -1,10 +1,10 @@
-"""What Caddy is told: one name, with the public RPCs going to gRPC and all else to web."""
+"""What Caddy is told: one name, with public gRPC calls going to one port and HTTP to another."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from trickhall.wire.public import public_rpcs
+from trickhall.wire.public import path_of, public_rpcs
 
 from .site import Site, host_and_port
 
@@ -82,8 +82,9 @@ def _server(route: Route, port: int, routes: list[Json]) -> Json:
 
 
 def _routes(route: Route, authority: Path) -> list[Json]:
-    is_grpc = {"header": {"Content-Type": ["application/grpc*"]}}
-    public = [f"/{rpc.containing_service.full_name}/{rpc.name}" for rpc in public_rpcs()]
+    # Not `application/grpc-web`, which the HTTP port serves.
+    is_grpc = {"header_regexp": {"Content-Type": {"pattern": r"^application/grpc($|[+;])"}}}
+    public = [path_of(rpc) for rpc in public_rpcs()]
     not_public = {
         "Content-Type": "application/grpc",
         "Grpc-Status": "12",
@@ -109,7 +110,7 @@ def _proxy(address: str, version: str) -> Json:
     return {
         "handler": "reverse_proxy",
         "upstreams": [{"dial": address}],
-        # Shorter than web's own, so that no request is sent down a connection that is closing.
+        # Shorter than the server's own, so that no request goes down a closing connection.
         "transport": {
             "protocol": "http",
             "versions": [version],
