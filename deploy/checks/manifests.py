@@ -8,6 +8,7 @@ from .tools import kubectl, run
 
 COMPONENT = "app.kubernetes.io/component"
 GATEWAY_API = "gateway.networking.k8s.io/v1"
+BROWSERS, APPS = "play.example.com", "api.example.com"
 
 
 class Manifests:
@@ -44,6 +45,19 @@ class Manifests:
         targets = {each["port"]: each["targetPort"] for each in spec["ports"]}
         assert port in targets, f"the Service {service} has no port {port}"
         return workload, ports_of(workload)[targets[port]]
+
+    def routed_to(self, host, path):
+        """The Service and port that get an HTTPS request, by Gateway API's longest prefix."""
+        found = {
+            match["path"]["value"].rstrip("/") + "/": (backend["name"], backend["port"])
+            for route in self.all("HTTPRoute")
+            if host in route["spec"]["hostnames"]
+            for rule in route["spec"]["rules"]
+            for match in rule.get("matches", [{"path": {"value": "/"}}])
+            for backend in rule.get("backendRefs", [])
+        }
+        prefixes = [prefix for prefix in found if f"{path}/".startswith(prefix)]
+        return found[max(prefixes, key=len)] if prefixes else None
 
     def allows(self, caller, callee, port):
         """Whether the network policies let one workload call another, or with None the outside."""

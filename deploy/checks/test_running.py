@@ -7,8 +7,9 @@ import os
 import random
 import signal
 import ssl
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from datetime import timedelta
+from itertools import product
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -18,14 +19,17 @@ from cryptography import x509
 from harness.hardened import as_superuser, offer_tls, scrape
 from harness.system import ROOT, eventually
 from harness.tables import play_randomly
+from tests.runtime.contract import private_paths
 from trickhall.api.game.v1.match_pb2 import ENDING_FINISHED, TableSettings
+from trickhall.cli.load.road import Road
 from trickhall.cli.local.postgres import Postgres
 from trickhall.client import Client
 from trickhall.rules import Game, Rules
 from trickhall.runtime.host import installed_services
+from trickhall.wire.frames import JSON_PROTOCOL, socket_path
 from trickhall.wire.values import encode_rules
 
-from .manifests import Manifests, container_of, pod_of
+from .manifests import BROWSERS, Manifests, container_of, pod_of
 from .pods import Cluster
 from .tools import run
 
@@ -85,15 +89,34 @@ async def run_as_owner(postgres, script):
     )
 
 
-async def play_solo(cluster, authority):
+class Door:
+    """Takes a browser's paths where the overlay's routes do, or with none of those, to web."""
+
+    def __init__(self, cluster, authority):
+        self.authority = authority
+        self._cluster = cluster
+
+    def site_of(self, path):
+        backend = self._cluster.manifests.routed_to(BROWSERS, path) or ("trickhall-web", 7421)
+        return self.site_at(*backend)
+
+    def site_at(self, service, port):
+        scheme = "https" if self.authority else "http"
+        return f"{scheme}://localhost:{self._cluster.forward(service, port)}"
+
+    def __call__(self, path):
+        return self.site_of(path) + path
+
+    def session(self, token):
+        """In production, each service must show a certificate from our authority."""
+        trust = aiohttp.TCPConnector(ssl=ssl.create_default_context(cafile=self.authority))
+        return aiohttp.ClientSession(connector=trust, headers={"authorization": f"Bearer {token}"})
+
+
+async def play_solo(routes, **options):
     """Returns the match's id and the player's token."""
-    scheme = "grpcs://" if authority else ""
-    routes = {
-        service: f"{scheme}localhost:{cluster.forward(f'trickhall-{service}', 7420)}"
-        for service in ("lobby", "table")
-    }
     quick = TableSettings(bot_pace=timedelta(0), seven_window=timedelta(seconds=0.05))
-    async with Client(routes["lobby"], routes=routes, ca_file=authority) as client:
+    async with Client(routes["lobby"], routes=routes, **options) as client:
         await client.sign_in_as_guest()
         seat = await client.play_solo(encode_rules(Rules(Game.DEBERC, target=0)), settings=quick)
         async with client.play(seat) as match:
@@ -102,17 +125,30 @@ async def play_solo(cluster, authority):
         return seat.match_id, client.login.access_token
 
 
-def as_the_gateway(cluster, authority, **options):
-    """A session with web, which in production must show a certificate from our authority."""
-    url = f"{'https' if authority else 'http'}://localhost:{cluster.forward('trickhall-web', 7421)}"
-    trust = aiohttp.TCPConnector(ssl=ssl.create_default_context(cafile=authority))
-    return aiohttp.ClientSession(url, connector=trust, **options)
+async def play_by_grpc(cluster, authority):
+    scheme = "grpcs://" if authority else ""
+    routes = {
+        service: f"{scheme}localhost:{cluster.forward(f'trickhall-{service}', 7420)}"
+        for service in ("lobby", "table")
+    }
+    return await play_solo(routes, ca_file=authority)
 
 
-async def check_players_have_limits_of_their_own(gateway):
+async def play_by_sockets(door):
+    routes = {service: door.site_of(socket_path(service)) for service in ("lobby", "table")}
+    async with AsyncExitStack() as stack:
+
+        def open_channel(url):
+            stack.push_async_exit(aclosing(road := Road(url, ca_file=door.authority)))
+            return road.open_channel(url)
+
+        await play_solo(routes, open_channel=open_channel)
+
+
+async def check_players_have_limits_of_their_own(browser, door):
     async def guess_from(forwarded_for):
-        async with gateway.post(
-            "/api/trickhall.lobby.v1.AccountService/SignIn",
+        async with browser.post(
+            door("/api/trickhall.lobby.v1.AccountService/SignIn"),
             json={"name": "Ann", "password": "a guess"},
             headers={"x-forwarded-for": forwarded_for},
         ) as answer:
@@ -124,7 +160,17 @@ async def check_players_have_limits_of_their_own(gateway):
     assert await guess_from("203.0.113.2") == "WRONG_PASSWORD"
 
 
-async def look_back_in_a_browser(cluster, authority, match_id, token):
+async def check_no_http_port_serves_an_operator(cluster, door):
+    async with door.session((cluster.folder / "secrets/operator.token").read_text()) as operator:
+        for path in private_paths():
+            owner = path.split(".")[1].replace("operations", "lobby")
+            for service in (owner, "web"):
+                url = f"{door.site_at(f'trickhall-{service}', 7421)}/api{path}"
+                async with operator.post(url, json={}) as answer:
+                    assert (await answer.json())["reason"] == "NO_SUCH_METHOD"
+
+
+async def look_back_in_a_browser(door, match_id, token):
     calls = {
         "replay.v1.ReplayService/GetMatch": {"matchId": match_id},
         "ranking.v1.RankingService/GetMatchReport": {"matchId": match_id},
@@ -133,25 +179,33 @@ async def look_back_in_a_browser(cluster, authority, match_id, token):
         "lobby.v1.AccountService/ExportAccount": {},
         "voice.v1.ChatService/ExportChat": {},
     }
-    signed_in = {"authorization": f"Bearer {token}"}
-    async with as_the_gateway(cluster, authority, headers=signed_in) as browser:
-        async with browser.get("/") as page:
+
+    async def first_frame(service, method, request):
+        url = door(socket_path(service))
+        async with browser.ws_connect(url, protocols=[JSON_PROTOCOL]) as socket:
+            opening = {"open": f"trickhall.{service}.v1.{method}", "token": token}
+            await socket.send_json({"id": 1, **opening})
+            await socket.send_json({"id": 1, "message": request})
+            return await socket.receive_json()
+
+    async with door.session(token) as browser:
+        async with browser.get(door("/")) as page:
             assert "<title>" in await page.text()
-        for method, request in calls.items():
-            async with browser.post(f"/api/trickhall.{method}", json=request) as answer:
+        for (method, request), prefix in product(calls.items(), ("/api", "")):
+            async with browser.post(door(f"{prefix}/trickhall.{method}"), json=request) as answer:
                 assert answer.status == 200, f"{method}: {await answer.text()}"
-        async with browser.ws_connect("/api/trickhall.table.v1.TableService/Watch") as socket:
-            await socket.send_json({"token": token})
-            await socket.send_json({"matchId": match_id})
-            assert "message" in await socket.receive_json()
+        assert "message" in await first_frame("table", "TableService/Watch", {"matchId": match_id})
+        # The lobby passes this on to voice.
+        assert "message" in await first_frame("voice", "ChatService/ExportChat", {})
         # The lobby asks every other service for its part of this.
-        async with browser.ws_connect("/api/trickhall.lobby.v1.DataService/ExportData") as socket:
+        export = door("/api/trickhall.lobby.v1.DataService/ExportData")
+        async with browser.ws_connect(export) as socket:
             await socket.send_json({"token": token})
             await socket.send_json({})
             frames = [frame.data async for frame in socket]
             assert match_id in "".join(frames), frames
             assert "TRY_AGAIN" not in frames[-1]
-        await check_players_have_limits_of_their_own(browser)
+        await check_players_have_limits_of_their_own(browser, door)
 
 
 async def admin(cluster, *words):
@@ -202,8 +256,12 @@ async def test_a_match_is_played_through_the_overlay(overlay, manifests, image, 
     async with deployed(overlay, manifests, image, tmp_path) as cluster:
         ours = [pod for pod in cluster.pods if pod.component in installed_services()]
         assert "now signed by key" in await admin(cluster, "rotate-keys", "--revoke")
-        match_id, token = await play_solo(cluster, authority)
-        await look_back_in_a_browser(cluster, authority, match_id, token)
+        door = Door(cluster, authority)
+        (match_id, token), _ = await asyncio.gather(
+            play_by_grpc(cluster, authority), play_by_sockets(door)
+        )
+        await look_back_in_a_browser(door, match_id, token)
+        await check_no_http_port_serves_an_operator(cluster, door)
         assert "RotateKeys" in await admin(cluster, "audit")
         assert "Ratings now leave it out" in await admin(cluster, "void", match_id)
         status = json.loads(await admin(cluster, "status", "--json"))

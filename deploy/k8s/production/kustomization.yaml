@@ -8,6 +8,7 @@ resources:
   - ../backup
   - ../nats
   - gateway.yaml
+  - direct.yaml
   - backend-tls.yaml
   - network-policies.yaml
   - nats-budget.yaml
@@ -22,11 +23,15 @@ configMapGenerator:
   - name: nats
     behavior: merge
     files: [cluster.conf=nats-cluster.conf]
+replacements:
+  - source: {kind: HTTPRoute, name: web, fieldPath: spec.hostnames}
+    targets: [{select: {kind: HTTPRoute, name: direct}, fieldPaths: [spec.hostnames]}]
 patches:
   # Gateways choose HTTP/2 by ALPN. Traefik refuses `grpc` here, and `h2c` would mean no TLS.
   - target: {kind: Service, name: trickhall-(table|lobby|ranking|replay|ai|voice)}
     patch: |
       - {op: replace, path: /spec/ports/0/appProtocol, value: https}
+      - {op: replace, path: /spec/ports/1/appProtocol, value: kubernetes.io/wss}
   - target: {kind: Service, name: trickhall-web}
     patch: |
       - {op: replace, path: /spec/ports/0/appProtocol, value: kubernetes.io/wss}

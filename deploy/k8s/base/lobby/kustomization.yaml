@@ -12,8 +12,8 @@ patches:
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 250m, memory: 256Mi}
-          limits: {cpu: "2", memory: 768Mi}
+          requests: {cpu: 250m, memory: 384Mi}
+          limits: {cpu: "2", memory: 1536Mi}
       # For TRICKHALL_OIDC_PROVIDERS, whose file holds clients' secrets.
       - op: add
         path: /spec/template/spec/volumes/-

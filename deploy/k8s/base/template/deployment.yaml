@@ -32,6 +32,7 @@ spec:
           args: [serve, SERVICE]
           ports:
             - {name: grpc, containerPort: 7420}
+            - {name: http, containerPort: 7421}
             - {name: health, containerPort: 7422}
             - {name: metrics, containerPort: 9464}
           envFrom:

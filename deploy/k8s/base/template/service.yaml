@@ -5,3 +5,4 @@ metadata:
 spec:
   ports:
     - {name: grpc, port: 7420, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+    - {name: http, port: 7421, targetPort: http, appProtocol: kubernetes.io/ws}

@@ -7,23 +7,17 @@ labels:
     includeSelectors: true
 transformers: [../naming]
 patches:
+  # It mostly serves files, and has room to carry every browser while the route `direct` is off.
   - target: {kind: Deployment}
     patch: |
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 500m, memory: 640Mi}
+          requests: {cpu: 100m, memory: 128Mi}
           limits: {cpu: "2", memory: 2Gi}
   - target: {kind: HorizontalPodAutoscaler}
     patch: |
       - {op: replace, path: /spec/maxReplicas, value: 12}
-  - target: {kind: Deployment}
-    patch: |
-      - op: add
-        path: /spec/template/spec/containers/0/ports/-
-        value: {name: http, containerPort: 7421}
   - target: {kind: Service}
     patch: |
-      - op: replace
-        path: /spec/ports/0
-        value: {name: http, port: 7421, targetPort: http, appProtocol: kubernetes.io/ws}
+      - {op: remove, path: /spec/ports/0}
