@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import uvloop
@@ -36,8 +37,9 @@ async def main(args, folder):
         entries, breaches = await check(trial.system, trial.crowd)
 
     testimonies, faults = trial.crowd.testimonies, trial.faults
-    moves = {(t.match_id, confirmed[-1]) for t in testimonies for confirmed in t.confirmations}
+    moves = {(t.match_id, each[-1]): t.transport for t in testimonies for each in t.confirmations}
     print(f"\n{len(entries):,} matches and {len(moves):,} confirmed moves, with seed {args.seed}")
+    print(", ".join(f"{count:,} by {name}" for name, count in Counter(moves.values()).items()))
     print(f"{faults.counts.total()} faults, in {(time.monotonic() - began) / 60:.1f} minutes:")
     for name, count in faults.counts.most_common():
         print(f"  {count:4} {name}")

@@ -237,6 +237,7 @@ class Faults:
             self.counts["a whole service down"] += 1
 
     async def unruly_clients(self):
+        self._site.gateway.cut(0.25)
         self._crowd.unruly, enough = True, self._crowd.misdeeds + len(self._crowd.clients) // 4
         await eventually(lambda: self._crowd.misdeeds > enough, 90)
         self._crowd.unruly = False

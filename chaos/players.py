@@ -3,9 +3,10 @@
 import asyncio
 import random
 import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import cycle
 
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, TableSettings
 from trickhall.api.lobby.v1.matchmaking_pb2 import (
@@ -14,6 +15,7 @@ from trickhall.api.lobby.v1.matchmaking_pb2 import (
 )
 from trickhall.api.table.v1.table_pb2 import ActRequest, WatchRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
+from trickhall.cli.load.road import Road
 from trickhall.client import Client, MatchStream, Refusal
 from trickhall.client.connection import Connection, FixedToken, bearer
 from trickhall.rules import Game, Rules
@@ -21,6 +23,8 @@ from trickhall.runtime.tokens import Role
 from trickhall.wire.values import encode_rules
 
 PATIENCE = 240
+TRANSPORTS = ("gRPC", "binary sockets", "JSON sockets", "gRPC", "binary sockets")
+"""Each new connection takes the next."""
 
 
 @dataclass
@@ -29,6 +33,7 @@ class Testimony:
 
     match_id: str
     seat: int
+    transport: str = ""
     updates: list = field(default_factory=list)
     """(when it came, serialized update)"""
     confirmations: list = field(default_factory=list)
@@ -40,9 +45,9 @@ class Testimony:
 class Witness(MatchStream):
     """The SDK's stream, noting each message before the SDK drops a repeat or mends a gap."""
 
-    def __init__(self, connection, assignment, testimonies):
+    def __init__(self, connection, assignment, testimonies, transport):
         super().__init__(connection, assignment.match_id, assignment.ticket)
-        self.testimony = Testimony(assignment.match_id, assignment.seat)
+        self.testimony = Testimony(assignment.match_id, assignment.seat, transport)
         self.last_command = None
         testimonies.append(self.testimony)
 
@@ -88,12 +93,16 @@ class Witness(MatchStream):
 
 
 class Crowd:
-    def __init__(self, system, seed, think, turn_clock, targets):
+    def __init__(self, site, seed, think, turn_clock, targets):
         self.testimonies = []
         self.clients = []
         self.unruly = False
         self.misdeeds = 0
-        self._system = system
+        self._system = site.system
+        self._url = site.gateway.url
+        self._transports = cycle(TRANSPORTS)
+        self._transport_of = {}
+        self._roads = AsyncExitStack()
         self._chance = random.Random(f"crowd {seed}")
         self._think = think
         self._targets = targets
@@ -120,6 +129,7 @@ class Crowd:
 
     async def close(self):
         await asyncio.gather(*(client.close() for client in self.clients))
+        await self._roads.aclose()
 
     def _rules(self, game, seats=None):
         seats = seats or self._chance.choice([2, 3, 4])
@@ -133,12 +143,23 @@ class Crowd:
             routes[service] = "ipv4:" + ",".join(self._chance.sample(addresses, len(addresses)))
         return routes
 
+    def _next_way(self, stack):
+        """A transport, and the options of a connection that takes it."""
+        transport, options = next(self._transports), {"patience": PATIENCE}
+        if transport == "gRPC":
+            return transport, options | {"address": self._system.address, "routes": self._routes()}
+        road = Road(self._url, in_json=transport == "JSON sockets")
+        stack.push_async_exit(aclosing(road))
+        return transport, options | {"address": self._url, "open_channel": road.open_channel}
+
+    def _person(self):
+        transport, options = self._next_way(self._roads)
+        self._transport_of[person := Client(**options)] = transport
+        return person
+
     async def _people(self, count):
         token = self._system.token(Role.OPERATOR)
-        people = [
-            Client(self._system.address, patience=PATIENCE, routes=self._routes())
-            for _ in range(count)
-        ]
+        people = [self._person() for _ in range(count)]
         self.clients += people
         await asyncio.gather(*(person.sign_in_as_guest(operator_token=token) for person in people))
         return people
@@ -192,21 +213,17 @@ class Crowd:
     async def _sit(self, person, assignment):
         async with AsyncExitStack() as left_open:
 
-            async def stream_on(connection):
-                witness = Witness(connection, assignment, self.testimonies)
+            async def stream_on(connection, transport):
+                witness = Witness(connection, assignment, self.testimonies, transport)
                 return await left_open.enter_async_context(witness)
 
             async def elsewhere():
-                """Another connection, most likely to another replica."""
-                connection = Connection(
-                    self._system.address,
-                    FixedToken(assignment.ticket),
-                    patience=PATIENCE,
-                    routes=self._routes(),
-                )
-                return await left_open.enter_async_context(connection)
+                """Another connection and its transport, most likely to another replica."""
+                transport, options = self._next_way(left_open)
+                connection = Connection(credentials=FixedToken(assignment.ticket), **options)
+                return await left_open.enter_async_context(connection), transport
 
-            match = await stream_on(person.connection)
+            match = await stream_on(person.connection, self._transport_of[person])
             # Each of the last two once a match, to stay within a player's limit of streams.
             misdeeds = ["drop", "resend", "stop reading", "move over"]
             while await anext(match, None) is not None:
@@ -219,12 +236,14 @@ class Crowd:
                     asyncio.get_running_loop().call_later(delay, match.hang_up)
                 await match.move(self._chance.choice(match.view.turn.legal))
                 if misdeed == "resend":
-                    await match.resend(await elsewhere())
+                    connection, _ = await elsewhere()
+                    await match.resend(connection)
                 elif misdeed == "stop reading":
-                    left_open.callback(_never_read(await elsewhere(), assignment).cancel)
+                    connection, _ = await elsewhere()
+                    left_open.callback(_never_read(connection, assignment).cancel)
                     misdeeds.remove(misdeed)
                 elif misdeed == "move over":
-                    match = await stream_on(await elsewhere())
+                    match = await stream_on(*await elsewhere())
                     misdeeds.remove(misdeed)
                 self.misdeeds += bool(misdeed)
 

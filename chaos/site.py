@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import psutil
 
 from harness import standby
+from harness.gateway import Gateway
 from harness.proxy import Proxy, by_way_of
 from harness.small_disk import SmallDisk
 from harness.system import empty_system
@@ -20,7 +21,7 @@ DISK_BYTES = 2 << 30
 
 
 class Site:
-    """Every connection that a service makes passes through a proxy."""
+    """Every connection that a service makes passes through a proxy, and HTTP through a gateway."""
 
     def __init__(self, system, spare, disk, stack):
         self.system = system
@@ -40,6 +41,7 @@ class Site:
         for server in (system.postgres, self.spare):
             self.cutters[server] = await enter(Cutter(server.address, random.Random(seed)))
             self.to_database[server] = await enter(Proxy(server.address))
+        self.gateway = await enter(Gateway(system, random.Random(seed)))
         self.to_nats = await enter(Proxy(system.nats.address))
         for process in system.processes:
             self.to_services[process] = await enter(Proxy(process.address))

@@ -72,7 +72,7 @@ async def running(folder: Path, plan: Plan):
     """A trial whose tables are all in play."""
     async with site_in(folder, small_disk=plan.small_disk) as site:
         await _start_services(site, plan)
-        crowd = Crowd(site.system, plan.seed, plan.think, plan.turn_clock, plan.targets)
+        crowd = Crowd(site, plan.seed, plan.think, plan.turn_clock, plan.targets)
         faults = Faults(
             site,
             crowd,

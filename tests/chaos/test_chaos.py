@@ -4,6 +4,7 @@ import pytest
 
 from chaos import checker
 from chaos.faults import WEIGHTS
+from chaos.players import TRANSPORTS
 from chaos.recovery import GIVE_UP_SECONDS
 from chaos.sabotage import SABOTAGES
 from chaos.times import timings
@@ -39,6 +40,7 @@ async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
     assert breaches + trial.breaches_by_servers() == []
     assert len(faults.counts) == len(kinds)
     assert len(entries) >= plan.tables
+    assert {t.transport for t in trial.crowd.testimonies if t.confirmations} == set(TRANSPORTS)
     # Only `make chaos`, on a quiet machine, holds them to their limits.
     assert any(timing.seconds for timing in timings(trial.crowd.testimonies, faults))
     assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []
