@@ -1,8 +1,6 @@
-"""Browser tabs that were opened under the last release, at an address that outlasts its web."""
+"""Browser tabs that were opened under the last release."""
 
-import asyncio
 import json
-from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import expect
 
@@ -13,34 +11,6 @@ SAVED = {
     "music": False,
     "rules": {"GAME_DEBERC": {"seats": 2, "target": "TARGET_SINGLE_DEAL"}},
 }
-
-
-@asynccontextmanager
-async def gateway(replicas):
-    """Gives a URL whose connections go to whichever of the replicas of web takes them."""
-    writers = []
-
-    async def pass_on(reader, writer):
-        with suppress(OSError):
-            while data := await reader.read(1 << 16):
-                writer.write(data)
-        writer.close()
-
-    async def serve(from_browser, to_browser):
-        writers.append(to_browser)
-        for replica in replicas:
-            with suppress(OSError):
-                from_web, to_web = await asyncio.open_connection(*replica.web_address.split(":"))
-                await asyncio.gather(pass_on(from_browser, to_web), pass_on(from_web, to_browser))
-                break
-        to_browser.close()
-
-    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
-        try:
-            yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        finally:
-            for writer in writers:
-                writer.close()
 
 
 class Tab:
@@ -83,5 +53,6 @@ class Tab:
         await self.page.wait_for_function("() => localStorage['trickhall.login']")
 
     async def reload_as(self, name):
+        await self.page.evaluate("location.hash = '#/'")
         await self.page.reload()
         await expect(self.page.locator("body")).to_contain_text(name)

@@ -4,11 +4,12 @@ import time
 import pytest
 
 from harness.browser import chromium
+from harness.gateway import Gateway
 from trickhall.runtime.database import has_schema
 from trickhall.runtime.host import installed_services
 
 from .rollout import NEW, OLD, Replicas, old_command, old_crowd
-from .tabs import Tab, gateway
+from .tabs import Tab
 from .verdicts import check_matches, check_rebuilds, longest_pause
 
 # Going up and then down in one order has each service meet each other one of both releases.
@@ -41,13 +42,14 @@ async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system
     await asyncio.gather(*(process.start() for process in replicas.of[OLD].values()))
     async with (
         old_crowd(system, replicas) as crowd,
-        gateway(replicas.both("web")) as url,
+        Gateway(system) as gateway,
         chromium() as browser,
     ):
+        gateway.is_direct = False
         await crowd.ask("begin")
         left_open, reloaded, profile, _ = await asyncio.gather(
-            Tab.open(browser, url),
-            Tab.open(browser, url),
+            Tab.open(browser, gateway.url),
+            Tab.open(browser, gateway.url),
             old_command(system, "profile", "--as", "Terminal"),
             crowd.ask("lose_to_a_leavers_bot"),
         )
@@ -55,18 +57,25 @@ async def test_an_upgrade_a_rollback_and_another_upgrade_lose_nothing(own_system
         await crowd.go_through()
 
         for release, order in ROLLOUTS:
-            await asyncio.gather(crowd.ask("hold"), left_open.deal())
+            # The other tab has this release's page by the rollback, and a match on its sockets.
+            playing = [left_open, reloaded] if release == OLD else [left_open]
+            await asyncio.gather(crowd.ask("hold"), *(tab.deal() for tab in playing))
+            # Of the last release, only web serves HTTP.
+            gateway.is_direct = False
             for service in order:
                 tell(f"replacing {service} with {release}")
                 async with replicas.side_by_side(service, release):
                     await crowd.go_through(*USES.get(service, ["solo"]))
+            if release == NEW:
+                gateway.is_direct = True
+                gateway.cut(1)
             tell("finishing the matches that were begun before")
-            match_id, again, *_ = await asyncio.gather(
-                left_open.play_out(),
+            again, _, match_id, *_ = await asyncio.gather(
                 old_command(system, "profile", "--as", "Terminal"),
-                reloaded.reload_as(name),
                 crowd.ask("resume"),
+                *(tab.play_out() for tab in playing),
             )
+            await reloaded.reload_as(name)
             assert again == profile
             if release == OLD and await reloaded.page.context.cookies():
                 await reloaded.become_another_guest()
