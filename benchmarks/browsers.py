@@ -8,25 +8,26 @@ from ipaddress import ip_address
 
 import aiohttp
 
+from harness.gateway import owner_of
+
 _addresses = (str(ip_address("198.18.0.1") + number) for number in itertools.count())
 
 
 class Browser:
     """Each is forwarded for an address of its own, as by a gateway."""
 
-    def __init__(self, http, tasks):
+    def __init__(self, http, sites, tasks):
         self.moves = 0
         """Made at their table, by anyone."""
         self.token = ""
         self._http = http
+        self._sites = sites
         self._tasks = tasks
         self._headers = {"x-forwarded-for": next(_addresses)}
 
     async def call(self, method, **request):
         headers = self._headers | {"authorization": self.token and f"Bearer {self.token}"}
-        async with self._http.post(
-            f"/api/trickhall.{method}", json=request, headers=headers
-        ) as got:
+        async with self._http.post(self._url(method), json=request, headers=headers) as got:
             assert got.ok, f"{method}: {await got.text()}"
             return await got.json()
 
@@ -66,8 +67,12 @@ class Browser:
                     command = {"id": str(turn["id"]), "turnId": turn["id"], "move": move}
                     await socket.send_json({"command": command})
 
+    def _url(self, method):
+        path = f"/api/trickhall.{method}"
+        return self._sites[owner_of(path)] + path
+
     async def _open(self, method, request):
-        socket = await self._http.ws_connect(f"/api/trickhall.{method}", headers=self._headers)
+        socket = await self._http.ws_connect(self._url(method), headers=self._headers)
         await socket.send_json({"token": self.token})
         await socket.send_json(request)
         return socket
@@ -80,12 +85,13 @@ async def _next_message(socket):
 
 
 @asynccontextmanager
-async def browsers(url, trust):
+async def browsers(system):
     """Gives a function that makes a `Browser`. Any that fails in the background is reported."""
-    tasks, connector = [], aiohttp.TCPConnector(limit=0, ssl=trust)
-    async with aiohttp.ClientSession(url, connector=connector) as http:
+    sites = {name: f"http://{p.web_address}" for p in system.processes for name in p.services}
+    tasks, connector = [], aiohttp.TCPConnector(limit=0)
+    async with aiohttp.ClientSession(connector=connector) as http:
         try:
-            yield lambda: Browser(http, tasks)
+            yield lambda: Browser(http, sites, tasks)
             for task in tasks:
                 if task.done():
                     task.result()

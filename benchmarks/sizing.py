@@ -5,15 +5,12 @@ It prints the load and the measured tables of "Sizing" in docs/kubernetes.md, as
 
 import asyncio
 import random
-import ssl
 import time
 from pathlib import Path
 
 import psutil
 
 from harness.system import free_port
-from trickhall.cli.admin.cluster.certificates import Authority
-from trickhall.files import make_private_folder
 from trickhall.runtime.host import installed_services
 from trickhall.runtime.tokens import Role
 
@@ -36,7 +33,7 @@ LOADS = f"""\
 | Load | What |
 |---|---|
 | Apps | {TABLES} tables of {SEATS} people on gRPC, each with a move every {THINK_SECONDS} seconds |
-| Solo | {SOLO_PLAYERS} browsers, through web with TLS, each against three experts at their usual \
+| Solo | {SOLO_PLAYERS} browsers on JSON sockets, each against three experts at their usual \
 pace, and thinking for {THINK_SECONDS} seconds |
 | Mixed | Solo, and {ROOMS * SEATS} more browsers that chat in rooms. Each second: {MESSAGES} \
 messages, {LIST_PAGES} pages of lists, {REPLAYS} replays, {SIGN_INS} sign-ins with a password and \
@@ -70,7 +67,7 @@ class Pods:
 
 async def measure(bench):
     async with bench.system() as system:
-        web_url, trust = await start_pods(system)
+        await start_pods(system)
         pods = Pods(system)
         at_rest = pods.memory()
         disk = await disk_and_rebuild(bench, system)
@@ -81,13 +78,12 @@ async def measure(bench):
         for_a_table = (window.memory_of[pods.pids["table"]] - before["table"]) / TABLES
         apps = {name: window.cpu_of[pid] / window.seconds for name, pid in pods.pids.items()}
 
-        async with browsers(web_url, trust) as browser:
+        async with browsers(system) as browser:
             go = asyncio.Event()
             players = await few_at_once(lambda: play_solo(browser(), go), SOLO_PLAYERS)
             go.set()
             await asyncio.sleep(2 * THINK_SECONDS)
             solo, solo_pace = await pods.cores_during(asyncio.sleep(SECONDS), players)
-            for_a_browser = (pods.memory()["web"] - before["web"]) / SOLO_PLAYERS
             errands = await prepare_errands(system, browser, players)
             mixed, mixed_pace = await pods.cores_during(run_errands(errands), players)
         peaks = {name: pods.peak_memory(name) for name in pods.pids}
@@ -103,10 +99,9 @@ async def measure(bench):
         "Players on gRPC for each core of PostgreSQL": rounded(TABLES * SEATS / postgres),
         **{
             f"Solo players in browsers for each core of {name}": rounded(SOLO_PLAYERS / solo[name])
-            for name in ("table", "web", "ai")
+            for name in ("table", "ai")
         },
         "Table's memory for each live table of four": f"{rounded(for_a_table / 1000)} KB",
-        "Web's memory for each browser": f"{rounded(for_a_browser / 1000)} KB",
         "Disk for each ended match of Trick Call, log and archive": f"{disk / 1000:.1f} KB",
     }
     print(f"\n{LOADS}")
@@ -125,14 +120,9 @@ async def measure(bench):
 
 
 async def start_pods(system):
-    """Returns web's URL, and what trusts its certificate."""
-    make_private_folder(system.folder / "tls")
-    authority = Authority(system.folder / "tls")
-    certificate, key = authority.ensure("web", ["localhost"])
     for service in installed_services():
-        tls = {"web_tls": True, "tls_cert": certificate, "tls_key": key} if service == "web" else {}
         # Table must not turn the load away for lag that the load generator causes.
-        system.add(service, max_lag=60, **tls).variables = {
+        system.add(service, max_lag=60).variables = {
             "OTEL_METRICS_EXPORTER": "prometheus",
             "OTEL_EXPORTER_PROMETHEUS_PORT": str(free_port()),
             # Nothing listens there, so spans are made and encoded, and then dropped.
@@ -141,8 +131,6 @@ async def start_pods(system):
             "OTEL_TRACES_SAMPLER_ARG": "0.01",
         }
     await asyncio.gather(*(process.start() for process in system.processes))
-    url = system.url.replace("http://127.0.0.1", "https://localhost")
-    return url, ssl.create_default_context(cafile=authority.certificate)
 
 
 async def few_at_once(job, count):
