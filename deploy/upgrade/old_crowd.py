@@ -298,8 +298,9 @@ class Crowd:
                 try:
                     version = await match.act(move)
                 except sdk.Refusal as refusal:
-                    # The seven's window may close first. The test looks for timeouts in the log.
-                    if refusal.reason != "STALE_TURN":
+                    # The seven's window may close first, and a new owner tells of a turn again,
+                    # even the last. The test looks for timeouts in the log.
+                    if refusal.reason not in ("STALE_TURN", "MATCH_OVER"):
                         raise
                     continue
                 self._confirmed[seat.match_id].append([version, seat.seat, sdk.move_text(move)])
