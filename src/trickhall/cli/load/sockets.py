@@ -99,6 +99,9 @@ class Socket(WSListener):
             )
         except (OSError, WSError) as error:
             self.close(error)
+        if self._transport is None:
+            # picows raises nothing for a connection that is lost before the server has answered.
+            self.close()
 
 
 class JsonSocket(Socket):
