@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from api_declarations import Declarations, Declared, short_name
@@ -59,7 +59,7 @@ def schema(api: Declarations) -> str:
     ends = {n: [_type_name(m.input_type), _type_name(m.output_type)] for n, m in streams.items()}
     with_id = [name for name, method, _ in _methods(api) if _has_request_id(api, method)]
     codes = [code.name for code in sorted(StatusCode, key=lambda code: code.value[0])]
-    tables = {
+    tables: dict[str, tuple[str, Mapping[str, object]]] = {
         "ENUMS": ("Record<string, string>", enums),
         "MESSAGES": ("Record<string, [name: string, type: string, label?: string]>", messages),
         "STREAMS": ("[request: string, response: string]", ends),

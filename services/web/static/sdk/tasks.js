@@ -31,13 +31,10 @@ export function unlessAborted(promise, signal) {
  * @param {number} ms
  * @param {AbortSignal} [signal]
  */
-export async function sleep(ms, signal) {
+export function sleep(ms, signal) {
   let timer = 0;
-  try {
-    await unlessAborted(new Promise((wake) => (timer = setTimeout(wake, ms))), signal);
-  } finally {
-    clearTimeout(timer);
-  }
+  const slept = new Promise((wake) => (timer = setTimeout(wake, ms)));
+  return unlessAborted(slept, signal).finally(() => clearTimeout(timer));
 }
 
 /**
