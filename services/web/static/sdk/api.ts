@@ -1589,6 +1589,8 @@ export namespace table {
     seat?: number;
     /** The SHA-256, in hex, of the seed that the result will reveal. */
     seedCommitment: string;
+    /** How many deals the match has. It is 0 if the score decides that. */
+    dealCount: number;
   };
   /** Something that the whole table saw. Skip a kind that you do not know: the view stays right. */
   export type TableEvent = {
