@@ -732,6 +732,11 @@ export namespace lobby {
     code: string;
     /** Left out, the first empty seat. */
     seat?: number;
+    /**
+     * For a person who has not seen the terms. If the room has a house rule that rated tables do not,
+     * or a clock shorter than the usual, the caller is not ready until they call `Agree`.
+     */
+    lookFirst: boolean;
   };
   export type JoinRoomResponse = {
     room: lobby.Room | undefined;
