@@ -5,6 +5,8 @@ import platform
 import shutil
 import subprocess
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -46,15 +48,16 @@ def kubectl():
 
 
 def promtool():
-    unpacked = TOOLS / "prometheus"
-    path = shutil.which("promtool") or unpacked / "usr/bin/promtool"
+    path = shutil.which("promtool") or TOOLS / "promtool"
     if not os.access(path, os.X_OK):
         _need("apt-get", "promtool")
-        unpacked.mkdir(parents=True, exist_ok=True)
+        TOOLS.mkdir(parents=True, exist_ok=True)
         # Unpacked, because installing the package would start a server. Debian 13 split it.
         has_own_package = "Candidate: " in subprocess.getoutput("apt-cache policy promtool")
-        _apt_get("download", "promtool" if has_own_package else "prometheus", cwd=unpacked)
-        run("dpkg", "--extract", next(unpacked.glob("*.deb")), unpacked)
+        with TemporaryDirectory() as unpacked:
+            _apt_get("download", "promtool" if has_own_package else "prometheus", cwd=unpacked)
+            run("dpkg", "--extract", next(Path(unpacked).glob("*.deb")), unpacked)
+            shutil.copy(Path(unpacked, "usr/bin/promtool"), path)
     return path
 
 
