@@ -11,7 +11,7 @@ from trickhall.cli.sheet import bide_cost
 from trickhall.games.catalog import TERMS, Rules
 from trickhall.rules import Match
 from trickhall.services.web.files import FOLDER
-from trickhall.wire.json_form import json_form
+from trickhall.wire.json_text import json_text
 from trickhall.wire.values import encode_rules, encode_score_line
 
 
@@ -208,7 +208,8 @@ async def test_the_sheet_accounts_for_every_penalty_and_for_points_taken_over(vi
     while not match.state.winners and len(match.state.sheet) < 30:
         match.play(chance.choice(match.legal))
     sheet = match.state.sheet
-    given = [json_form(encode_rules(rules)), [json_form(encode_score_line(each)) for each in sheet]]
+    lines = [json.loads(json_text(encode_score_line(each))) for each in sheet]
+    given = [json.loads(json_text(encode_rules(rules))), lines]
     details = await me.page.evaluate(DETAILS, given)
     for line, cells in zip(sheet, details, strict=True):
         for score, cell in zip(line.seats, cells, strict=True):
