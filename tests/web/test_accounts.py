@@ -265,7 +265,6 @@ async def test_a_link_brings_a_device_in_once_and_asks_a_guest_with_progress_fir
 async def test_a_forgotten_password_is_got_round_by_a_recovery_code_or_a_reset(visit, site):
     me, name = await secured(visit)
     await me.button("New code").click()
-    await confirms(me, "New code")
     await me.page.locator(".secret").wait_for()
     await me.page.reload()
     code = await saves_recovery_code(me)
