@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -40,10 +41,19 @@ async def eventually(condition, seconds=30):
         await asyncio.sleep(0.02)
 
 
+def _ports_of_this_worker():
+    """In turn, from a range of its own, since a port may be handed out long before it is bound."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    own = range(10_000, 20_000)[worker :: int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))]
+    return islice(cycle(own), int.from_bytes(os.urandom(2)) % len(own), None)
+
+
+_PORTS = _ports_of_this_worker()
+
+
 def free_port():
     """A port below the kernel's ephemeral range, so that it stays free across a restart."""
-    while True:
-        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+    for port in _PORTS:
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port

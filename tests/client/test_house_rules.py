@@ -2,11 +2,13 @@
 
 import asyncio
 import random
+from functools import partial
 from datetime import timedelta
 
 import pytest
 
 from harness.tables import play_randomly
+from harness.system import eventually
 from trickhall.api.lobby.v1.room_pb2 import ListOpenRoomsRequest
 from trickhall.client import BOT_LEVEL_EASY, Client, TableSettings, make_rules, unusual_rules
 
@@ -17,6 +19,11 @@ async def played(client, seat):
     async with client.play(seat) as match:
         await play_randomly(match, random.Random(0))
         return match.view
+
+
+async def listed_rules(client, room):
+    listed = (await client.rooms.ListOpenRooms(ListOpenRoomsRequest())).rooms
+    return [each.rules for each in listed if each.code == room.code]
 
 
 @pytest.mark.parametrize(
@@ -48,8 +55,9 @@ async def test_solo_private_and_public_tables_play_by_their_rules(system):
         for public in (False, True):
             rules = make_rules("trick_call", 2, most_cards=2, deals="up_down")
             room = await ann.open_room(rules, HURRIED, public=public)
-            listed = (await bob.rooms.ListOpenRooms(ListOpenRoomsRequest())).rooms
-            assert [each.rules for each in listed if each.code == room.code] == [rules] * public
+            # A room is listed once the lobby has heard that its host's last match is over.
+            find = partial(listed_rules, bob, room)
+            assert await (eventually(find) if public else find()) == [rules] * public
             joined = await bob.join_room(room.code)
             assert unusual_rules(joined.rules) == ["up to 2 cards", "hands grow then shrink"]
             seats = await ann.start_room(room.room_id), await bob.wait_for_start(room.room_id)

@@ -6,7 +6,7 @@ from harness.system import empty_system
 from trickhall.cli.main import main
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def archive_system(postgres, tmp_path_factory):
     """Apart from the shared system, because these tests write odd matches into table's log."""
     async with empty_system(tmp_path_factory.mktemp("archive"), postgres) as system:

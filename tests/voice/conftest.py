@@ -15,7 +15,7 @@ def loopback_only():
         yield
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def coturn(tmp_path_factory):
     server = Coturn(tmp_path_factory.mktemp("coturn"))
     await server.start()
@@ -23,7 +23,7 @@ async def coturn(tmp_path_factory):
     await server.stop()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def _replicated(postgres, coturn, tmp_path_factory):
     async with empty_system(tmp_path_factory.mktemp("voice"), postgres) as system:
         system.add("lobby", "table", "ai")

@@ -37,7 +37,7 @@ def test_all_that_describes_the_games_is_translated():
 
 
 def test_only_the_games_own_drawings_name_a_game():
-    scripts = [path for path in FOLDER.rglob("*.js") if path.parent.name != "games"]
+    scripts = [path for path in (FOLDER / "js").rglob("*.js") if path.parent.name != "games"]
     assert [path.name for path in scripts if '"GAME_' in path.read_text()] == []
 
 

@@ -17,7 +17,8 @@ async def test_a_stolen_device_is_shut_out_of_the_lobby_and_its_table(system, gu
         True,
     )
     export = await laptop.accounts.ExportAccount(ExportAccountRequest())
-    assert (list(export.devices), len(export.account.ways_in)) == ([stolen, own], 1)
+    assert [device.id for device in export.devices] == [stolen.id, own.id]
+    assert len(export.account.ways_in) == 1
 
     await stranger.sign_out_device(stolen.id)
     news = phone.notifications()

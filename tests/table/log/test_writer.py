@@ -10,7 +10,7 @@ async def test_a_commit_never_runs_beside_the_ending_of_its_own_match():
     ending, other = new_id(), new_id()
     may_end, appended = asyncio.Event(), asyncio.Queue()
 
-    async def fetchval(query, _epoch, match_ids, *_):
+    async def fetchval(query, _lease_id, match_ids, *_):
         if "end_match" in query:
             return await may_end.wait()
         appended.put_nowait(match_ids)
@@ -21,7 +21,8 @@ async def test_a_commit_never_runs_beside_the_ending_of_its_own_match():
 
     writer = Writer(SimpleNamespace(fetchval=fetchval), lambda: None)
     running = asyncio.create_task(writer.run())
-    writer.end_match(write(ending), MatchSummary(), MatchLog(), None)
+    summary = MatchSummary(setup={"rules": {"game": "GAME_DEBERC"}})
+    writer.end_match(write(ending), summary, MatchLog(), None)
     writer.append(write(ending))
     writer.append(write(other))
 

@@ -51,6 +51,7 @@ async def test_a_move_between_two_timeouts_keeps_the_seat(system):
 async def test_a_bot_plays_for_someone_who_left_until_they_return(system, way_back):
     table = await start_table(system, PAIR, bot_pace=10 if way_back == "move" else 0)
     async with table.stream(1) as stayer:
+        await anext(stayer)
         await table.stream(0).leave()
         await until(stayer, lambda view: view.absent.seats == [0])
 
