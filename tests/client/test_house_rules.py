@@ -2,13 +2,13 @@
 
 import asyncio
 import random
-from functools import partial
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
-from harness.tables import play_randomly
 from harness.system import eventually
+from harness.tables import play_randomly
 from trickhall.api.lobby.v1.room_pb2 import ListOpenRoomsRequest
 from trickhall.client import BOT_LEVEL_EASY, Client, TableSettings, make_rules, unusual_rules
 

@@ -107,6 +107,10 @@ class Writer:
             for write in group:
                 await self._write([write])
             return
+        if len(written or ()) == len(group):
+            for write in group:
+                write.done(True)
+            return
         # A match that was dropped and loaded again may be here twice, with no telling which won.
         stored_ids = set(written or ())
         if len(set(match_ids)) < len(group):

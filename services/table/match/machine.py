@@ -78,6 +78,7 @@ class Machine:
         self._patience = Patience(state, now.seconds, to_join, waits.away_grace)
         self._waits = waits
         self._limits = {seat: SeatLimits() for seat in referee.people_in(setup).values()}
+        self._has_bots = len(self._limits) < len(setup.seats)
         self._effects: list[Effect] = []
         self._audience = Audience(self._effects)
         self._queue: deque[Callable[[], None]] = deque()
@@ -105,7 +106,7 @@ class Machine:
             _HANDLERS[type(happened)](self, *happened)
             while self._queue and not self._in_flight:
                 self._queue.popleft()()
-            if self.state.ending:
+            if self.history.state.ending:
                 self._drop(None)
         effects = self._effects.copy()
         self._effects.clear()
@@ -249,7 +250,8 @@ class Machine:
         elif self.clock.deadline is None and seat_to_move(after.game) in before.absent:
             # A running clock runs on, or leaving and returning would hold up the match for ever.
             self._start_clock()
-        self._ask_bot()
+        if before.absent or after.absent or self._has_bots:
+            self._ask_bot()
         if before.absent or after.absent:
             self._patience.follow(after, self._now)
         self._tell(before, *((request.caller, request.command.id) if request else ()))

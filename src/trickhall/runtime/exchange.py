@@ -1,8 +1,8 @@
 """One call's way to its client, whatever the transport."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Awaitable, Callable, Mapping
+from typing import ClassVar, TypeAlias
 
 Metadata: TypeAlias = Mapping[str, str | bytes]
 
@@ -15,6 +15,8 @@ class Exchange(ABC):
     """Messages are protobuf's bytes. The call's task is cancelled if a stream's client leaves."""
 
     __slots__ = ("is_writing", "metadata", "writes")
+    GONE: ClassVar[tuple[type[Exception], ...]] = ()
+    """What the transport raises when it writes to a client that has left."""
 
     def __init__(self, metadata: Metadata) -> None:
         self.metadata = metadata
@@ -52,8 +54,10 @@ class Exchange(ABC):
         self.is_writing = True
         try:
             await self._write(response)
+        except self.GONE:
+            raise ClientGone from None
         finally:
             self.is_writing = False
 
-    async def _write(self, response: bytes) -> None:
+    def _write(self, response: bytes) -> Awaitable[None]:
         raise NotImplementedError("a unary call returns its answer")

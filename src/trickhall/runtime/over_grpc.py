@@ -45,6 +45,7 @@ def _refusing(serve: Callable[[Exchange], Awaitable[bytes | None]]) -> Callable[
 
 class GrpcExchange(Exchange):
     __slots__ = ("_context",)
+    GONE = (grpc.aio.BaseError,)
 
     def __init__(self, context: Context) -> None:
         super().__init__(dict(context.invocation_metadata() or ()))
@@ -74,8 +75,5 @@ class GrpcExchange(Exchange):
         assert handler is not None
         handler.add_done_callback(lambda _: release(holder))
 
-    async def _write(self, response: bytes) -> None:
-        try:
-            await self._context.write(response)
-        except grpc.aio.BaseError:
-            raise ClientGone from None
+    def _write(self, response: bytes) -> Awaitable[None]:
+        return self._context.write(response)

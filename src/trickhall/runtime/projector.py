@@ -110,8 +110,11 @@ class Projector(Generic[B]):
         """Applies everything that the writer has committed by now."""
         while True:
             asked_at = time.time()
-            batch = await self._read(await self.position())
-            if not await self._apply(batch):
+            query = "SELECT epoch, sequence FROM feed_positions WHERE name = $1"
+            epoch, position = await self._pool.fetchrow(query, self._position_name) or (None, 0)
+            batch = await self._read(position)
+            is_nothing_new = not batch.entries and epoch == batch.epoch
+            if not (is_nothing_new or await self._apply(batch)):
                 await self.rebuild()
             elif not batch.entries:
                 self._complete_at = asked_at
