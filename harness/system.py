@@ -53,7 +53,8 @@ _PORTS = _ports_of_this_worker()
 
 def free_port():
     """A port below the kernel's ephemeral range, so that it stays free across a restart."""
-    for port in _PORTS:
+    while True:
+        port = next(_PORTS)
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port

@@ -71,6 +71,7 @@ class Machine:
         """Its first effects come with those of the first step, which may be a mere tick."""
         state, setup = history.state, history.state.opened.setup
         self.history = history
+        self.state = state
         self.clock = Clock(setup, waits.reconnect_grace, now.seconds)
         # Arrivals are not stored, so those who came to an earlier owner must have time to find us.
         is_new = now.wall_ms - state.started_at_ms < NEW_MATCH_MS
@@ -93,10 +94,6 @@ class Machine:
         self._start_clock()
         self._ask_bot()
 
-    @property
-    def state(self) -> MatchState:
-        return self.history.state
-
     def step(self, happened: signals.Input, now: Now) -> list[Effect]:
         """After a `Drop`, only a match that has ended has any more to say: it answers callers."""
         if not self._is_dropped or self.state.ending:
@@ -106,7 +103,7 @@ class Machine:
             _HANDLERS[type(happened)](self, *happened)
             while self._queue and not self._in_flight:
                 self._queue.popleft()()
-            if self.history.state.ending:
+            if self.state.ending:
                 self._drop(None)
         effects = self._effects.copy()
         self._effects.clear()
@@ -244,6 +241,7 @@ class Machine:
         before, (after, body, request) = self.state, self._in_flight
         self._in_flight = None
         self.history.append(body, after)
+        self.state = after
         if after.turn_id != before.turn_id:
             self._end_turn()
             self._start_clock()

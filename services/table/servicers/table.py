@@ -35,7 +35,7 @@ class TableServicer:
         with self._listed(session):
             reader = asyncio.create_task(call.exchange.listen(partial(_take_command, session)))
             try:
-                await session.run(call.exchange.write, call.exchange.write_at_once)
+                await _run(session, call)
             finally:
                 reader.cancel()
 
@@ -44,7 +44,7 @@ class TableServicer:
         session = self._session(call, request.match_id, relay.PURPOSE_WATCH, request.after_version)
         with self._listed(session):
             # With no commands, each `PlayResponse` is a `WatchResponse` too.
-            await session.run(call.exchange.write, call.exchange.write_at_once)
+            await _run(session, call)
 
     @players
     async def act(self, request: pb.ActRequest, call: Call) -> pb.ActResponse:
@@ -105,6 +105,11 @@ class TableServicer:
             yield
         finally:
             self.streams.remove(session)
+
+
+def _run(session: Session, call: Call) -> asyncio.Task[None]:
+    """In a task of its own, so that a message does not wake every coroutine around the call."""
+    return asyncio.create_task(session.run(call.exchange.write, call.exchange.write_at_once))
 
 
 async def _first_join(read: ReadRequest) -> pb.Join:
