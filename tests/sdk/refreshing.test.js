@@ -143,6 +143,17 @@ test("a call begun as one player is not repeated as another", async () => {
   assert.deepEqual(await world.run(tab.call(WHO_AM_I)), { playerId: other.playerId });
 });
 
+test("a seat taken as one player is not given up as another", async () => {
+  const world = new World();
+  new Lobby(world);
+  world.calls["table.TableService/Leave"] = () => assert.fail("it left as the other player");
+  const client = world.client();
+  await world.run(client.ensureSignedIn());
+  const match = client.play({ matchId: "theirs" });
+  await world.run(client.signInAsGuest());
+  await assert.rejects(world.run(match.leave()), { code: "UNAUTHENTICATED" });
+});
+
 test("a refresh that is under way undoes neither a sign-out nor a sign-in", async () => {
   for (let seed = 0; seed < 40; seed++) {
     const world = new World(seed);

@@ -1,5 +1,5 @@
 # The API over HTTP, straight to each service: Connect, gRPC-Web, /api/ and the sockets. Without
-# this route, web gets it all and passes it on, at about twice the CPU.
+# this route, web gets it all and passes it on, with a gRPC hop for every message.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:

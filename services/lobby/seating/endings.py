@@ -89,7 +89,7 @@ async def _was_outage(connection: Connection, match_id: UUID, summary: MatchSumm
 
 
 async def _out_of_reach(connection: Connection, match_id: UUID) -> set[UUID]:
-    """Those behind the web service, whose outages we cannot see, who never confirmed the news."""
+    """Those on HTTP, behind gateways whose outages we cannot see, who never confirmed the news."""
     rows = await connection.fetch(
         """SELECT player_id FROM tickets
            WHERE match_id = $1 AND via_web AND received IS DISTINCT FROM $1""",

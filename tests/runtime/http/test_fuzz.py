@@ -83,6 +83,8 @@ KNOWN = [
     HANDSHAKE.replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
     post(GUEST, b"{}").replace(b"localhost", b"\xff").replace(b"http:", b"https:"),
     b"CONNECT \r\n\r\n",
+    b"CONNECT xn--a:1 HTTP/1.1\r\n" + OWN + b"\r\n",
+    b"GET http://xn--a/ HTTP/1.1\r\n" + OWN + b"\r\n",
     b"GET http://[ HTTP/1.1\r\n" + OWN + b"\r\n",
     b"GET http://a:b/ HTTP/1.1\r\n" + OWN + b"\r\n",
     b"\x16\x03\x01\x02\x00\x01",

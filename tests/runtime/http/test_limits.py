@@ -13,7 +13,8 @@ from trickhall.files import raise_open_file_limit
 from trickhall.rules import Game, Rules
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.http import connections
-from trickhall.runtime.http.connections import MOST_INPUT, OWN_INPUT, Server
+from trickhall.runtime.http.connections import MOST_INPUT, OWN_INPUT, Server, speaker_of
+from trickhall.runtime.http.websocket import Outbox, WebSocket
 
 API = "/api/trickhall"
 GET = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n"
@@ -25,6 +26,8 @@ async def serving():
     """Starts the HTTP server alone, with one large page, and gives a way to connect to it."""
 
     async def page(request):
+        if request.path == "/socket":
+            WebSocket(speaker_of(request).line, Outbox()).take_over(request, None)
         return aiohttp.web.Response(body=PAGE if request.path == "/" else b"")
 
     async def serving(trusted="", most=100):
@@ -68,9 +71,10 @@ async def test_a_slow_reader_is_served_to_the_end(serving):
         await asyncio.sleep(0.04)
 
 
-async def test_one_write_buys_one_answer(serving):
+@pytest.mark.parametrize("extra", [b"", b"Connection: upgrade\r\nUpgrade: websocket\r\n"])
+async def test_one_write_buys_one_answer(serving, extra):
     _, connect = await serving()
-    reader, _ = await connect(GET.replace(b"/ ", b"/small ") * 100)
+    reader, _ = await connect((GET.replace(b"/ ", b"/small ")[:-2] + extra + b"\r\n") * 100)
     assert (await reader.read()).count(b"200 OK") == 1
 
 
@@ -100,6 +104,19 @@ async def test_unfinished_requests_share_a_pool_and_small_ones_need_none(serving
     for _, writer in hoarders:
         writer.close()
     await eventually(lambda: server.pooled_input == pool)
+
+
+async def test_control_frames_do_not_pay_for_an_unfinished_message(serving):
+    server, connect = await serving()
+    upgrade = b"Connection: upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Key: a\r\n\r\n"
+    reader, writer = await connect(GET.replace(b"/ ", b"/socket ")[:-2] + upgrade)
+    await reader.readuntil(b"\r\n\r\n")
+    pool, pong, ping = server.pooled_input, b"\x8a\0", b"\x89\0"
+
+    writer.write(b"\x02\x7e" + (60_000).to_bytes(2) + bytes(60_000) + pong * 9000 + ping)
+
+    assert await reader.readexactly(2) == pong
+    assert pool - server.pooled_input >= 60_000 - OWN_INPUT
 
 
 async def test_a_connection_may_carry_any_amount_in_time(http):

@@ -25,6 +25,7 @@ export class MatchLink {
   #connection;
   #matchId;
   #ticket;
+  #login;
   #onUpdate;
   #tell;
   #isPlaying = false;
@@ -46,6 +47,9 @@ export class MatchLink {
     this.#connection = connection;
     this.#matchId = matchId;
     this.#ticket = ticket;
+    this.#login = connection.credentials();
+    // Binds the login to the present player now, which a ticket would put off.
+    this.#login.token().catch(() => {});
     this.#onUpdate = onUpdate;
     this.#tell = onChange(onConnection);
   }
@@ -136,7 +140,7 @@ export class MatchLink {
 
   /** @returns {Credentials} */
   #ticketFirst() {
-    const login = this.#connection.credentials();
+    const login = this.#login;
     const ticket = this.#ticket;
     return {
       token: async () => this.#ticket || login.token(),

@@ -61,13 +61,19 @@ class Server(web.Server):
 
 
 def _request(message: RawRequestMessage, *parts: Any) -> web.BaseRequest:
-    if message.url is None:  # aiohttp's parser lets a CONNECT through with no target.
-        message = ERROR
     payload, protocol, writer, task = parts
     loop = asyncio.get_running_loop()
-    return web.BaseRequest(
-        message, payload, protocol, writer, task, loop, client_max_size=MAX_REQUEST_BYTES
-    )
+
+    def made_of(head: RawRequestMessage) -> web.BaseRequest:
+        return web.BaseRequest(
+            head, payload, protocol, writer, task, loop, client_max_size=MAX_REQUEST_BYTES
+        )
+
+    # aiohttp's parser lets through a CONNECT with no target, and a host that is not valid IDNA.
+    try:
+        return made_of(ERROR if message.url is None else message)
+    except ValueError:
+        return made_of(ERROR)
 
 
 class Line(asyncio.Protocol):
@@ -203,7 +209,7 @@ class Requests(web.RequestHandler):
         if self.transport is None:
             return resp, True
         # No browser or gateway pipelines, and it would buy many answers with one small write.
-        if self.line.is_overrun or self._messages:
+        if self.line.is_overrun or self._messages or self._message_tail:
             resp.force_close()
         else:
             self.line.hold(0)

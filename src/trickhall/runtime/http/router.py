@@ -31,6 +31,8 @@ OWN_PATHS = ("/api/", "/browser/", "/socket/")
 STOCK_PATHS = ("/trickhall.", "/grpc.")
 SOCKET_PATHS = (socket_path("table"), socket_path("lobby"))
 """They are alike to us. A gateway sends each to the service that it names."""
+MOST_FORWARDED = 512
+"""Only the last few hops can be believed, and a socket reads them again for each stream."""
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
@@ -104,7 +106,7 @@ class Router:
         path, line = request.path, speaker_of(request).line
         visitor = Visitor(
             line.peer,
-            ",".join(request.headers.getall(FORWARDED_FOR, [])),
+            ",".join(request.headers.getall(FORWARDED_FOR, []))[-MOST_FORWARDED:],
             request.headers.get(hdrs.AUTHORIZATION, ""),
             request.headers.get(TRACEPARENT, "")[:TRACEPARENT_LENGTH],
         )

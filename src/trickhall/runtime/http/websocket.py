@@ -22,8 +22,8 @@ from ..listening import MAX_REQUEST_BYTES
 from .connections import PARTING_SECONDS, Line, speaker_of
 
 TEXT, BINARY = WSMsgType.TEXT.value, WSMsgType.BINARY.value
-# The most that comes before a frame's data.
-FRAME_HEADER = 14
+# The most and the least that come before a frame's data.
+FRAME_HEADER, LEAST_FRAME_HEADER = 14, 2
 LOOK_SECONDS = 10
 SILENT_LOOKS_TO_PING = 2
 
@@ -72,6 +72,7 @@ class WebSocket(asyncio.Protocol):
         self.is_closed = False
         self._wire = line.wire
         self._silent_looks = 0
+        self._is_pinged = False
 
     def take_over(self, request: web.BaseRequest, protocol: str | None) -> None:
         """Answers a handshake that `agreed_protocol` has passed."""
@@ -142,7 +143,10 @@ class WebSocket(asyncio.Protocol):
             self.is_closed = True
             self.closing()
 
-    def _controlled(self, frame: WSMessage) -> None:
+    def _controlled(self, frame: WSMessage, size: int) -> None:
+        # One that we did not ask for may come inside a message, and must not pay for its bytes.
+        self.line.dealt_with((FRAME_HEADER if self._is_pinged else LEAST_FRAME_HEADER) + size)
+        self._is_pinged = False
         if frame.type is WSMsgType.PING:
             self.send(WSMsgType.PONG, bytes(frame.data))
         elif frame.type is WSMsgType.CLOSE:
@@ -157,6 +161,7 @@ class WebSocket(asyncio.Protocol):
             self._wire.abort()
             return
         if self._silent_looks == SILENT_LOOKS_TO_PING:
+            self._is_pinged = True
             self.send(WSMsgType.PING, b"")
         self.looked()
 
@@ -170,10 +175,11 @@ class _Inlet(WebSocketDataQueue):
 
     def feed_data(self, frame: Any, size: int) -> None:
         socket = self._socket
-        socket.line.dealt_with(FRAME_HEADER + size)
         if frame[0] > BINARY:
-            socket._controlled(frame)
-        elif not socket.is_closed:
+            socket._controlled(frame, size)
+            return
+        socket.line.dealt_with(FRAME_HEADER + size)
+        if not socket.is_closed:
             socket.received(frame[1])
 
     def set_exception(self, exc: BaseException, exc_cause: object = None) -> None:
