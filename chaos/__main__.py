@@ -1,6 +1,7 @@
 """Plays matches on many replicas while injecting faults, and checks that no promise was broken."""
 
 import argparse
+import gc
 import shutil
 import sys
 import tempfile
@@ -68,6 +69,8 @@ parser.add_argument("--short-matches", action="store_true", help="of one deal ea
 parser.add_argument("--sabotage", choices=SABOTAGES, action="append", default=[])
 arguments = parser.parse_args()
 
+# A full collection of all that the players remember would stall them, and count as the server's.
+gc.set_threshold(*gc.get_threshold()[:2], 1 << 30)
 data = Path(tempfile.mkdtemp(prefix="trickhall-chaos-"))
 print(f"The logs are in {data}, and stay there if the run fails.", file=sys.stderr)
 if not uvloop.run(main(arguments, data)):

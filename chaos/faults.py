@@ -26,6 +26,7 @@ EXTRAS = ("ai", "lobby", "ranking", "replay")
 PAST_THE_LEASE = 2.5
 STAYS_DEAD_SECONDS = 1.2
 FULL_DISK_SECONDS = 3
+LANDING_SECONDS = 0.5
 NO_SPACE = "No space left on device"
 
 WEIGHTS = {
@@ -254,6 +255,8 @@ class Faults:
         waited, slowest = await seconds_to_recover(self._system, self._crowd, running, over)
         self.outages.append(Outage(cause, over, over + waited, slowest, of_database))
         self.counts[cause] += 1
+        # The moves now on their way are timed for this outage, and must not meet the next fault.
+        await asyncio.sleep(LANDING_SECONDS)
 
     async def _takes_writes(self):
         if not self._system.postgres.running:
