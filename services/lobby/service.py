@@ -71,7 +71,7 @@ async def start(host: Host) -> None:
     pool = await host.database("lobby")
     keys = PlayerKeys(folder_key, pool, host.verifier)
     await keys.catch_up()
-    feed = AccountsFeed(pool, await host.bus())
+    feed = AccountsFeed(pool, await host.feed_bus())
     results = await follow_matches(host, Role.LOBBY, RESULTS_FEED, EndedMatches(), pool)
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())
     presence = Presence(pool)

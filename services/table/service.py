@@ -20,10 +20,10 @@ from .settings import TableSettings
 async def start(host: Host) -> None:
     settings = TableSettings.load()
     pool = await host.database("table")
-    bus = await host.bus()
+    bus, feed_bus = await host.bus(), await host.feed_bus()
     store = Store(pool)
     publishers = [
-        Publisher(feed, partial(store.read_log, with_commits=feed is LOG_FEED), pool, bus)
+        Publisher(feed, partial(store.read_log, with_commits=feed is LOG_FEED), pool, feed_bus)
         for feed in (LOG_FEED, RESULTS_FEED)
     ]
 

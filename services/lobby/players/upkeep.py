@@ -38,7 +38,7 @@ async def start_upkeep(
     await names.open()
     await words.recall()
     peers = _peers(host)
-    expiry = Expiry(pool, lobby.removals, host.connect("table", Role.LOBBY), await host.bus())
+    expiry = Expiry(pool, lobby.removals, host.connect("table", Role.LOBBY), await host.feed_bus())
 
     if "voice" in peers:
         host.spawn(partial(words.follow, host.connect("voice", Role.LOBBY)))

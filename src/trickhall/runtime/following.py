@@ -28,7 +28,7 @@ async def follow_matches(
         return (await table.ReadLog(request)).batch
 
     return _run(
-        host, Projector(role, feed, read, projection, pool, await host.bus(), position_name)
+        host, Projector(role, feed, read, projection, pool, await host.feed_bus(), position_name)
     )
 
 
@@ -37,7 +37,7 @@ async def follow_accounts(
 ) -> Projector[AccountBatch]:
     """The projection gets `AccountEntry` messages."""
     read = accounts_reader(host.connect("lobby", role))
-    return _run(host, Projector(role, ACCOUNTS_FEED, read, projection, pool, await host.bus()))
+    return _run(host, Projector(role, ACCOUNTS_FEED, read, projection, pool, await host.feed_bus()))
 
 
 def _run(host: Host, projector: Projector[B]) -> Projector[B]:

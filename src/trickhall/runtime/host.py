@@ -77,7 +77,7 @@ class Host:
         self.revocations = Revocations(self.verifier)
         self._doors = Doors()
         self._gates: dict[str, Gate] = {}
-        self._bus: Bus | None = None
+        self._buses: dict[str, Bus] = {}
         self._stopped: asyncio.Future[None] = asyncio.Future()
         self._serving = asyncio.Event()
 
@@ -102,17 +102,24 @@ class Host:
 
     async def bus(self) -> Bus:
         """A service that is of no use without NATS must say so, with `health.require`."""
-        if self._bus is None:
-            self._bus = Bus(self.name, BusSettings.load())
-            connection = self._start_task(self._bus.run())
-            connected = asyncio.create_task(self._bus.wait_until_first_connected())
+        return await self._bus_for("messages")
+
+    async def feed_bus(self) -> Bus:
+        """JetStream that has met a full disk can hold up all else on its connection."""
+        return await self._bus_for("feeds")
+
+    async def _bus_for(self, use: str) -> Bus:
+        if use not in self._buses:
+            bus = self._buses[use] = Bus(self.name, BusSettings.load())
+            connection = self._start_task(bus.run())
+            connected = asyncio.create_task(bus.wait_until_first_connected())
             await asyncio.wait(
                 [connection, connected], timeout=BUS_PATIENCE, return_when=asyncio.FIRST_COMPLETED
             )
             connected.cancel()
             if connection.done():
                 self._stopped.result()
-        return self._bus
+        return self._buses[use]
 
     def address_of(self, service: str) -> str | None:
         address: str | None = getattr(PeerSettings.load(), f"{service}_address")
@@ -229,7 +236,8 @@ class Host:
             self.spawn(partial(follow_keys, self.verifier, pool, lobby))
         store = RevocationStore(self.revocations, pool)
         await store.load()
-        projector = Projector(service, REVOCATIONS_FEED, read, store, pool, await self.bus())
+        bus = await self.feed_bus()
+        projector = Projector(service, REVOCATIONS_FEED, read, store, pool, bus)
         self.projectors.append(projector)
         self.spawn(partial(store.follow, projector))
 
