@@ -195,6 +195,11 @@ class Machine:
                 version = first_answer(self.history, seat, command, move, replays, self._now)
                 self._audience.confirm(caller, command.id, version)
                 return
+            first = self._held and self._held.request
+            if first and (first.seat, first.command.id) == (seat, command.id):
+                # It gets the answer of the one that is held, even if its maker has left since.
+                self._after_turn.append(request)
+                return
             digest = referee.digest_of(command.id)
             decision = referee.make_move(state, seat, move, ACTOR_PERSON, digest)
         except Refusal as refusal:

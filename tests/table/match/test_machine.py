@@ -264,3 +264,16 @@ def test_a_kept_seven_and_one_that_nobody_holds_look_the_same_at_the_same_time()
     assert kept == unheld
     assert kept[-1].update.version == 3
     assert (confirmations, refusals) == ([[3], [3]], [["NOT_YOUR_TURN"], ["NOT_YOUR_TURN"]])
+
+
+def test_a_held_answer_that_is_repeated_after_leaving_for_good_is_confirmed():
+    hands = "AH KH QD JD 9C 8C", "7H AS KS QC JC TC"
+    deal = dealt(*hands, upcard="TH", draws=("AD KD 7S", "AC KC 7C"), bottom="8S")
+    bench = seated(Rules(Game.DEBERC, 2), match_pb2.MODE_MATCHMADE, [deal], moves=["take"])
+    bench.send(1, 2, "keep", "mine")
+    bench.attach("leaving", 1, "leave")
+
+    bench.attach("again", 1, "act", (2, "keep", "mine"))
+    bench.wait(3)
+
+    assert bench.answers("again") == [4]
