@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import grpc
 
@@ -56,12 +56,15 @@ class PassedOn:
             self._quota.give_back(household)
 
     async def _relay(self, exchange: Exchange) -> None:
-        """On the wire, a call with one request is a two-way stream that the client then closes."""
-        first = await first_request(exchange.read)
-        start: grpc.aio.StreamStreamMultiCallable[bytes, bytes]
-        start = self._channel.stream_stream(self._method.path)
-        upstream = start(metadata=self._metadata(exchange))
-        requests = asyncio.create_task(self._pass_requests(first, exchange, upstream))
+        first, metadata = await first_request(exchange.read), self._metadata(exchange)
+        upstream: Any
+        if self._method.descriptor.client_streaming:
+            upstream = self._channel.stream_stream(self._method.path)(metadata=metadata)
+            requests = asyncio.create_task(self._pass_requests(first, exchange, upstream))
+        else:
+            # Not as a two-way stream: a write that a refusal has overtaken would hide its reason.
+            upstream = self._channel.unary_stream(self._method.path)(first, metadata=metadata)
+            requests = None
         try:
             with suppress(ClientGone):
                 while isinstance(response := await upstream.read(), bytes):
@@ -69,7 +72,8 @@ class PassedOn:
         except grpc.aio.AioRpcError as error:
             raise _refusal_in(error) from None
         finally:
-            requests.cancel()
+            if requests is not None:
+                requests.cancel()
             upstream.cancel()
 
     @property
@@ -84,9 +88,7 @@ class PassedOn:
         # If the call has ended, its reader tells why.
         with suppress(grpc.aio.BaseError, asyncio.InvalidStateError):
             await upstream.write(first)
-            while self._method.descriptor.client_streaming:
-                if (request := await exchange.read()) is None:
-                    break
+            while (request := await exchange.read()) is not None:
                 await upstream.write(request)
             await upstream.done_writing()
 
