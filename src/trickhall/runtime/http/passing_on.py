@@ -63,8 +63,9 @@ class PassedOn:
             requests = asyncio.create_task(self._pass_requests(first, exchange, upstream))
         else:
             # Not as a two-way stream: a write that a refusal has overtaken would hide its reason.
-            upstream = self._channel.unary_stream(self._method.path)(first, metadata=metadata)
-            requests = None
+            start: grpc.aio.UnaryStreamMultiCallable[bytes, bytes]
+            start = self._channel.unary_stream(self._method.path)
+            upstream, requests = start(first, metadata=metadata), None
         try:
             with suppress(ClientGone):
                 while isinstance(response := await upstream.read(), bytes):
