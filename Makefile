@@ -2,9 +2,10 @@
 BIN := .venv/bin
 COMPILE := build/uv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header
 # Tests start hundreds of processes, which must not each compile the source where Python keeps none.
-COMPILE_SOURCE := $(BIN)/python -m compileall -q src services
+COMPILE_SOURCE := $(BIN)/python -m compileall -q src services \
+	&& $(BIN)/python -c "from trickhall.bots.search import warm_up; warm_up()"
 
-.PHONY: run play test long-test lint proto bench chaos simulate wheel-check sdk-check deploy-check upgrade-test settings-doc requirements runtime dev servers
+.PHONY: run play test long-test screen-test lint proto bench chaos simulate wheel-check sdk-check deploy-check upgrade-test settings-doc requirements runtime dev servers
 
 run: runtime
 	@$(BIN)/trickhall up --install $(ARGS)
@@ -15,11 +16,18 @@ play: runtime
 test: servers
 	@$(BIN)/python scripts/install_node.py examples/node
 	@$(COMPILE_SOURCE)
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m "not long" $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m "not long and not screens" $(ARGS)
 
 long-test: servers
+	@$(BIN)/python scripts/install_servers.py --long
+	@$(BIN)/python scripts/install_node.py .
 	@$(COMPILE_SOURCE)
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m long $(ARGS)
+
+# The monkey, and every screen in the two languages that `long-test` does not measure.
+screen-test: servers
+	@$(COMPILE_SOURCE)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m screens tests/web $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

@@ -19,6 +19,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
     parser.add_argument("--peers", type=Path, help="the folder of the peers' `run` script")
+    parser.add_argument("--rows", default="", metavar="REGEX", help="only these, of `interfaces`")
     args = parser.parse_args()
     if unknown := set(args.names) - benchmarks.keys():
         parser.error(f"there is no benchmark {unknown.pop()!r}")
@@ -27,7 +28,7 @@ def main():
         for name in args.names or benchmarks:
             began = time.monotonic()
             print(f"{name}: {benchmarks[name].__doc__.splitlines()[0]}", flush=True)
-            await benchmarks[name].measure(Bench(args.peers))
+            await benchmarks[name].measure(Bench(args.peers, args.rows))
             print(f"  ({time.monotonic() - began:.0f} s)\n")
 
     uvloop.run(run_all())

@@ -7,8 +7,9 @@ from harness.system import system_of_its_own
 
 
 class Bench:
-    def __init__(self, peers: Path | None):
+    def __init__(self, peers: Path | None, rows: str):
         self.peers = peers
+        self.rows = rows
 
     system = staticmethod(system_of_its_own)
 

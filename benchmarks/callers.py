@@ -1,4 +1,4 @@
-"""One request to the public API, made through gRPC alone, the SDK, or HTTP."""
+"""One request to the public API or the moderators', made through gRPC alone, the SDK, or HTTP."""
 
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -8,17 +8,18 @@ import grpc
 from harness.roads import road_to
 from trickhall.cli.load.road import response_type
 from trickhall.client.connection import CHANNEL_OPTIONS, FixedToken, bearer
+from trickhall.services.web.console.calls import METHODS
 from trickhall.wire.public import path_of, public_rpcs
 
-RPCS = {rpc.input_type.full_name: rpc for rpc in public_rpcs()}
+RPCS = {rpc.input_type.full_name: rpc for rpc in (*public_rpcs(), *METHODS)}
 
 
 @asynccontextmanager
-async def callers_of(system, roads=("Connect", "/api/")):
+async def callers_of(system, roads=("Connect", "/api/"), url=None):
     """By name, functions of a request and a token.
 
-    A stream is read to its end, or to the first message with `until` in its text. Each response is
-    parsed as a page would: JSON stays what `json.loads` makes of it.
+    A stream is read to its end, or `until` so many messages, or one with that in its text. Each
+    response is parsed as a page would: JSON stays what `json.loads` makes of it.
     """
     connection = system.connect()
 
@@ -33,18 +34,19 @@ async def callers_of(system, roads=("Connect", "/api/")):
         await stack.enter_async_context(plain)
         ways = {"gRPC": partial(through_channel, plain), "SDK": through_sdk}
         for name in roads:
-            road = road_to(system.url, name, decode=lambda _, form: form)
+            road = road_to(url or system.url, name, decode=lambda _, form: form)
             ways[name] = partial(through_channel, (await stack.enter_async_context(road))(""))
         yield {name: _caller(send) for name, send in ways.items()}
 
 
 def _caller(send):
     async def call(request, token=None, until=None):
-        if not _rpc(request).server_streaming:
+        if not rpc_of(request).server_streaming:
             return await send(request, token)
-        stream = send(request, token)
+        stream, count = send(request, token), 0
         async for message in stream:
-            if until and until in str(message):
+            count += 1
+            if until in str(message) if isinstance(until, str) else count == until:
                 break
         if hasattr(stream, "cancel"):
             stream.cancel()
@@ -55,13 +57,13 @@ def _caller(send):
     return call
 
 
-def _rpc(request):
+def rpc_of(request):
     return RPCS[request.DESCRIPTOR.full_name]
 
 
 def _method(channel, request):
     """What a generated stub would hold."""
-    rpc = _rpc(request)
+    rpc = rpc_of(request)
     return (channel.unary_stream if rpc.server_streaming else channel.unary_unary)(
         path_of(rpc),
         request_serializer=type(request).SerializeToString,

@@ -39,6 +39,9 @@ async def measure(bench):
         await profiles(bench, system)
         await lobby.stop()
         await matching(bench, system)
+        await system.sql("lobby", "UPDATE players SET name = replace(name, 'Guest', 'Player')")
+        name = f"a start with {PLAYERS:,} chosen names to compare, as in an upgrade"
+        bench.report(name, await milliseconds(lobby.start()) / 1000, "s")
 
 
 async def starting_tables(bench, system, lobby):

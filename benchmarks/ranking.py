@@ -1,4 +1,4 @@
-"""Lists and profiles among a million players, and a rebuild."""
+"""Lists and profiles among a million players, a season's close, and a rebuild."""
 
 import asyncio
 import random
@@ -11,7 +11,11 @@ from trickhall.api.ranking.v1.admin_pb2_grpc import RankingAdminServiceStub
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.client.connection import FixedToken
 from trickhall.rules import Game, Rules
+from trickhall.runtime.database import open_database
+from trickhall.runtime.settings import DatabaseSettings
 from trickhall.runtime.tokens import Role
+from trickhall.services.ranking import final_places, periods
+from trickhall.services.ranking.rows import take_turn
 from trickhall.wire.ids import new_id
 
 from .bench import milliseconds
@@ -19,6 +23,7 @@ from .bench import milliseconds
 RATED_PLAYERS = 1_000_000
 ONE_CALLER_IN = 50
 CALLS = 500
+IN_A_SEASON = 100_000
 RESULTS, THEIR_PLAYERS = 50_000, 10_000
 SHAPES = [Rules(game, seats) for game in Game for seats in (2, 3, 4)]
 LADDER = pb.Ladder(game="GAME_TRICK_CALL", seats=4)
@@ -34,6 +39,7 @@ async def measure(bench):
         await asyncio.gather(*(process.start() for process in processes))
         await measure_rebuild(bench, system)
         await measure_reads(bench, system)
+        await measure_season(bench, system)
 
 
 async def measure_rebuild(bench, system):
@@ -78,8 +84,9 @@ async def seed_a_million(system):
         system.sql(
             "lobby",
             f"""INSERT INTO players (id, name, name_key, avatar)
-                SELECT {numbered}, 'Player ' || number, 1000000 + number, 1 + number % 100
-                FROM generate_series(1, {RATED_PLAYERS}) AS number""",
+                SELECT {numbered}, 'Guest ' || digits, 'guest ' || digits, 1 + number % 100
+                FROM generate_series(1, {RATED_PLAYERS}) number,
+                     to_char(number, 'FM00000000') digits""",
         ),
     )
     await asyncio.gather(
@@ -119,3 +126,27 @@ async def measure_reads(bench, system):
         name = f"{name} among {RATED_PLAYERS:,} players"
         bench.report(f"{name}, median", percentile(times, 0.5), "ms")
         bench.report(f"{name}, p99", percentile(times, 0.99), "ms", under=20)
+
+
+async def measure_season(bench, system):
+    """Some of the million turn out to have last played in the season before this."""
+    season, chance = periods.season_before(periods.this_season()), random.Random(3)
+    moved = "UPDATE standings_v2 SET season = $1 WHERE player_id <= $2"
+    await system.sql("ranking", moved, season, f"{IN_A_SEASON:032x}")
+    pool = await open_database("ranking", DatabaseSettings(database_url=system.database_url))
+    async with pool.dedicated() as connection, connection.transaction():
+        await take_turn(connection)
+        took = await milliseconds(final_places.write(connection, season))
+    await pool.close()
+    bench.report(f"closing a season of {IN_A_SEASON:,} players", took / 1000, "s")
+
+    connection, times = system.connect(), []
+    request = pb.GetLeaderboardRequest(ladder=LADDER, season="last", view=pb.VIEW_AROUND_ME)
+    someone = RankingServiceStub(connection.channel)
+    for _ in range(CALLS):
+        player_id = f"{chance.randint(1, IN_A_SEASON):032x}"
+        connection.credentials = FixedToken(system.token(Role.PLAYER, player_id))
+        times.append(await milliseconds(someone.GetLeaderboard(request)))
+    assert (await someone.GetLeaderboard(request)).total_players == IN_A_SEASON
+    bench.report("around-me page of its final list, median", percentile(times, 0.5), "ms")
+    bench.report("around-me page of its final list, p99", percentile(times, 0.99), "ms", under=20)

@@ -28,7 +28,7 @@ def _serve_without_shards():
     from trickhall.services.table.cluster.leases import Leases
 
     renew = Leases.renew
-    Leases.renew = lambda self, **options: renew(self, **options | {"wants_shards": False})
+    Leases.renew = lambda *given, **options: renew(*given, **options | {"wants_shards": False})
     return main()
 
 

@@ -94,7 +94,6 @@ async def disk_and_rebuild(bench, system):
         sizes.append(int((await system.sql(service, query, tables))[0][0]) / LOGGED)
         bench.report(f"disk for a match in {service}, with indexes", sizes[-1], "bytes")
     bench.report("disk for a match in all", sum(sizes), "bytes", under=10_000)
-    return sum(sizes)
 
 
 async def rebuild(system):

@@ -11,11 +11,14 @@ from pathlib import Path
 import psutil
 
 from harness.system import free_port
+from trickhall.api.ai.v1.advice_pb2 import WatchReviewRequest
+from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
+from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest
 from trickhall.runtime.host import installed_services
 from trickhall.runtime.tokens import Role
 
 from .browsers import browsers
-from .replay import disk_and_rebuild
+from .replay import disk_and_rebuild, reader
 from .under_load import cpu_seconds, under_load
 
 TABLES, SEATS, THINK_SECONDS = 300, 4, 3
@@ -37,7 +40,7 @@ LOADS = f"""\
 pace, and thinking for {THINK_SECONDS} seconds |
 | Mixed | Solo, and {ROOMS * SEATS} more browsers that chat in rooms. Each second: {MESSAGES} \
 messages, {LIST_PAGES} pages of lists, {REPLAYS} replays, {SIGN_INS} sign-ins with a password and \
-{REVIEWS} review. |"""
+{REVIEWS} review that is already stored. |"""
 
 
 class Pods:
@@ -70,7 +73,9 @@ async def measure(bench):
         await start_pods(system)
         pods = Pods(system)
         at_rest = pods.memory()
-        disk = await disk_and_rebuild(bench, system)
+        # A rebuild is when replay takes the most memory.
+        await disk_and_rebuild(bench, system)
+        reviewed_id = await review_a_match(system)
 
         before = pods.memory()
         options = ("--game", "trick_call", "--tables", TABLES, "--think-ms", THINK_SECONDS * 1000)
@@ -84,7 +89,7 @@ async def measure(bench):
             go.set()
             await asyncio.sleep(2 * THINK_SECONDS)
             solo, solo_pace = await pods.cores_during(asyncio.sleep(SECONDS), players)
-            errands = await prepare_errands(system, browser, players)
+            errands = await prepare_errands(system, browser, players, reviewed_id)
             mixed, mixed_pace = await pods.cores_during(run_errands(errands), players)
         peaks = {name: pods.peak_memory(name) for name in pods.pids}
 
@@ -102,7 +107,6 @@ async def measure(bench):
             for name in ("table", "ai")
         },
         "Table's memory for each live table of four": f"{rounded(for_a_table / 1000)} KB",
-        "Disk for each ended match of Trick Call, log and archive": f"{disk / 1000:.1f} KB",
     }
     print(f"\n{LOADS}")
     print_table(("What", "Figure"), figures.items())
@@ -133,6 +137,16 @@ async def start_pods(system):
     await asyncio.gather(*(process.start() for process in system.processes))
 
 
+async def review_a_match(system):
+    """A first review takes the search process seconds, which `bots` measures."""
+    match, *_ = (await reader(system).ListMatches(ListMatchesRequest())).matches
+    request = WatchReviewRequest(match_id=match.summary.setup.match_id)
+    advice = AdviceServiceStub(system.connect(system.token(Role.ANALYST)).channel)
+    async for _ in advice.WatchReview(request):
+        pass
+    return request.match_id
+
+
 async def few_at_once(job, count):
     places = asyncio.Semaphore(AT_ONCE)
 
@@ -149,7 +163,7 @@ async def play_solo(player, go):
     return player
 
 
-async def prepare_errands(system, browser, players):
+async def prepare_errands(system, browser, players, reviewed_id):
     """What people do besides playing, each with how often a second."""
 
     async def fill_room():
@@ -183,15 +197,16 @@ async def prepare_errands(system, browser, players):
     def sign_in():
         return browser().call("lobby.v1.AccountService/SignIn", name="Regular", password=PASSWORD)
 
-    def about_a_match(method):
-        return analyst.call(method, matchId=random.choice(ended)["summary"]["setup"]["matchId"])
+    def replay():
+        match_id = random.choice(ended)["summary"]["setup"]["matchId"]
+        return analyst.call("replay.v1.ReplayService/GetReplay", matchId=match_id)
 
     return (
         (MESSAGES, say),
         (LIST_PAGES, read_list),
         (SIGN_INS, sign_in),
-        (REPLAYS, lambda: about_a_match("replay.v1.ReplayService/GetReplay")),
-        (REVIEWS, lambda: about_a_match("ai.v1.AdviceService/Review")),
+        (REPLAYS, replay),
+        (REVIEWS, lambda: analyst.call("ai.v1.AdviceService/Review", matchId=reviewed_id)),
     )
 
 

@@ -41,6 +41,7 @@ async def main(args, folder):
     moves = {(t.match_id, each[-1]): t.transport for t in testimonies for each in t.confirmations}
     print(f"\n{len(entries):,} matches and {len(moves):,} confirmed moves, with seed {args.seed}")
     print(", ".join(f"{count:,} by {name}" for name, count in Counter(moves.values()).items()))
+    print(f"{len(trial.crowd.tournaments)} tournaments")
     print(f"{faults.counts.total()} faults, in {(time.monotonic() - began) / 60:.1f} minutes:")
     for name, count in faults.counts.most_common():
         print(f"  {count:4} {name}")

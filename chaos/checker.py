@@ -25,6 +25,8 @@ from trickhall.rules.records import Status, judge_record, record_of
 from trickhall.runtime.tokens import Role
 from trickhall.wire.values import decode_move
 
+from . import tournaments
+
 KEPT = "no confirmed move lost or doubled"
 GAPLESS = "versions without gaps"
 LEGAL = "every match finished and legal"
@@ -35,13 +37,19 @@ REBUILT = "ranking and replay equal to a fresh rebuild"
 RELEASED = "nobody left holding a seat"
 BLAMELESS = "no outage held against anyone"
 PROMISES = (KEPT, GAPLESS, LEGAL, ON_TIME, BLAMELESS, SECRET, RATED_ONCE, REBUILT, RELEASED)
+PROMISES += tournaments.PROMISES
 
-BOOKKEEPING = ("migrations", "feed_positions", "audit_trail")
+NO_PROJECTIONS = {
+    *("migrations", "feed_positions", "audit_trail", "revocations"),
+    *("announcements", "examined", "examiner", "seal_keys"),
+}
+"""A rebuild does not make these, and background work may write them at any moment."""
 
 
 async def check(system, crowd, release_seconds=10):
     """Returns the log's entries and every breach."""
     entries = await read_log(system)
+    await tournaments.unseal(system, entries)
     breaches = [
         (LEGAL, f"{match_id} never ended")
         for (match_id,) in await system.sql(
@@ -59,7 +67,11 @@ async def check(system, crowd, release_seconds=10):
     if [entry.sequence for entry in entries] != list(range(1, len(entries) + 1)):
         breaches.append((GAPLESS, "the log's sequence has a gap"))
 
-    for later in (_check_projections(system, crowd, entries), _check_seats(crowd, release_seconds)):
+    for later in (
+        _check_projections(system, crowd, entries),
+        _check_seats(crowd, release_seconds),
+        tournaments.check_tournaments(system, crowd.tournaments, entries),
+    ):
         breaches += [breach async for breach in later]
     return entries, breaches
 
@@ -170,9 +182,9 @@ async def _check_projections(system, crowd, entries):
 
 
 async def contents(system, service):
-    """A digest of each of a service's tables, whatever the order of its rows."""
+    """A digest of each table of a service's projections, whatever the order of its rows."""
     query = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-    tables = {name for (name,) in await system.sql(service, query)} - set(BOOKKEEPING)
+    tables = {name for (name,) in await system.sql(service, query)} - NO_PROJECTIONS
     digest = "SELECT md5(string_agg(md5(t::text), '' ORDER BY md5(t::text))) FROM {} AS t"
     return {table: (await system.sql(service, digest.format(table)))[0][0] for table in tables}
 
@@ -182,7 +194,7 @@ async def _check_ratings(crowd, entries):
     for entry in entries:
         setup = entry.ended.setup
         people = [seat.player_id for seat in setup.seats if seat.player_id]
-        if entry.ended.ending == match_pb2.ENDING_FINISHED:
+        if entry.ended.ending == match_pb2.ENDING_FINISHED and not setup.contest.seal:
             played.update(people)
             rated.update(people if setup.mode == match_pb2.MODE_MATCHMADE else [])
     for client in crowd.clients:

@@ -5,7 +5,7 @@ import random
 import time
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, TableSettings
@@ -16,7 +16,7 @@ from trickhall.api.lobby.v1.matchmaking_pb2 import (
 from trickhall.api.table.v1.table_pb2 import ActRequest, WatchRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
 from trickhall.cli.load.road import Road
-from trickhall.client import Client, MatchStream, Refusal
+from trickhall.client import Client, MatchStream, Refusal, TournamentPlan
 from trickhall.client.connection import Connection, FixedToken, bearer
 from trickhall.rules import Game, Rules
 from trickhall.runtime.tokens import Role
@@ -96,6 +96,7 @@ class Crowd:
     def __init__(self, site, seed, think, turn_clock, targets):
         self.testimonies = []
         self.clients = []
+        self.tournaments = []
         self.unruly = False
         self.misdeeds = 0
         self._system = site.system
@@ -112,8 +113,9 @@ class Crowd:
         self._closing = asyncio.Event()
 
     async def play(self, tables):
-        """Keeps that many matches going until `finish`, and then plays them out."""
+        """Keeps that many matches and a tournament going until `finish`, then plays them out."""
         async with asyncio.TaskGroup() as group:
+            await self._club(group, members=max(5, tables // 10 + 1))
             for number in range(tables):
                 kind = (self._private, self._ranked, self._private, self._solo)[number // 2 % 4]
                 game = (Game.TRICK_CALL, Game.DEBERC)[number % 2]
@@ -188,6 +190,33 @@ class Crowd:
                     await guest.join_room(room.code)
                 mine = await host.start_room(room.room_id, fill_with_bots=BOT_LEVEL_NORMAL)
                 await asyncio.gather(self._sit(host, mine), *(join(g, room) for g in guests))
+
+        group.create_task(again_and_again())
+
+    async def _club(self, group, members):
+        """Short tournaments, one after another, so that faults meet many rounds' beginnings."""
+        people = await self._people(members)
+
+        async def play_through(person, code):
+            async for seat in person.tournament(code).seats():
+                await self._sit(person, seat)
+
+        async def again_and_again():
+            while not self._closing.is_set():
+                plan = TournamentPlan(
+                    rules=encode_rules(Rules(Game.DEBERC, self._chance.choice([2, 3, 4]), 0)),
+                    settings=self._settings,
+                    starts_at=datetime.now(UTC) + timedelta(minutes=14),
+                    rounds=2,
+                    pause=timedelta(0),
+                    duplicate=len(self.tournaments) % 2 == 0,
+                    byes=self._chance.random() < 0.5,
+                )
+                tournament = await people[0].create_tournament(plan)
+                await asyncio.gather(*(each.tournament(tournament.code).enter() for each in people))
+                await tournament.start()
+                self.tournaments.append(tournament)
+                await asyncio.gather(*(play_through(each, tournament.code) for each in people))
 
         group.create_task(again_and_again())
 

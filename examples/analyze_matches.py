@@ -1,4 +1,4 @@
-"""Bid accuracy and bide rates, from a Parquet export. Needs `pip install 'trickhall[examples]'`.
+"""Bid accuracy and bide rates, from a Parquet export. Needs the `examples` extra.
 
 trickhall simulate --matches 1000 --format parquet --out trick_call
 trickhall simulate --matches 1000 --game deberc --format parquet --out deberc

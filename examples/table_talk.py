@@ -3,7 +3,7 @@
 python examples/table_talk.py [--join CODE] [--public] [--play FILE] [--address HOST:PORT]
 
 Without --join it opens a table and prints the code. Run it twice, or join from a browser. It needs
-aiortc: pip install "trickhall[examples]".
+aiortc, from the `examples` extra.
 """
 
 import argparse

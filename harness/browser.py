@@ -5,11 +5,13 @@ import json
 from contextlib import asynccontextmanager
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright, expect
 
-from trickhall.cli.local.programs import CHROMIUM
+from harness.deliberate import WATCH_PRESSES
+from harness.positions import stage
+from harness.system import eventually
+from trickhall.cli.local.programs import CHROMIUM, HEADLESS_SHELL
 
 RECORDS = Path(__file__).parent.parent / "examples/records"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -37,19 +39,42 @@ window.RTCPeerConnection = class extends RTCPeerConnection {
   }
 };
 """
+# Dismisses any summary on the way.
+TURN_OR_END = """(offers) => {
+  document.querySelector(".banner.passing")?.click();
+  if (document.querySelector(".board.unready")) return false;
+  return document.querySelector(".results") ? "over" : document.querySelector(offers) && "turn";
+}"""
+TAKE_FOCUS = "(control) => (control.focus(), document.activeElement === control)"
+REFILL_STORAGE = """(items) => {
+  sessionStorage.clear();
+  localStorage.clear();
+  for (const { name, value } of items) localStorage.setItem(name, value);
+}"""
 QUICK = {"pace": "instant", "music": False}
 
 expect.set_options(timeout=30_000)
 
 
 @asynccontextmanager
-async def chromium(*extra_flags):
+async def chromium(*extra_flags, whole=False):
+    """`whole` is the browser as people have it. A page in it takes three times the CPU to open."""
+    program = CHROMIUM if whole else HEADLESS_SHELL
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
-            executable_path=CHROMIUM.find(), args=[*FLAGS, *extra_flags]
+            executable_path=program.find(), args=[*FLAGS, *extra_flags]
         )
         yield browser
         await browser.close()
+
+
+def _told(error):
+    # The browser's own exceptions have no stack.
+    return error.stack or error.message
+
+
+def _stored(saved):
+    return [{"name": f"trickhall.{k}", "value": json.dumps(v)} for k, v in saved.items()]
 
 
 class Visitor:
@@ -62,23 +87,41 @@ class Visitor:
         self.errors = []
         # The table takes two quick clicks on one place for a double click.
         self._heights = cycle((10, 32))
-        context.on("weberror", lambda failure: self.errors.append(failure.error.stack))
+        context.on("weberror", lambda failure: self.errors.append(_told(failure.error)))
         context.on("console", self._note)
 
     @classmethod
     async def arrive(cls, browser, url, saved=QUICK, **options):
         """`saved` is what the client finds in its storage, as if from an earlier visit."""
-        items = [{"name": f"trickhall.{k}", "value": json.dumps(v)} for k, v in saved.items()]
-        storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
+        storage = {"cookies": [], "origins": [{"origin": url, "localStorage": _stored(saved)}]}
         defaults = DESKTOP | {"reduced_motion": "reduce", "locale": "en-GB"}
         context = await browser.new_context(storage_state=storage, **defaults | options)
-        await context.add_init_script(THROUGH_THE_RELAY)
+        await context.add_init_script(THROUGH_THE_RELAY + WATCH_PRESSES)
         return cls(url, context, await context.new_page())
 
     async def open(self, path=""):
         await self.page.goto(f"{self.url}/#/{path}")
         await self.page.evaluate("new Promise(requestAnimationFrame)")
         await self.page.locator("main:not([aria-busy]) > *").wait_for()
+
+    async def forget(self):
+        """Becomes a new guest, with only the browser's cache kept."""
+        await self.page.goto(f"{self.url}/healthz")
+        await self.context.clear_cookies()
+        await self.page.evaluate(REFILL_STORAGE, _stored(QUICK))
+        await self.open("rules")
+
+    async def weigh_first_screen(self):
+        """In bytes, with an empty cache. It counts headers, and what is fetched ahead."""
+        sizes = []
+        tools = await self.context.new_cdp_session(self.page)
+        tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+        await tools.send("Network.enable")
+        # The last thing to be fetched ahead.
+        async with self.page.expect_response("**/back.svg"):
+            await self.open()
+        await self.page.wait_for_load_state("networkidle")
+        return sum(sizes)
 
     async def add_authenticator(self):
         """Gives the page a device that makes and shows passkeys with no prompt."""
@@ -98,20 +141,22 @@ class Visitor:
 
     async def sit_at(self, system, record, *options):
         """Joins a match against bots with the cards of one of examples/records."""
-        await self.open("rules")
-        path, player = RECORDS / f"{record}.json", (await self.login())["playerId"]
-        staged = await system.command("admin", "stage", path, player, "--pace=0", *options)
-        assert staged.returncode == 0, staged.stderr
-        await self.open(f"match/{staged.stdout.strip()}")
+        whole = json.loads((RECORDS / f"{record}.json").read_text())
+        await self.sit_at_record(system, whole, "--moves=0", *options)
 
     async def sit_at_record(self, system, record, *options):
         """The same for a record that is given whole, after all of its moves."""
-        with TemporaryDirectory() as folder:
-            Path(folder, "record.json").write_text(json.dumps(record))
-            await self.sit_at(system, Path(folder, "record"), "--moves=all", *options)
+        await self.open("rules")
+        player = (await self.login())["playerId"]
+        await self.open(f"match/{await stage(system, record, [player], *options)}")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    async def press(self, control, key="Enter"):
+        """Playwright's own `press` does not wait for a dialog to get out of the way."""
+        await eventually(lambda: control.evaluate(TAKE_FOCUS))
+        await self.page.keyboard.press(key)
 
     def game(self, name):
         """A game's card on the home screen."""
@@ -119,9 +164,7 @@ class Visitor:
 
     async def turn(self):
         """Waits for a move to be on offer. False if the match ends instead."""
-        script = """(offers) => document.querySelector('.results') ? 'over'
-            : document.querySelector(offers) && 'turn'"""
-        found = await self.page.wait_for_function(script, arg=OFFERS)
+        found = await self.page.wait_for_function(TURN_OR_END, arg=OFFERS)
         return await found.json_value() == "turn"
 
     async def move(self, nth=0):

@@ -17,14 +17,23 @@ NEW_YEAR_MS = 1_767_225_600_000  # 2026-01-01T00:00:00Z
 
 
 @cache
-def _played(rules, number):
-    return simulated_match(rules, [Level.EASY] * rules.seats, 0, number).log.SerializeToString()
+def _played(rules, number, first_seat):
+    levels = [first_seat, *[Level.EASY] * (rules.seats - 1)]
+    return simulated_match(rules, levels, 0, number).log.SerializeToString()
 
 
-def past_match(rules, people=None, *, mode=match_pb2.MODE_PUBLIC, ended_ms=NEW_YEAR_MS, number=0):
+def past_match(
+    rules,
+    people=None,
+    *,
+    mode=match_pb2.MODE_PUBLIC,
+    ended_ms=NEW_YEAR_MS,
+    number=0,
+    first_seat=Level.EASY,
+):
     """A log entry as people thinking for some seconds would leave it. `number` picks the cards."""
     entry, chance = LogEntry(), random.Random(number)
-    entry.log.ParseFromString(_played(rules, number))
+    entry.log.ParseFromString(_played(rules, number, first_seat))
     setup = entry.log.commits[0].events[0].match_opened.setup
     setup.match_id, setup.mode = str(new_id()), mode
     setup.settings.CopyFrom(checked_settings(setup.settings))

@@ -78,8 +78,9 @@ def forfeited(rules, seats, absent, *, deals=0, fate=match_pb2.FATE_LEFT, **opti
     return entry
 
 
-def voiding(entry, reason=None):
-    return LogEntry(voided=MatchVoided(match_id=entry.ended.setup.match_id, reason=reason))
+def voiding(entry, reason=None, at=None):
+    match_id, at = entry.ended.setup.match_id, at or entry.ended.ended_at
+    return LogEntry(voided=MatchVoided(match_id=match_id, reason=reason, at=at))
 
 
 def random_log(chance, players, matches=200, voidings=0, policies=(1, POLICY, POLICY)):

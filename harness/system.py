@@ -168,6 +168,7 @@ class System:
             "secrets": self.data.secrets,
             "database_url": self.database_url,
             "nats_url": self.nats.url,
+            "search_on_demand": True,
         }
         ours = {f"TRICKHALL_{k.upper()}": str(v) for k, v in (defaults | (settings or {})).items()}
         return {k: v for k, v in os.environ.items() if not k.startswith("TRICKHALL_")} | ours

@@ -81,17 +81,21 @@ async def start_table(
     seven_window=0.05,
     bot_pace=0,
     deals=(),
+    contest=None,
+    bot=match_pb2.BOT_LEVEL_NORMAL,
+    **given,
 ):
     """`people`, a list or a number, take the first seats, and bots the rest. Seat 0 leads."""
     if not isinstance(people, list):
         people = [new_person(system) for _ in range(people or rules.seats)]
     seats = [match_pb2.Occupant(player_id=person.id) for person in people]
-    seats += [match_pb2.Occupant(bot=match_pb2.BOT_LEVEL_NORMAL)] * (rules.seats - len(seats))
+    seats += [match_pb2.Occupant(bot=bot)] * (rules.seats - len(seats))
     setup = match_pb2.MatchSetup(
         match_id=str(new_id()),
         rules=encode_rules(rules),
         mode=mode,
         seats=seats,
+        contest=contest,
         first_dealer=rules.seats - 1,
         settings=match_pb2.TableSettings(
             turn_clock=timedelta(seconds=turn_clock),
@@ -101,7 +105,7 @@ async def start_table(
         ),
     )
     await _starter(system, len(system.processes)).StartMatch(
-        StartMatchRequest(setup=setup, staged_deals=map(encode_dealt_cards, deals))
+        StartMatchRequest(setup=setup, staged_deals=map(encode_dealt_cards, deals), **given)
     )
     return Table(setup.match_id, people)
 

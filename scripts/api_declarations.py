@@ -28,9 +28,11 @@ Type = pb.DescriptorProto | pb.EnumDescriptorProto
 
 
 class Declarations:
-    """The public services, and every type by its full name."""
+    """The public services, or those not `left_out`, and every type by its full name."""
 
-    def __init__(self, files: Sequence[pb.FileDescriptorProto]) -> None:
+    def __init__(
+        self, files: Sequence[pb.FileDescriptorProto], left_out: tuple[str, ...] = PRIVATE_SUFFIXES
+    ) -> None:
         self.services: list[tuple[pb.ServiceDescriptorProto, Declared]] = []
         self.types: dict[str, tuple[Type, Declared]] = {}
         for file in sorted(files, key=lambda file: file.name):
@@ -39,7 +41,7 @@ class Declarations:
                 for at in file.source_code_info.location
             }
             for index, service in enumerate(file.service):
-                if not service.name.endswith(PRIVATE_SUFFIXES):
+                if not service.name.endswith(left_out):
                     place = (file.SERVICE_FIELD_NUMBER, index)
                     self.services.append((service, Declared(file, comments, place)))
             for number, types in (

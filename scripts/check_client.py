@@ -10,9 +10,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import api_javascript
+from api_declarations import Declarations
+from generate_api import described_files
 from install_node import install_packages
 
 from trickhall.cli.local.programs import MissingProgram
+from trickhall.wire.evidence import Label
 from trickhall.wire.terms import game_terms
 
 ROOT = Path(__file__).parent.parent
@@ -22,8 +26,9 @@ TOOLS = ROOT / "node_modules/.bin"
 
 
 def write_types() -> None:
-    """The SDK's types as the global `Api`, in which the screens take messages to be there."""
-    types = (FOLDER / "sdk/api.ts").read_text().replace(" | undefined;", ";")
+    """The SDK's types and the console's as the global `Api`, where messages count as there."""
+    api = Declarations(described_files(), left_out=("InternalService",))
+    types = api_javascript.types(api).replace(" | undefined;", ";")
     TYPES.parent.mkdir(parents=True, exist_ok=True)
     TYPES.write_text(f"declare namespace Api {{\n{types}}}\n")
 
@@ -34,6 +39,11 @@ def described_texts() -> Iterator[str]:
         yield from (game.title, *(preset.title for preset in game.presets))
         for rule in game.house_rules:
             yield from (rule.title, rule.explanation, *(choice.label for choice in rule.choices))
+    yield from Label
+
+
+def plural_forms(text: str) -> set[int]:
+    return {forms.count("|") for forms in re.findall(r"{\w+(\|[^}]*)}", text)}
 
 
 def translation_problems() -> Iterator[str]:
@@ -44,8 +54,10 @@ def translation_problems() -> Iterator[str]:
         yield from (f"{path.name} lacks: {text}" for text in sorted(used - texts.keys()))
         yield from (f"{path.name} has no use for: {text}" for text in sorted(texts.keys() - used))
         for english, translated in texts.items():
-            if set(re.findall(r"{\w+}", english)) != set(re.findall(r"{\w+}", translated)):
+            if set(re.findall(r"{(\w+)", english)) != set(re.findall(r"{(\w+)", translated)):
                 yield f"{path.name} fills in other values than: {english}"
+            if plural_forms(english) - {2} or plural_forms(translated) - {3}:
+                yield f"{path.name} needs three plural forms, and English two, in: {english}"
 
 
 def main() -> int:

@@ -23,7 +23,10 @@ PURE_LIBRARY = sys.stdlib_module_names - INPUT_OUTPUT
 PURE_PACKAGES = {
     "trickhall.games": ["trickhall.errors"],
     "trickhall.rules": ["trickhall.errors", "trickhall.games"],
-    "trickhall.bots": ["trickhall.errors", "trickhall.games", "trickhall.rules", "numpy", "numba"],
+    "trickhall.bots": [
+        *("trickhall.errors", "trickhall.games", "trickhall.rules"),
+        *("numpy", "numba", "threadpoolctl"),
+    ],
 }
 GAMES = [path.parent.name for path in (ROOT / "src/trickhall/games").glob("*/options.py")]
 #: The files that may name any game. A game's own package and protobuf mapping may name it too.
@@ -70,7 +73,9 @@ def games_named(path: Path, package: str) -> Iterator[tuple[int, str]]:
     words = [(line, word) for line, name in imports(path, package) for word in name.split(".")]
     for node in ast.walk(ast.parse(path.read_bytes(), path)):
         match node:
-            case ast.Attribute(value=ast.Name("Outcome")) | ast.Name(ctx=ast.Store()):
+            case (
+                ast.Attribute(value=ast.Name("Outcome" | "RemarkKind")) | ast.Name(ctx=ast.Store())
+            ):
                 pass  # A deberc is also a hand.
             case ast.Attribute(attr=word) | ast.Name(word) | ast.Constant(str(word)):
                 words.append((node.lineno, word))

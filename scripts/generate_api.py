@@ -9,12 +9,13 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import api_javascript
 from api_declarations import Declarations
 from api_reference import Reference
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
@@ -27,15 +28,22 @@ HEADER = '"""Generated from proto/ by `make proto`. Do not edit."""\n'
 MODULE_PATH = re.compile(r"(?<=from )trickhall(?=\.)|trickhall(?=\.\w+\.v\d+\.\w+_pb2\b)")
 
 
+def proto_names() -> list[str]:
+    return sorted(str(path.relative_to(PROTO)) for path in PROTO.rglob("*.proto"))
+
+
+def described_files() -> Sequence[FileDescriptorProto]:
+    with tempfile.NamedTemporaryFile() as out:
+        protoc([f"--descriptor_set_out={out.name}", "--include_source_info", *proto_names()])
+        return FileDescriptorSet.FromString(Path(out.name).read_bytes()).file
+
+
 def generate() -> dict[Path, str]:
     """The text of each generated file, by its path."""
-    protos = sorted(str(path.relative_to(PROTO)) for path in PROTO.rglob("*.proto"))
+    protos, declarations = proto_names(), Declarations(described_files())
     with_services = [name for name in protos if "\nservice " in (PROTO / name).read_text()]
     with tempfile.TemporaryDirectory() as out:
-        described = Path(out, "descriptors")
-        describing = [f"--descriptor_set_out={described}", "--include_source_info"]
-        run_protoc(out, "python", "mypy", [*describing, *protos])
-        declarations = Declarations(FileDescriptorSet.FromString(described.read_bytes()).file)
+        run_protoc(out, "python", "mypy", protos)
         run_protoc(out, "grpc_python", "mypy_grpc", with_services)
         package = Path(out, "trickhall")
         files = {
@@ -54,7 +62,11 @@ def generate() -> dict[Path, str]:
 def run_protoc(out: str, generator: str, stubs: str, arguments: list[str]) -> None:
     plugin = Path(sysconfig.get_path("scripts"), f"protoc-gen-{stubs}")
     options = [f"--plugin={plugin}", f"--{generator}_out={out}", f"--{stubs}_out=quiet:{out}"]
-    command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", *options, *arguments]
+    protoc([*options, *arguments])
+
+
+def protoc(arguments: list[str]) -> None:
+    command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", *arguments]
     subprocess.run(command, cwd=PROTO, check=True)
 
 

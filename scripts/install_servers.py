@@ -1,4 +1,7 @@
-"""Installs the programs that the tests start, if any is missing."""
+"""Installs the programs that the tests start, if any is missing.
+
+With --long, those of `make long-test` too.
+"""
 
 import shutil
 import sys
@@ -12,12 +15,13 @@ NEEDED = [
     programs.CADDY,
     programs.PGBOUNCER,
     programs.CHROMIUM,
-    # Only a long test needs it, so a Mac can do without.
-    *([programs.PEBBLE] if shutil.which("apt-get") else []),
+    programs.HEADLESS_SHELL,
 ]
+# Homebrew has no Pebble.
+FOR_LONG_TESTS = [programs.FIREFOX, *([programs.PEBBLE] if shutil.which("apt-get") else [])]
 
 if __name__ == "__main__":
     try:
-        programs.require(NEEDED, install=True)
+        programs.require(NEEDED + (FOR_LONG_TESTS if "--long" in sys.argv else []), install=True)
     except programs.MissingProgram as problem:
         sys.exit(str(problem))

@@ -16,10 +16,9 @@ from trickhall.api.game.v1 import match_pb2 as pb
 from trickhall.rules import Game, Rules
 from trickhall.services.table.cluster import relay, replica
 from trickhall.services.table.cluster.relay_channel import Channel
-from trickhall.services.table.match.clock import has_clock
 from trickhall.services.table.match.opening import first_commits
 from trickhall.wire.events import encode_commit
-from trickhall.wire.setup import checked_setup
+from trickhall.wire.setup import checked_setup, has_clock
 from trickhall.wire.values import encode_rules
 
 from .checker import OUTLIVES, Checker, Story

@@ -1,4 +1,4 @@
-"""Measures how far the network's losses are from the truth, so that a review can say so.
+"""Measures how far the network's losses are from the truth, for advice given with no search.
 
 The truth about a position is found by playing every move out in many deals of the unseen cards,
 each weighted by how likely the other seats were to act as they did. That has noise of its own. So
@@ -11,15 +11,16 @@ from typing import TypeAlias
 import numpy as np
 
 from trickhall.bots.network import POINTS, PREFERENCE, Network
+from trickhall.bots.search.batch import Decisions, Ints, rate_afresh, seed_compiled_code
+from trickhall.bots.search.compiling import compiled
+from trickhall.bots.search.games import hand_as_dealt, legal_moves, play, resample
 from trickhall.bots.shapes import point_unit
 from trickhall.games import slate as at
 from trickhall.games.world import HAND, MOST_MOVES
 from trickhall.rules import Rules
 
-from .compiling import compiled
-from .games import hand_as_dealt, legal_moves, play, resample
 from .learning import next_deals
-from .self_play import EVERY_SEAT, Decisions, Ints, play_out, rate, seed_compiled_code
+from .self_play import decisions_for, play_out
 from .tables import blank_worlds, new_worlds
 from .trainer import EXPLORATION
 
@@ -49,10 +50,10 @@ def losses_and_truths(
     seed_compiled_code(seed)
     chance, unit = np.random.default_rng(seed), point_unit(drawn[0])
     tables = blank_worlds(drawn)
-    made, table = Decisions.for_deals(WORLDS * MOST_MOVES, network), new_worlds(tables, 1)
+    made, table = decisions_for(WORLDS * MOST_MOVES, network), new_worlds(tables, 1)
     for _ in range(round(POSITIONS[phase] * effort)):
         world, history = _some_position(table, tables, network, made, phase, chance)
-        _rate_afresh(world[None].copy(), network, made)
+        rate_afresh(world[None].copy(), network, made)
         moves = made.move[: made.first_move[1]].copy()
         outputs = made.outputs[: len(moves)].copy()
         best = outputs[:, PREFERENCE].argmax()
@@ -72,11 +73,6 @@ def _fitted(samples: np.ndarray) -> list[float]:
     weights = 1 / ((1 / first_deals + 1 / 20) * (1 / second_deals + 1 / 20))
     factor = np.average(ratios, weights=weights)
     return [round(float(term), 2) for term in (factor * usual / 2, factor)]
-
-
-def _rate_afresh(worlds: Ints, network: Network, made: Decisions) -> None:
-    made.count[0] = 0
-    rate(worlds, network, made, EVERY_SEAT)
 
 
 def _some_position(
@@ -133,7 +129,7 @@ def _true_values(
 def _likelihoods(worlds: Ints, move: int, network: Network, made: Decisions) -> np.ndarray:
     """How likely the seat to move is to make the move, in each world."""
     gone, likelihoods = worlds[0, at.GONE], np.ones(len(worlds))
-    _rate_afresh(worlds, network, made)
+    rate_afresh(worlds, network, made)
     if count := made.count[0]:
         starts, end = made.first_move[:count], made.first_move[count]
         odds = np.exp(made.outputs[:end, PREFERENCE].astype(np.float64))

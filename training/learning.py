@@ -8,12 +8,11 @@ with the critic standing in for those not tried.
 import numpy as np
 
 from trickhall.bots.network import POINTS, PREFERENCE, STAKES, Floats, Network
+from trickhall.bots.search.batch import Decisions, Ints
+from trickhall.bots.search.compiling import compiled
+from trickhall.bots.search.games import deal, settle, win_chance
 from trickhall.games import slate as at
 from trickhall.games.world import points_lead
-
-from .compiling import compiled
-from .games import deal, settle, win_chance
-from .self_play import Decisions, Ints
 
 TRACE = 0.85
 CRITIC_WEIGHT = 0.7

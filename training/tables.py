@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 
 from trickhall.bots.appraisal import SLATES
+from trickhall.bots.search.batch import Ints
 from trickhall.bots.shapes import EXPERTS
 from trickhall.games import world
 from trickhall.games.catalog import TERMS
@@ -12,7 +13,6 @@ from trickhall.games.slate import IN_VARIANT
 from trickhall.rules import Game, Rules
 
 from .learning import start_matches
-from .self_play import Ints
 
 TABLES = 512
 USUAL_SHARE = 0.6

@@ -8,12 +8,13 @@ import numpy as np
 
 from trickhall.bots.appraisal import FEATURES
 from trickhall.bots.network import Network
+from trickhall.bots.search.batch import Ints, seed_compiled_code
 from trickhall.bots.shapes import network_name, point_unit
 from trickhall.games.interface import Course
 from trickhall.rules import Game, Rules
 
 from .learning import Optimiser, next_deals, output_gradients
-from .self_play import Decisions, Ints, play_out, seed_compiled_code
+from .self_play import decisions_for, play_out
 from .tables import blank_worlds, new_worlds, rules_for
 
 FIRST_WIDTH, SECOND_WIDTH = 160, 48
@@ -87,7 +88,7 @@ def _learn(
     done, worlds = 0, new_worlds(tables, BATCH_DEALS)
     if checkpoint and checkpoint.exists():
         done, optimiser, worlds = pickle.loads(checkpoint.read_bytes())
-    made = Decisions.for_deals(BATCH_DEALS, optimiser.network)
+    made = decisions_for(BATCH_DEALS, optimiser.network)
     while done < total:
         seed_compiled_code(hash((seed, done + 1)) % 2**32)
         for batch in range(done, done := min(done + BATCHES_PER_CHECKPOINT, total)):

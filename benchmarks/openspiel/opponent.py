@@ -15,9 +15,10 @@ import numba
 import numpy as np
 from numba.types import CPointer, float64, int64, void
 
-from training.games import legal_moves, play, resample, settle
-from training.self_play import seed_compiled_code
 from trickhall.bots.appraisal import SLATES
+from trickhall.bots.search.batch import seed_compiled_code
+from trickhall.bots.search.compiling import named_for_cache
+from trickhall.bots.search.games import legal_moves, play, resample, settle
 from trickhall.games import slate as at
 from trickhall.games import world as worlds
 from trickhall.games.world import HAND, MOST_MOVES, SIZE, points_lead
@@ -28,7 +29,8 @@ SIMULATIONS = 1000
 
 
 def _callback(signature):
-    return numba.cfunc(signature, cache=True, error_model="numpy")
+    compile_ = numba.cfunc(signature, cache=True, error_model="numpy")
+    return lambda function: compile_(named_for_cache(function))
 
 
 @_callback(int64(CPointer(int64), CPointer(int64)))

@@ -98,10 +98,10 @@ def test_the_network_policies_allow_the_calls_that_are_made_and_no_others(overla
 
     stores = {"postgres", "nats"}
     assert {name: callees(name) for name in workloads} == {
-        "table": stores | {"lobby"},
+        "table": stores | {"lobby", "web"},
         "lobby": stores | {"table", "ranking", "replay", "voice"},
         "ranking": stores | {"table", "lobby"},
-        "replay": stores | {"table", "lobby"},
+        "replay": stores | {"table", "lobby", "ai", "voice"},
         "voice": stores | {"lobby"},
         "ai": {"nats", "table", "lobby", "replay"},
         "web": {"table", "lobby", "ranking", "replay", "voice", "ai"},

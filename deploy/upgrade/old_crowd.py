@@ -217,6 +217,9 @@ class Crowd:
         async with self._visit(person) as client:
             (seat,) = await client.matches_in_progress()
             after = await self._play(client, seat, 0)
+            # Either may have come from a later release, with fields that this one cannot read.
+            for view in (before, after):
+                view.DiscardUnknownFields()
             assert (after.deal, after.sheet) == (before.deal, before.sheet)
             await self._play(client, seat)
             await self._note_end(person, client, seat)

@@ -26,6 +26,8 @@ class Replicas:
         }
         for process in self.of[OLD].values():
             process.python = str(last_release.PYTHON)
+            # Or it would find this checkout's entry points, in the folder that it starts in.
+            process.variables = {"PYTHONSAFEPATH": "1"}
 
     def both(self, service):
         return self.of[OLD][service], self.of[NEW][service]
@@ -96,7 +98,7 @@ async def old_crowd(system, replicas):
 async def old_command(system, *words):
     """What the last release's `trickhall` prints."""
     process = await asyncio.create_subprocess_exec(
-        *(last_release.PYTHON, "-m", "trickhall", *words),
+        *(last_release.PYTHON, "-P", "-m", "trickhall", *words),
         env=system.environment(),
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,

@@ -15,11 +15,16 @@ from .last_release import PYTHON
 KNOWN = ["partners=False", "forced_dealer=True", "always_overtrump=True", "target=1001", "target=0"]
 
 
-def stored(rules):
-    entry = past_match(rules)
+def stored(entry):
     request = start_request(entry.ended.setup)
     mark_for_the_log(entry.ended)
     return f"{request.SerializeToString().hex()} {entry.SerializeToString().hex()}\n"
+
+
+def old_verdicts(entries):
+    command = [PYTHON, "-I", Path(__file__).with_name("old_verdicts.py")]
+    printed = subprocess.check_output(command, input="".join(map(stored, entries)), text=True)
+    return list(map(json.loads, printed.splitlines()))
 
 
 def test_each_choice_of_each_house_rule():
@@ -33,12 +38,9 @@ def test_each_choice_of_each_house_rule():
         for value in option.choices
     ]
     tables.append((Rules("deberc", 2, upcard_to="declarer"), True))
-    command = [PYTHON, "-I", Path(__file__).with_name("old_verdicts.py")]
-    given = "".join(stored(rules) for rules, _ in tables)
-    printed = subprocess.check_output(command, input=given, text=True)
+    verdicts = old_verdicts(past_match(rules) for rules, _ in tables)
 
-    for (rules, is_known), line in zip(tables, printed.splitlines(), strict=True):
-        found = json.loads(line)
+    for (rules, is_known), found in zip(tables, verdicts, strict=True):
         refusal = found.pop("refusal")
         assert refusal is None if is_known else refusal.startswith(NO_RULES), rules
         aside = not is_known

@@ -1,6 +1,7 @@
 """The timing and tracing of a bot's answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from nats.aio.msg import Msg
 from prometheus_client import Histogram
@@ -15,10 +16,11 @@ THINK_SECONDS = Histogram(
 )
 
 
-def measured(answer: Callable[[Msg], Awaitable[None]]) -> Callable[[Msg], Awaitable[None]]:
-    async def measuring(message: Msg) -> None:
-        span = traces.resume("think", (message.headers or {}).get(TRACEPARENT, ""))
-        with traces.within(span), THINK_SECONDS.time():
-            await answer(message)
-
-    return measuring if metrics.enabled or traces.enabled else answer
+@contextmanager
+def thinking(message: Msg) -> Iterator[None]:
+    if not metrics.enabled and not traces.enabled:
+        yield
+        return
+    span = traces.resume("think", (message.headers or {}).get(TRACEPARENT, ""))
+    with traces.within(span), THINK_SECONDS.time():
+        yield

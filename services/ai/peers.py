@@ -5,11 +5,17 @@ from contextlib import contextmanager
 
 import grpc
 
+from trickhall.api.game.v1.game_pb2 import Game
 from trickhall.api.lobby.v1.play_pb2 import GetTimedSeatRequest
 from trickhall.api.lobby.v1.play_pb2_grpc import PlayServiceStub
 from trickhall.api.lobby.v1.token_pb2 import CheckTokenRequest
 from trickhall.api.lobby.v1.token_pb2_grpc import TokenServiceStub
-from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest, Match
+from trickhall.api.replay.v1.replay_pb2 import (
+    GetMatchRequest,
+    ListMatchesRequest,
+    Match,
+    MatchFilter,
+)
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.api.table.v1.table_pb2 import GetViewRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
@@ -43,6 +49,13 @@ class Peers:
         request = GetMatchRequest(match_id=match_id, with_log=True)
         with _asking("replay"):
             return (await replay.GetMatch(request, timeout=ANSWER_SECONDS)).match
+
+    async def latest_matches(self, call: Call, game: Game.ValueType, count: int) -> list[Match]:
+        replay = ReplayServiceStub(self._channel("replay", call))
+        own = MatchFilter(player_id=str(call.player_id), game=game)
+        request = ListMatchesRequest(filter=own, page_size=count)
+        with _asking("replay"):
+            return list((await replay.ListMatches(request, timeout=ANSWER_SECONDS)).matches)
 
     async def has_timed_seat(self, call: Call) -> bool:
         lobby = PlayServiceStub(self._channel("lobby", call))

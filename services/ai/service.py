@@ -1,36 +1,32 @@
 """The ai service: bots' moves for table, and hints and reviews for players.
 
-It keeps no state, and has no database and no token of its own.
+It has no database and no token of its own, and loses nothing when it stops.
 """
 
-from nats.aio.msg import Msg
-
-from trickhall.api.ai.v1 import advice_pb2
-from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
-from trickhall.api.game.v1 import match_pb2
-from trickhall.bots import Level, choose
-from trickhall.matches.views import decode_seat_view
+from trickhall.api.ai.v1 import advice_pb2, conduct_pb2
 from trickhall.runtime.bus import BOT_SUBJECT
 from trickhall.runtime.host import Host
-from trickhall.wire.values import encode_move
 
-from .measures import measured
+from .conduct import ConductServicer
+from .kept import KeptReviews
+from .moves import BotMoves
 from .peers import Peers
+from .reviews import Reviews
+from .searches import Searches
 from .servicer import AdviceServicer
-
-LEVELS = {match_pb2.BOT_LEVEL_EASY: Level.EASY, match_pb2.BOT_LEVEL_EXPERT: Level.EXPERT}
+from .settings import AiSettings
 
 
 async def start(host: Host) -> None:
+    settings, bus = AiSettings.load(), await host.bus()
+    searches, kept = Searches(settings.search_on_demand), KeptReviews(bus)
+    for _ in range(settings.search_processes):
+        host.spawn(searches.keep_a_process)
+    reviews = Reviews(searches, kept)
+    host.cleanup.callback(reviews.stop)
     service = advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]
-    host.add_rpc(service, AdviceServicer(Peers(host)))
-    bus = await host.bus()
+    host.add_rpc(service, AdviceServicer(Peers(host), searches, kept, reviews))
+    service = conduct_pb2.DESCRIPTOR.services_by_name["ConductInternalService"]
+    host.add_rpc(service, ConductServicer(searches))
     host.health.require("nats", bus.is_connected)
-    await bus.subscribe(BOT_SUBJECT, measured(_answer), queue="ai")
-
-
-async def _answer(message: Msg) -> None:
-    # A decision is one pass through a small network, which a thread would only slow down.
-    request = BotRequest.FromString(message.data)
-    move = choose(decode_seat_view(request.view), LEVELS.get(request.level, Level.NORMAL), seed=0)
-    await message.respond(BotReply(move=encode_move(move)).SerializeToString())
+    await bus.subscribe(BOT_SUBJECT, BotMoves(searches).answer, queue="ai")

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from .accounts.accounts import Accounts
 from .accounts.signing import PlayerKeys
+from .daily.wiring import Daily
 from .limits import Limits
+from .moderation.rulings import Rulings
 from .players.players import Players
 from .players.removals import Removals
 from .queue.bookings import Bookings
@@ -15,6 +17,7 @@ from .seating.timed_seats import TimedSeats
 from .social.contacts import Contacts
 from .social.invitations import Invitations
 from .streams import Streams
+from .tournaments.tournaments import Tournaments
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,15 @@ class Lobby:
     players: Players
     accounts: Accounts
     removals: Removals
+    rulings: Rulings
     contacts: Contacts
     invitations: Invitations
     rooms: Rooms
     bookings: Bookings
     matches: Matches
+    daily: Daily
     timed_seats: TimedSeats
     streams: Streams
+    tournaments: Tournaments
     hear_of_ended_matches: Callable[[], Awaitable[None]]
     """Players see their match end a moment before the feed tells us. This closes that gap."""

@@ -1,5 +1,7 @@
 """The lobby's refusals that are raised in more than one place."""
 
+from datetime import datetime
+
 from grpc import StatusCode
 
 from trickhall.wire.refusal import Refusal
@@ -29,8 +31,9 @@ def not_friends() -> Refusal:
     return not_now("NOT_FRIENDS", "that player is not your friend")
 
 
-def banned(reason: str) -> Refusal:
-    message = f"this account is banned: {reason}" if reason else "this account is banned"
+def banned(reason: str, until: datetime | None = None) -> Refusal:
+    term = f" until {until:%Y-%m-%d %H:%M} UTC" if until else ""
+    message = f"this account is banned{term}" + (f": {reason}" if reason else "")
     return Refusal(StatusCode.PERMISSION_DENIED, "BANNED", message)
 
 

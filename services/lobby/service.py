@@ -4,6 +4,9 @@ from trickhall.api.lobby.v1 import (
     account_pb2,
     accounts_feed_pb2,
     admin_pb2,
+    challenge_pb2,
+    daily_admin_pb2,
+    daily_pb2,
     devices_pb2,
     internal_pb2,
     matchmaking_pb2,
@@ -31,9 +34,12 @@ from trickhall.runtime.tokens import Role
 from .accounts.signing import FolderKey, PlayerKeys
 from .accounts.wiring import make_accounts
 from .changes import Changes
+from .daily.wiring import start_daily
 from .feed import AccountsFeed
 from .limits import Limits
 from .lobby import Lobby
+from .moderation.rulings import Rulings
+from .moderation.wiring import start_moderation
 from .players.players import Players
 from .players.removals import Removals
 from .players.upkeep import start_upkeep
@@ -47,6 +53,8 @@ from .seating.matches import Matches
 from .seating.timed_seats import TimedSeats
 from .servicers.accounts import AccountServicer
 from .servicers.admin import AdminServicer
+from .servicers.challenges import ChallengeServicer
+from .servicers.daily import DailyAdminServicer, DailyServicer
 from .servicers.devices import DeviceServicer
 from .servicers.internal import InternalServicer
 from .servicers.matchmaking import MatchmakingServicer
@@ -63,6 +71,8 @@ from .social.contacts import Contacts
 from .social.invitations import Invitations
 from .social.presence import Presence
 from .streams import Streams
+from .tournaments.tournaments import Tournaments
+from .tournaments.wiring import start_tournaments
 
 
 async def start(host: Host) -> None:
@@ -92,13 +102,16 @@ async def start(host: Host) -> None:
         players=players,
         accounts=accounts,
         removals=Removals(feed, rooms, bookings),
+        rulings=Rulings(pool),
         contacts=Contacts(pool, feed),
         invitations=Invitations(pool),
         rooms=rooms,
         bookings=bookings,
         matches=matches,
+        daily=await start_daily(host, pool, matches),
         timed_seats=timed_seats,
         streams=Streams(changes, presence, players),
+        tournaments=Tournaments(pool),
         hear_of_ended_matches=results.wait_until_current,
     )
 
@@ -118,8 +131,10 @@ async def start(host: Host) -> None:
     host.spawn(every(600, accounts.clear_out))
     host.spawn(every(min(15, settings.room_idle_seconds / 2), rooms.close_idle))
 
+    await start_tournaments(host, lobby, pool)
     account_servicer = AccountServicer(lobby)
     await start_upkeep(host, lobby, pool, feed, account_servicer.export_account)
+    bench = await start_moderation(host, lobby, pool, feed)
 
     for contract, servicer in (
         (account_pb2, account_servicer),
@@ -128,14 +143,16 @@ async def start(host: Host) -> None:
         (devices_pb2, DeviceServicer(lobby)),
         (profile_pb2, ProfileServicer(players, limits)),
         (play_pb2, PlayServicer(lobby)),
+        (daily_pb2, DailyServicer(lobby)),
+        (daily_admin_pb2, DailyAdminServicer(lobby.daily.rebuild)),
+        (challenge_pb2, ChallengeServicer(lobby)),
         (room_pb2, RoomServicer(lobby)),
         (matchmaking_pb2, MatchmakingServicer(lobby, Skills(ranking))),
         (social_pb2, SocialServicer(lobby)),
         (admin_pb2, AdminServicer(lobby, feed)),
-        (restore_pb2, RestoreServicer(lobby.removals, pool)),
+        (restore_pb2, RestoreServicer(lobby.removals, bench, pool)),
         (internal_pb2, InternalServicer(lobby)),
         (seating_pb2, SeatingServicer(pool, changes)),
         (accounts_feed_pb2, feed),
     ):
-        (service,) = contract.DESCRIPTOR.services_by_name.values()
-        host.add_rpc(service, servicer)
+        host.add_contract(contract, servicer)

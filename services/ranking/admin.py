@@ -6,7 +6,7 @@ from trickhall.api.ranking.v1 import admin_pb2 as pb
 from trickhall.runtime.database import Pool
 from trickhall.runtime.projector import Projector
 from trickhall.runtime.rpc import Call, rpc
-from trickhall.runtime.tokens import Role
+from trickhall.runtime.tokens import MODERATORS, Role
 
 from .preview import preview
 
@@ -23,7 +23,7 @@ class AdminServicer:
     async def rebuild(self, request: pb.RebuildRequest, _: Call) -> pb.RebuildResponse:
         return pb.RebuildResponse(entries=await self._results.rebuild())
 
-    @rpc(Role.OPERATOR)
+    @rpc(*MODERATORS, Role.LOBBY)
     async def inspect_voiding(
         self, request: pb.InspectVoidingRequest, _: Call
     ) -> pb.InspectVoidingResponse:

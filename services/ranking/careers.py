@@ -23,6 +23,10 @@ class Career:
     earned: dict[str, int] = field(default_factory=dict)
     """When each achievement was earned, in Unix time."""
 
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.tallies or self.experience)
+
     def add(self, play: Play) -> None:
         """Counts the player's next play, and notes on it what it gained them."""
         play.experience_gained = self._within_cap(play)

@@ -5,6 +5,8 @@ from math import isqrt
 FOR_A_MATCH = 20
 FOR_A_DEAL = 10
 MOST_DEALS = 20
+USUAL_DEALS = 6
+"""What a sealed match counts as, if its real length would tell of its cards."""
 DAILY_CAP = 1000
 """For matches in which no person really played on another side."""
 LEVEL_STEP = 100

@@ -6,7 +6,7 @@ season, which is how a rank lapses with nothing being written.
 """
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time
+from datetime import date
 from typing import NamedTuple, Self
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import bad_request
 
 from .ladders import Ladder
-from .periods import season_after, season_of, week_after, week_of
+from .periods import season_after, season_id, season_of, start_of, week_after, week_of
 from .ranks import earliest_active_season, needs_in
 
 _BEYOND_ANY_RATING = 2**31 - 1
@@ -79,8 +79,9 @@ class Leaderboard:
     def blank_page(self) -> pb.GetLeaderboardResponse:
         page = pb.GetLeaderboardResponse()
         if self._ends:
-            page.period_starts_at.FromDatetime(datetime.combine(self._began, time(), UTC))
-            page.period_ends_at.FromDatetime(datetime.combine(self._ends, time(), UTC))
+            page.period_starts_at.FromDatetime(start_of(self._began))
+            page.period_ends_at.FromDatetime(start_of(self._ends))
+            page.season = season_id(self._began) if self._column == "season" else ""
         return page
 
     async def page_around(self, player_id: UUID, size: int) -> pb.GetLeaderboardResponse:
@@ -93,15 +94,21 @@ class Leaderboard:
             player_id,
         )
         if own is None:
-            return await self.page_after(Position(), size, among=[])
+            return await self._page_after(Position(), size, among=[])
         wanted = (size + 1) // 2
         above = await self._pool.fetch(
             self._walk("standings_v2", upwards=True), self._ladder, self._began, *own, wanted
         )
         start = Position(*above[-1][:3]) if len(above) == wanted else Position()
-        return await self.page_after(start, size)
+        return await self._page_after(start, size)
 
     async def page_after(
+        self, token: str, size: int, among: Sequence[str] | None = None
+    ) -> pb.GetLeaderboardResponse:
+        position = Position.from_token(token) if token else Position()
+        return await self._page_after(position, size, among)
+
+    async def _page_after(
         self, position: Position, size: int, among: Sequence[str] | None = None
     ) -> pb.GetLeaderboardResponse:
         # The few players are looked up first, lest PostgreSQL walk the list in search of them.

@@ -22,6 +22,7 @@ class Lobby:
 
     async def add_names(self, entries: Sequence[LeaderboardEntry]) -> None:
         """Leaves the entries nameless if the lobby is away. No name is ever stored here."""
+        entries = [entry for entry in entries if entry.player_id]
         if not entries:
             return
         request = GetNamesRequest(player_ids=[entry.player_id for entry in entries])

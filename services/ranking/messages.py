@@ -23,6 +23,7 @@ UNRATED_REASONS = {
     pb.UNRATED_ABANDONED: "everyone left",
     pb.UNRATED_ABORTED: "an operator stopped the match",
     pb.UNRATED_VOIDED: "an operator voided the match",
+    pb.UNRATED_CONTEST: "the deals were set beforehand",
     pb.UNRATED_STAGED: "an operator chose the deals",
     pb.UNRATED_CALLED_OFF: "it was called off, because someone never joined",
     pb.UNRATED_NEWER_RELEASE: "it was played under rules newer than this server's",

@@ -10,12 +10,13 @@ from trickhall.api.game.v1 import match_pb2
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.games.feats import Tally
 from trickhall.games.state import RULES_VERSION
-from trickhall.matches.results import POLICY, make_official
+from trickhall.matches.results import POLICY, earns_nothing, make_official
 from trickhall.rules import Rules, RulesError
+from trickhall.rules.engine import deal_count
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_rules
 
-from .experience import experience_for
+from .experience import USUAL_DEALS, experience_for
 from .feats import FEATS, feats_of
 from .ladders import Ladder, ladder_of
 
@@ -26,6 +27,7 @@ COUNTS_FOR_NOTHING = (
     pb.UNRATED_ABORTED,
     pb.UNRATED_CALLED_OFF,
     pb.UNRATED_STAGED,
+    pb.UNRATED_CONTEST,
     pb.UNRATED_NEWER_RELEASE,
 )
 
@@ -111,7 +113,7 @@ class _Result:
                 self.with_people.add(seat % self.sides)
                 if self.policy == 1 or (made_half and own_moves >= FEWEST_MOVES):
                     self.really_played.add(seat % self.sides)
-            elif who.bot == match_pb2.BOT_LEVEL_EXPERT:
+            elif who.bot in (match_pb2.BOT_LEVEL_EXPERT, match_pb2.BOT_LEVEL_MASTER):
                 self.with_experts.add(seat % self.sides)
 
     def faces(self, seat: int, sides: set[int]) -> bool:
@@ -125,6 +127,8 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
     rules = result.rules
     unrated = _why_unrated(summary, rules, against_bots=len(result.with_people) < 2)
     counts = unrated not in COUNTS_FOR_NOTHING
+    # Anyone may read a career, so a duplicate round adds nothing that tells of the cards.
+    is_sealed = bool(summary.setup.contest.seal)
     feats = feats_of(summary, rules) if rules and counts and result.places else []
     ended_at = datetime.fromtimestamp(summary.ended_at.seconds, UTC)
     heading = (summary.setup.match_id, result.ladder, ended_at, result.policy)
@@ -139,7 +143,10 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
             trifle = game.is_trifle(rules)
             tally = _walkover(place) if trifle else _tally(result, seat, contested, not unrated)
             tally |= feats[seat % result.sides]
-            due = experience_for(game.length(rules, tally.get("deals", 0)), place == 1, trifle)
+            deals = tally.get("deals", 0)
+            if is_sealed and deals > 1 and deal_count(rules) is None:
+                deals = USUAL_DEALS
+            due = experience_for(game.length(rules, deals), place == 1 and not is_sealed, trifle)
             if not contested:
                 away = result.faces(seat, result.with_people)
                 limit = pb.EXPERIENCE_LIMIT_OPPONENTS_AWAY if away else pb.EXPERIENCE_LIMIT_BOTS
@@ -147,6 +154,8 @@ def plays_of(sequence: int, summary: MatchSummary) -> list[Play]:
             tally, limit = _walkover(place), pb.EXPERIENCE_LIMIT_SAT_OUT
         elif counts and (part == Part.LEFT or result.policy == 1):
             tally, limit = {"matches": 1, "matches_left": 1}, pb.EXPERIENCE_LIMIT_LEFT
+        if is_sealed:
+            tally = {}
         plays.append(
             Play(sequence, seat, player_id, *heading, place, part, unrated, due, limit, tally)
         )
@@ -162,8 +171,8 @@ def _why_unrated(
         return pb.UNRATED_CALLED_OFF
     if summary.reason == match_pb2.END_REASON_OPERATOR:
         return pb.UNRATED_ABORTED
-    if summary.setup.staged_deals:
-        return pb.UNRATED_STAGED
+    if earns_nothing(summary.setup):
+        return pb.UNRATED_CONTEST if summary.setup.contest.kind else pb.UNRATED_STAGED
     if not summary.places:
         return pb.UNRATED_ABANDONED
     if summary.setup.mode != match_pb2.MODE_MATCHMADE:

@@ -9,7 +9,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.game.v1.match_pb2 import VOID_REASON_UNSPECIFIED
 from trickhall.api.ranking.v1 import admin_pb2 as pb
-from trickhall.api.ranking.v1.ranking_pb2 import UNRATED_VOIDED, Rating
+from trickhall.api.ranking.v1.ranking_pb2 import UNRATED_CONTEST, UNRATED_VOIDED, Rating
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import bad_request
@@ -22,6 +22,9 @@ from .voiding import void
 
 MOST_MATCHES = 10_000
 MOST_EFFECTS = 200
+
+# A contest's match earns nothing here, but has a score in the lobby that a void takes away.
+_NOTHING_AT_STAKE = [each for each in COUNTS_FOR_NOTHING if each != UNRATED_CONTEST]
 
 
 async def preview(pool: Pool, request: pb.InspectVoidingRequest) -> pb.InspectVoidingResponse:
@@ -37,6 +40,8 @@ async def preview(pool: Pool, request: pb.InspectVoidingRequest) -> pb.InspectVo
         shifts = (await void(connection, voidings)).shifts()
         moved = [key for key, shift in shifts.items() if shift or key[0] in seated]
         shown = nlargest(MOST_EFFECTS, moved, key=lambda key: (abs(shifts[key]), key))
+        if request.match_ids:
+            shown = sorted(key for key in moved if key[0] in seated)
         after = await _ratings(connection, shown, today), await _experience(connection, seated)
         await connection.execute("ROLLBACK TO untouched")
         before = await _ratings(connection, shown, today), await _experience(connection, seated)
@@ -65,12 +70,14 @@ async def _chosen(connection: Connection, request: pb.InspectVoidingRequest) -> 
               AND ($5::uuid IS NULL OR EXISTS (
                   SELECT FROM plays_v2 WHERE sequence = own.sequence AND player_id = $5 OFFSET 0
               ))
+              AND (cardinality($6::uuid[]) = 0 OR match_id = ANY($6))
             ORDER BY sequence LIMIT {MOST_MATCHES + 1}""",
         parse_id(getattr(request, whose), whose),
-        [UNRATED_VOIDED, *(COUNTS_FOR_NOTHING if whose == "player_id" else ())],
+        [UNRATED_VOIDED, *(_NOTHING_AT_STAKE if whose == "player_id" else ())],
         _moment(request.since, "since") if request.HasField("since") else datetime.min,
         _moment(request.until, "until") if request.HasField("until") else datetime.max,
         other or None,
+        [parse_id(each, "match_ids") for each in request.match_ids],
     )
     if len(found) > MOST_MATCHES:
         raise bad_request(f"that is more than {MOST_MATCHES:,} matches; choose a shorter period")

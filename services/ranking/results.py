@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterable, Sequence
+from itertools import groupby
 
 from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.runtime.database import Connection
+from trickhall.runtime.projector import StartAgain
 
 from . import rows
 from .plays import plays_of
+from .seasons import Seasons, season_of_entry
 from .stored_ledger import StoredLedger
 from .voiding import Voidings, void
 
@@ -20,32 +23,75 @@ MATCHES_AT_A_STRETCH = 20
 
 
 class Results:
-    """Voiding leaves what a log without the match would, so it can wait and be done for many."""
+    """A voiding keeps nothing of its match, so undoing one takes a rebuild that passes it over."""
+
+    def __init__(self) -> None:
+        self._undoings: dict[str, int] = {}
+        """Where in the log each match's voiding was last undone, as far as is known."""
 
     async def apply(self, connection: Connection, entries: Sequence[LogEntry]) -> None:
+        if undoings := _undoings_in(entries):
+            self._undoings |= undoings
+            raise StartAgain
         await rows.take_turn(connection)
-        ledger = StoredLedger(connection)
-        voidings = await _count(ledger, entries)
-        await ledger.save()
-        await void(connection, voidings)
+        counting = _Counting(connection, StoredLedger(connection), await Seasons.load(connection))
+        await counting.take(entries)
+        await counting.settle()
+        await counting.seasons.amend()
 
     async def apply_all(
         self, connection: Connection, batches: AsyncIterable[Sequence[LogEntry]]
     ) -> None:
         ledger, counted = StoredLedger(connection, blank=True), 0
-        voidings: Voidings = {}
+        counting = _Counting(connection, ledger, Seasons(connection, {}))
+        assumed, found, is_sound = dict(self._undoings), dict[str, int](), True
         async for entries in batches:
-            voidings.update(await _count(ledger, entries))
+            undoings = _undoings_in(entries)
+            found |= undoings
+            is_sound = is_sound and all(assumed.get(id_, 0) >= at for id_, at in undoings.items())
+            if not is_sound:
+                continue
+            await counting.take(
+                [each for each in entries if each.sequence > assumed.get(each.voided.match_id, 0)]
+            )
             counted += 1
             if counted % BATCHES_A_SIZING == 0 and ledger.size() > LEDGER_LIMIT:
                 await ledger.save()
-        await ledger.save()
-        await void(connection, voidings)
+        if found != assumed:
+            self._undoings = found
+            raise StartAgain
+        await counting.settle()
+        await counting.seasons.close_by_the_clock()
 
     async def reset(self, connection: Connection) -> None:
         await rows.take_turn(connection)
-        for table in (rows.PLAYS, rows.CAREERS, rows.STANDINGS, rows.RIVALRIES, rows.OPENINGS):
-            await connection.execute(f"DELETE FROM {table.name}")
+        figures = (rows.PLAYS, rows.CAREERS, rows.STANDINGS, rows.RIVALRIES, rows.OPENINGS)
+        for table in (*(each.name for each in figures), "seasons", "final_places", "final_lists"):
+            await connection.execute(f"DELETE FROM {table}")
+
+
+class _Counting:
+    """Voiding leaves what a log without the match would, so it can wait and be done for many."""
+
+    def __init__(self, connection: Connection, ledger: StoredLedger, seasons: Seasons) -> None:
+        self.seasons = seasons
+        self._connection = connection
+        self._ledger = ledger
+        self._voidings: Voidings = {}
+
+    async def take(self, entries: Sequence[LogEntry]) -> None:
+        for season, stretch in groupby(entries, season_of_entry):
+            await self.seasons.enter(season, self.settle)
+            self._voidings |= await _count(self._ledger, list(stretch))
+
+    async def settle(self) -> None:
+        await self._ledger.save()
+        await void(self._connection, self._voidings)
+        self._voidings = {}
+
+
+def _undoings_in(entries: Sequence[LogEntry]) -> dict[str, int]:
+    return {each.voided.match_id: each.sequence for each in entries if each.voided.undone}
 
 
 async def _count(ledger: StoredLedger, entries: Sequence[LogEntry]) -> Voidings:

@@ -12,16 +12,19 @@ from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.database import Pool
 from trickhall.runtime.limits import LimitSettings
 from trickhall.runtime.rpc import Call, rpc
-from trickhall.runtime.tokens import Role
+from trickhall.runtime.tokens import MODERATORS, Role
 from trickhall.wire.ids import parse_id
-from trickhall.wire.refusal import Refusal, bad_request
+from trickhall.wire.refusal import Refusal, bad_request, try_again
 
 from .ladders import decode_ladder
-from .lists import Leaderboard, Position
+from .lists import Leaderboard
 from .lobby import Lobby
 from .messages import encode_career, encode_rated_match, encode_report
+from .past_seasons import FinalList, encode_season, finishes_of, past_seasons
+from .periods import season_named, season_of, this_season
 from .ranks import ratings_of
 from .rows import PLAYS, read_career, read_play
+from .seasons import is_closing
 from .takeover import Takeover
 
 USUAL_PAGE = 25
@@ -48,21 +51,31 @@ class RankingServicer:
         self._pages.count(self._address_of(call))
         if call.caller is None and request.view in (pb.VIEW_AROUND_ME, pb.VIEW_FRIENDS):
             raise Refusal(StatusCode.UNAUTHENTICATED, "TOKEN_MISSING", "sign in for this view")
-        today, size = datetime.now(UTC).date(), _page_size(request.page_size)
-        board = Leaderboard(self._pool, decode_ladder(request.ladder), request.period, today)
-        position = Position.from_token(request.page_token) if request.page_token else Position()
+        token, size = request.page_token, _page_size(request.page_size)
         await self._takeover.wait()
+        board = await self._list_for(request)
         if request.view == pb.VIEW_FRIENDS:
             friends = await self._lobby.friends_of(call.player_id)
-            page = await board.page_after(position, size, [str(call.player_id), *friends])
-        elif request.view == pb.VIEW_AROUND_ME and not request.page_token:
+            page = await board.page_after(token, size, [str(call.player_id), *friends])
+        elif request.view == pb.VIEW_AROUND_ME and not token:
             page = await board.page_around(call.player_id, size)
         else:
-            page = await board.page_after(position, size)
+            page = await board.page_after(token, size)
         await self._lobby.add_names(page.entries)
         return page
 
-    @rpc(Role.PLAYER, even_if_banned=True)
+    @rpc(Role.PLAYER, anonymous=True)
+    async def list_seasons(
+        self, request: pb.ListSeasonsRequest, call: Call
+    ) -> pb.ListSeasonsResponse:
+        self._pages.count(self._address_of(call))
+        ladder = decode_ladder(request.ladder)
+        await self._takeover.wait()
+        past = await past_seasons(self._pool, ladder)
+        await self._lobby.add_names([entry for season in past for entry in season.champions])
+        return pb.ListSeasonsResponse(current=encode_season(this_season()), past=past)
+
+    @rpc(Role.PLAYER, *MODERATORS, even_if_banned=True)
     async def get_career(self, request: pb.GetCareerRequest, call: Call) -> pb.GetCareerResponse:
         player_id = _whose(request.player_id, call)
         await self._takeover.wait()
@@ -76,6 +89,7 @@ class RankingServicer:
         career = encode_career(str(player_id), read_career(stored))
         ratings = await ratings_of(self._pool, [career.player_id], datetime.now(UTC).date())
         career.ratings.extend(ratings[career.player_id])
+        career.seasons.extend(await finishes_of(self._pool, player_id))
         return pb.GetCareerResponse(career=career)
 
     @rpc(Role.PLAYER, even_if_banned=True)
@@ -117,6 +131,18 @@ class RankingServicer:
             raise Refusal(StatusCode.NOT_FOUND, "RESULT_NOT_FOUND", message)
         return pb.GetMatchReportResponse(report=encode_report(read_play(row)))
 
+    async def _list_for(self, request: pb.GetLeaderboardRequest) -> Leaderboard | FinalList:
+        ladder, today = decode_ladder(request.ladder), datetime.now(UTC).date()
+        if not request.season:
+            return Leaderboard(self._pool, ladder, request.period, today)
+        if request.period not in (pb.PERIOD_UNSPECIFIED, pb.PERIOD_SEASON):
+            raise bad_request("season goes only with PERIOD_SEASON")
+        if (season := season_named(request.season, season_of(today))) == season_of(today):
+            return Leaderboard(self._pool, ladder, pb.PERIOD_SEASON, today)
+        if await is_closing(self._pool, season):
+            raise try_again("that season's final lists are being drawn up")
+        return FinalList(self._pool, ladder, season)
+
     async def _refuse_if_deleted(self, player_id: UUID) -> None:
         query = "SELECT deleted FROM hidden_players WHERE player_id = $1"
         if await self._pool.fetchval(query, player_id):
@@ -124,7 +150,8 @@ class RankingServicer:
 
 
 def _whose(player_id: str, call: Call) -> UUID:
-    return parse_id(player_id, "player_id") if player_id else call.player_id
+    is_own = not player_id and call.caller is not None and call.caller.role is Role.PLAYER
+    return call.player_id if is_own else parse_id(player_id, "player_id")
 
 
 def _page_size(asked: int) -> int:

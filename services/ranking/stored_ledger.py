@@ -53,7 +53,7 @@ class StoredLedger(Ledger):
         """Writes everything, and forgets it."""
         await self.save_plays()
         standings = self.standings.values()
-        careers = (rows.career_row(*each) for each in self.careers.items() if each[1].tallies)
+        careers = (rows.career_row(*each) for each in self.careers.items() if each[1].has_begun)
         forms = [(each.player_id, each.ladder, each.form) for each in standings]
         write = Table.insert if self._blank else Table.upsert
         await write(rows.CAREERS, self._connection, careers)

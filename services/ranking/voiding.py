@@ -150,7 +150,7 @@ async def _count_again(connection: Connection, player_id: str, forms: dict[Ladde
         if play != stored:
             changed.append(play)
     await rows.PLAYS.update(connection, map(rows.play_row, changed))
-    if career.tallies:
+    if career.has_begun:
         await rows.CAREERS.insert(connection, [rows.career_row(player_id, career)])
     await rows.STANDINGS.insert(
         connection, (rows.standing_row(each) for each in standings.values() if each.matches)

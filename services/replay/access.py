@@ -5,30 +5,53 @@ from uuid import UUID
 from asyncpg import Record
 from grpc import StatusCode
 
-from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MODE_PUBLIC
+from trickhall.api.events.v1.events_pb2 import MatchSummary
+from trickhall.api.game.v1.match_pb2 import (
+    CONTEST_KIND_CHALLENGE,
+    MODE_MATCHMADE,
+    MODE_PUBLIC,
+    Contest,
+)
 from trickhall.api.replay.v1.replay_pb2 import MatchFilter
 from trickhall.runtime.tokens import Caller, Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 
-from .archive import FOREVER, Search
+from .archive import FOREVER, Archive, Search
 from .rows import GAMES, MODES
 
 STAFF = (Role.ANALYST, Role.OPERATOR)
 READERS = (Role.PLAYER, *STAFF)
+VIEWERS = (*READERS, Role.MODERATOR)
+"""Moderators look at matches, and do not export them."""
 PUBLIC_MODES = (MODE_PUBLIC, MODE_MATCHMADE)
 
 
 def is_staff(caller: Caller | None) -> bool:
-    return caller is not None and caller.role in STAFF
+    return caller is not None and caller.role in (*STAFF, Role.MODERATOR)
 
 
-def check_may_read(caller: Caller | None, row: Record) -> None:
+def may_read(caller: Caller | None, row: Record) -> bool:
     if row["mode"] in PUBLIC_MODES or is_staff(caller):
-        return
-    if caller is None or UUID(caller.subject) not in row["players"]:
-        message = "this match is open only to its players and to analysts"
-        raise Refusal(StatusCode.PERMISSION_DENIED, "MATCH_PRIVATE", message)
+        return True
+    return caller is not None and UUID(caller.subject) in row["players"]
+
+
+async def met_in_a_challenge(archive: Archive, player_id: UUID, row: Record) -> bool:
+    """Whether the player sent the challenge that a match took up, or has played its cards."""
+    setup = MatchSummary.FromString(row["summary"]).setup
+    if setup.contest.kind == CONTEST_KIND_CHALLENGE:
+        sent = await archive.find(UUID(setup.contest.id), with_log=False)
+        if sent and player_id in sent["players"]:
+            return True
+    later = await archive.contests_naming(setup.match_id, player_id, row["ended_ms"])
+    wanted = Contest(kind=CONTEST_KIND_CHALLENGE, id=setup.match_id)
+    return any(MatchSummary.FromString(summary).setup.contest == wanted for summary in later)
+
+
+def match_private() -> Refusal:
+    message = "this match is open only to its players and to analysts"
+    return Refusal(StatusCode.PERMISSION_DENIED, "MATCH_PRIVATE", message)
 
 
 def permitted_search(caller: Caller | None, wanted: MatchFilter) -> Search:

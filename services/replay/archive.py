@@ -9,11 +9,15 @@ from uuid import UUID
 from asyncpg import Record
 from grpc import StatusCode
 
+from trickhall.api.events.v1.events_pb2 import MatchVoided
+from trickhall.api.game.v1.match_pb2 import MODE_CONTEST
 from trickhall.runtime.database import Pool
 from trickhall.runtime.feeds import LOG_FEED
 from trickhall.wire.refusal import Refusal, bad_request
 
 FOREVER = 2**63 - 1
+ADMITTED = "($1::uuid IS NULL OR $1 = ANY(players)) AND mode = ANY($2) AND game = ANY($3)"
+"""SQL for a search's player, modes and games, where no index need answer it."""
 
 _CURSOR = struct.Struct(">iqqq")
 
@@ -24,6 +28,7 @@ class Search(NamedTuple):
     games: Sequence[int]
     since_ms: int
     until_ms: int
+    after_sequence: int = -FOREVER
 
 
 class Cursor(NamedTuple):
@@ -46,13 +51,29 @@ class Archive:
         self._pool = pool
 
     async def find(self, match_id: UUID, *, with_log: bool) -> Record | None:
-        query = f"SELECT {_columns(with_log)} FROM matches WHERE match_id = $1"
+        query = f"SELECT {match_columns(with_log)} FROM matches WHERE match_id = $1"
         return await self._pool.fetchrow(query, match_id)
+
+    async def position(self) -> tuple[int, int]:
+        """The log's epoch, and the last of its entries that has taken effect."""
+        query = "SELECT epoch, sequence FROM feed_positions WHERE name = $1"
+        epoch, head = await self._pool.fetchrow(query, LOG_FEED.name) or (1, 0)
+        return epoch, head
+
+    async def contests_naming(self, text: str, player_id: UUID, since_ms: int) -> list[bytes]:
+        """The summaries of those of a player's contest matches that hold this text."""
+        # Release 0.1 files them under mode 0.
+        rows = await self._pool.fetch(
+            """SELECT summary FROM histories JOIN matches USING (sequence)
+               WHERE player_id = $1 AND histories.mode IN (0, $2) AND histories.ended_ms >= $3
+                   AND position($4::bytea IN summary) > 0""",
+            *(player_id, MODE_CONTEST, since_ms, text.encode()),
+        )
+        return [row["summary"] for row in rows]
 
     async def cursor(self, text: str, field: str, *, newest_first: bool) -> Cursor:
         """The cursor that a caller sent back, or with no text a new one, before every match."""
-        query = "SELECT epoch, sequence FROM feed_positions WHERE name = $1"
-        epoch, head = await self._pool.fetchrow(query, LOG_FEED.name) or (1, 0)
+        epoch, head = await self.position()
         if not text:
             return Cursor(epoch, head, FOREVER if newest_first else -FOREVER, 0)
         try:
@@ -60,8 +81,7 @@ class Archive:
         except (ValueError, struct.error):
             raise bad_request(f"{field} is not one that this service gave") from None
         if cursor.epoch != epoch or cursor.head > head:
-            message = "the archive has gone back to a backup since this began; start again"
-            raise Refusal(StatusCode.FAILED_PRECONDITION, "ARCHIVE_RESTORED", message)
+            raise archive_restored()
         return cursor
 
     async def page(
@@ -70,7 +90,7 @@ class Archive:
         direction = "DESC" if newest_first else "ASC"
         first_few = f"ORDER BY ended_ms {direction}, sequence {direction} LIMIT {size:d}"
         keys, arguments = _keys(search, cursor, newest_first, first_few)
-        query = f"""SELECT {_columns(with_log)} FROM matches
+        query = f"""SELECT {match_columns(with_log)} FROM matches
                     WHERE sequence = ANY(ARRAY(SELECT sequence FROM {keys} {first_few}))
                     {first_few}"""
         return await self._pool.fetch(query, *arguments)
@@ -79,11 +99,42 @@ class Archive:
         keys, arguments = _keys(search, cursor, newest_first=False)
         return int(await self._pool.fetchval(f"SELECT count(*) FROM {keys}", *arguments))
 
+    async def later_part(self, search: Search, sequence: int) -> Search:
+        """Narrowed to the matches after a sequence number, and so to the times that they have.
+
+        It goes back to the first match of any deleted player in them, whose alias tells which that
+        was. Otherwise the caller would have one person under an id and under an alias.
+        """
+        query = """SELECT min(ended_ms + 0), min(alias) / 4 FROM matches
+                   LEFT JOIN unnest(former_players) AS alias ON alias > 0 WHERE sequence > $1"""
+        while True:
+            ((earliest, first),) = await self._pool.fetch(query, sequence)
+            if first is None or first > sequence:
+                break
+            sequence = first - 1
+        since_ms = max(search.since_ms, FOREVER if earliest is None else earliest)
+        return search._replace(since_ms=since_ms, after_sequence=sequence)
+
+    async def voids(self, search: Search, through_sequence: int) -> list[MatchVoided]:
+        rows = await self._pool.fetch(
+            f"""SELECT match_id::text, void_reason AS reason FROM matches
+                WHERE {ADMITTED} AND ended_ms >= $4 AND ended_ms < $5
+                    AND voided AND sequence <= $6""",
+            *(search.player_id, search.modes, search.games, search.since_ms, search.until_ms),
+            through_sequence,
+        )
+        return [MatchVoided(**row) for row in rows]
+
     async def count_unreadable(self) -> int:
         return int(await self._pool.fetchval("SELECT count(*) FROM matches WHERE unreadable"))
 
 
-def _columns(with_log: bool) -> str:
+def archive_restored() -> Refusal:
+    message = "the archive has gone back to a backup since this began; start again"
+    return Refusal(StatusCode.FAILED_PRECONDITION, "ARCHIVE_RESTORED", message)
+
+
+def match_columns(with_log: bool) -> str:
     log = "log" if with_log else "CASE WHEN unreadable THEN log END AS log"
     filing = "sequence, voided, void_reason, former_players"
     return f"{filing}, ended_ms, mode, unreadable, players, summary, {log}"
@@ -96,16 +147,17 @@ def _keys(
     place = cursor.ended_ms, cursor.sequence
     low, high = (search.since_ms, 0), (search.until_ms, 0)
     low, high = (low, min(high, place)) if newest_first else (max(low, place), high)
-    arguments: list[object] = [search.modes, search.games, *low, *high, cursor.head]
+    arguments: list[object] = [search.modes, search.games, *low, *high]
+    arguments += cursor.head, search.after_sequence
     source = "matches WHERE"
     if search.player_id is not None:
-        source = "histories WHERE player_id = $8 AND"
+        source = "histories WHERE player_id = $9 AND"
         arguments.append(search.player_id)
     # `+ 0` keeps the planner from answering by the primary key.
     keys = f"""unnest($1::smallint[]) AS wanted_mode, unnest($2::smallint[]) AS wanted_game,
         LATERAL (
             SELECT ended_ms, sequence FROM {source} mode = wanted_mode AND game = wanted_game
             AND (ended_ms, sequence) > ($3, $4) AND (ended_ms, sequence) < ($5, $6)
-            AND sequence + 0 <= $7 {first_few}
+            AND sequence + 0 <= $7 AND sequence + 0 > $8 {first_few}
         ) AS found"""
     return keys, arguments

@@ -57,9 +57,10 @@ class Matches:
 
         for entry in entries:
             if entry.HasField("voided"):
+                stands = not entry.voided.undone
                 await connection.execute(
-                    "UPDATE matches SET voided = true, void_reason = $2 WHERE match_id = $1",
-                    *(entry.voided.match_id, entry.voided.reason),
+                    "UPDATE matches SET voided = $2, void_reason = $3 WHERE match_id = $1",
+                    *(entry.voided.match_id, stands, entry.voided.reason if stands else 0),
                 )
             elif not entry.HasField("ended"):
                 log.error(
@@ -79,6 +80,7 @@ class Deletions:
         await connection.executemany(
             "INSERT INTO forgotten VALUES ($1) ON CONFLICT DO NOTHING", players
         )
+        await connection.executemany("DELETE FROM shares WHERE player_id = $1", players)
         seats = await connection.fetch(
             """SELECT player_id, sequence, array_position(players, player_id) - 1
                FROM histories JOIN matches USING (sequence)

@@ -51,8 +51,11 @@ def _seat_of(match: Match, viewpoint: Viewpoint) -> int | None:
 
 
 def _step(before: MatchState | None, after: MatchState, seat: int | None, open_cards: bool) -> Step:
+    update = update_for(before, after, seat)
+    if after.ending:
+        update.view.result.seed = after.opened.seed.hex()  # A seal withheld it at the table.
     return Step(
-        update=update_for(before, after, seat),
+        update=update,
         at=timestamp(after.last.at_ms),
         hands=map(encode_cards, after.game.hands) if open_cards else None,
     )

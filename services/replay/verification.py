@@ -8,13 +8,22 @@ from google.protobuf import text_format
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.cli.results import leavers_in, places_in
+from trickhall.cli.text import printable
 from trickhall.games.cards import card_names
 from trickhall.games.events import DealStarted, MatchFinished
 from trickhall.matches.results import POLICY, judge
 from trickhall.matches.state import states_of
 from trickhall.rules import Cards, DealtCards, card_name
 from trickhall.rules.records import Judged, MalformedRecord, judge_record
-from trickhall.rules.shuffle import SEED_BYTES, drawn_dealer, seed_commitment, shuffled_deal
+from trickhall.rules.shuffle import (
+    SEED_BYTES,
+    Shuffle,
+    digest_of,
+    drawn_dealer,
+    seed_commitment,
+    shuffle_for,
+    shuffled_deal,
+)
 from trickhall.wire.events import UnreadableLog, encode_event
 
 from .formats.records import Record
@@ -31,6 +40,8 @@ def first_difference(
     """
     if record.get("unreadable"):
         return "it holds events that this release cannot read"
+    if record.get("sealed"):
+        return "its cards are sealed until its contest opens them"
     try:
         judged = judge_record(record)
     except MalformedRecord as error:
@@ -46,6 +57,13 @@ def _differences(
     deals = [event for event in judged.events if isinstance(event, DealStarted)]
     staged = record.get("staged_deals")
     staged = staged if isinstance(staged, int) else 0
+    try:
+        shuffles = [Shuffle.parse(str(text)) for text in record.get("shuffles") or ()]
+    except (TypeError, ValueError):
+        yield "its shuffles cannot be read"
+        return
+    if seed and shuffles and seed != digest_of(printable(str(record.get("id"))), shuffles):
+        yield "its shuffles are not those that its seed stands for"
     if seed:
         for promised in (commitment, record.get("seed_commitment")):
             if promised is not None and str(promised).strip().lower() != seed_commitment(seed):
@@ -55,7 +73,8 @@ def _differences(
             yield f"the first dealer is seat {deals[0].dealer}, but the seed gives seat {drawn}"
     for deal in deals:
         if seed and deal.number >= staged:
-            due = shuffled_deal(seed, rules, deal.number, deal.dealer)
+            source, suits = shuffle_for(seed, shuffles, deal.number)
+            due = shuffled_deal(source, rules, deal.number, deal.dealer, suits)
             yield from (f"deal {deal.number + 1}: {what}" for what in _misdealt(deal.cards, due))
         if (bad := judged.bad_move) and bad.deal == deal.number:
             yield str(bad)

@@ -7,12 +7,13 @@ from opentelemetry.trace import Span
 
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
-from trickhall.bots import plain_move
+from trickhall.bots import choose, plain_move
 from trickhall.matches.state import MatchState
 from trickhall.matches.views import view_for_bot
 from trickhall.rules import Move, legal_moves, seat_view, secret_turn
 from trickhall.runtime import traces
 from trickhall.runtime.bus import BOT_SUBJECT, BUS_DOWN, Bus
+from trickhall.wire.bots import level_of
 from trickhall.wire.events import Actor
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import secret_seconds
@@ -22,6 +23,8 @@ from .measures import FALLBACK_MOVES
 
 ASKS = 2
 ANSWER_SECONDS = 1.5
+LEAST_SEARCH, LONGEST_SEARCH = 0.3, 1.0
+"""A master has the table's pace for its search, within these seconds."""
 
 
 class BotSeats:
@@ -33,6 +36,11 @@ class BotSeats:
         loop = asyncio.get_running_loop()
         due = loop.time() + _pace(state)
         move = await self._ask(state, seat, traces.headers_for(span))
+        if move is None and state.opened.setup.HasField("contest"):
+            # Results on the same cards are compared, so everyone must meet the same opponents.
+            FALLBACK_MOVES.inc()
+            level = level_of(_request_for(state, seat).level)
+            move = await asyncio.to_thread(choose, seat_view(state.game, seat), level, seed=0)
         await asyncio.sleep(max(0.0, due - loop.time()))
         if move is None:
             FALLBACK_MOVES.inc()
@@ -42,8 +50,7 @@ class BotSeats:
     async def _ask(
         self, state: MatchState, seat: int, headers: dict[str, str] | None
     ) -> Move | None:
-        level = state.opened.setup.seats[seat].bot or match_pb2.BOT_LEVEL_NORMAL
-        request = BotRequest(view=view_for_bot(state, seat), level=level)
+        request = _request_for(state, seat)
         for _ in range(ASKS if self._bus.connected else 0):
             try:
                 reply = await self._bus.nats.request(
@@ -57,7 +64,17 @@ class BotSeats:
         return None
 
 
-def _pace(state: MatchState) -> float:
+def _request_for(state: MatchState, seat: int) -> BotRequest:
+    level = state.opened.setup.seats[seat].bot or match_pb2.BOT_LEVEL_NORMAL
+    request = BotRequest(view=view_for_bot(state, seat), level=level)
+    if level == match_pb2.BOT_LEVEL_MASTER:
+        request.level = match_pb2.BOT_LEVEL_EXPERT
+        seconds = min(_pace(state, at_least=LEAST_SEARCH), LONGEST_SEARCH)
+        request.search_for.FromMilliseconds(round(1000 * seconds))
+    return request
+
+
+def _pace(state: MatchState, at_least: float = 0.0) -> float:
     setup = state.opened.setup
-    seconds = setup.settings.bot_pace.ToMilliseconds() / 1000
+    seconds = max(setup.settings.bot_pace.ToMilliseconds() / 1000, at_least)
     return min(seconds, secret_seconds(setup) / 2) if secret_turn(state.game) else seconds

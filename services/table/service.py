@@ -6,6 +6,7 @@ from trickhall.api.table.v1 import admin_pb2, internal_pb2, table_pb2
 from trickhall.runtime.feeds import LOG_FEED, RESULTS_FEED
 from trickhall.runtime.host import Host
 from trickhall.runtime.publisher import Publisher
+from trickhall.runtime.settings import TrustSettings
 
 from . import measures
 from .cluster.replica import Replica
@@ -43,6 +44,9 @@ async def start(host: Host) -> None:
         host.spawn(work)
     for publisher in publishers:
         host.spawn(publisher.run)
+    if settings.front_url:
+        owner, authority = replica.owner, TrustSettings.load().tls_ca
+        host.spawn(partial(owner.door.watch, settings.front_url, authority, owner.restart_clocks))
 
     players = TableServicer(replica)
     host.on_closing(players.send_streams_away)

@@ -1,7 +1,8 @@
 """Table's own settings."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from trickhall.runtime.public import origin_of
 from trickhall.runtime.settings import Settings
 
 
@@ -18,6 +19,11 @@ class TableSettings(Settings):
     away_grace: float = Field(
         60, ge=0.1, description="Seconds to return to a rated seat that was lost to timeouts."
     )
+    front_url: str | None = Field(
+        None,
+        description="Where table can reach web, best through the gateway, such as "
+        "`https://play.example.com`. While it does not answer, nobody who is cut off loses time.",
+    )
     idle_seconds: float = Field(
         60, gt=0, description="How long a solo match that nobody is connected to stays in memory."
     )
@@ -30,3 +36,8 @@ class TableSettings(Settings):
     max_matches: int = Field(
         5000, ge=1, description="The live matches past which one replica refuses new ones."
     )
+
+    @field_validator("front_url")
+    @classmethod
+    def _as_origin(cls, text: str | None) -> str | None:
+        return text and origin_of(text)

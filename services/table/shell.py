@@ -20,6 +20,7 @@ from trickhall.wire.refusal import Refusal, try_again
 
 from .bot_seats import BotSeats
 from .cluster.links import Listener
+from .front_door import FrontDoor
 from .log.writer import Write, Writer
 from .match import signals
 from .match.history import History
@@ -37,6 +38,7 @@ class Surroundings(NamedTuple):
     bots: BotSeats
     settings: TableSettings
     is_healthy: Callable[[], bool]
+    door: FrontDoor
     forget: Callable[["LiveMatch"], None]
 
 
@@ -52,7 +54,7 @@ class LocalLink:
     def send(self, command: Command) -> None:
         is_watched = metrics.enabled or traces.enabled
         trace = MoveTrace.of_person(command.traceparent) if is_watched else None
-        self._match.feed(signals.Commanded(self, command, trace))
+        self._match.feed_in_time(signals.Commanded(self, command, trace))
 
     def close(self, *, cut_off: bool = False) -> None:
         self._match.links.pop(self, None)
@@ -73,6 +75,7 @@ class LiveMatch:
         self._lease_id = lease_id
         self._around = around
         self._effects: deque[signals.Effect] = deque()
+        self._put_off: list[signals.Commanded] = []
         self._is_running = False
         self._trace: MoveTrace | None = None
         self._bot: asyncio.Task[None] | None = None
@@ -95,12 +98,31 @@ class LiveMatch:
     def tick(self, healthy_at: float | None) -> None:
         deadline = self.machine.clock.deadline or 0.0
         lagging = [link for link in self.links if not link.listener.reachable_since(deadline)]
-        self.feed(signals.Ticked(healthy_at, lagging))
+        self.feed(signals.Ticked(healthy_at, lagging, self._around.door.open_at(time.monotonic())))
 
     def evict(self, why: str = "the match is being read back") -> None:
         self.feed(signals.Evicted(try_again(why)))
 
+    def feed_in_time(self, command: signals.Commanded) -> None:
+        """Puts a move off until the writer would take it, or anything else happens here.
+
+        Moves that are decided one after another find the code in the processor's caches.
+        """
+        if (after_window := self._around.writer.after_window) is None:
+            self.feed(command)
+        else:
+            self._put_off.append(command)
+            after_window.append(self._catch_up)
+
+    def _catch_up(self) -> None:
+        while self._put_off:
+            self._step(self._put_off.pop(0))
+
     def feed(self, happened: signals.Input) -> None:
+        self._catch_up()
+        self._step(happened)
+
+    def _step(self, happened: signals.Input) -> None:
         self.quiet_until = 0.0
         try:
             self._effects += self.machine.step(happened, _now())

@@ -2,14 +2,14 @@
 
 from trickhall.api.voice.v1 import admin_pb2 as pb
 from trickhall.runtime.rpc import Call, rpc
-from trickhall.runtime.tokens import Role
+from trickhall.runtime.tokens import MODERATORS, Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import bad_request
+from trickhall.wire.text import one_line
 
 from .reports import Reports
 from .restrictions import Restrictions
 from .tables import Tables
-from .text import one_line
 from .words import checked_entry
 
 LONGEST_BAN_DAYS = 3650
@@ -21,19 +21,18 @@ class AdminServicer:
         self._restrictions = restrictions
         self._reports = reports
 
-    @rpc(Role.OPERATOR)
+    @rpc(*MODERATORS, Role.LOBBY)
     async def list_reports(self, request: pb.ListReportsRequest, _: Call) -> pb.ListReportsResponse:
-        page = await self._reports.page(request.after_number, include_closed=request.include_closed)
-        return pb.ListReportsResponse(reports=page)
+        return pb.ListReportsResponse(reports=await self._reports.page(request))
 
-    @rpc(Role.OPERATOR)
+    @rpc(Role.OPERATOR, Role.LOBBY)
     async def close_reports(
         self, request: pb.CloseReportsRequest, _: Call
     ) -> pb.CloseReportsResponse:
         await self._reports.close(list(request.numbers))
         return pb.CloseReportsResponse()
 
-    @rpc(Role.OPERATOR)
+    @rpc(Role.OPERATOR, Role.LOBBY)
     async def ban_from_chat(
         self, request: pb.BanFromChatRequest, _: Call
     ) -> pb.BanFromChatResponse:
@@ -48,18 +47,19 @@ class AdminServicer:
         await self._tables.revise()
         return pb.BanFromChatResponse(ban=ban)
 
-    @rpc(Role.OPERATOR)
+    @rpc(Role.OPERATOR, Role.LOBBY)
     async def lift_chat_ban(
         self, request: pb.LiftChatBanRequest, _: Call
     ) -> pb.LiftChatBanResponse:
         await self._restrictions.set_chat_ban(parse_id(request.player_id, "player_id"), None)
         return pb.LiftChatBanResponse()
 
-    @rpc(Role.OPERATOR)
+    @rpc(*MODERATORS, Role.LOBBY)
     async def list_chat_bans(
-        self, _request: pb.ListChatBansRequest, _: Call
+        self, request: pb.ListChatBansRequest, _: Call
     ) -> pb.ListChatBansResponse:
-        return pb.ListChatBansResponse(bans=await self._restrictions.chat_bans())
+        whose = parse_id(request.player_id, "player_id") if request.player_id else None
+        return pb.ListChatBansResponse(bans=await self._restrictions.chat_bans(whose))
 
     @rpc(Role.OPERATOR)
     async def change_words(self, request: pb.ChangeWordsRequest, _: Call) -> pb.ChangeWordsResponse:

@@ -10,6 +10,7 @@ from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import bad_request
+from trickhall.wire.text import message_text, one_line
 
 from .refusals import checked_id
 from .reports import Reports
@@ -17,7 +18,6 @@ from .restrictions import Restrictions
 from .store import Content, Store
 from .table import Table
 from .tables import Tables
-from .text import message_text, one_line
 
 
 class ChatServicer:

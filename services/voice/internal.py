@@ -1,14 +1,18 @@
 """`VoiceInternalService`."""
 
+from datetime import UTC
+
 from trickhall.api.voice.v1 import internal_pb2 as pb
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 
+from .reports import Reports
 from .restrictions import Restrictions
 
 
 class InternalServicer:
-    def __init__(self, restrictions: Restrictions) -> None:
+    def __init__(self, restrictions: Restrictions, reports: Reports) -> None:
+        self._reports = reports
         self._restrictions = restrictions
 
     @rpc(Role.LOBBY)
@@ -17,3 +21,10 @@ class InternalServicer:
         if request.digest == listing.digest:
             return pb.GetFilterResponse(digest=listing.digest)
         return listing
+
+    @rpc(Role.REPLAY)
+    async def list_new_reports(
+        self, request: pb.ListNewReportsRequest, _: Call
+    ) -> pb.ListNewReportsResponse:
+        reports = await self._reports.made_after(request.after.ToDatetime(UTC))
+        return pb.ListNewReportsResponse(reports=reports)

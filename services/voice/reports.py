@@ -1,15 +1,18 @@
 """Players' reports, and a player's export of their own words."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from grpc import StatusCode
 
-from trickhall.api.voice.v1.admin_pb2 import Report
+from trickhall.api.voice.v1.admin_pb2 import ListReportsRequest, Report
 from trickhall.api.voice.v1.chat_pb2 import ExportChatResponse
+from trickhall.api.voice.v1.internal_pb2 import NewReport
 from trickhall.runtime.database import Pool
+from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, rate_limited
+from trickhall.wire.times import stamp
 
 from . import rows
 from .settings import VoiceSettings
@@ -62,19 +65,23 @@ class Reports:
                 *(report, table_id, player_id, ATTACHED),
             )
 
-    async def page(self, after: int, *, include_closed: bool) -> list[Report]:
+    async def page(self, wanted: ListReportsRequest) -> list[Report]:
+        about = parse_id(wanted.player_id, "player_id") if wanted.player_id else None
         found = await self._pool.fetch(
             f"""SELECT report, made_at, reporter_id, player_id, table_id, reason, comment, closed,
                    ARRAY(SELECT ({rows.MESSAGE}) FROM reported_messages m
-                         WHERE m.report = reports.report ORDER BY number) AS messages
+                         WHERE m.report = reports.report AND NOT $6 ORDER BY number) AS messages
                FROM reports WHERE report > $1::bigint AND ($2 OR NOT closed)
+                   AND ($4::uuid IS NULL OR player_id = $4)
+                   AND (cardinality($5::bigint[]) = 0 OR report = ANY($5))
                ORDER BY report LIMIT $3""",
-            *(after, include_closed, PAGE),
+            *(wanted.after_number, wanted.include_closed, PAGE),
+            *(about, list(wanted.numbers), wanted.without_messages),
         )
         return [
             Report(
                 number=row["report"],
-                made_at=rows.timestamp(row["made_at"]),
+                made_at=stamp(row["made_at"]),
                 reporter_id=str(row["reporter_id"]),
                 player_id=str(row["player_id"]),
                 table_id=str(row["table_id"] or ""),
@@ -85,6 +92,14 @@ class Reports:
             )
             for row in found
         ]
+
+    async def made_after(self, after: datetime) -> list[NewReport]:
+        found = await self._pool.fetch(
+            """SELECT report AS number, made_at, player_id::text, reason FROM reports
+               WHERE made_at > $1 ORDER BY made_at LIMIT $2""",
+            *(after, PAGE),
+        )
+        return [NewReport(**row) for row in found]
 
     async def close(self, numbers: Sequence[int]) -> None:
         async with self._pool.acquire() as connection, connection.transaction():
@@ -118,7 +133,7 @@ class Reports:
                 player_id=str(report["player_id"]),
                 reason=report["reason"],
                 comment=report["comment"],
-                made_at=rows.timestamp(report["made_at"]),
+                made_at=stamp(report["made_at"]),
             )
         return export
 

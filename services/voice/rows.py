@@ -1,14 +1,12 @@
 """Rows of the database as the API's messages."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Any, TypeAlias
-
-from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.voice.v1.call_pb2 import ReceivedSignal, Signal
 from trickhall.api.voice.v1.chat_pb2 import ChatBan, ChatMessage
 from trickhall.api.voice.v1.news_pb2 import News
+from trickhall.wire.times import stamp
 
 # The columns that the functions below take, by name so that a migration may add others.
 MESSAGE = "number, sender_id, sent_at, typed, filtered, phrase, emote"
@@ -18,18 +16,12 @@ CHAT_BAN = "player_id, chat_ban_reason, chat_ban_until"
 Row: TypeAlias = Iterable[Any]
 
 
-def timestamp(moment: datetime) -> Timestamp:
-    stamp = Timestamp()
-    stamp.FromDatetime(moment)
-    return stamp
-
-
 def chat_message(row: Row, *, as_typed: bool = False) -> ChatMessage:
     number, sender_id, sent_at, typed, filtered, phrase, emote = row
     return ChatMessage(
         number=number,
         sender_id=str(sender_id),
-        sent_at=timestamp(sent_at),
+        sent_at=stamp(sent_at),
         text=typed if as_typed else filtered or typed,
         phrase=phrase,
         emote=emote,
@@ -51,4 +43,4 @@ def signal_news(row: Row) -> News:
 
 def chat_ban(row: Row) -> ChatBan:
     player_id, reason, until = row
-    return ChatBan(player_id=str(player_id), reason=reason, until=until and timestamp(until))
+    return ChatBan(player_id=str(player_id), reason=reason, until=stamp(until))

@@ -59,7 +59,6 @@ async def start(host: Host) -> None:
         (chat_pb2, ChatServicer(tables, store, restrictions, reports)),
         (call_pb2, calls),
         (admin_pb2, AdminServicer(tables, restrictions, reports)),
-        (internal_pb2, InternalServicer(restrictions)),
+        (internal_pb2, InternalServicer(restrictions, reports)),
     ):
-        (service,) = contract.DESCRIPTOR.services_by_name.values()
-        host.add_rpc(service, servicer)
+        host.add_contract(contract, servicer)

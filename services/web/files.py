@@ -9,6 +9,7 @@ from pathlib import Path
 from aiohttp import hdrs, web
 
 FOLDER = Path(__file__).with_name("static")
+CONSOLE = "/console/"
 MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -47,6 +48,19 @@ class File:
 
 
 def files_by_path() -> dict[str, File]:
+    """For the public, so without the console's."""
+    return {path: file for path, file in _all_files().items() if not path.startswith(CONSOLE)}
+
+
+def console_files() -> dict[str, File]:
+    """The client's page and parts, with the console's script in charge."""
+    files = _all_files()
+    files["/"] = File(files["/"].content.replace(b"js/main.js", b"console/main.js"), "text/html")
+    files["/js/lobby/player-menu.js"] = files[f"{CONSOLE}player-menu.js"]
+    return files
+
+
+def _all_files() -> dict[str, File]:
     files = {
         f"/{path.relative_to(FOLDER).as_posix()}": File(path.read_bytes(), MEDIA_TYPES[path.suffix])
         for path in FOLDER.rglob("*")

@@ -20,14 +20,15 @@ POLICY = (
     "require-trusted-types-for 'script'",
     "trusted-types 'none'",
 )
-SECURITY_HEADERS = {
+EVERY_FILE = {"X-Content-Type-Options": "nosniff", "Server": "trickhall"}
+# These mean nothing on a script or a style sheet, and would be a third of the first screen's bytes.
+DOCUMENTS = {
     "Content-Security-Policy": "; ".join(POLICY),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
     "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Server": "trickhall",
 }
+PARTS_OF_A_PAGE = (".css", ".js", ".json", ".png")
 
 
 class Site:
@@ -36,7 +37,9 @@ class Site:
 
     def serve(self, request: web.BaseRequest) -> web.Response:
         response = self._answer(request)
-        response.headers.update(SECURITY_HEADERS)
+        response.headers.update(EVERY_FILE)
+        if not request.path.endswith(PARTS_OF_A_PAGE):
+            response.headers.update(DOCUMENTS)
         return response
 
     def _answer(self, request: web.BaseRequest) -> web.Response:

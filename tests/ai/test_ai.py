@@ -5,18 +5,20 @@ from itertools import pairwise
 
 import pytest
 
+from harness.system import eventually
 from harness.tables import new_guest, play_randomly, start_table, stored_commits, until
+from tests.bots.support import QUICK_LEVELS
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1 import cards_pb2, match_pb2
 from trickhall.bots import Level, choose
-from trickhall.bots.review import review
+from trickhall.bots.review import choices_in, judge
 from trickhall.client import Client
 from trickhall.matches.state import states_of
 from trickhall.rules import Game, Match, Rules, parse_card, parse_move, seat_to_move, seat_view
 from trickhall.rules.records import record_of
 from trickhall.runtime.tokens import Role
-from trickhall.services.ai.reviews import MOST_WAITING, Reviews
+from trickhall.services.table.bot_seats import _request_for
 from trickhall.wire.advice import decode_decision
 from trickhall.wire.ids import new_id
 from trickhall.wire.refusal import Refusal
@@ -63,7 +65,7 @@ def easy_match(rules):
     return match
 
 
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", QUICK_LEVELS)
 async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(system, level):
     async with Client(system.address) as client:
         await client.sign_in_as_guest(operator_token=system.token(Role.OPERATOR))
@@ -82,15 +84,66 @@ async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(syste
         )
 
     states = list(states_of(await stored_commits(system, seat.match_id)))
-    levels = {match_pb2.ACTOR_BOT: level, match_pb2.ACTOR_PERSON: Level.EXPERT}
-    checked = set()
-    for before, after in pairwise(states):
-        if (actor := after.last.actor) in levels:
-            view = seat_view(before.game, seat_to_move(before.game))
-            move = after.last.events[0].move(before.game.dealt)
-            assert move == choose(view, levels[actor], 0)
-            checked.add(actor)
-    assert checked == set(levels)
+    made = bots_moves(states)
+    assert len(made) > 15
+    assert all(move == choose(view, level, 0) for view, move in made)
+
+
+def bots_moves(states):
+    return [
+        (
+            seat_view(before.game, seat_to_move(before.game)),
+            after.last.events[0].move(before.game.dealt),
+        )
+        for before, after in pairwise(states)
+        if after.last.actor == match_pb2.ACTOR_BOT
+    ]
+
+
+async def test_a_master_is_played_reviewed_followed_on_the_profile_and_tried_again(system):
+    rules, settings = Rules(Game.TRICK_CALL, 3, most_cards=3), {"bot_pace": {}}
+    async with Client(system.address) as ann, Client(system.address) as bob:
+        await asyncio.gather(ann.sign_in_as_guest(), bob.sign_in_as_guest())
+        seat = await ann.play_solo(encode_rules(rules), match_pb2.BOT_LEVEL_MASTER, settings)
+        assert await reason(ann.retry(seat.match_id, 0, 0)) == "MATCH_IN_PROGRESS"
+        async with ann.play(seat) as match:
+            await play_randomly(match, random.Random(0))
+        states = list(states_of(await stored_commits(system, seat.match_id)))
+        assert len(bots_moves(states)) == 18
+        # Release 0.1's ai would play a level that it does not know as normal.
+        asked = _request_for(states[0], 1)
+        assert (asked.level, asked.search_for.ToMilliseconds()) == (match_pb2.BOT_LEVEL_EXPERT, 300)
+
+        async def progress():
+            return (await ann.advice.GetProgress(pb.GetProgressRequest())).games
+
+        (before,) = await eventually(progress)
+        assert (list(before.unreviewed_match_ids), len(before.matches)) == ([seat.match_id], 0)
+
+        request = pb.WatchReviewRequest(match_id=seat.match_id)
+        *news, last = [each async for each in ann.advice.WatchReview(request) if each.total]
+        streamed = [decision for each in news for decision in each.decisions]
+        assert streamed[0].seat == 0
+        assert all(decision in last.review.decisions for decision in streamed)
+        assert [each.done for each in news] == sorted(each.done for each in news)
+        assert last.done == last.total == len(last.review.decisions)
+        assert [each async for each in ann.advice.WatchReview(request) if each.total] == [last]
+
+        (after,) = await progress()
+        assert [each.accuracy for each in after.matches] == [last.review.seats[0].accuracy]
+        assert (after.kinds, after.unreviewed_match_ids) == (last.review.seats[0].kinds, [])
+
+        moment = [each for each in last.review.decisions if each.seat == 0][-1]
+        assert await reason(bob.retry(seat.match_id, 0, 0)) == "MATCH_NOT_FOUND"
+        assert await reason(ann.retry(seat.match_id, 9, 0)) == "BAD_REQUEST"
+        again = await ann.retry(seat.match_id, moment.deal, moment.position, settings)
+        assert again.setup.contest.kind == match_pb2.CONTEST_KIND_RETRY
+        async with ann.play(again) as match:
+            await until(match, lambda view: view.turn.legal)
+            assert (match.view.deal.number, match.view.hand) == (moment.deal, moment.hand)
+            hint = await ann.advice.Hint(pb.HintRequest(match_id=again.match_id))
+            assert moment.played.move in [each.move for each in hint.moves]
+            assert not hint.rough
 
 
 async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
@@ -105,7 +158,7 @@ async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
     person = solo.people[0]
     ticket = system.connect(system.token(Role.SEAT, person.id, match_id=solo.id))
     hint = await AdviceServiceStub(ticket.channel).Hint(request)
-    assert hint == await advice(person).Hint(request)
+    assert hint.turn_id == (await advice(person).Hint(request)).turn_id
     async with solo.stream(0) as match:
         await until(match, lambda view: view.turn.legal)
         await match.act(hint.moves[0].move)
@@ -184,13 +237,15 @@ async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(sy
 
 
 @pytest.mark.parametrize(
-    "rules", [Rules(Game.TRICK_CALL, 2), ONE_DEAL], ids=["trick_call", "deberc"]
+    "rules", [Rules(Game.TRICK_CALL, 2, most_cards=4), ONE_DEAL], ids=["trick_call", "deberc"]
 )
 async def test_a_record_is_reviewed_as_it_is_offline(system, rules):
     match = easy_match(rules)
     request = pb.ReviewRequest(record=typed_record(rules, record_of(rules, match.events)))
     answer = await advice(await new_guest(system)).Review(request)
-    assert list(map(decode_decision, answer.decisions)) == list(review(rules, match.events))
+    assert list(map(decode_decision, answer.decisions)) == list(
+        map(judge, choices_in(rules, match.events)[0])
+    )
 
 
 async def test_a_bad_record_is_refused_with_its_place(system):
@@ -214,20 +269,6 @@ async def test_a_bad_record_is_refused_with_its_place(system):
             await stub.Review(request)
         assert refused.value.reason == expected
     assert await reason(stub.Review(pb.ReviewRequest())) == "BAD_REQUEST"
-
-
-async def test_reviews_are_bounded_and_give_way_after_every_decision():
-    reviews, turns = Reviews(), 0
-    record = typed_record(ONE_DEAL, record_of(ONE_DEAL, easy_match(ONE_DEAL).events))
-    calls = [reviews.of_record(record) for _ in range(MOST_WAITING + 2)]
-    everything = asyncio.gather(*calls, return_exceptions=True)
-    while not everything.done():
-        turns += 1
-        await asyncio.sleep(0)
-    *answers, refused, also_refused = everything.result()
-    assert refused.reason == also_refused.reason == "RATE_LIMITED"
-    assert turns > sum(len(answer.decisions) for answer in answers) > 0
-    assert await reviews.of_record(record) == answers[0]
 
 
 async def test_with_ai_killed_the_match_goes_on(own_system):

@@ -1,4 +1,5 @@
 from tests.rules.support import after, deberc
+from trickhall.bots import Level
 
 
 def last_to_play_on_a_trick(*, partner_is_winning):
@@ -12,3 +13,6 @@ def last_to_play_on_a_trick(*, partner_is_winning):
     ]
     start = after(deberc(*hands, upcard="AH"), "pass, pass, pass, pass, trump D")
     return after(start, f"7C, AC, {third}")
+
+
+QUICK_LEVELS = [level for level in Level if level is not Level.MASTER]

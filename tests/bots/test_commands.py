@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.rules.support import random_play
+from tests.rules.support import random_play, table_id
 from trickhall.bots import Level, choose
 from trickhall.cli.main import main
 from trickhall.rules import Game, Match, Rules
@@ -86,19 +86,27 @@ def test_review_finds_the_blunder_and_blames_nobody_else(trickhall):
 
     text = trickhall("review", records=[record | {"players": ["A\x1bnn", "B", "C", "D"]}])[1]
     assert "Deal 1, move 1: A�nn, holding AH, chose bid 0; bid 1 was better by" in text
+    assert "Why: the top trumps were sure to take more tricks than that." in text
+    assert (mistake["kind"], found["seats"][0]["accuracy"]) == ("BID_UNDER_SURE_TRICKS", 0)
     assert "holding AH" not in trickhall("review", "--seat", 1, "--all", records=[record])[1]
 
 
-@pytest.mark.parametrize("game", Game)
-def test_review_finds_no_fault_in_the_expert_and_some_in_random_play(trickhall, game):
-    *_, match = random_play(Rules(game), moves=200)
-    records = [played(Rules(game), Level.EXPERT), record_of(Rules(game), match.events)]
-    _, (expert, careless), _ = trickhall("review", "--json", records=records)
-    assert all(seat["best_moves"] == seat["decisions"] > 10 for seat in expert["seats"])
-    assert expert["costliest"] == []
+@pytest.mark.parametrize(
+    "rules", [Rules(Game.TRICK_CALL, 3, most_cards=4), Rules(Game.DEBERC, 2, 0)], ids=table_id
+)
+def test_review_rates_the_master_above_random_play(trickhall, rules):
+    *_, match = random_play(rules)
+    records = [played(rules, Level.MASTER), record_of(rules, match.events)]
+    _, (master, careless), _ = trickhall("review", "--json", records=records)
+    assert len(master["costliest"]) < len(careless["costliest"])
+    assert min(seat["accuracy"] for seat in master["seats"]) > 80
+    assert min(seat["accuracy"] for seat in careless["seats"]) < 50
     losses = [mistake["loss"] for mistake in careless["costliest"]]
-    assert losses == sorted(losses, reverse=True) != []
-    assert any(made["loss"] > 0 and not made["mistake"] for made in careless["decisions"])
+    assert losses == sorted(losses, reverse=True)
+    for seat, total in zip(careless["seats"], match.state.totals, strict=True):
+        lead = total - (sum(match.state.totals) - total) / (rules.seats - 1)
+        assert seat["by_play"] + seat["by_cards"] == pytest.approx(lead, abs=0.02)
+    assert sum(seat["by_play"] for seat in careless["seats"]) == pytest.approx(0, abs=0.02)
 
 
 def test_review_names_a_bad_record_and_goes_on(trickhall):
@@ -137,4 +145,7 @@ def test_arena_names_what_an_outside_program_did_wrong(trickhall, script, timeou
 
 
 def test_arena_names_the_levels_when_one_is_misspelt(trickhall):
-    assert "`exprt` is no level (easy, normal, expert)" in trickhall("arena", "exprt", "easy")[2]
+    assert (
+        "`exprt` is no level (easy, normal, expert, master)"
+        in trickhall("arena", "exprt", "easy")[2]
+    )

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.bots.support import last_to_play_on_a_trick
+from tests.bots.support import QUICK_LEVELS, last_to_play_on_a_trick
 from tests.rules.support import TABLES, after, deberc, random_play, rearranged, table_id, trick_call
 from trickhall.bots import Level, choose, plain_move
 from trickhall.bots.appraisal import WEIGHTS, appraise
@@ -20,14 +20,17 @@ def view_of(state):
 
 
 def moves_of(state, level):
-    return {str(choose(view_of(state), level, seed)) for seed in range(20)}
+    return {
+        str(choose(view_of(state), level, seed))
+        for seed in range(2 if level is Level.MASTER else 20)
+    }
 
 
 @every_table
 def test_cards_that_a_seat_cannot_see_never_change_its_move(rules):
     rng = random.Random(1)
     for match in random_play(rules, moves=120):
-        view, level = match.view(match.turn), rng.choice(list(Level))
+        view, level = match.view(match.turn), rng.choice(QUICK_LEVELS)
         move = choose(view, level, 7)
         assert move in match.legal
         assert choose(view_of(rearranged(match.state, match.turn, rng)), level, 7) == move
@@ -114,6 +117,7 @@ def test_two_bides_on_the_sheet_make_the_expert_slower_to_declare(seats):
     assert 0 < takes[2] < takes[0]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", Game)
 def test_the_expert_beats_easy(game):
     expert, easy = level_player(Level.EXPERT, 0), level_player(Level.EASY, 0)

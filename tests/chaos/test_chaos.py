@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from chaos import checker
+from chaos import checker, tournaments
 from chaos.faults import WEIGHTS
 from chaos.players import TRANSPORTS
 from chaos.recovery import GIVE_UP_SECONDS
@@ -11,6 +11,7 @@ from chaos.times import timings
 from chaos.trial import Plan, running
 from tests.table.log.test_golden_logs import GOLDEN
 from trickhall.api.game.v1.match_pb2 import FATE_LEFT, MatchSetup, Occupant
+from trickhall.api.lobby.v1 import tournament_pb2
 from trickhall.services.table.log.store import unpack_log
 from trickhall.wire.ids import new_id
 
@@ -39,13 +40,14 @@ async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
     faults = trial.faults
     assert breaches + trial.breaches_by_servers() == []
     assert len(faults.counts) == len(kinds)
-    assert len(entries) >= plan.tables
+    assert len(entries) >= plan.tables and trial.crowd.tournaments
     assert {t.transport for t in trial.crowd.testimonies if t.confirmations} == set(TRANSPORTS)
     # Only `make chaos`, on a quiet machine, holds them to their limits.
     assert any(timing.seconds for timing in timings(trial.crowd.testimonies, faults))
     assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []
 
 
+@pytest.mark.long
 @pytest.mark.timeout(480)
 async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path):
     plan = Plan(tables=12, turn_clock=1, small_disk=False, sabotage=tuple(SABOTAGES), **SHORT)
@@ -77,7 +79,7 @@ async def test_the_checker_catches_a_product_that_is_broken_on_purpose(tmp_path)
         )
         _, breaches = await checker.check(system, trial.crowd, release_seconds=0)
 
-    expected = set(checker.PROMISES) - {checker.GAPLESS, checker.LEGAL}
+    expected = set(checker.PROMISES) - {checker.GAPLESS, checker.LEGAL, *tournaments.PROMISES}
     assert {promise for promise, _ in breaches} >= expected
 
 
@@ -99,3 +101,24 @@ def test_the_checker_catches_a_gap_and_an_illegal_move_in_a_log():
 
     assert [promise for promise, _ in checker.check_match(with_a_gap, [])] == [checker.GAPLESS]
     assert [promise for promise, _ in checker.check_match(commits, [])] == [checker.LEGAL]
+
+
+def test_the_checker_catches_a_round_that_started_twice_or_left_someone_out():
+    def table(*people, drawn_at=1):
+        contest = {"round": 1, "ends_at": {"seconds": drawn_at}}
+        return MatchSetup(seats=[Occupant(player_id=each) for each in people], contest=contest)
+
+    def broken(*tables):
+        return {promise for promise, _ in tournaments.check_rounds(final, tables)}
+
+    state, played = tournament_pb2.TOURNAMENT_STATE_FINISHED, tournament_pb2.ROUND_OUTCOME_PLAYED
+    final = tournament_pb2.Tournament(
+        heading={"state": state, "round": 1, "plan": {"rounds": 1}},
+        standings=[
+            {"entrants": [{"player_id": p}], "rounds": [{"outcome": played}]} for p in "abcd"
+        ],
+    )
+    assert broken(table("a", "b"), table("c", "d")) == set()
+    assert broken(table("a", "b")) == {tournaments.SEATED_ONCE}
+    twice = broken(table("a", "b"), table("c", "d"), table("a", "c", drawn_at=2))
+    assert twice == {tournaments.SEATED_ONCE, tournaments.STARTED_ONCE}

@@ -1,13 +1,19 @@
 import asyncio
+import json
 import random
 import subprocess
+from datetime import UTC, datetime
+
+import pytest
 
 from chaos.checker import contents
-from harness.system import eventually
+from harness.system import eventually, free_port
 from harness.tables import play_randomly, until
 from trickhall.api.game.v1.match_pb2 import ENDING_ABORTED
+from trickhall.api.operations.v1.admin_pb2 import AuditRecord
 from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest
 from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, MatchFilter
+from trickhall.cli.backups.journal import Journal, Note
 from trickhall.cli.local.programs import POSTGRES
 from trickhall.client import Client
 from trickhall.rules import Game, Rules
@@ -41,6 +47,7 @@ async def has_history(player, match_ids):
     return [match.summary.setup.match_id for match in listed] == match_ids
 
 
+@pytest.mark.long
 async def test_after_a_restore_one_command_makes_everything_agree(own_system, tmp_path):
     server = await own_system.start()
     dump, url = tmp_path / "backup.dump", own_system.database_url
@@ -50,18 +57,27 @@ async def test_after_a_restore_one_command_makes_everything_agree(own_system, tm
             await player.sign_in_as_guest()
         kept = await play_rated(players)
         interrupted = await first.play_solo(RULES)
+        adding = ("--add", f"http://127.0.0.1:{free_port()}/", "--events", "report.made", "--json")
+        added = json.loads((await own_system.command("admin", "webhooks", *adding)).stdout)
         run_tool("pg_dump", "--format=custom", "--file", dump, url)
         await play_rated(players)
         await eventually(lambda: has_rated(first, 2))
+
+        journal, webhook = Journal(tmp_path), f'webhook_id: "{added["webhook"]["webhook_id"]}"'
+        removal = AuditRecord(at=datetime.now(UTC), action="RemoveWebhook", request=webhook)
+        await journal.add([Note.of_action("replay", removal)])
 
         await server.stop()
         run_tool("pg_restore", "--clean", "--if-exists", "--single-transaction", "-d", url, dump)
         await server.start()
         refused = await own_system.command("admin", "restore")
-        result = await own_system.command("admin", "restore", "--yes")
+        result = await own_system.command(
+            "admin", "restore", "--yes", "--journal", str(journal.path)
+        )
 
         assert (refused.returncode, result.returncode) == (1, 0), result.stderr
         assert "Matches aborted, unrated: 1" in result.stdout
+        assert "no webhook" in (await own_system.command("admin", "webhooks")).stderr
         assert await has_rated(first, 1)
         async with first.play(interrupted) as match:
             await until(match, lambda view: view.HasField("result"))

@@ -18,6 +18,7 @@ async def load(system, words):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.long
 async def test_the_counts_agree_with_the_log_across_kill_9(own_system, launch):
     server = await own_system.start()
     words = "--game trick_call --seats 2 --tables 2 --matches 3 --think-ms 15 --json"

@@ -36,6 +36,11 @@ async def test_a_whole_solo_match(system, launch, table):
     assert [int(total) for total in totals] == [
         sum(map(int, side)) for side in zip(*changes, strict=True)
     ]
+    sums = re.findall(r"^  [^:]+: (.*) = ([+-]\d+), total", game.transcript, re.MULTILINE)
+    assert len(sums) == sum(map(len, changes))
+    for terms, change in sums:
+        amounts = re.findall(r"(?:^|[+-] )-?\d+", terms)
+        assert sum(int(amount.replace(" ", "")) for amount in amounts) == int(change)
     assert "Match over." in game.transcript
     assert "\x1b" not in game.transcript
 
@@ -59,7 +64,7 @@ async def test_a_hint_names_a_move_that_can_be_typed(system, launch):
         game.type((await game.expect(r"Hint: (.*?)\."))[1])
     assert "is not a move" not in game.transcript
     assert "You may:" not in game.transcript
-    assert "Points that the others give up: " in game.transcript
+    assert " points better than " in game.transcript
 
 
 def test_a_hint_says_which_calls_to_keep_back():
@@ -67,7 +72,7 @@ def test_a_hint_says_which_calls_to_keep_back():
     estimates = [Estimate(move=encode_move(parse_move(m)), loss=loss) for m, loss in losses.items()]
     offered = [parse_move("7H runs"), parse_move("QH runs bella")]
     assert describe_hint(estimates, offered) == (
-        "Hint: Q♥ no bella. Points that the others give up: 7♥ 6.2."
+        "Hint: Q♥ no bella. It is about 6.2 points better than 7♥."
     )
 
 

@@ -73,6 +73,8 @@ async def test_a_deal_is_played_with_the_arrow_keys_and_the_hand_is_always_in_si
             player.press(RIGHT + ENTER)
         player.running.result()
         assert player.sitting.position.view.result.places
+        assert await player.sitting.commands.obey("deal")
+        assert " in cards" in player.sees()
 
 
 async def test_an_update_leaves_half_a_typed_move_alone(system):

@@ -29,7 +29,7 @@ METHODS = {
 ANYONE = {
     *("SignInAsGuest", "SignIn", "SignInWithGameCenter", "Refresh", "SignOut"),
     *("GetSignInOptions", "BeginPasskeySignIn", "BeginProviderVisit", "SignInWith"),
-    *("GetProfiles", "FindProfile", "GetAvatars", "ListGames"),
+    *("GetProfiles", "FindProfile", "GetAvatars", "ListGames", "ListLiveMatches"),
 }
 STAFF = {
     "Ban": {Role.OPERATOR},
@@ -39,11 +39,24 @@ STAFF = {
     "StageMatch": {Role.OPERATOR},
     "RotateKeys": {Role.OPERATOR},
     "BeginEpoch": {Role.OPERATOR},
+    "RebuildDaily": {Role.OPERATOR},
     "RevokeToken": {Role.OPERATOR},
     "RepeatEntries": {Role.OPERATOR},
     "EndPendingSignIns": {Role.OPERATOR},
+    **{name: {Role.OPERATOR} for name in ("ScheduleSeries", "ListSeries", "EndSeries")},
+    **{name: {Role.OPERATOR} for name in ("ModerateTournament", "RebuildTournaments")},
+    **dict.fromkeys(
+        (
+            *("ListPlayers", "GetDossier", "ListOpenFlags", "ListSanctions"),
+            *("Decide", "Undo", "GetActivity"),
+        ),
+        frozenset({Role.OPERATOR, Role.MODERATOR}),
+    ),
+    "RaiseFlag": {Role.OPERATOR, Role.RANKING, Role.REPLAY},
     "GetFriendIds": {Role.OPERATOR, Role.RANKING},
     "ListKeys": {Role.OPERATOR, Role.TABLE, Role.RANKING, Role.REPLAY, Role.VOICE},
+    "ListFinished": {Role.REPLAY},
+    "GetFinal": {Role.REPLAY},
     "GetNames": {Role.OPERATOR, Role.RANKING},
     "GetSeatings": {Role.OPERATOR, Role.VOICE},
     "WatchSeatings": {Role.OPERATOR, Role.VOICE},
@@ -65,7 +78,15 @@ FOR_THE_HOST = {"UpdateRoom", "SetBot", "Kick", "StartRoom"}
 GUESTS_GET = {
     **dict.fromkeys(("Prove", "AddWayIn"), "BAD_REQUEST"),
     "SetSignInName": "NO_PASSWORD",
+    "CreateTournament": "BAD_REQUEST",
+    **{
+        name: "TOURNAMENT_NOT_FOUND"
+        for name, method in METHODS.items()
+        if "tournament" in method.input_type.fields_by_name
+    },
     "NewRecoveryCode": "NOT_SECURED",
+    **dict.fromkeys(("CreateChallenge", "RetryMatch"), "MATCH_NOT_FOUND"),
+    **dict.fromkeys(("GetChallenge", "PlayChallenge"), "CHALLENGE_NOT_FOUND"),
 }
 DOORS = {"TOKEN_MISSING", "TOKEN_INVALID", "TOKEN_EXPIRED", "ROLE_NOT_ALLOWED"}
 
@@ -125,6 +146,7 @@ async def test_a_player_reaches_only_what_is_their_own(guests, name):
     fields = {
         "room_id": room.room_id,
         "rules": TRICK_CALL,
+        "game": TRICK_CALL.game,
         "terms": room.terms,
         "player_id": member.player_id,
         "match_id": str(new_id()),
@@ -176,6 +198,7 @@ async def test_a_token_refreshed_after_a_ban_is_good_only_for_ones_own_data(syst
     let_in = {name: reason for name, reason in told.items() if reason != "BANNED"}
     assert let_in == {
         **dict.fromkeys(("GetAccount", "ExportAccount", "ExportData"), "OK"),
+        **dict.fromkeys(("ListRulings", "MarkRulingsSeen"), "OK"),
         **dict.fromkeys(("ListDevices", "BeginPasskeyProof", "ConfirmRecoveryCode"), "OK"),
         **dict.fromkeys(("Prove", "SignOutDevices"), "BAD_REQUEST"),
     }

@@ -7,7 +7,7 @@ import pytest
 
 from harness.commands import command_here
 from harness.system import ROOT
-from tests.lobby.support import QUICK, one_deal, play_out, unique
+from tests.lobby.support import QUICK, TRICK_CALL, befriend, one_deal, play_out, unique
 from trickhall.api.lobby.v1.account_pb2 import RefreshRequest
 from trickhall.api.ranking.v1.ranking_pb2 import GetMatchReportRequest
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
@@ -136,6 +136,17 @@ async def test_friends_and_an_operator_use_names(as_player, trickhall):
     assert "banned: spam" in await trickhall("friends", "add", renamed, "--as", ann, status=1)
 
 
+async def test_an_invitation_is_declined_and_its_sender_reads_that_once(as_player, trickhall):
+    ann, bob = unique("Ann"), unique("Bob")
+    async with signed_in(as_player(ann)) as host, signed_in(as_player(bob)) as friend:
+        await befriend(host, friend)
+        await host.open_room(TRICK_CALL)
+    await trickhall("friends", "invite", bob, "--as", ann)
+    assert "Declined" in await trickhall("friends", "decline", ann, "--as", bob)
+    assert f"{bob} declined your invitation" in await trickhall("friends", "--as", ann)
+    assert "declined" not in await trickhall("friends", "--as", ann)
+
+
 async def test_the_audit_trail_and_the_log_hold_no_name_reason_or_card(
     system, as_player, trickhall
 ):
@@ -149,7 +160,7 @@ async def test_the_audit_trail_and_the_log_hold_no_name_reason_or_card(
 
     query = "SELECT action, request FROM audit_trail WHERE strpos(request, $1) > 0 ORDER BY number"
     trail = dict(await system.sql("lobby", query, player_id))
-    assert list(trail) == ["StageMatch", "Rename", "Ban"]
+    assert list(trail) == ["StageMatch", "Rename", "Decide"]
     kept = " ".join([*trail.values(), system.processes[0].log])
     for secret in (name, renamed, reason, "staged_deals", "staged_moves"):
         assert secret not in kept

@@ -1,11 +1,17 @@
 import asyncio
 
+import asyncpg
+
 from harness.commands import command_here
 from harness.system import eventually
+from harness.tables import start_table
 from tests.lobby.support import TRICK_CALL, abandon, occupants, one_deal, refused, until
 from trickhall.api.lobby.v1 import matchmaking_pb2, room_pb2
 from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
+from trickhall.api.table.v1.admin_pb2 import AbortMatchRequest
+from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.client import MatchStream, Refusal
+from trickhall.rules import Game, Rules
 from trickhall.runtime.secrets import rotate_player_key
 from trickhall.runtime.tokens import Role
 
@@ -39,6 +45,42 @@ async def test_a_lobby_killed_before_start_match_strands_nobody(own_system, gues
             assert (await anext(match)).snapshot
         assert len(await client.matches_in_progress()) == 1
     assert len(await host.matches_in_progress()) == 1
+
+
+HOLD_SOLO_MATCHES = """DO $$ BEGIN
+    CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+    CREATE TRIGGER hold BEFORE INSERT ON matches FOR EACH ROW WHEN (NOT NEW.has_clock)
+        EXECUTE FUNCTION hold();
+END $$"""
+
+
+async def test_a_match_is_kept_if_table_fills_up_while_storing_it(own_system, guests_of):
+    await own_system.start("lobby", "table", max_matches=1)
+    (player,) = await guests_of(own_system, 1)
+    await own_system.sql("table", HOLD_SOLO_MATCHES)
+    holder = await asyncpg.connect(own_system.database_url)
+    await holder.execute("SELECT pg_advisory_lock(1)")
+    starting = asyncio.create_task(player.play_solo(TRICK_CALL))
+    held = "SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND query ~ 'has_clock'"
+    await eventually(lambda: own_system.sql("table", held))
+    in_the_way = await start_table(own_system, Rules(Game.TRICK_CALL))
+
+    retries = set()
+
+    async def has_been_refused():
+        """A retry is made only once the one before it has been answered."""
+        rows = await own_system.sql("lobby", "SELECT retry_at FROM matches")
+        retries.update(retry_at for (retry_at,) in rows)
+        return len(retries) > 2 or not rows
+
+    await eventually(has_been_refused)
+    await holder.close()
+    operator = own_system.connect(own_system.token(Role.OPERATOR)).channel
+    await TableAdminServiceStub(operator).AbortMatch(AbortMatchRequest(match_id=in_the_way.id))
+
+    match_id = (await starting).match_id
+    assert [seat.match_id for seat in await player.matches_in_progress()] == [match_id]
 
 
 async def test_a_full_server_says_when_to_retry_and_holds_nobody(own_system, guests_of):

@@ -72,6 +72,11 @@ async def test_wrong_codes_are_limited_and_right_ones_are_not(system, guests_of)
     assert 20 <= await count_allowed(lambda: guesser.join_room("AAAAAA"), 40) < 25
 
 
+async def test_trying_positions_again_is_limited(system, guests_of):
+    (player,) = await guests_of(system, 1, patience=0)
+    assert 30 <= await count_allowed(lambda: player.retry(player.player_id, 0, 0), 40) < 35
+
+
 async def test_wrong_passwords_and_invitations_are_limited(system, guests_of):
     ann, bob = await guests_of(system, 2, patience=0)
     name = unique("Ann")

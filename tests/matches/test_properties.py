@@ -19,6 +19,7 @@ from trickhall.rules.records.reading import read_entries
 from trickhall.services.ranking.ledger import Ledger
 from trickhall.services.ranking.plays import plays_of
 from trickhall.services.replay.formats import events, parquet, records
+from trickhall.services.replay.formats.output import open_output
 from trickhall.services.replay.formats.transcript import match_of
 from trickhall.services.replay.verification import first_difference
 from trickhall.wire.words import result_in_words
@@ -54,9 +55,8 @@ def test_every_reader_gives_the_same_result(rules, tmp_path):
     modes = [pb.MODE_MATCHMADE, pb.MODE_MATCHMADE, pb.MODE_PRIVATE]
     lives = [random_life(rules, number, modes) for number in range(20)]
     matches = [match_of(life.log) for life in lives]
-    for name, chunk in zip(parquet.FILES, parquet.encode(matches), strict=True):
-        (tmp_path / "spool").write_bytes(chunk)
-        parquet.convert(tmp_path / "spool", tmp_path / name)
+    with open_output(tmp_path, "parquet", {}, overwrite=False) as output:
+        output.write(matches, "")
     as_events = events.read_matches(read_entries(io.BytesIO(events.encode(matches)[0])))
     as_records = map(json.loads, records.encode(matches)[0].splitlines())
 

@@ -22,6 +22,7 @@ from trickhall.matches.results import summary_of
 from trickhall.matches.state import states_of
 from trickhall.runtime.tokens import Role
 from trickhall.services.replay.formats import parquet, records, tables
+from trickhall.services.replay.formats.output import open_output
 from trickhall.services.replay.formats.transcript import match_of
 from trickhall.services.replay.verification import first_difference
 from trickhall.wire.events import UnreadableLog
@@ -121,9 +122,8 @@ async def test_a_match_stored_with_only_its_table_places_reads_as_it_was_rated(s
 
 
 def test_a_parquet_export_without_the_optional_columns_opens(tmp_path):
-    for name, chunk in zip(parquet.FILES, parquet.encode([match_of(story(PAIR).log)]), strict=True):
-        (tmp_path / "spool").write_bytes(chunk)
-        parquet.convert(tmp_path / "spool", tmp_path / name)
+    with open_output(tmp_path, "parquet", {}, overwrite=False) as output:
+        output.write([match_of(story(PAIR).log)], "")
     matches = tmp_path / "matches.parquet"
     pq.write_table(pq.read_table(matches).drop_columns(list(tables.OPTIONAL)), matches)
 

@@ -14,6 +14,7 @@ from trickhall.api.game.v1.match_pb2 import ACTOR_BOT
 from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.rules import Game, Rules
+from trickhall.runtime.bus import RECALL_SUBJECT
 from trickhall.runtime.feeds import LOG_FEED
 from trickhall.wire.refusal import Refusal
 
@@ -58,6 +59,23 @@ async def test_the_services_have_every_right_that_they_need(hardened):
     assert ACTOR_BOT in {commit.actor for commit in await stored_commits(hardened, table.id)}
     assert await eventually(heard_by_replay_over_nats)
     assert not [p.log for p in hardened.processes if "NATS refused" in p.log]
+
+
+async def test_a_request_that_reaches_a_replica_in_two_groups_may_be_answered_in_both(hardened):
+    async with (
+        on_the_bus_as(hardened, "replay") as (replay, refused),
+        on_the_bus_as(hardened, "ai") as (ai, _),
+    ):
+        groups = [await replay.subscribe(RECALL_SUBJECT, name) for name in ("old", "new")]
+        await replay.flush()
+        await ai.publish(RECALL_SUBJECT, reply=ai.new_inbox())
+        for request in [await group.next_msg(30) for group in groups]:
+            await request.respond(b"")
+        await replay.publish("forbidden")
+
+        await eventually(lambda: refused)
+
+    assert "forbidden" in refused[0]
 
 
 @pytest.mark.parametrize("service", ["ai", "voice", "lobby", "ranking"])

@@ -31,6 +31,7 @@ def files_of(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.long
 async def test_keys_are_rotated_and_revoked_through_any_replica(own_system):
     system = own_system
     lobby, other, table, _ = (system.add(name) for name in ("lobby", "lobby", "table", "ai"))

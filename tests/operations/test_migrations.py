@@ -104,6 +104,6 @@ def test_later_migrations_take_nothing_away_unless_they_say_that_it_is_unused():
         path
         for path in scripts
         if not path.name.startswith("0001")
-        and takes_away.search(text := path.read_text())
+        and takes_away.search(re.sub("--.*", "", text := path.read_text()))
         and "-- unused since" not in text
     ]

@@ -141,6 +141,8 @@ async def test_every_metric_that_the_alerts_and_the_dashboard_name_is_exported(h
         p for s in samples for p in s.labels.items()
     }
     assert total("trickhall_owned_shards") == 256
+    for use in ("messages", "feeds"):
+        assert total("trickhall_nats_connected", process="trickhall-table", use=use) == 2
     assert total("trickhall_refusals_total", reason="WRONG_PHASE") == 1
     for timed in ("move", "commit", "bot_think", "matchmaking_wait", "call"):
         assert total(f"trickhall_{timed}_seconds_count") > 0, timed

@@ -1,22 +1,26 @@
 """The stored figures are a function of the log, whatever came between."""
 
 import random
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from harness.results import ended, random_log, voiding
-from tests.ranking.support import CALL_2, TABLES, figures, new_players
+from tests.ranking.support import CALL_2, TABLES, beats, figures, league, new_players
 from trickhall.api.events.v1.events_pb2 import LogEntry
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.api.ranking.v1.ranking_pb2 import UNRATED_VOIDED
 from trickhall.runtime.database import open_database
 from trickhall.runtime.settings import DatabaseSettings
-from trickhall.services.ranking import results
+from trickhall.services.ranking import periods, results
 from trickhall.services.ranking.accounts import Accounts
 from trickhall.services.ranking.plays import plays_of
 from trickhall.services.ranking.results import Results
+from trickhall.services.ranking.seasons import Seasons
 
 SEEDS = range(4)
+CLOSE = datetime(2030, 4, 1, tzinfo=UTC)
+EVE = CLOSE - timedelta(seconds=1)
 
 
 @pytest.fixture(scope="module")
@@ -54,12 +58,29 @@ def is_rated(entry):
     return entry.HasField("ended") and not plays_of(1, entry.ended)[0].unrated
 
 
-def deletion(player):
-    return AccountEntry(player_id=player, deleted={})
+def deletion(player, at=None):
+    return AccountEntry(player_id=player, deleted={}, at=at)
 
 
-def ban(player, banned=True):
-    return AccountEntry(player_id=player, ban={"banned": banned})
+def ban(player, banned=True, at=None):
+    return AccountEntry(player_id=player, ban={"banned": banned}, at=at)
+
+
+async def final_lists(connection):
+    query = "SELECT {0}::text FROM {0} ORDER BY 1"
+    return [await connection.fetch(query.format(each)) for each in ("final_places", "final_lists")]
+
+
+async def first_quarter(connection):
+    query = """SELECT player_id::text, rank, matches FROM final_places
+               WHERE season = '2030-01-01' AND position IS NOT NULL ORDER BY position"""
+    return list(map(tuple, await connection.fetch(query)))
+
+
+def numbered(log):
+    for sequence, entry in enumerate(log, 1):
+        entry.sequence = sequence
+    return log
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -142,7 +163,7 @@ async def test_a_column_may_be_added_to_any_table(connection, monkeypatch):
     log = random_log(random.Random(1), players, voidings=4)
     await Accounts().apply(connection, [ban(players[1]), deletion(players[0])])
     before = await rebuilt(connection, log)
-    tables = (*TABLES, "openings", "hidden_players")
+    tables = (*TABLES, "openings", "hidden_players", "hidings", "seasons", "final_places")
 
     for table in tables:
         await connection.execute(f"ALTER TABLE {table} ADD COLUMN note text")
@@ -176,3 +197,49 @@ async def test_a_ban_or_deletion_that_either_release_hears_of_reaches_both(conne
         assert await connection.fetchval(listed) == [other]
         careers = f"SELECT array_agg(player_id::text) FROM careers{suffix}"
         assert set(await connection.fetchval(careers)) == {banned, other}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_final_lists_are_the_same_whenever_the_clock_and_the_lobby_are_heard(
+    connection, seed, monkeypatch
+):
+    monkeypatch.setattr(periods, "this_season", lambda: date(2030, 7, 1))
+    chance, players = random.Random(seed), new_players(9)
+    log = numbered([*league(players, at=EVE), *random_log(chance, players, 40, voidings=8)])
+    log = numbered([*log, *random_log(chance, players, 200, voidings=8)])
+    moments = sorted(CLOSE + timedelta(hours=chance.uniform(-9, 9)) for _ in range(16))
+    changes = [ban(chance.choice(players), chance.random() < 0.6, at) for at in moments]
+    changes[3] = deletion(chance.choice(players), moments[3])
+    for batch, change in zip(in_batches(chance, log), changes, strict=True):
+        await Results().apply(connection, batch)
+        await Accounts().apply(connection, [change])
+        if chance.random() < 0.5:
+            await (await Seasons.load(connection)).close_by_the_clock()
+    await (await Seasons.load(connection)).close_by_the_clock()
+    followed = await final_lists(connection)
+
+    assert any(rank for _, rank, _ in await first_quarter(connection))
+    await rebuilt(connection, log)
+    assert await final_lists(connection) == followed
+    await Accounts().reset(connection)
+    await Accounts().apply(connection, changes)
+    assert await final_lists(connection) == followed
+
+
+async def test_what_is_dated_before_the_close_counts_and_nothing_after(connection, monkeypatch):
+    monkeypatch.setattr(periods, "this_season", CLOSE.date)
+    club, (late, later) = new_players(8), new_players(2)
+    season, struck = league(club, at=EVE), beats(club[7], club[6], at=EVE)
+    delayed = [beats(late, club[7], at=EVE), voiding(struck, at=EVE)]
+    after = [voiding(season[0], at=CLOSE), beats(later, club[7], at=EVE)]
+    numbered([*season, struck, *delayed, *after])
+    await rebuilt(connection, [*season, struck])
+    assert [player for player, rank, _ in await first_quarter(connection) if rank] == club
+
+    await Results().apply(connection, delayed)
+    await Results().apply(connection, after)
+    await Accounts().apply(connection, [ban(club[0], at=EVE), deletion(club[1], EVE)])
+    await Accounts().apply(connection, [ban(club[0], False, CLOSE), ban(club[2], at=CLOSE)])
+
+    ranked = [(player, rank, 28 + (rank == 6)) for rank, player in enumerate(club[2:], 1)]
+    assert await first_quarter(connection) == [*ranked, (late, 0, 1)]

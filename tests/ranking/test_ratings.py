@@ -213,5 +213,18 @@ def test_staged_deals_are_unrated_and_count_for_nothing():
     assert [play.tally for play in plays_of(1, summary)] == [{}, {}]
 
 
+@pytest.mark.parametrize(("rules", "experience"), [(CALL_2, 100), (DEBERC_2, 80)])
+def test_a_duplicate_round_earns_the_same_whatever_its_cards_and_its_result(rules, experience):
+    for seed in range(4):
+        summary = ended(rules, "ab", [1, 2], seed=seed, mode=match.MODE_CONTEST).ended
+        summary.setup.contest.kind = match.CONTEST_KIND_TOURNAMENT
+        assert all(play.tally["deals"] for play in plays_of(1, summary))
+
+        summary.setup.contest.seal = "tournament/club/1"
+
+        earned = [(play.tally, play.experience_due) for play in plays_of(1, summary)]
+        assert earned == [({}, experience)] * 2
+
+
 def test_every_reason_is_put_into_words():
     assert UNRATED_REASONS.keys() == set(pb.Unrated.values()) - {pb.UNRATED_UNSPECIFIED}

@@ -175,14 +175,15 @@ MISSING, DENIED = "TOKEN_MISSING", "ROLE_NOT_ALLOWED"
 CALLERS = ("anonymous", "another player", "the owner", "a seat ticket", "lobby", "operator")
 ACCESS = {
     "GetLeaderboard": (None, None, None, None, None, None),
+    "ListSeasons": (None, None, None, None, None, None),
     "GetLeaderboard VIEW_AROUND_ME": (MISSING, None, None, MISSING, MISSING, MISSING),
     "GetLeaderboard VIEW_FRIENDS": (MISSING, None, None, MISSING, MISSING, MISSING),
-    "GetCareer": (MISSING, None, None, DENIED, DENIED, DENIED),
+    "GetCareer": (MISSING, None, None, DENIED, DENIED, None),
     "GetRatingHistory": (MISSING, None, None, DENIED, DENIED, DENIED),
     "GetMatchReport": (MISSING, "RESULT_NOT_FOUND", None, DENIED, DENIED, DENIED),
     "GetSkills": (MISSING, DENIED, DENIED, DENIED, None, None),
     "Rebuild": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
-    "InspectVoiding": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
+    "InspectVoiding": (MISSING, DENIED, DENIED, DENIED, None, None),
     "GetStatus": (MISSING, DENIED, DENIED, DENIED, DENIED, None),
 }
 RPCS = {

@@ -22,7 +22,7 @@ from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.login import LoginFile
 from trickhall.client import Client
 from trickhall.rules import Game, Match, Rules
-from trickhall.services.replay.formats.output import Progress
+from trickhall.services.replay.formats.progress import Progress
 from trickhall.wire.ids import new_id
 
 DOCS = Path(__file__).parents[2] / "docs"

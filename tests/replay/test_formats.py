@@ -28,6 +28,7 @@ from trickhall.services.replay.simulation import simulated_match
 from trickhall.services.replay.verification import first_difference
 from trickhall.wire.events import decode_event, timestamp
 from trickhall.wire.packing import unpack_log
+from trickhall.wire.sealing import seal_on
 
 ROOT = Path(__file__).parents[2]
 TABLES = [Rules(Game.TRICK_CALL, seats) for seats in (2, 3, 4)] + [
@@ -93,7 +94,8 @@ def test_parquet_has_a_column_for_each_house_rule_of_the_matchs_game(matches, tm
 
 
 def test_tables_golden_logs_export_and_verify(tmp_path):
-    logs = [unpack_log(p.read_bytes()) for p in (ROOT / "tests/table/log/golden").glob("*.log")]
+    stored = (unpack_log(p.read_bytes()) for p in (ROOT / "tests/table/log/golden").glob("*.log"))
+    logs = [log for log in stored if not seal_on(log)]
     assert logs
     for format_name in FORMATS:
         write(tmp_path / format_name, format_name, list(map(match_of, logs)))

@@ -1,6 +1,7 @@
 import asyncio
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 
 import pytest
@@ -8,7 +9,9 @@ import structlog
 import uvloop
 
 from harness.proxy import Proxy, by_way_of
+from harness.small_disk import SmallDisk
 from harness.system import ROOT, eventually
+from trickhall.cli.local.nats import Nats
 from trickhall.runtime import bus as buses
 from trickhall.runtime import publisher
 from trickhall.runtime.bus import BUS_DOWN, Bus
@@ -99,7 +102,7 @@ async def test_a_replica_that_fell_silent_comes_back_and_no_request_goes_to_its_
         assert worker.reconnections
 
 
-async def test_a_disk_too_small_for_a_stream_is_named_once(own_system, monkeypatch):
+async def test_too_little_room_for_a_stream_is_named_once(own_system, monkeypatch):
     monkeypatch.setattr(publisher, "RETENTION_BYTES", 1 << 60)
     monkeypatch.setattr(publisher, "IDLE_SECONDS", 0)
     async with bus_on(own_system.nats.url) as bus:
@@ -110,6 +113,52 @@ async def test_a_disk_too_small_for_a_stream_is_named_once(own_system, monkeypat
 
     (entry,) = [entry for entry in logs if entry["event"] == "could not publish"]
     assert "NATS has no room" in entry["cause"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it mounts a file system")
+async def test_a_stream_outlives_a_full_disk(tmp_path):
+    async with SmallDisk(tmp_path / "disk", 1 << 30) as disk:
+        nats = Nats(disk.path / "nats")
+        await nats.start()
+        try:
+            async with bus_on(nats.url) as bus:
+                await publisher.Publisher(LOG_FEED, None, None, bus)._create_stream()
+                stream = bus.nats.jetstream()
+                reader = await stream.pull_subscribe(LOG_FEED.subject, "reader", LOG_FEED.stream)
+                for change in (disk.fill, disk.free):
+                    await change()
+                    await stream.publish(LOG_FEED.subject, bytes(9000))
+                    assert len((await reader.fetch(1))[0].data) == 9000
+        finally:
+            await nats.stop()
+
+
+async def test_a_stream_that_the_last_release_made_is_used(own_system):
+    async with bus_on(own_system.nats.url) as bus:
+        await bus.nats.jetstream().add_stream(name=LOG_FEED.stream, subjects=[LOG_FEED.subject])
+
+        assert await publisher.Publisher(LOG_FEED, None, None, bus)._create_stream()
+
+
+async def test_feeds_have_a_connection_of_their_own(own_system):
+    sent = defaultdict(bytes)
+
+    class Tap(Proxy):
+        def pass_request(self, data, caller):
+            sent[caller] += data
+            super().pass_request(data, caller)
+
+    def carrying(*subjects):
+        return {end for end, data in sent.items() if any(each in data for each in subjects)}
+
+    async with Tap(own_system.nats.address) as way:
+        await own_system.start(
+            "table", "lobby", nats_url=by_way_of(own_system.nats.url, way.address)
+        )
+        wanted = (b"trickhall.relay", b"STREAM.CREATE.TRICKHALL_LOG", b"CONSUMER.")
+        await eventually(lambda: all(map(carrying, wanted)))
+
+        assert carrying(b"trickhall.relay").isdisjoint(carrying(b"$JS.", b"trickhall.feed"))
 
 
 if __name__ == "__main__":

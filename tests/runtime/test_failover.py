@@ -165,6 +165,7 @@ async def test_a_full_disk_counts_against_readiness(own_system):
         assert not await pool.is_writable()
 
 
+@pytest.mark.long
 async def test_people_are_matched_through_pgbouncer_and_after_its_connections_fall_silent(
     own_system,
 ):
@@ -187,7 +188,7 @@ async def test_people_are_matched_through_pgbouncer_and_after_its_connections_fa
             played = await asyncio.gather(play_ranked(one), play_ranked(other))
 
             async def is_counted():
-                return (await one.ranking.GetCareer(GetCareerRequest())).career.statistics
+                return (await one.ranking.GetCareer(GetCareerRequest())).career.ratings
 
             assert played[0] == played[1]
             assert await eventually(is_counted)

@@ -85,3 +85,23 @@ async def test_a_projection_keeps_up_without_nats_and_starts_again_in_a_new_epoc
     numbers.epoch, numbers.written = 2, 12
 
     assert await eventually(numbers.has_each_once_in_order)
+
+
+async def test_new_entries_take_effect_while_the_old_are_gone_over(numbers):
+    numbers.written, repeated = 20, []
+    await eventually(numbers.has_each_once_in_order)
+    live = Projector("test", FEED, numbers.read, numbers, numbers.pool, numbers.bus)
+
+    async def read(after):
+        if after == 7:
+            numbers.written = 30
+            await live.wait_until_current()
+        return await numbers.read(after)
+
+    async def again(_connection, entries, is_last):
+        repeated.append((entries[-1].sequence, is_last))
+
+    going_over = Projector("test", FEED, read, numbers, numbers.pool, numbers.bus)
+    assert await going_over.repeat(again) == 30
+    assert repeated == [(7, False), (14, False), (21, False), (28, False), (30, True)]
+    assert await numbers.has_each_once_in_order()

@@ -14,7 +14,7 @@ from harness.past_matches import append_to_log, past_match
 from harness.system import empty_system, eventually
 from tests.runtime.contract import STREAMS, path_of
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
-from trickhall.client import Client, Refusal
+from trickhall.client import Client, Refusal, TournamentPlan
 from trickhall.client.connection import Connection, bearer
 from trickhall.rules import Game, Rules
 from trickhall.runtime import over_grpc, rpc
@@ -26,6 +26,9 @@ from trickhall.runtime.tokens import Role, Verifier
 from trickhall.wire.values import encode_rules
 
 BEAT = 0.05
+BEAT_WITH_EMPTY_MESSAGES = (
+    *("ExportData", "FollowResults", "WatchReview", "WatchSeatings", "WatchTournament"),
+)
 HOARD = 450
 MEMORY_CAP = 64 << 20
 
@@ -168,6 +171,15 @@ async def regular(system, method):
             "JoinCall": {"table_id": room_id, "session_id": "one session"},
             "ServerReflectionInfo": {"list_services": ""},
         }.get(method.name, {})
+        if method.name == "WatchTournament":
+            fields["tournament"] = (
+                await player.create_tournament(TournamentPlan(rules=rules))
+            ).code
+        if method.name == "WatchReview":
+            entry = past_match(Rules(Game.TRICK_CALL, 2, most_cards=2), [player.player_id])
+            (fields["match_id"],) = await append_to_log(system, [entry])
+        if method.name == "FollowResults":
+            token = system.token(Role.ANALYST)
         if method.containing_service.name.endswith("InternalService"):
             token = system.token(Role.VOICE)
         yield player, token, GetMessageClass(method.input_type)(**fields).SerializeToString()
@@ -188,7 +200,7 @@ async def test_an_idle_stream_has_a_heartbeat_that_tells_nothing_new(beating, me
                     return  # It has said all that it has to, and so is never idle.
 
     # Released clients of any other stream would take an empty message for news.
-    assert message.ListFields() or method.name in ("WatchSeatings", "ExportData")
+    assert message.ListFields() or method.name in BEAT_WITH_EMPTY_MESSAGES
 
 
 async def test_the_sdk_leaves_heartbeats_out(beating):

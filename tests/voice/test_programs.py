@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 
 import numpy as np
 import psutil
+import pytest
 
 from harness.system import ROOT, eventually
 from harness.voices import RATE, Voice
@@ -79,6 +80,7 @@ async def running(*words, **variables):
         await program.finish()
 
 
+@pytest.mark.long
 async def test_the_example_is_heard_at_a_public_table_under_up_with_turn(tmp_path_factory):
     folder = tmp_path_factory.mktemp("up")
     with wave.open(str(folder / "tone.wav"), "wb") as sound:

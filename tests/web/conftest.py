@@ -2,6 +2,7 @@ import aiohttp
 import pytest
 
 from harness.browser import Visitor, chromium
+from harness.screens.scene import SETTINGS
 from harness.system import empty_system
 from trickhall.cli.local.coturn import Coturn
 
@@ -46,6 +47,14 @@ async def visit(browser, site):
     for visitor in visitors:
         await visitor.context.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture(scope="package")
+async def theatre(postgres, tmp_path_factory):
+    """A system for scenes, whose crowds would disturb the rankings and open tables of `site`."""
+    async with empty_system(tmp_path_factory.mktemp("theatre"), postgres) as system:
+        await system.start(**SETTINGS)
+        yield system
 
 
 @pytest.fixture

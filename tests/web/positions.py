@@ -1,17 +1,10 @@
 """Positions to sit down at, in seat 0."""
 
+import random
 
-def deberc(hands, upcard, draws, moves, dealer=None, **rules):
-    cards = {"hands": [h.split() for h in hands], "draws": [d.split() for d in draws]}
-    deal = cards | {"upcard": upcard, "moves": moves}
-    dealer = len(hands) - 1 if dealer is None else dealer
-    return {
-        "game": "deberc",
-        "seats": len(hands),
-        "dealer": dealer,
-        "rules": rules,
-        "deals": [deal],
-    }
+from harness.positions import deberc, trick_call
+from trickhall.rules import Match
+from trickhall.rules.records import record_of
 
 
 def duel(*moves, **options):
@@ -19,10 +12,17 @@ def duel(*moves, **options):
     return deberc(hands, "QH", draws, list(moves), **options)
 
 
-def trick_call(hands, dealer, *moves, **rules):
-    deal = {"hands": [hand.split() for hand in hands], "moves": list(moves)}
-    table = {"game": "trick_call", "seats": len(hands), "dealer": dealer}
-    return table | {"rules": rules, "deals": [deal]}
+def before_last_trick(rules, wanted):
+    """A random match, cut before the last trick of its first deal whose line is `wanted`."""
+    for seed in range(1000):
+        chance, match = random.Random(seed), Match(rules, seed.to_bytes(32))
+        while match.turn is not None and not any(map(wanted, match.state.sheet[-1:])):
+            match.play(chance.choice(match.legal))
+        if match.turn is not None:
+            record = record_of(rules, match.events)
+            del record["deals"][-1], record["deals"][-1]["moves"][-rules.seats :]
+            return record, match.state.sheet[-1]
+    raise AssertionError("no such deal came up")
 
 
 SEVEN_TRUMPS = deberc(

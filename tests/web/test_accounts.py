@@ -49,6 +49,7 @@ async def is_signed_in_as(visitor, name):
 
 async def saves_recovery_code(visitor):
     code = await visitor.page.locator(".secret").inner_text()
+    await visitor.page.mouse.click(1, 1)  # A stray press beside it leaves it open.
     await visitor.button("I have saved it").click()
     return code
 
@@ -308,6 +309,8 @@ async def test_even_a_banned_player_downloads_matches_and_rating_history(visit, 
     assert banned.returncode == 0, banned.stderr
     await me.open("profile")
     await me.page.reload()
+    await expect(me.page.locator("dialog blockquote")).to_have_text("spam")
+    await me.button("I have read this").click()
     await link(me, "Account").click()
     async with me.page.expect_download() as download:
         await me.button("Download my data").click()

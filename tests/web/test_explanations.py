@@ -1,9 +1,12 @@
 """The table says why, in words."""
 
-import pytest
+import re
+
 from playwright.async_api import expect
 
-from tests.web.positions import LAST_TO_PLAY, SEVEN_TRUMPS, duel
+from harness.browser import QUICK
+from tests.web.positions import LAST_TO_PLAY, SEVEN_TRUMPS, before_last_trick, duel
+from trickhall.rules import Rules
 
 
 async def test_an_illegal_card_and_a_hint_are_put_into_words(visit, site):
@@ -17,16 +20,108 @@ async def test_an_illegal_card_and_a_hint_are_put_into_words(visit, site):
         await me.button(tapped).dispatch_event("click")
         await expect(me.page.locator(".prompt")).to_contain_text(words)
     await me.button("Hint").click()
-    await expect(me.page.locator(".prompt")).to_contain_text("would choose: jack of hearts")
+    await expect(me.page.locator(".prompt")).to_contain_text("Best: jack of hearts")
 
 
-@pytest.mark.parametrize("forced", [False, True])
-async def test_a_dealer_who_may_not_pass_is_told_so(visit, site, forced):
+async def test_a_dealer_who_may_not_pass_is_told_why(visit, site):
     me = await visit()
-    await me.sit_at_record(site, duel("pass", "pass", "pass", dealer=0, forced_dealer=forced))
+    await me.sit_at_record(site, duel("pass", "pass", "pass", dealer=0, forced_dealer=True))
+    await expect(me.page.locator(".prompt")).to_contain_text("at this table the dealer must choose")
+    assert not await me.button("Pass").count()
+
+    record = duel("pass", "pass", "pass", dealer=0)
+    record["deals"][:0] = [record["deals"][0] | {"moves": ["pass"] * 4}] * 2
+    await me.sit_at_record(site, record)
+    await expect(me.page.locator(".prompt")).to_contain_text("after two void deals")
+    await me.button("Deal 2").click()
+    await expect(me.page.get_by_role("dialog")).to_contain_text("That is two in a row")
+
+
+ROWS = """(rows) => Object.fromEntries(rows.map(({ cells: [label, ...cells] }) =>
+  [label.textContent, cells.map((cell) => Number(cell.textContent.replace("−", "-")))]))"""
+
+
+async def test_a_third_bide_is_a_sum_that_stays_and_that_the_sheet_opens_again(visit, site):
+    def is_third_bide(line):
+        return line.declarer == 0 and line.seats[0].change == -100 and line.seats[1].runs
+
+    record, line = before_last_trick(Rules("deberc", 3, target=1001), is_third_bide)
+    me, own = await visit(saved=QUICK | {"pace": "normal"}), line.seats[0]
+    await me.sit_at_record(site, record)
     await me.turn()
-    assert await me.button("Pass").count() == (not forced)
-    assert await me.page.get_by_text("As dealer you may not pass now.").count() == forced
+    await me.move()
+    summary = me.page.locator(".banner:has(.sum)")
+    await expect(summary).to_contain_text(f"that is bide no. {own.bides}, which costs 100")
+    parts = await summary.locator(".part").evaluate_all(ROWS)
+    assert [*map(sum, zip(*parts.values(), strict=True))] == [each.change for each in line.seats]
+    assert (parts["Handed over"][0], parts["Bide penalty"][0]) == (-own.points, -100)
+    assert parts["Runs"][1] == line.seats[1].runs
+    await expect(me.button("Continue")).to_be_focused()
+    await me.turn()
+
+    deal, dialog = me.button(f"Deal {line.number + 1}"), me.page.get_by_role("dialog")
+    await me.press(deal)
+    assert await dialog.locator(".part").evaluate_all(ROWS) == parts
+    match_id = me.page.url.rpartition("/")[2]
+    await me.call("table.TableService/Leave", {"matchId": match_id})
+    await me.button("Close").click()
+    await me.page.get_by_role("link", name="Replay").click()
+    await me.page.get_by_role("slider").wait_for()
+    await me.page.locator(".paper tbody td").last.click()
+    assert await dialog.locator(".part").evaluate_all(ROWS) == parts
+
+
+async def test_at_the_instant_pace_a_lost_run_and_a_summary_still_show(visit, site):
+    me = await visit()
+    await me.sit_at_record(site, duel("take", "keep", "7C runs", dealer=0))
+    await me.turn()
+    await me.move()
+    await expect(me.page.locator(".banner")).to_contain_text("as another has a higher card")
+    await me.sit_at_record(site, LAST_TO_PLAY)
+    await me.move()
+    await expect(me.page.locator(".banner .sum")).to_contain_text("Too many−2")
+
+
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+# A headless browser has no screen to keep on.
+COUNT_LOCKS = """() => {
+  window.locks = 0;
+  navigator.wakeLock.request = async () => (locks++, { release: () => locks-- });
+}"""
+
+
+async def test_a_match_keeps_the_screen_on_and_calls_from_a_hidden_tab(visit, site):
+    me = await visit()
+    await me.page.evaluate(COUNT_LOCKS)
+    await me.sit_at_record(site, duel())
+    await me.turn()
+    for hidden in (True, False):
+        await me.page.evaluate(HIDE, hidden)
+        await me.page.wait_for_function("(wanted) => locks === wanted", arg=int(not hidden))
+        assert ("Your turn" in await me.page.title()) == hidden
+    await me.open()
+    assert await me.page.evaluate("locks") == 0
+
+
+async def test_a_hidden_tab_stops_calling_once_the_move_is_made_elsewhere(visit, site):
+    me = await visit(saved=QUICK | {"pace": "normal"})
+    await me.sit_at_record(site, LAST_TO_PLAY)
+    await me.turn()
+    await me.page.evaluate(HIDE, True)
+    await expect(me.page).to_have_title(re.compile("Your turn"))
+
+    match = {"matchId": me.page.url.rpartition("/")[2]}
+    turn = (await me.call("table.TableService/GetView", match))["update"]["view"]["turn"]
+    command = {"id": "elsewhere", "turnId": turn["id"], "move": turn["legal"][0]}
+    await me.call("table.TableService/Act", match | {"command": command})
+    # The summary holds the show up. Leaving keeps the next deal from bringing another turn.
+    await expect(me.page.locator(".banner .sum")).to_be_visible()
+    await me.call("table.TableService/Leave", match)
+
+    await expect(me.page).not_to_have_title(re.compile("Your turn"))
 
 
 async def test_a_win_by_seven_trumps_is_explained(visit, site):

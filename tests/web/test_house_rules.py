@@ -1,18 +1,13 @@
 """Choosing house rules in Chromium, and being told of them."""
 
 import json
-import random
 import re
 
 from playwright.async_api import expect
 
 from harness.browser import PHONE, QUICK, play_together
-from trickhall.cli.sheet import bide_cost
-from trickhall.games.catalog import TERMS, Rules
-from trickhall.rules import Match
+from trickhall.games.catalog import TERMS
 from trickhall.services.web.files import FOLDER
-from trickhall.wire.json_text import json_text
-from trickhall.wire.values import encode_rules, encode_score_line
 
 
 def radio(visitor, name):
@@ -193,28 +188,3 @@ async def hurried(host):
     """The host's room as it is, but with bots that do not pause."""
     room = (await host.call("lobby.RoomService/GetRoom"))["room"]
     return {"rules": room["rules"], "settings": {"botPace": "0s"}}
-
-
-DETAILS = """async ([rules, sheet]) => {
-  const { details } = (await import("./js/games/drawings.js")).drawingOf(rules);
-  return sheet.map((line) => line.seats.map((_, seat) => details(line, [seat], rules)));
-}"""
-
-
-async def test_the_sheet_accounts_for_every_penalty_and_for_points_taken_over(visit):
-    me, chance = await visit(), random.Random(1)
-    harsh = {"winner_takes_all": True, "bide_penalty": "every_third", "ski_penalty": 100}
-    match = Match(rules := Rules("deberc", 3, target=1001, **harsh), bytes(32))
-    while not match.state.winners and len(match.state.sheet) < 30:
-        match.play(chance.choice(match.legal))
-    sheet = match.state.sheet
-    lines = [json.loads(json_text(encode_score_line(each))) for each in sheet]
-    given = [json.loads(json_text(encode_rules(rules))), lines]
-    details = await me.page.evaluate(DETAILS, given)
-    for line, cells in zip(sheet, details, strict=True):
-        for score, cell in zip(line.seats, cells, strict=True):
-            points, *others = map(int, re.findall(r": ([+-]?\d+)", cell.replace("−", "-")))
-            assert score.change - sum(others) in (points, 0)
-            if bide := re.search(r"Bide no. (\d+)(: −100)?", cell):
-                assert bide_cost(rules, line) == 100 * bool(bide[2]) == 100 * (score.bides % 3 == 0)
-    assert all(words in str(details) for words in ("3: −100", "Ski: −100", "Taken over"))

@@ -84,12 +84,24 @@ async def test_unfinished_matches_are_dated_and_can_all_be_reached_or_ended(visi
     me = await visit()
     for _ in range(6):
         await me.call("lobby.PlayService/PlaySolo", {"rules": {"game": "GAME_DEBERC"}})
-    await me.button("All unfinished matches: 6").click()
+    await me.page.get_by_role("link", name="All unfinished matches").click()
     await expect(me.button("Continue")).to_have_count(6)
-    await expect(me.page.locator(".waiting .row").last).to_contain_text(str(date.today().year))
-    await me.button("End the match").last.click()
-    await me.page.get_by_role("dialog").get_by_role("button", name="End the match").click()
+    last = me.page.locator(".waiting .row").last
+    await expect(last).to_contain_text(str(date.today().year))
+    await expect(last).to_contain_text("Deal 1 · You 0, against 0")
+    await me.button("Discard the match").last.click()
+    await expect(me.page.get_by_role("dialog")).to_contain_text("cannot be taken up again")
+    await me.button("Discard").click()
     await expect(me.button("Continue")).to_have_count(5)
+
+    refusal = {"code": "INTERNAL", "reason": "INTERNAL", "message": "raw"}
+    for call in ("GetView", "ListOpenRooms"):
+        await me.page.route(f"**/{call}", lambda route: route.fulfill(status=500, json=refusal))
+    await me.open()
+    await expect(me.page.get_by_text("Something went wrong on the server.")).to_have_count(5)
+    await me.page.unroute_all()
+    await me.button("Try again").first.click()
+    await expect(me.page.locator(".waiting .row").first).to_contain_text("You 0, against 0")
 
 
 async def test_slips_in_links_and_names_are_forgiven_or_told_plainly(visit):
@@ -106,6 +118,4 @@ async def test_slips_in_links_and_names_are_forgiven_or_told_plainly(visit):
     await me.open()
     await me.page.get_by_label("Table code").fill(f"{me.url}/#/join/{opened['room']['code']}/ ")
     await me.button("Join").click()
-    await me.button("Table options").click()
-    await me.page.mouse.click(5, 5)
-    await expect(me.page.get_by_role("dialog")).to_have_count(0)
+    await expect(me.page.locator(".code")).to_have_text(opened["room"]["code"])

@@ -38,11 +38,11 @@ async def test_trick_call_from_the_first_click_to_the_replay(visit):
 
     await page.get_by_role("link", name="Home").click()
     await page.get_by_role("link", name="History").click()
-    await page.get_by_role("link", name="Trick Call").click()
+    await page.locator("a[href^='#/replay/']", has_text="Trick Call").click()
     for _ in range(2):
         await me.button("Next deal").click()
     await expect(page.locator(".fan img")).to_have_count(3)
-    await page.get_by_role("slider").press("End")
+    await me.press(page.get_by_role("slider"), "End")
     assert await totals_shown(me) == totals
 
     await me.button("Were the deals fair?").click()
@@ -63,8 +63,20 @@ async def test_a_review_leads_to_the_mistake(visit, site, tmp_path):
 
     await me.page.get_by_role("link", name="Replay").click()
     await me.button("Review my play").click()
+    await expect(me.page.locator(".mistakes button")).to_contain_text(re.compile(r"−\d\.\dpoints"))
     await me.page.locator(".mistakes button").click()
+    await expect(me.page.locator(".lesson")).to_contain_text("top trumps were sure to take more")
+    await expect(me.page.locator(".lesson")).to_contain_text(
+        re.compile(r"You chose: Bid 0\. Better by about \d\.\d points: Bid 1\.")
+    )
     await expect(me.page.locator(".seat.active")).to_have_attribute("data-place", "bottom")
+    await expect(me.page.locator(".review dd").first).to_have_text("0%")
+
+    await me.button("Try again, unrated").click()
+    await expect(me.button("ace of hearts")).to_be_visible()
+    await expect(me.page.locator(".prompt")).to_contain_text("How many tricks")
+    await me.page.evaluate("location.hash = '#/profile'")
+    await expect(me.page.locator(".coaching .costs")).to_contain_text("1 time")
 
 
 async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):
@@ -86,8 +98,8 @@ async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):
 
 async def test_a_ranked_match_is_found_and_played_by_keyboard(visit):
     me = await visit(saved=SHORT_GAMES)
-    await me.game("Deberc").get_by_role("button", name="Ranked").press("Enter")
-    await me.button("Find a match").press("Enter")
+    await me.press(me.game("Deberc").get_by_role("button", name="Ranked"))
+    await me.press(me.button("Find a match"))
     while await me.turn() and not await me.page.locator(".pill.gold").count():
         await me.page.keyboard.press("Enter")
     held = await me.cards(".hand")
@@ -145,7 +157,7 @@ async def test_a_screen_reader_is_told_the_hand_the_scores_and_whose_turn_it_is(
         re.compile("Guest")
     )
     await me.page.set_viewport_size(PHONE["viewport"])
-    await me.button("Score sheet").press("Enter")
+    await me.press(me.button("Score sheet"))
     await expect(me.button("Score sheet")).to_have_attribute("aria-expanded", "true")
     await me.page.keyboard.press("Escape")
     await expect(me.page.locator(".hand button").first).to_be_focused()

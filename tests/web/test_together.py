@@ -65,7 +65,9 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     await guest.page.evaluate("allow()")
     for each in (host, guest):
         assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
-    await host.page.wait_for_function("() => document.querySelector('.seat.speaking')")
+    for place in ("top", "bottom"):
+        ring = f"() => document.querySelector('.seat.speaking[data-place={place}]')"
+        await host.page.wait_for_function(ring)
     await guest.button("Mute").click()
     await expect(host.page.get_by_role("img", name="microphone off")).to_be_visible()
     for each in (host, guest):
@@ -74,13 +76,20 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     await expect(host.page.get_by_role("timer")).to_be_visible()
     first = host.page.url
     await guest.call("table.TableService/Leave", {"matchId": first.rpartition("/")[2]})
+    await expect(host.page.locator(".toast")).to_contain_text("is away, so a bot is playing")
     await guest.button("I'm back").click()
+    await expect(host.page.locator(".toast")).to_contain_text("is back.")
     await expect(guest.page.get_by_text("A bot is playing for you.")).to_be_hidden()
     await play_together(host, guest)
 
     await host.button("Rematch").click()
     await expect(host.page.get_by_text("Waiting for the others…")).to_be_visible()
+    await expect(guest.page.locator(".results")).to_contain_text("wants a rematch.")
+    await guest.page.locator(".results .row:not(.mine) .name").click()
+    await expect(guest.button("Add a friend")).to_be_visible()
+    await guest.button("Close").last.click()
     await guest.page.get_by_role("link", name="Home").click()
+    await expect(guest.page.get_by_text("A rematch is on offer.")).to_be_visible()
     await guest.button("Continue").click()
     await guest.button("I'm ready").click()
     for each in (host, guest):
@@ -94,14 +103,17 @@ async def test_a_spectator_follows_a_match_to_its_end_and_sees_no_hand(visit):
     await host.button("Table options").click()
     await host.page.get_by_role("switch", name="Let others watch").check()
     await host.button("Save").click()
-    await host.button("Add a bot").press("Enter")
+    await host.press(host.button("Add a bot"))
     await expect(host.page.locator(".room :focus")).to_be_visible()
+    link = await host.page.get_by_label("Link to this table").input_value()
+    spectator = await visit(link.partition("#/")[2])
+    await expect(spectator.page.get_by_text("Stay here to watch its match")).to_be_visible()
     await host.button("Start").click()
     await host.button("Link for spectators").click()
     link = await host.page.get_by_role("textbox", name="Link for spectators").input_value()
     await host.button("Close").click()
 
-    spectator = await visit(link.partition("#/")[2])
+    await expect(spectator.page).to_have_url(link)
     await expect(spectator.page.locator(".bar")).to_contain_text("Watching")
     await host.turn()
     held = len(await host.cards(".hand"))
@@ -133,7 +145,10 @@ async def test_markup_stays_text_and_its_author_can_be_reported_and_blocked(visi
     await host.button("Send").last.click()
     await expect(host.page.get_by_role("alert")).to_contain_text("Thank you")
     assert "<b>bold</b>" in (await site.command("admin", "reports")).stdout
+    await host.button("Mute voice and chat").click()
+    await expect(chat_of(host).locator(".message")).to_be_hidden()
     await host.button("Block").click()
+    await host.button("Block").last.click()
     await expect(chat_of(host)).to_be_empty()
 
 

@@ -2,6 +2,7 @@ import json
 import pkgutil
 import random
 from importlib import import_module
+from math import inf, nan
 
 import pytest
 from google.protobuf import json_format, message_factory
@@ -27,7 +28,8 @@ def any_value(field, chance):
     samples = {
         field.TYPE_BOOL: [False, True],
         field.TYPE_BYTES: [b"", b"\xff"],
-        field.TYPE_DOUBLE: [0.0, -1.5, float("nan")],
+        field.TYPE_DOUBLE: [0.0, -0.0, -1.5, 0.1, 1e22, inf, -inf, nan],
+        field.TYPE_FLOAT: [0.0, -0.0, -1.5, 0.1, 1e22, inf, -inf, nan],
         field.TYPE_STRING: ["", 'Ї "\n'],
     }
     return chance.choice(samples.get(field.type, [0, 7, 120_000_000]))

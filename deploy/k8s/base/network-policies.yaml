@@ -97,7 +97,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [web]
+                values: [replay, web]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -112,4 +112,15 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/component
                 operator: In
-                values: [lobby, web]
+                values: [lobby, replay, web]
+---
+# Table asks whether browsers can come in.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-web
+spec:
+  podSelector: {matchLabels: {app.kubernetes.io/component: web}}
+  ingress:
+    - ports: [{port: 7421}]
+      from: [{podSelector: {matchLabels: {app.kubernetes.io/component: table}}}]

@@ -28,12 +28,18 @@ spec:
         - path: {value: /api/trickhall.lobby.v1.ProfileService}
         - path: {value: /trickhall.lobby.v1.PlayService}
         - path: {value: /api/trickhall.lobby.v1.PlayService}
+        - path: {value: /trickhall.lobby.v1.DailyService}
+        - path: {value: /api/trickhall.lobby.v1.DailyService}
+        - path: {value: /trickhall.lobby.v1.ChallengeService}
+        - path: {value: /api/trickhall.lobby.v1.ChallengeService}
         - path: {value: /trickhall.lobby.v1.RoomService}
         - path: {value: /api/trickhall.lobby.v1.RoomService}
         - path: {value: /trickhall.lobby.v1.MatchmakingService}
         - path: {value: /api/trickhall.lobby.v1.MatchmakingService}
         - path: {value: /trickhall.lobby.v1.SocialService}
         - path: {value: /api/trickhall.lobby.v1.SocialService}
+        - path: {value: /trickhall.lobby.v1.TournamentService}
+        - path: {value: /api/trickhall.lobby.v1.TournamentService}
       backendRefs: [{name: trickhall-lobby, port: 7421}]
       timeouts: {request: 0s}
     - matches:
@@ -50,6 +56,8 @@ spec:
     - matches:
         - path: {value: /trickhall.replay.v1.ReplayService}
         - path: {value: /api/trickhall.replay.v1.ReplayService}
+        - path: {value: /trickhall.replay.v1.ResultsService}
+        - path: {value: /api/trickhall.replay.v1.ResultsService}
       backendRefs: [{name: trickhall-replay, port: 7421}]
       timeouts: {request: 0s}
     - matches:

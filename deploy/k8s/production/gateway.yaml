@@ -58,9 +58,12 @@ spec:
         - path: {value: /trickhall.lobby.v1.DataService}
         - path: {value: /trickhall.lobby.v1.ProfileService}
         - path: {value: /trickhall.lobby.v1.PlayService}
+        - path: {value: /trickhall.lobby.v1.DailyService}
+        - path: {value: /trickhall.lobby.v1.ChallengeService}
         - path: {value: /trickhall.lobby.v1.RoomService}
         - path: {value: /trickhall.lobby.v1.MatchmakingService}
         - path: {value: /trickhall.lobby.v1.SocialService}
+        - path: {value: /trickhall.lobby.v1.TournamentService}
       backendRefs: [{name: trickhall-lobby, port: 7420}]
       timeouts: {request: 0s}
     - matches:
@@ -73,6 +76,7 @@ spec:
       timeouts: {request: 0s}
     - matches:
         - path: {value: /trickhall.replay.v1.ReplayService}
+        - path: {value: /trickhall.replay.v1.ResultsService}
       backendRefs: [{name: trickhall-replay, port: 7420}]
       timeouts: {request: 0s}
     - matches:

@@ -36,13 +36,14 @@ spec:
   egress:
     - ports: [{port: 5432}]
 ---
-# The lobby calls sign-in providers, and fetches Game Center's certificate.
+# The lobby calls sign-in providers and fetches Game Center's certificate; replay posts webhooks.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   name: lobby-to-apple
 spec:
-  podSelector: {matchLabels: {app.kubernetes.io/component: lobby}}
+  podSelector:
+    matchExpressions: [{key: app.kubernetes.io/component, operator: In, values: [lobby, replay]}]
   policyTypes: [Egress]
   egress:
     - ports: [{port: 443}]

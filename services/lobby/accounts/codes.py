@@ -12,6 +12,7 @@ from google.protobuf.duration_pb2 import Duration
 from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal
 
+from ..join_codes import end_of_link
 from .evidence import Evidence
 from .refusals import unproven
 
@@ -41,7 +42,7 @@ def code_from(kind: Kind, secret: bytes) -> str:
 
 def code_hash(typed: str) -> bytes:
     """The same however the code was typed, and for the address that ends with it."""
-    last_part = typed[:MAX_TYPED].strip().rstrip("/").rpartition("/")[2]
+    last_part = end_of_link(typed[:MAX_TYPED])
     plain = unicodedata.normalize("NFKC", last_part).upper().translate(_MISTAKEN)
     return sha256(regex.sub(r"[^\p{L}\p{N}]", "", plain).encode()).digest()
 

@@ -2,18 +2,22 @@
 
 import argparse
 
-from trickhall.api.lobby.v1.admin_pb2 import BanRequest
-from trickhall.cli.text import printable
+from trickhall.api.lobby.v1.moderation_pb2 import Measure
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_BAN
+from trickhall.cli.admin.sanctions import add_reason_argument, impose
+from trickhall.cli.players import find_player
+from trickhall.cli.server import staff_connection
 
-from .operator import add_player_arguments, described, lobby_admin
+from .operator import add_player_arguments, described
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_player_arguments(parser)
-    parser.add_argument("--reason", default="", type=printable, help="what the player is told")
+    add_reason_argument(parser)
 
 
 async def run(args: argparse.Namespace) -> None:
-    async with lobby_admin(args) as (lobby, player_id):
-        answer = await lobby.Ban(BanRequest(player_id=player_id, reason=args.reason))
-    print(f"banned {described(answer.profile)}")
+    async with staff_connection(args) as connection:
+        player = await find_player(connection, args.player)
+        await impose(connection, player.player_id, Measure(kind=SANCTION_KIND_BAN), args.reason)
+    print(f"banned {described(player)}")

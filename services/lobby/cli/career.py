@@ -12,6 +12,13 @@ from trickhall.wire.values import GAMES
 
 GAME_TERMS = {number: TERMS[game] for game, number in GAMES.items()}
 PATIENCE = 5.0
+BADGES = {
+    pb.BADGE_CHAMPION: "Champion",
+    pb.BADGE_SECOND: "Second place",
+    pb.BADGE_THIRD: "Third place",
+    pb.BADGE_TOP_TENTH: "Top 10%",
+    pb.BADGE_RANKED: "Ranked",
+}
 
 
 async def career_lines(client: Client, player_id: str, all_achievements: bool) -> list[str]:
@@ -30,12 +37,19 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
     yield ""
     yield "Ratings" if career.ratings else "No rating yet: `trickhall play --ranked` earns one."
     for rating in career.ratings:
-        ladder = f"{GAME_TERMS[rating.ladder.game].title}, {rating.ladder.seats} seats"
+        ladder = _title(rating.ladder)
         rank = f"rank {rating.rank:,}" if rating.rank else "no rank"
         standing = f"{rank}, won {rating.wins} of {rating.matches}"
         yield f"  {ladder:<20} {rating.rating:>5}  {standing}{', provisional' * rating.provisional}"
         if rating.HasField("needs"):
             yield f"    A rank needs {describe_needs(rating.needs)}."
+
+    if finishes := [finish for finish in career.seasons if finish.badge]:
+        yield from ("", "Season badges")
+    for finish in finishes:
+        place = f"rank {finish.rank:,} of {finish.ranked_players:,}, rating {finish.rating}"
+        badge = BADGES.get(finish.badge, BADGES[pb.BADGE_RANKED])
+        yield f"  {finish.season.id}  {_title(finish.ladder):<20} {badge}: {place}"
 
     if played := [game for game in career.statistics if game.matches]:
         yield from ("", "Statistics")
@@ -47,6 +61,10 @@ def _lines(career: pb.Career, all_achievements: bool) -> Iterator[str]:
         if each.HasField("earned_at") or each.progress or all_achievements:
             progress = "✓" if each.HasField("earned_at") else f"{each.progress}/{each.goal}"
             yield f"  {progress:>7}  {each.title}: {each.description}"
+
+
+def _title(ladder: pb.Ladder) -> str:
+    return f"{GAME_TERMS[ladder.game].title}, {ladder.seats} seats"
 
 
 def _figures(game: pb.Statistics) -> str:

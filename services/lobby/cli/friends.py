@@ -15,6 +15,15 @@ from trickhall.wire.values import decode_rules
 
 from .actions import Actions
 
+DEEDS = {
+    pb.NOTICE_KIND_FRIEND_ACCEPTED: "accepted your friend request",
+    pb.NOTICE_KIND_FRIEND_DECLINED: "declined your friend request",
+    pb.NOTICE_KIND_INVITATION_ACCEPTED: "accepted your invitation",
+    pb.NOTICE_KIND_INVITATION_DECLINED: "declined your invitation",
+    pb.NOTICE_KIND_PARTNER_DECLINED: "declined to be your partner",
+    pb.NOTICE_KIND_KICKED: "removed you from a room",
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = Actions(parser, _list)
@@ -23,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("add", _add, "ask a player to be friends, or accept their request"),
         ("remove", _remove, "end a friendship, or withdraw or decline a request"),
         ("invite", _invite, "invite a friend to the room that you are in"),
+        ("decline", _decline, "decline a friend's invitations"),
         ("block", _block, "never be seated with a player, or hear from them"),
         ("unblock", _unblock, "lift a block"),
     ):
@@ -38,7 +48,9 @@ async def _list(args: argparse.Namespace) -> None:
     async with signed_in(args) as client:
         contacts = (await client.social.GetContacts(pb.GetContactsRequest())).contacts
         invited = (await client.social.GetInvitations(pb.GetInvitationsRequest())).invitations
-    print(*map(printable, _lines(contacts, invited)), sep="\n")
+        print(*map(printable, _lines(contacts, invited)), sep="\n")
+        seen = [notice.id for notice in invited.notices]
+        await client.social.DismissNotices(pb.DismissNoticesRequest(ids=seen))
 
 
 def _lines(contacts: pb.Contacts, invited: pb.Invitations) -> Iterator[str]:
@@ -50,6 +62,11 @@ def _lines(contacts: pb.Contacts, invited: pb.Invitations) -> Iterator[str]:
         "Invitations": [_invitation(invitation) for invitation in invited.invitations],
         "Asking to be your friend": [profile.name for profile in contacts.requests_received],
         "Yet to answer you": [profile.name for profile in contacts.requests_sent],
+        "News": [
+            f"{each.player.name} {DEEDS[each.kind]}"
+            for each in invited.notices
+            if each.kind in DEEDS
+        ],
         "Blocked": [profile.name for profile in contacts.blocked],
     }.items():
         if entries:
@@ -84,6 +101,15 @@ async def _invite(client: Client, player_id: str) -> str:
     room = (await client.rooms.GetRoom(GetRoomRequest())).room
     await client.social.Invite(pb.InviteRequest(room_id=room.room_id, player_id=player_id))
     return "Invited {}."
+
+
+async def _decline(client: Client, player_id: str) -> str:
+    invited = (await client.social.GetInvitations(pb.GetInvitationsRequest())).invitations
+    theirs = [each for each in invited.invitations if each.sender.player_id == player_id]
+    for invitation in theirs:
+        request = pb.DeclineInvitationRequest(room_id=invitation.room_id, sender_id=player_id)
+        await client.social.DeclineInvitation(request)
+    return "Declined the invitation from {}." if theirs else "You have no invitation from {}."
 
 
 async def _block(client: Client, player_id: str) -> str:

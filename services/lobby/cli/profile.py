@@ -2,14 +2,20 @@
 
 import argparse
 import os
+import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from trickhall.api.lobby.v1 import account_pb2 as pb
 from trickhall.api.lobby.v1.profile_pb2 import Profile
+from trickhall.api.lobby.v1.tournament_pb2 import ListTrophiesRequest
 from trickhall.cli.login import saved_client, signed_in
 from trickhall.cli.players import find_player
+from trickhall.cli.rulings import tell
 from trickhall.cli.text import printable
+from trickhall.cli.tournament_words import trophy_line
+from trickhall.client import Refusal
 from trickhall.errors import TrickhallError
 from trickhall.files import write_private
 
@@ -32,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     change.add_argument("--avatar", type=_avatar, metavar=f"1-{AVATAR_COUNT}")
     ways_in.add_actions(actions)
     devices.add_actions(actions)
+    actions.add("rulings", _rulings, "list what the moderators have told you")
     export = actions.add("export", _export, "write all your data as JSON")
     export.add_argument("file", nargs="?", type=Path, help="a new file (default: standard output)")
     delete = actions.add("delete", _delete, "delete your account for good")
@@ -57,7 +64,21 @@ async def _show(args: argparse.Namespace) -> None:
                 print(hint)
             if account.ways_in and not account.has_recovery_code:
                 print(ways_in.NO_CODE)
+            await tell(client, [each for each in await client.rulings() if not each.seen], print)
         print(*await career_lines(client, profile.player_id, args.all), sep="\n")
+        # A banned player may see their profile, but not ask this.
+        with suppress(Refusal):
+            request = ListTrophiesRequest(player_id=profile.player_id)
+            if trophies := (await client.tournaments.ListTrophies(request)).trophies:
+                print("\nTrophies", *(f"  {trophy_line(each)}" for each in trophies), sep="\n")
+
+
+async def _rulings(args: argparse.Namespace) -> None:
+    async with signed_in(args) as client:
+        rulings = await client.rulings()
+        await tell(client, rulings, print)
+    if not rulings:
+        print("The moderators have told you nothing.", file=sys.stderr)
 
 
 async def _set(args: argparse.Namespace) -> None:

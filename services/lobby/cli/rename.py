@@ -3,19 +3,33 @@
 import argparse
 
 from trickhall.api.lobby.v1.admin_pb2 import RenameRequest
+from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
+from trickhall.api.lobby.v1.moderation_pb2 import Measure
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_RENAME
+from trickhall.cli.admin.sanctions import add_reason_argument, impose
+from trickhall.cli.players import find_player
+from trickhall.cli.server import staff_connection
 from trickhall.cli.text import printable
 
-from .operator import add_player_arguments, described, lobby_admin
+from .operator import add_player_arguments, described
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_player_arguments(parser)
-    parser.add_argument(
-        "name", nargs="?", default="", type=printable, help="the new name (default: a guest's)"
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
+        "name", nargs="?", type=printable, help="a name to give; without one, theirs is taken away"
     )
+    add_reason_argument(either)
 
 
 async def run(args: argparse.Namespace) -> None:
-    async with lobby_admin(args) as (lobby, player_id):
-        answer = await lobby.Rename(RenameRequest(player_id=player_id, name=args.name))
-    print(f"renamed to {described(answer.profile)}")
+    async with staff_connection(args) as connection:
+        player_id = (await find_player(connection, args.player)).player_id
+        if args.name:
+            request = RenameRequest(player_id=player_id, name=args.name)
+            renamed = (await LobbyAdminServiceStub(connection.channel).Rename(request)).profile
+        else:
+            await impose(connection, player_id, Measure(kind=SANCTION_KIND_RENAME), args.reason)
+            renamed = await find_player(connection, player_id)
+    print(f"renamed to {described(renamed)}")

@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--level",
         type=str.lower,
-        choices=("easy", "normal", "expert"),
+        choices=("easy", "normal", "expert", "master"),
         default="normal",
         help="the bots' level (default: normal)",
     )

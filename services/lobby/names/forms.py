@@ -35,11 +35,11 @@ def skeletons_of(name: str) -> set[str]:
     return {skeleton(shown), skeleton(name_key(name))}
 
 
-def checked_name(typed: str) -> str:
+def checked_name(typed: str, most: int = MAX_CHARACTERS) -> str:
     name = normalize("NFC", " ".join(_STRAY_MARKS.sub("", typed[:MAX_TYPED]).split()))
     characters = regex.findall(r"\X", name)
-    if len(typed) > MAX_TYPED or len(characters) > MAX_CHARACTERS:
-        raise _invalid(f"a name has at most {MAX_CHARACTERS} characters")
+    if len(typed) > MAX_TYPED or len(characters) > most:
+        raise _invalid(f"a name has at most {most} characters")
     if _FORBIDDEN.search(name):
         raise _invalid("a name cannot hold control or unassigned characters")
     if not _VISIBLE.search(name_key(name)):
@@ -51,6 +51,10 @@ def checked_name(typed: str) -> str:
 
 def guest_name() -> str:
     return f"Guest {10_000_000 + secrets.randbelow(90_000_000)}"
+
+
+def is_guest_name(name: str) -> bool:
+    return bool(regex.fullmatch("Guest [0-9]{8}", name))
 
 
 def name_taken(name: str) -> Refusal:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from grpc import StatusCode
 
+from trickhall.api.lobby.v1.rulings_pb2 import FormerName
 from trickhall.runtime.database import Connection, Pool
 from trickhall.runtime.lookalikes import EDITION, WordFilter
 from trickhall.wire.refusal import Refusal
@@ -21,14 +22,18 @@ class NameRegister:
         self.word_filter = WordFilter()
         self._pool = pool
 
+    def screen(self, name: str) -> None:
+        """Refuses words that a player may name nothing with."""
+        if is_reserved(name):
+            problem = "that name could pass for staff, a bot, a guest or a deleted player"
+            raise Refusal(StatusCode.INVALID_ARGUMENT, "NAME_RESERVED", problem)
+        if has_listed_word(name, self.word_filter):
+            raise _not_allowed()
+
     async def claim(self, connection: Connection, name: str, former: str = "") -> None:
         """Refuses a name that a player may not have. Write it in the same transaction."""
         if name_key(name) != name_key(former):
-            if is_reserved(name):
-                problem = "that name could pass for staff, a bot, a guest or a deleted player"
-                raise Refusal(StatusCode.INVALID_ARGUMENT, "NAME_RESERVED", problem)
-            if has_listed_word(name, self.word_filter):
-                raise _not_allowed()
+            self.screen(name)
         wanted = await self.claim_for_operator(connection, name, former)
         if causes := await holds.causes_against_name(connection, wanted):
             raise _not_allowed() if holds.Cause.TAKEN_AWAY in causes else name_taken(name)
@@ -61,6 +66,10 @@ class NameRegister:
             *([each for each, _ in pairs], [player_id for _, player_id in pairs]),
         )
 
+    async def former(self, player_id: UUID) -> list[FormerName]:
+        query = "SELECT name, until FROM former_names WHERE player_id = $1 ORDER BY until DESC"
+        return [FormerName(**row) for row in await self._pool.fetch(query, player_id)]
+
     async def open(self) -> None:
         """Makes the skeletons of all names, if they were never made or by other rules."""
         await self._pool.execute(
@@ -74,16 +83,18 @@ class NameRegister:
         await self.record_new_names()
 
     async def record_new_names(self) -> None:
-        while True:
+        """In order of id, so that a batch costs the same however many have gone before it."""
+        waiting = """SELECT array(SELECT player_id FROM new_names WHERE player_id > $1
+                                  ORDER BY player_id LIMIT $2)"""
+        after = UUID(int=0)
+        while ids := await self._pool.fetchval(waiting, after, BATCH):
             async with self._pool.acquire() as connection, connection.transaction():
                 rows = await connection.fetch(
-                    """SELECT id, name FROM new_names JOIN players ON id = player_id
-                       LIMIT $1 FOR NO KEY UPDATE OF players SKIP LOCKED""",
-                    BATCH,
+                    "SELECT id, name FROM players WHERE id = ANY($1) FOR NO KEY UPDATE SKIP LOCKED",
+                    ids,
                 )
-                if not rows:
-                    return
                 await self.record(connection, [(row["id"], row["name"]) for row in rows])
+            after = ids[-1]
 
 
 def _not_allowed() -> Refusal:

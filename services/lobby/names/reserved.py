@@ -27,7 +27,7 @@ _STAFF = (
 _OF_STAFF = ("", "the", "game", "team", "tech", "official", "гри", "игры", "команда")
 _BOT = ("bot", "бот")
 _OF_BOT = (
-    *("", "the", "easy", "normal", "medium", "expert"),
+    *("", "the", "easy", "normal", "medium", "expert", "master"),
     *("легкий", "середній", "експерт", "лёгкий", "средний", "эксперт"),
 )
 _GONE = ("deleted", "видалений", "видалено", "удалённый", "удалён", "удалено")

@@ -8,11 +8,9 @@ import grpc
 import structlog
 
 from trickhall.api.events.v1.events_pb2 import LogBatch, LogEntry
-from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
-from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.runtime.bus import Bus
 from trickhall.runtime.database import Connection, Pool
-from trickhall.runtime.feeds import Feed
+from trickhall.runtime.feeds import Feed, results_reader
 from trickhall.runtime.projector import Projector
 
 from ..seating.evictions import evict
@@ -53,10 +51,7 @@ class Finishers:
 
 class Expiry:
     def __init__(self, pool: Pool, removals: Removals, table: grpc.aio.Channel, bus: Bus) -> None:
-        async def read(after: int) -> LogBatch:
-            request = ReadLogRequest(after_sequence=after)
-            return (await TableInternalServiceStub(table).ReadLog(request)).batch
-
+        read = results_reader(table)
         self._pool = pool
         self._removals = removals
         self._finishers = Projector("lobby", FINISHERS_FEED, read, Finishers(), pool, bus)

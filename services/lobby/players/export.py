@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 
 import grpc
@@ -12,10 +13,11 @@ from grpc import StatusCode
 
 from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest, GetRatingHistoryRequest
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
-from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, MatchFilter
+from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest, ListSharesRequest, MatchFilter
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.api.voice.v1.chat_pb2 import ExportChatRequest
 from trickhall.api.voice.v1.chat_pb2_grpc import ChatServiceStub
+from trickhall.wire.paging import pages
 from trickhall.wire.refusal import Refusal, try_again
 
 PAGE_SIZE = 100
@@ -43,7 +45,7 @@ async def _ranking(channel: grpc.aio.Channel, player_id: str) -> object:
     async def histories() -> AsyncIterator[object]:
         for rating in career.ratings:
             request = GetRatingHistoryRequest(player_id=player_id, ladder=rating.ladder)
-            matches = _all_matches("ranking", ranking.GetRatingHistory, request)
+            matches = _every("ranking", ranking.GetRatingHistory, request)
             yield {"ladder": rating.ladder, "matches": matches}
 
     ranking = RankingServiceStub(channel)
@@ -52,8 +54,12 @@ async def _ranking(channel: grpc.aio.Channel, player_id: str) -> object:
 
 
 async def _replay(channel: grpc.aio.Channel, player_id: str) -> object:
+    replay = ReplayServiceStub(channel)
     request = ListMatchesRequest(filter=MatchFilter(player_id=player_id))
-    return {"matches": _all_matches("replay", ReplayServiceStub(channel).ListMatches, request)}
+    return {
+        "matches": _every("replay", replay.ListMatches, request),
+        "shares": _every("replay", replay.ListShares, ListSharesRequest(), "shares"),
+    }
 
 
 async def _voice(channel: grpc.aio.Channel, _player_id: str) -> object:
@@ -63,19 +69,16 @@ async def _voice(channel: grpc.aio.Channel, _player_id: str) -> object:
 READERS = {"ranking": _ranking, "replay": _replay, "voice": _voice}
 
 
-async def _all_matches(
+async def _every(
     service: str,
     read_page: Callable[[Any], Awaitable[Any]],
-    request: GetRatingHistoryRequest | ListMatchesRequest,
+    request: GetRatingHistoryRequest | ListMatchesRequest | ListSharesRequest,
+    field: str = "matches",
 ) -> AsyncIterator[Message]:
     request.page_size = PAGE_SIZE
-    while True:
-        page = await _ask(service, read_page, request)
-        for match in page.matches:
-            yield match
-        if not page.next_page_token:
-            return
-        request.page_token = page.next_page_token
+    async for page in pages(partial(_ask, service, read_page), request):
+        for entry in getattr(page, field):
+            yield entry
 
 
 async def _ask(service: str, call: Callable[[Any], Awaitable[Any]], request: Message) -> Any:

@@ -1,7 +1,7 @@
 """What outlasts an account or a name for a while. Only digests are kept."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from hashlib import sha256
 from uuid import UUID
@@ -30,6 +30,13 @@ async def hold_name(
     await _hold(connection, player_id, _digests("name", skeletons), cause)
 
 
+async def free_name(connection: Connection, player_id: UUID, skeletons: Iterable[str]) -> None:
+    await connection.execute(
+        "DELETE FROM holds WHERE player_id = $1 AND digest = ANY($2) AND cause = $3",
+        *(player_id, _digests("name", skeletons), Cause.TAKEN_AWAY),
+    )
+
+
 async def causes_against_name(connection: Connection, skeletons: Iterable[str]) -> set[Cause]:
     return await _causes(connection, _digests("name", skeletons))
 
@@ -49,7 +56,13 @@ async def hold_identities(connection: Connection, player_id: UUID) -> None:
 async def refuse_if_banned(database: Pool | Connection, identity: str) -> None:
     """Call before an outside identity is given an account, or is tied to one."""
     if await _causes(database, _digests("identity", [identity])):
-        raise refusals.banned("it was deleted while banned, and the ban lasts a year")
+        raise refusals.banned("it was deleted while banned, and the ban has not ended")
+
+
+async def end_ban_by(connection: Connection, player_id: UUID, until: datetime | None) -> None:
+    """A ban for a time is no longer for the account's having been deleted."""
+    query = "UPDATE holds SET until = least(until, $3) WHERE player_id = $1 AND cause = $2"
+    await connection.execute(query, player_id, Cause.BANNED, until)
 
 
 async def lift_ban(database: Pool | Connection, player_id: UUID) -> bool:

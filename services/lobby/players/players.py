@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -17,10 +17,18 @@ from trickhall.runtime.limits import Limit
 from trickhall.runtime.revocations import Reason, refusal_for
 from trickhall.runtime.rpc import Call
 from trickhall.wire.ids import new_id
+from trickhall.wire.refusal import Refusal
 
 from .. import refusals
 from ..limits import Limits
-from ..names.forms import checked_name, guest_name, name_key, name_taken, skeletons_of
+from ..names.forms import (
+    checked_name,
+    guest_name,
+    is_guest_name,
+    name_key,
+    name_taken,
+    skeletons_of,
+)
 from ..names.register import NameRegister
 from . import holds
 from .avatars import AVATAR_COUNT
@@ -35,6 +43,7 @@ class Player(NamedTuple):
     ban_reason: str | None
     unlimited: bool
     created_at: datetime
+    ban_until: datetime | None
 
     def profile(self) -> Profile:
         return Profile(player_id=str(self.id), name=self.name, avatar=self.avatar)
@@ -50,7 +59,7 @@ class Player(NamedTuple):
 
     def unless_banned(self) -> "Player":
         if self.ban_reason is not None:
-            raise refusals.banned(self.ban_reason)
+            raise refusals.banned(self.ban_reason, self.ban_until)
         return self
 
     def spend(self, limit: Limit) -> None:
@@ -135,20 +144,34 @@ class Players:
 
     async def take_name_away(self, player_id: UUID, typed_name: str) -> Player:
         """An operator's renaming. The new name may be a reserved or held one, as for staff."""
-        name = checked_name(typed_name) if typed_name else guest_name()
-        async with self._changing(player_id) as (connection, player):
-            await self.names.claim_for_operator(connection, name, former=player.name)
-            lost = skeletons_of(player.name) - skeletons_of(name)
-            await holds.hold_name(connection, player_id, lost, holds.Cause.TAKEN_AWAY)
-            return await self._store(connection, player._replace(name=name))
+        name = checked_name(typed_name) if typed_name else None
+        async with self._pool.acquire() as connection, connection.transaction():
+            return (await self.take_name(connection, player_id, name))[1]
+
+    async def take_name(
+        self, connection: Connection, player_id: UUID, name: str | None = None
+    ) -> tuple[Player, Player]:
+        """Gives the player as they were, and as they now are."""
+        player, name = await _locked(connection, player_id), name or guest_name()
+        await self.names.claim_for_operator(connection, name, former=player.name)
+        lost = skeletons_of(player.name) - skeletons_of(name)
+        await holds.hold_name(connection, player_id, lost, holds.Cause.TAKEN_AWAY)
+        return player, await self._store(connection, player._replace(name=name))
+
+    async def give_name_back(self, connection: Connection, player_id: UUID, taken: str) -> None:
+        """Frees the name. It is theirs again unless they have another, or someone has it."""
+        player = await _locked(connection, player_id)
+        await holds.free_name(connection, player_id, skeletons_of(taken))
+        if is_guest_name(player.name):
+            with suppress(Refusal):
+                async with connection.transaction():
+                    await self.names.claim_for_operator(connection, taken, former=player.name)
+                    await self._store(connection, player._replace(name=taken))
 
     @asynccontextmanager
     async def _changing(self, player_id: UUID) -> AsyncIterator[tuple[Connection, Player]]:
         async with self._pool.acquire() as connection, connection.transaction():
-            query = f"SELECT {_COLUMNS} FROM players WHERE id = $1 FOR UPDATE"
-            if (row := await connection.fetchrow(query, player_id)) is None:
-                raise refusals.player_not_found()
-            yield connection, Player(*row)
+            yield connection, await _locked(connection, player_id)
 
     async def _store(self, connection: Connection, player: Player) -> Player:
         try:
@@ -164,6 +187,13 @@ class Players:
     async def _one(self, query: str, *arguments: object) -> Player | None:
         row = await self._pool.fetchrow(query, *arguments)
         return Player(*row) if row else None
+
+
+async def _locked(connection: Connection, player_id: UUID) -> Player:
+    query = f"SELECT {_COLUMNS} FROM players WHERE id = $1 FOR UPDATE"
+    if (row := await connection.fetchrow(query, player_id)) is None:
+        raise refusals.player_not_found()
+    return Player(*row)
 
 
 async def _insert(

@@ -2,12 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from copy import copy
+from datetime import datetime
 from uuid import UUID
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountDeleted, AccountEntry, BanChanged
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_BAN
 from trickhall.runtime.database import Connection
 
 from ..feed import AccountsFeed
+from ..moderation import sanctions
 from ..names.forms import skeletons_of
 from ..queue.bookings import Bookings
 from ..rooms.rooms import Rooms
@@ -23,22 +26,43 @@ class Removals:
         self._bookings = bookings
 
     async def set_ban(self, player_id: UUID, reason: str | None) -> None:
-        """No reason at all lifts the ban."""
+        """An operator's, which is for good. No reason at all lifts every ban."""
         banned = reason is not None
         async with self._feed.transaction() as connection:
-            was_banned = await connection.fetchval(
-                "SELECT ban_reason IS NOT NULL FROM players WHERE id = $1 FOR NO KEY UPDATE",
-                player_id,
-            )
-            query = "UPDATE players SET ban_reason = $2 WHERE id = $1"
-            await connection.execute(query, player_id, reason)
-            if banned:
-                await evict(connection, player_id, timed_only=True)
-            if was_banned is (not banned):
-                entry = AccountEntry(player_id=str(player_id), ban=BanChanged(banned=banned))
-                await self._feed.append(connection, entry)
+            await self._write_ban(connection, player_id, reason, None, BanChanged(banned=banned))
         if banned:
-            await self._send_away(player_id)
+            await self.send_away(player_id)
+
+    async def settle_ban(self, connection: Connection, player_id: UUID) -> None:
+        """Bans the player or lets them in, as their sanctions now have it."""
+        ban = await sanctions.in_force(connection, player_id, SANCTION_KIND_BAN)
+        reason, until = (ban.reason, ban.until) if ban else (None, None)
+        change = BanChanged(banned=bool(ban), by_sanction=True)
+        await self._write_ban(connection, player_id, reason, until, change)
+
+    async def _write_ban(
+        self,
+        connection: Connection,
+        player_id: UUID,
+        reason: str | None,
+        until: datetime | None,
+        change: BanChanged,
+    ) -> None:
+        was = await connection.fetchrow(
+            """SELECT ban_reason IS NOT NULL, ban_until IS NOT NULL FROM players WHERE id = $1
+               FOR NO KEY UPDATE""",
+            player_id,
+        )
+        if was is None:
+            return
+        query = "UPDATE players SET ban_reason = $2, ban_until = $3 WHERE id = $1"
+        await connection.execute(query, player_id, reason, until)
+        if change.banned:
+            await evict(connection, player_id, timed_only=True)
+        was_banned, was_timed = was
+        # An operator's ban on top of one for a time is news to a restore, if to nobody else.
+        if was_banned != change.banned or (was_timed and not change.by_sanction):
+            await self._feed.append(connection, AccountEntry(player_id=str(player_id), ban=change))
 
     async def lift_ban_of_deleted(self, player_id: UUID) -> bool:
         """False unless the player deleted their account while banned."""
@@ -75,7 +99,8 @@ class Removals:
             elif kind == "ban":
                 await connection.execute(
                     """UPDATE players
-                       SET ban_reason = CASE WHEN $2 THEN coalesce(ban_reason, '') END
+                       SET ban_reason = CASE WHEN $2 THEN coalesce(ban_reason, '') END,
+                           ban_until = NULL
                        WHERE id = $1""",
                     *(player_id, entry.ban.banned),
                 )
@@ -89,23 +114,24 @@ class Removals:
                 await connection.execute(query, list(entry.logins_ended.login_ids))
             await self._feed.append(connection, copy(entry))
         if kind == "deleted" or entry.ban.banned:
-            await self._send_away(player_id)
+            await self.send_away(player_id)
 
-    async def _send_away(self, player_id: UUID) -> None:
+    async def send_away(self, player_id: UUID) -> None:
         await self._bookings.cancel(player_id)
         await self._rooms.leave_all(player_id)
 
 
 async def _delete(connection: Connection, player_id: UUID, *, leave_holds: bool) -> bool:
-    query = "SELECT name, ban_reason IS NOT NULL FROM players WHERE id = $1 FOR UPDATE"
+    query = "SELECT name, ban_reason IS NOT NULL, ban_until FROM players WHERE id = $1 FOR UPDATE"
     if (row := await connection.fetchrow(query, player_id)) is None:
         return False
-    name, is_banned = row
+    name, is_banned, ban_until = row
     if leave_holds:
         await holds.hold_name(connection, player_id, skeletons_of(name), holds.Cause.DELETED)
     if is_banned:
         await holds.hold_name(connection, player_id, skeletons_of(name), holds.Cause.BANNED)
         await holds.hold_identities(connection, player_id)
+        await holds.end_ban_by(connection, player_id, ban_until)
     await connection.execute("DELETE FROM players WHERE id = $1", player_id)
     await evict(connection, player_id)
     return True

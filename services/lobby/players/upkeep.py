@@ -31,6 +31,7 @@ async def start_upkeep(
     async def drop_lapsed() -> None:
         await holds.drop_lapsed(pool)
         await lobby.contacts.drop_lapsed_refusals()
+        await lobby.invitations.notices.drop_lapsed()
 
     host.read_accounts = feed.read
     names = lobby.players.names
@@ -51,8 +52,7 @@ async def start_upkeep(
     data = DataServicer(lobby.keys, export_account, peers)
     tokens = TokenServicer(lobby.players, feed)
     for contract, servicer in ((data_pb2, data), (token_pb2, tokens)):
-        for service in contract.DESCRIPTOR.services_by_name.values():
-            host.add_rpc(service, servicer)
+        host.add_contract(contract, servicer)
 
 
 def _peers(host: Host) -> dict[str, Connection]:

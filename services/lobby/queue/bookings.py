@@ -104,29 +104,32 @@ class Bookings:
                 strikes=_tally(booking),
                 seated_elsewhere=bool(booking["lost_ticket"]),
             )
-        bots_at = (booking["called_off_at"] or booking["queued_at"]) + self._bots_after
         status = pb.QueueStatus(
             state=pb.QUEUE_STATE_STARTING,
             rules=Rules.FromString(booking["rules"]),
             partner_id=str(booking["partner_id"] or ""),
             queued_at=booking["queued_at"],
-            bots_at=bots_at if booking["accepts_bots"] else None,
             strikes=_tally(booking),
             called_off_match_id=str(booking["called_off"] or ""),
         )
+        bots_at = self._bots_at(booking)
         if booking["setup"] is None:
             status.state = pb.QUEUE_STATE_WAITING
             status.wait_reason = pb.WAIT_REASON_NO_OPPONENTS
             if booking["met_full_server"]:
                 status.wait_reason = pb.WAIT_REASON_SERVER_FULL
             if partner_id := booking["partner_id"]:
-                trouble = await self._trouble_with_partner(player_id, partner_id, booking["rules"])
+                theirs = await self._partners_booking(player_id, partner_id)
+                trouble = _trouble_with_partner(theirs, booking["rules"])
                 status.wait_reason = trouble or status.wait_reason
+                bots_at = None if trouble else self._bots_at(booking, theirs)
         elif assignment := self._matches.assignment(
             Match.stored(booking["setup"], None, booking["started"]), player_id
         ):
             status.state = pb.QUEUE_STATE_MATCHED
             status.assignment.CopyFrom(assignment)
+        if bots_at:
+            status.bots_at.FromDatetime(bots_at)
         return status
 
     async def drop_unattended(self) -> None:
@@ -140,26 +143,34 @@ class Bookings:
             """
         )
 
-    async def _trouble_with_partner(
-        self, player_id: UUID, partner_id: UUID, rules: bytes
-    ) -> pb.WaitReason.ValueType | None:
+    def _bots_at(self, *party: Record) -> datetime | None:
+        if not all(booking["accepts_bots"] for booking in party):
+            return None
+        sent_back = [booking["called_off_at"] for booking in party if booking["called_off_at"]]
+        since: datetime = max(sent_back or [booking["queued_at"] for booking in party])
+        return since + self._bots_after
+
+    async def _partners_booking(self, player_id: UUID, partner_id: UUID) -> Record:
         (theirs,) = await self._pool.fetch(
-            f"""SELECT theirs.rules, {is_attended("theirs")} AS attended, {_strikes_of("$2")},
+            f"""SELECT rules, accepts_bots, queued_at, called_off_at,
+                    {is_attended("theirs")} AS attended, {_strikes_of("$2")},
                     EXISTS (SELECT FROM friends WHERE player_id = $1 AND other_id = $2) AS is_friend
                 FROM (SELECT) one LEFT JOIN tickets theirs
                     ON player_id = $2 AND partner_id = $1 AND match_id IS NULL""",
             *(player_id, partner_id),
         )
-        if not theirs["is_friend"]:
-            return pb.WAIT_REASON_NOT_FRIENDS
-        if theirs["rules"] is None:
-            must_wait = (strikes := _tally(theirs)) and strikes.HasField("wait_until")
-            return (
-                pb.WAIT_REASON_PARTNER_MUST_WAIT if must_wait else pb.WAIT_REASON_PARTNER_NOT_QUEUED
-            )
-        if theirs["rules"] != rules:
-            return pb.WAIT_REASON_PARTNER_CHOSE_OTHERWISE
-        return None if theirs["attended"] else pb.WAIT_REASON_PARTNER_OFFLINE
+        return theirs
+
+
+def _trouble_with_partner(theirs: Record, rules: bytes) -> pb.WaitReason.ValueType | None:
+    if not theirs["is_friend"]:
+        return pb.WAIT_REASON_NOT_FRIENDS
+    if theirs["rules"] is None:
+        must_wait = (strikes := _tally(theirs)) and strikes.HasField("wait_until")
+        return pb.WAIT_REASON_PARTNER_MUST_WAIT if must_wait else pb.WAIT_REASON_PARTNER_NOT_QUEUED
+    if theirs["rules"] != rules:
+        return pb.WAIT_REASON_PARTNER_CHOSE_OTHERWISE
+    return None if theirs["attended"] else pb.WAIT_REASON_PARTNER_OFFLINE
 
 
 def _strikes_of(player: str) -> str:

@@ -15,6 +15,7 @@ from trickhall.wire.refusal import Refusal
 from trickhall.wire.setup import checked_settings
 from trickhall.wire.values import decode_rules
 
+from ..moderation.activity import note_waits
 from ..seating.matches import Match, Matches
 from .bookings import is_attended
 from .pairing import Blocks, Party, form_tables, seat_players
@@ -95,10 +96,12 @@ class Matchmaker:
                 blocks[other].add(one)
             proposed = list(self._propose(waiting, blocks))
             claimed = await _claim(connection, proposed, snapshot) if proposed else []
-        seated = {str(player) for match in claimed for player in match.people}
-        for _, _, player, _, waited, _, _ in waiting if seated else ():
-            if player in seated:
-                WAIT_SECONDS.observe(waited)
+            seated = {str(player) for match in claimed for player in match.people}
+            waits = [waited for _, _, player, _, waited, _, _ in waiting if player in seated]
+            if waits:
+                await note_waits(connection, waits)
+        for waited in waits:
+            WAIT_SECONDS.observe(waited)
         return claimed
 
     def _propose(self, waiting: Sequence[asyncpg.Record], blocks: Blocks) -> Iterator[Match]:

@@ -15,7 +15,7 @@ MEMORY = timedelta(hours=24)
 # After the first strike, the second and so on. Anyone may be called away once.
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (0, 2, 5, 15, 30, 60))
 KEPT_FOR = MEMORY + WAITS[-1]
-_FAULTS = (match_pb2.FATE_LEFT, match_pb2.FATE_NEVER_CAME, match_pb2.FATE_STALLED)
+FAULTS = (match_pb2.FATE_LEFT, match_pb2.FATE_NEVER_CAME, match_pb2.FATE_STALLED)
 
 
 class Strike(NamedTuple):
@@ -35,7 +35,7 @@ def at_fault(summary: MatchSummary) -> dict[UUID, Fate.ValueType]:
     if not is_ours or summary.reason == match_pb2.END_REASON_OPERATOR:
         return {}
     was_called_off = summary.reason == match_pb2.END_REASON_NOT_JOINED
-    faults = (match_pb2.FATE_NEVER_CAME,) if was_called_off else _FAULTS
+    faults = (match_pb2.FATE_NEVER_CAME,) if was_called_off else FAULTS
     return {player: fate for player, fate in fates_in(summary) if fate in faults}
 
 

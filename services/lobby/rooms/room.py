@@ -1,10 +1,10 @@
 """One room, and the changes that its members can make. No I/O."""
 
-import secrets
 from dataclasses import dataclass, field
 from hashlib import sha256
-from unicodedata import normalize
 from uuid import UUID
+
+from grpc import StatusCode
 
 from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.game.v1.match_pb2 import BotLevel, Occupant
@@ -14,23 +14,11 @@ from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.setup import USUAL_TURN_MS
 from trickhall.wire.values import decode_rules
 
+from ..join_codes import new_code
 from ..refusals import not_host, not_now, not_welcome, room_not_found
 from ..seating.matches import Match
 
-CODE_LENGTH = 6
-# No two of these look alike, and without vowels they spell nothing.
-CODE_ALPHABET = "23456789BCDFGHJKMNPQRSTVWXZ"
-# The Cyrillic letters that look the same, for a code read off a screen.
-_LOOKALIKES = str.maketrans("ВСНКМРТХ", "BCHKMPTX")
 NO_BOT = match_pb2.BOT_LEVEL_UNSPECIFIED
-
-
-def new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
-
-
-def read_code(typed: str) -> str:
-    return "".join(filter(str.isalnum, normalize("NFKC", typed).upper())).translate(_LOOKALIKES)
 
 
 @dataclass
@@ -104,7 +92,7 @@ class Room:
         if player in self.kicked:
             raise not_welcome()
         if not self.empty_seats:
-            raise not_now("ROOM_FULL", "every seat in that room is taken")
+            raise RoomFull(self)
         self.sit(player, self.empty_seats[0] if seat is None else seat)
         if not (look_first and self.could_surprise):
             self.agree(player)
@@ -237,6 +225,13 @@ class Room:
 
     def _stand(self, player: UUID) -> None:
         self.people = [None if person == player else person for person in self.people]
+
+
+class RoomFull(Refusal):
+    def __init__(self, room: Room) -> None:
+        message = "every seat in that room is taken"
+        super().__init__(StatusCode.FAILED_PRECONDITION, "ROOM_FULL", message)
+        self.room = room
 
 
 def first_dealer(rules: game_pb2.Rules, opener_seat: int) -> int | None:

@@ -9,14 +9,15 @@ from weakref import WeakValueDictionary
 import asyncpg
 
 from trickhall.api.game.v1.game_pb2 import Rules
-from trickhall.api.game.v1.match_pb2 import TableSettings
+from trickhall.api.game.v1.match_pb2 import MatchSetup, TableSettings
 from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal
 
+from ..join_codes import new_code
 from ..refusals import not_now, not_welcome, room_not_found
 from ..seating.matches import Match, storing
 from ..seating.timed_seats import SeatsHeld
-from .room import Room, new_code
+from .room import Room
 
 PAGE_SIZE = 50
 NEWEST = UUID(int=2**128 - 1)
@@ -55,6 +56,10 @@ class Rooms:
         """One at most, but for the moment in which a player moves to another."""
         query = f"{_SELECT} WHERE rooms.people @> ARRAY[$1::uuid]"
         return [_room(row) for row in await self._pool.fetch(query, player_id)]
+
+    async def offline_in(self, room: Room) -> set[UUID]:
+        query = "SELECT player_id FROM presence WHERE player_id = ANY($1)"
+        return set(room.members) - {row[0] for row in await self._pool.fetch(query, room.members)}
 
     async def open(self, room: Room, request_key: bytes | None) -> Room:
         """Returns the room that this request opened before, if it did."""
@@ -148,6 +153,20 @@ class Rooms:
             *(player_id, game, before, PAGE_SIZE),
         )
         return [_room(row) for row in rows]
+
+    async def being_played(self, viewer: UUID | None, game: int, before: UUID) -> list[MatchSetup]:
+        """In public rooms. A match with one person has no clock, and counts while they are here."""
+        rows = await self._pool.fetch(
+            f"""SELECT setup {_FROM} WHERE public AND started AND matches.id < $3
+                AND $2::integer IN (game, 0)
+                AND (cardinality(matches.people) > 1
+                     OR EXISTS (SELECT FROM presence WHERE player_id = ANY(matches.people)))
+                AND NOT matches.people && array(
+                    SELECT other_id FROM kept_apart WHERE player_id = $1)
+                ORDER BY matches.id DESC LIMIT $4""",
+            *(viewer, game, before, PAGE_SIZE),
+        )
+        return [MatchSetup.FromString(setup) for (setup,) in rows]
 
     async def close_idle(self) -> None:
         # A match with one person has no clock and may never end, so it keeps its room for a day.

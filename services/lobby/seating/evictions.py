@@ -24,7 +24,7 @@ async def evict(connection: Connection, *player_ids: UUID, timed_only: bool = Fa
     await connection.execute(
         """INSERT INTO evictions
            SELECT id, person FROM unnest($1::uuid[]) person JOIN matches ON people @> ARRAY[person]
-           WHERE cardinality(people) > 1 OR NOT $2
+           WHERE cardinality(people) > 1 OR in_tournament OR NOT $2
            FOR KEY SHARE OF matches ON CONFLICT DO NOTHING""",
         *(player_ids, timed_only),
     )

@@ -16,16 +16,24 @@ import asyncpg
 import structlog
 from grpc import StatusCode
 
+from trickhall.api.events.v1.events_pb2 import MatchSummary
 from trickhall.api.game.v1.match_pb2 import MODE_MATCHMADE, MatchSetup
 from trickhall.api.lobby.v1.play_pb2 import Assignment
-from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
-from trickhall.runtime.database import Pool
+from trickhall.api.table.v1.internal_pb2 import (
+    GetSummaryRequest,
+    OpenSealRequest,
+    StartMatchRequest,
+    StopMatchRequest,
+)
+from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.refusal import Refusal, try_again
-from trickhall.wire.setup import NO_RULES, start_request
+from trickhall.wire.sealing import match_sealed
+from trickhall.wire.setup import NO_RULES
 
 from ..accounts.signing import PlayerKeys
 from ..queue.strikes import KEPT_FOR
 from ..refusals import not_now
+from . import askings
 from .timed_seats import SeatsHeld
 
 if TYPE_CHECKING:
@@ -35,8 +43,11 @@ MAX_LISTED = 100
 MAX_UNFINISHED = 1000
 MAX_RETRIED = 200
 START_TIMEOUT = 10.0
+RETRY_AFTER = timedelta(seconds=2)
 AFTERMATH = timedelta(minutes=10)
 """How long the players of an ended match may go on talking."""
+
+_FINAL = ("TABLE_FULL", "MATCH_NOT_FOUND", "MATCH_IN_PROGRESS", "MATCH_SEALED", "MATCH_QUARANTINED")
 
 log = structlog.get_logger()
 
@@ -79,6 +90,17 @@ def storing(match: Match) -> Iterator[None]:
         raise SeatsHeld(match.people) from None
 
 
+@contextmanager
+def _asking_table() -> Iterator[None]:
+    """What table says of a match is the caller's to hear. Anything else is an outage."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.reason in _FINAL:
+            raise
+        raise try_again("the table service is unavailable") from None
+
+
 class Matches:
     def __init__(
         self, pool: Pool, table: "TableInternalServiceAsyncStub", keys: PlayerKeys
@@ -102,29 +124,46 @@ class Matches:
         assignment.started_at.FromMilliseconds(made_at_ms(match.id))
         return assignment
 
-    async def in_progress(self, player_id: UUID) -> list[Assignment]:
-        """The newest, of which a timed match is one however many others have begun since."""
+    async def in_progress(self, player_id: UUID, most: int = MAX_LISTED) -> list[Assignment]:
+        return (await self.page(player_id, None, most))[0]
+
+    async def page(
+        self, player_id: UUID, before: UUID | None, size: int = MAX_LISTED
+    ) -> tuple[list[Assignment], UUID | None]:
+        """The newest, and where the next page begins. The first has every timed match."""
         rows = await self._pool.fetch(
             """WITH mine AS MATERIALIZED (SELECT * FROM matches WHERE people @> ARRAY[$1::uuid])
-               SELECT setup, room_id, started, released FROM mine WHERE started
-               ORDER BY cardinality(people) > 1 DESC, id DESC LIMIT $2""",
-            *(player_id, MAX_LISTED),
+               SELECT setup, room_id, started, released FROM mine
+               WHERE started AND ($3::uuid IS NULL OR (id < $3 AND cardinality(people) = 1))
+               ORDER BY cardinality(people) > 1 OR in_tournament DESC, id DESC LIMIT $2""",
+            *(player_id, size + 1, before),
         )
-        matches = sorted((Match.stored(*row) for row in rows), key=attrgetter("id"), reverse=True)
-        return list(filter(None, (self.assignment(match, player_id) for match in matches)))
+        matches = [Match.stored(*row) for row in rows[:size]]
+        last = matches[-1].id if len(rows) > size else None
+        matches.sort(key=attrgetter("id"), reverse=True)
+        return list(filter(None, (self.assignment(match, player_id) for match in matches))), last
 
     async def store(
-        self, match: Match, request_key: bytes | None, staging: StartMatchRequest | None = None
+        self,
+        match: Match,
+        request_key: bytes | None,
+        staging: StartMatchRequest | None = None,
+        connection: Connection | None = None,
     ) -> Match:
         """Returns the match that this request stored before, if it did. May raise `SeatsHeld`."""
         with storing(match):
-            (row,) = await self._pool.fetch(
-                """INSERT INTO matches (id, setup, people, request_key, staging, exclusive)
-                   VALUES ($1, $2, $3, $4, $5, true)
+            (row,) = await (connection or self._pool).fetch(
+                """INSERT INTO matches (
+                       id, setup, people, request_key, staging, exclusive,
+                       retry_at, contest_retry_at)
+                   VALUES ($1, $2, $3, $4, $5, true,
+                           CASE WHEN $6 THEN 'infinity' ELSE now() + $7::interval END,
+                           CASE WHEN $6 THEN now() + $7::interval END)
                    ON CONFLICT (request_key) DO UPDATE SET request_key = $4
                    RETURNING setup, room_id, started""",
                 *(match.id, match.setup.SerializeToString(), match.people, request_key),
                 staging and staging.SerializeToString(),
+                *(match.setup.HasField("contest"), RETRY_AFTER),
             )
         return Match.stored(*row)
 
@@ -133,22 +172,24 @@ class Matches:
         if match.started:
             return match
         await self._refuse_a_pile(match)
-        request = start_request(match.setup)
-        if match.setup.staged_deals:
-            query = "SELECT staging FROM matches WHERE id = $1"
-            if (staging := await self._pool.fetchval(query, match.id)) is None:
-                raise try_again("the match was withdrawn meanwhile")
-            request.MergeFromString(staging)
+        if (request := (await askings.begin(self._pool, [match.id])).get(match.id)) is None:
+            raise try_again("the match was withdrawn meanwhile")
         try:
             await self._table.StartMatch(request, timeout=START_TIMEOUT)
         except Refusal as refusal:
-            if refusal.reason == "TABLE_FULL" or refusal.code is StatusCode.INVALID_ARGUMENT:
-                await self._withdraw(match)
-                if request.HasField("rules") and str(refusal).startswith(NO_RULES):
-                    raise try_again("these house rules must wait for table's upgrade") from None
-                raise
-            log.warning("table did not start a match", match=str(match.id), cause=str(refusal))
-            raise try_again("the table service is unavailable") from None
+            is_too_new = request.HasField("rules") and str(refusal).startswith(NO_RULES)
+            if is_too_new or refusal.reason == "TABLE_FULL":
+                await askings.count_one_off(self._pool, [match.id])
+            elif refusal.reason in _FINAL or refusal.code is StatusCode.INVALID_ARGUMENT:
+                await askings.count_all_off(self._pool, match.id)
+            else:
+                log.warning("table did not start a match", match=str(match.id), cause=str(refusal))
+                raise try_again("the table service is unavailable") from None
+            if not await self._withdraw(match):
+                raise try_again("the match is waiting for table") from None
+            if is_too_new:
+                raise try_again("this kind of match must wait for table's upgrade") from None
+            raise
         await self._pool.execute(
             "UPDATE matches SET started = true WHERE id = $1 AND NOT started", match.id
         )
@@ -160,13 +201,36 @@ class Matches:
                 await self.start(match)
 
         rows = await self._pool.fetch(
-            """UPDATE matches SET retry_at = DEFAULT WHERE id = ANY(array(
-                   SELECT id FROM matches WHERE NOT started AND retry_at < now()
-                   ORDER BY retry_at LIMIT $1 FOR UPDATE SKIP LOCKED))
+            """UPDATE matches SET
+                   retry_at = greatest(retry_at, now() + $2::interval),
+                   contest_retry_at = CASE WHEN retry_at = 'infinity' THEN now() + $2::interval END
+               WHERE id = ANY(array(
+                   SELECT id FROM matches
+                   WHERE NOT started AND least(retry_at, contest_retry_at) < now()
+                   ORDER BY least(retry_at, contest_retry_at) LIMIT $1 FOR UPDATE SKIP LOCKED))
                RETURNING setup, room_id, started""",
-            MAX_RETRIED,
+            *(MAX_RETRIED, RETRY_AFTER),
         )
         await asyncio.gather(*(start(Match.stored(*row)) for row in rows))
+
+    async def summary(self, match_id: UUID) -> MatchSummary:
+        """Of a match that has ended, and is not sealed."""
+        request = GetSummaryRequest(match_id=str(match_id))
+        with _asking_table():
+            answer = await self._table.GetSummary(request, timeout=START_TIMEOUT)
+        if answer.sealed:
+            raise match_sealed()
+        return answer.summary
+
+    async def call_time(self, match_id: UUID, *, cancelled: bool = False) -> None:
+        """Ends a contest's match where it stands, unless it has ended."""
+        request = StopMatchRequest(match_id=str(match_id), cancelled=cancelled)
+        with _asking_table():
+            await self._table.StopMatch(request, timeout=START_TIMEOUT)
+
+    async def open_seal(self, name: str) -> None:
+        with _asking_table():
+            await self._table.OpenSeal(OpenSealRequest(seal=name), timeout=START_TIMEOUT)
 
     async def forget_ended(self) -> None:
         await self._pool.execute(
@@ -185,11 +249,11 @@ class Matches:
             message = f"you have {MAX_UNFINISHED} unfinished matches: finish or leave one first"
             raise not_now("TOO_MANY_MATCHES", message)
 
-    async def _withdraw(self, match: Match) -> None:
+    async def _withdraw(self, match: Match) -> bool:
+        """Returns whether it is gone. One that table may have is kept."""
         async with self._pool.acquire() as connection, connection.transaction():
-            query = "SELECT true FROM matches WHERE id = $1 AND NOT started FOR UPDATE"
-            if not await connection.fetchval(query, match.id):
-                return
+            if await askings.may_be_at_table(connection, [match.id]):
+                return False
             await connection.execute(
                 "UPDATE tickets SET match_id = NULL, met_full_server = true WHERE match_id = $1",
                 match.id,
@@ -202,3 +266,4 @@ class Matches:
                 *(match.room_id, match.id),
             )
             await connection.execute("DELETE FROM matches WHERE id = $1", match.id)
+        return True

@@ -14,6 +14,7 @@ from ..accounts.ways_in import owner_of, refuse_if_held
 from ..lobby import Lobby
 from ..players.avatars import checked_avatar
 from ..players.players import Player
+from ..seating.matches import MAX_LISTED, MAX_UNFINISHED
 
 
 class AccountServicer:
@@ -127,6 +128,19 @@ class AccountServicer:
         return pb.SetPasswordResponse(account=account, recovery_code=code)
 
     @rpc(Role.PLAYER)
+    async def list_rulings(self, _: pb.ListRulingsRequest, call: Call) -> pb.ListRulingsResponse:
+        player = await self._players.caller_even_if_banned(call)
+        return pb.ListRulingsResponse(rulings=await self._lobby.rulings.of(player.id))
+
+    @rpc(Role.PLAYER)
+    async def mark_rulings_seen(
+        self, request: pb.MarkRulingsSeenRequest, call: Call
+    ) -> pb.MarkRulingsSeenResponse:
+        player = await self._players.caller_even_if_banned(call)
+        await self._lobby.rulings.mark_seen(player.id, list(request.numbers))
+        return pb.MarkRulingsSeenResponse()
+
+    @rpc(Role.PLAYER)
     async def export_account(
         self, _: pb.ExportAccountRequest, call: Call
     ) -> pb.ExportAccountResponse:
@@ -138,6 +152,8 @@ class AccountServicer:
             account=await self._ways_in.describe(player),
             game_center_player_id=player.game_center_id or "",
             ban_reason=player.ban_reason or "",
+            rulings=await lobby.rulings.of(player.id, limit=None),
+            former_names=await lobby.players.names.former(player.id),
             devices=devices,
             sessions=[
                 pb.SessionTimes(signed_in_at=device.signed_in_at, refreshed_at=device.used_at)
@@ -147,7 +163,11 @@ class AccountServicer:
             invitations=await lobby.invitations.of(player.id),
             room=next((room.message() for room in await lobby.rooms.of(player.id)), None),
             queue=await lobby.bookings.status(player.id),
-            matches=await lobby.matches.in_progress(player.id),
+            tournaments=await lobby.tournaments.export(player.id),
+            trophies=await lobby.tournaments.trophies(player.id, viewer=player.id, most=None),
+            matches=await lobby.matches.in_progress(player.id, MAX_UNFINISHED + MAX_LISTED),
+            daily_records=await lobby.daily.pages.records(player.id),
+            challenges=await lobby.daily.challenges.of(player.id),
         )
         export.queue.ClearField("assignment")
         for assignment in export.matches:

@@ -16,12 +16,12 @@ from trickhall.wire.setup import checked_rules, checked_setup
 from ..accounts import codes
 from ..feed import AccountsFeed
 from ..lobby import Lobby
+from ..moderation.orders import MAX_REASON
 from ..players.players import Player
 from ..refusals import not_now, player_not_found
 from ..requests import request_key
 from ..seating.matches import Match
 
-MAX_REASON = 200
 OPERATORS = UUID(int=0)
 """Stands for the caller in the key of an operator's request."""
 
@@ -105,6 +105,8 @@ class AdminServicer:
     @rpc(Role.OPERATOR)
     async def begin_epoch(self, request: pb.BeginEpochRequest, _: Call) -> pb.BeginEpochResponse:
         await self._feed.begin_epoch()
+        await self._lobby.tournaments.shuffle_anew()
+        await self._lobby.daily.entries.draw_anew()
         return pb.BeginEpochResponse()
 
     async def _seated(self, player_id: str) -> Occupant:

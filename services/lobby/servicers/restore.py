@@ -9,11 +9,13 @@ from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
 
 from ..accounts.ways_in import forget
+from ..moderation.bench import Bench
 from ..players.removals import Removals
 
 
 class RestoreServicer:
-    def __init__(self, removals: Removals, pool: Pool) -> None:
+    def __init__(self, removals: Removals, bench: Bench, pool: Pool) -> None:
+        self._bench = bench
         self._removals = removals
         self._pool = pool
 
@@ -29,7 +31,12 @@ class RestoreServicer:
             if entry.HasField("way_in_ended"):
                 async with self._pool.acquire() as connection, connection.transaction():
                     await forget(connection, UUID(entry.player_id), entry.way_in_ended.way_in_id)
-            await self._removals.repeat(entry)
+            if entry.HasField("sanction"):
+                for named in (entry.sanction.sanction.id, *entry.sanction.sanction.match_ids):
+                    parse_id(named, "a sanction's id")
+                await self._bench.repeat(entry)
+            else:
+                await self._removals.repeat(entry)
         return pb.RepeatEntriesResponse()
 
     @rpc(Role.OPERATOR)

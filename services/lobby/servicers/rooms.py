@@ -1,6 +1,6 @@
 """`RoomService`."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Container
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
@@ -12,10 +12,11 @@ from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 from trickhall.wire.setup import checked_rules, checked_settings
 
+from ..join_codes import read_code
 from ..lobby import Lobby
 from ..refusals import not_host, not_now, room_not_found
 from ..requests import request_key
-from ..rooms.room import Room, read_code
+from ..rooms.room import Room, RoomFull
 from ..rooms.rooms import NEWEST, PAGE_SIZE
 
 
@@ -37,22 +38,16 @@ class RoomServicer:
 
     @rpc(Role.PLAYER)
     async def join_room(self, request: pb.JoinRoomRequest, call: Call) -> pb.JoinRoomResponse:
-        player, limits = await self._lobby.players.caller(call), self._lobby.limits
-        seat = request.seat if request.HasField("seat") else None
-        join = partial(
-            self._rooms.join, read_code(request.code), player.id, seat, request.look_first
-        )
-        if player.unlimited:
-            room = await join()
-        else:
-            with (
-                limits.wrong_codes.count_refusals(player.id, "ROOM_NOT_FOUND"),
-                limits.wrong_codes_by_address.count_refusals(
-                    limits.address_of(call), "ROOM_NOT_FOUND"
-                ),
-            ):
-                room = await join()
-        return pb.JoinRoomResponse(room=self._seen_by(player.id, room))
+        try:
+            room = await self._join(request, call)
+        except RoomFull as full:
+            if not (request.or_watch and full.room.settings.allow_spectators):
+                raise
+            match = full.room.match
+            match_id = match.setup.match_id if match and match.started else ""
+            return pb.JoinRoomResponse(watching=pb.Watching(match_id=match_id))
+        await self._lobby.invitations.use(call.player_id, room.id)
+        return pb.JoinRoomResponse(room=self._seen_by(call.player_id, room))
 
     @rpc(Role.PLAYER)
     async def get_room(self, request: pb.GetRoomRequest, call: Call) -> pb.GetRoomResponse:
@@ -71,13 +66,16 @@ class RoomServicer:
     ) -> AsyncIterator[pb.WatchRoomResponse]:
         room_id, streams = parse_id(request.room_id, "room_id"), self._lobby.streams
         topic, read, told = f"room:{room_id}", partial(self._rooms.get, room_id), None
-        with streams.open(call, topic) as next_changes:
+        attendance = [f"attendance:{room_id}"] if request.with_presence else []
+        with streams.open(call, topic, *attendance) as next_changes:
             while await next_changes():
                 # The first read must see the caller's own join, which a shared one may predate.
                 room = await (streams.changes.read_together(topic, read) if told else read())
-                if room != told:
-                    told = room
-                    yield pb.WatchRoomResponse(room=self._seen_by(call.player_id, room))
+                away = await self._rooms.offline_in(room) if attendance else set()
+                away.discard(call.player_id)
+                if (room, away) != told:
+                    told = room, away
+                    yield pb.WatchRoomResponse(room=self._seen_by(call.player_id, room, away))
 
     @rpc(Role.PLAYER)
     async def take_seat(self, request: pb.TakeSeatRequest, call: Call) -> pb.TakeSeatResponse:
@@ -122,11 +120,17 @@ class RoomServicer:
 
     @rpc(Role.PLAYER)
     async def kick(self, request: pb.KickRequest, call: Call) -> pb.KickResponse:
+        player_id, was_there = parse_id(request.player_id, "player_id"), False
+
         def kick(room: Room) -> None:
+            nonlocal was_there
             room.require_host(call.player_id)
-            room.kick(parse_id(request.player_id, "player_id"))
+            was_there = player_id in room.people
+            room.kick(player_id)
 
         room = await self._change(call, request.room_id, kick)
+        if was_there:
+            await self._lobby.invitations.notices.tell_of_kick(player_id, call.player_id, room.id)
         return pb.KickResponse(room=self._seen_by(call.player_id, room))
 
     @rpc(Role.PLAYER)
@@ -197,6 +201,15 @@ class RoomServicer:
             next_page_token=str(rooms[-1].id) if len(rooms) == PAGE_SIZE else "",
         )
 
+    async def _join(self, request: pb.JoinRoomRequest, call: Call) -> Room:
+        player, limits = await self._lobby.players.caller(call), self._lobby.limits
+        seat = request.seat if request.HasField("seat") else None
+        join = partial(
+            self._rooms.join, read_code(request.code), player.id, seat, request.look_first
+        )
+        with limits.guessing_codes(call, "ROOM_NOT_FOUND", player.unlimited):
+            return await join()
+
     async def _change(self, call: Call, room_id: str, change: Callable[[Room], object]) -> Room:
         def as_member(room: Room) -> None:
             room.require_member(player.id)
@@ -228,9 +241,12 @@ class RoomServicer:
         store = partial(self._rooms.change, room_id, change)
         return await self._lobby.timed_seats.taking(store, player_id)
 
-    def _seen_by(self, player_id: UUID, room: Room) -> pb.Room:
+    def _seen_by(self, player_id: UUID, room: Room, away: Container[UUID | None] = ()) -> pb.Room:
         room.require_member(player_id)
         message = room.message()
+        message.kicked_ids.extend(sorted(map(str, room.kicked)))
+        for seat, person in enumerate(room.people if away else ()):
+            message.seats[seat].away = person in away
         if room.match and (assignment := self._lobby.matches.assignment(room.match, player_id)):
             message.assignment.CopyFrom(assignment)
         return message

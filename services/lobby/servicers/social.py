@@ -4,13 +4,17 @@ from collections.abc import AsyncIterator
 from uuid import UUID
 
 from trickhall.api.lobby.v1 import social_pb2 as pb
+from trickhall.api.lobby.v1.rulings_pb2 import Rulings
+from trickhall.api.lobby.v1.tournament_pb2 import TournamentHeadings
 from trickhall.runtime.rpc import Call, rpc
 from trickhall.runtime.tokens import Role
 from trickhall.wire.ids import parse_id
+from trickhall.wire.refusal import bad_request
 
 from ..lobby import Lobby
 from ..refusals import not_friends
 from ..rooms.room import Room
+from ..social.notices import MAX_NOTICES
 
 # Each subject of the notification stream, and the topics after which it is read again.
 SUBJECTS = {
@@ -18,6 +22,8 @@ SUBJECTS = {
     "invitations": ("invitations",),
     "queue": ("queue", "matches"),
     "matches": ("matches",),
+    "check_ins": ("check_ins",),
+    "rulings": ("rulings",),
 }
 
 
@@ -81,8 +87,11 @@ class SocialServicer:
     async def decline_invitation(
         self, request: pb.DeclineInvitationRequest, call: Call
     ) -> pb.DeclineInvitationResponse:
-        player = await self._players.caller(call)
-        await self._lobby.invitations.decline(player.id, parse_id(request.room_id, "room_id"))
+        player, invitations = await self._players.caller(call), self._lobby.invitations
+        if request.sender_id and not request.room_id:
+            await invitations.decline_partner(player.id, parse_id(request.sender_id, "sender_id"))
+        else:
+            await invitations.decline(player.id, parse_id(request.room_id, "room_id"))
         return pb.DeclineInvitationResponse()
 
     @rpc(Role.PLAYER)
@@ -93,11 +102,25 @@ class SocialServicer:
         return pb.GetInvitationsResponse(invitations=await self._lobby.invitations.of(player.id))
 
     @rpc(Role.PLAYER)
+    async def dismiss_notices(
+        self, request: pb.DismissNoticesRequest, call: Call
+    ) -> pb.DismissNoticesResponse:
+        player = await self._players.caller(call)
+        if len(request.ids) > MAX_NOTICES:
+            raise bad_request(f"ids may have {MAX_NOTICES} entries at most")
+        ids = [parse_id(each, "ids") for each in request.ids]
+        await self._lobby.invitations.notices.dismiss(player.id, ids)
+        return pb.DismissNoticesResponse()
+
+    @rpc(Role.PLAYER)
     async def watch_notifications(
         self, _: pb.WatchNotificationsRequest, call: Call
     ) -> AsyncIterator[pb.WatchNotificationsResponse]:
         player_id = call.player_id
-        told: dict[str, pb.WatchNotificationsResponse] = {}
+        told = {
+            "check_ins": pb.WatchNotificationsResponse(check_ins=TournamentHeadings()),
+            "rulings": pb.WatchNotificationsResponse(rulings=Rulings()),
+        }
         with self._lobby.streams.open(
             call, *(f"{name}:{player_id}" for name in SUBJECTS)
         ) as changes:
@@ -116,7 +139,13 @@ class SocialServicer:
                 return news(contacts=await lobby.contacts.of(player_id))
             case "invitations":
                 return news(invitations=await lobby.invitations.of(player_id))
+            case "rulings":
+                unseen = await lobby.rulings.of(player_id, only_unseen=True)
+                return news(rulings=Rulings(rulings=unseen))
             case "queue":
                 return news(queue=await lobby.bookings.status(player_id))
+            case "check_ins":
+                due = await lobby.tournaments.check_ins(player_id)
+                return news(check_ins=TournamentHeadings(tournaments=due))
         assignments = await lobby.matches.in_progress(player_id)
         return news(matches=pb.MatchesInProgress(assignments=assignments))

@@ -13,6 +13,8 @@ from trickhall.wire.refusal import bad_request
 from ..feed import AccountsFeed
 from ..players.players import profile_of
 from ..refusals import not_now, player_not_found
+from ..tournaments.partners import heed_block
+from .notices import tell
 
 MAX_CONTACTS = 500
 DECLINED_FOR = timedelta(days=30)
@@ -67,18 +69,22 @@ class Contacts:
                 await connection.execute(query, player_id, other_id)
                 query = "DELETE FROM declined_requests WHERE player_id = $1 AND asker_id = $2"
                 await connection.execute(query, player_id, other_id)
+                await _answer(connection, player_id, other_id, pb.NOTICE_KIND_FRIEND_ACCEPTED)
 
     async def unfriend(self, player_id: UUID, other_id: UUID) -> None:
         """After declining a request, the player is not shown the other's next ones for a while."""
-        await self._pool.execute(
+        declined = await self._pool.fetchval(
             """WITH dropped AS (
                    DELETE FROM contacts WHERE (player_id, other_id) IN (($1, $2), ($2, $1))
                    AND NOT blocks RETURNING player_id)
                INSERT INTO declined_requests (player_id, asker_id, until)
                SELECT $1, $2, now() + $3 WHERE array(TABLE dropped) = ARRAY[$2::uuid]
-               ON CONFLICT (player_id, asker_id) DO UPDATE SET until = excluded.until""",
+               ON CONFLICT (player_id, asker_id) DO UPDATE SET until = excluded.until
+               RETURNING true""",
             *(player_id, other_id, DECLINED_FOR),
         )
+        if declined:
+            await tell(self._pool, other_id, pb.NOTICE_KIND_FRIEND_DECLINED, by=player_id)
 
     async def drop_lapsed_refusals(self) -> None:
         await self._pool.execute("DELETE FROM declined_requests WHERE until < now()")
@@ -94,6 +100,9 @@ class Contacts:
                 return
             if blocked:
                 await _require_room(connection, player_id, blocks=True)
+            if blocked and blocks is None:
+                # A request that vanished without a word would give the block away.
+                await _answer(connection, player_id, other_id, pb.NOTICE_KIND_FRIEND_DECLINED)
             await write_block(connection, player_id, other_id, blocked)
             change = BlockChanged(other_player_id=str(other_id), blocked=blocked)
             await self._feed.append(
@@ -121,6 +130,7 @@ class Contacts:
 async def write_block(
     connection: Connection, player_id: UUID, other_id: UUID, blocked: bool
 ) -> None:
+    await heed_block(connection, player_id, other_id, blocked)
     # Lifting a block also drops any request that was made unseen meanwhile.
     await connection.execute(
         """DELETE FROM contacts WHERE (player_id, other_id) = ($1, $2)
@@ -133,6 +143,15 @@ async def write_block(
                WHERE (SELECT count(*) FROM players WHERE id IN ($1, $2)) = 2""",
             *(player_id, other_id),
         )
+
+
+async def _answer(
+    connection: Connection, player_id: UUID, other_id: UUID, kind: pb.NoticeKind.ValueType
+) -> None:
+    """Tells the other, if they have asked to be friends."""
+    query = "SELECT true FROM contacts WHERE player_id = $1 AND other_id = $2 AND NOT blocks"
+    if await connection.fetchval(query, other_id, player_id):
+        await tell(connection, other_id, kind, by=player_id)
 
 
 async def _require_room(connection: Connection, player_id: UUID, *, blocks: bool) -> None:

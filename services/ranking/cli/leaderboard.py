@@ -26,13 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seats", type=int, choices=SEAT_COUNTS, help="one table size (default: each in turn)"
     )
-    parser.add_argument(
+    when = parser.add_mutually_exclusive_group()
+    when.add_argument(
         "--period",
         type=str.lower,
         choices=PERIODS,
         default="all",
         help="list those with a rated match ever (the default), this season or this week",
     )
+    when.add_argument("--season", help="a season's final list, such as 2026-Q4, or `last`")
     view = parser.add_mutually_exclusive_group()
     for flag, value, text in (
         ("--around-me", pb.VIEW_AROUND_ME, "the players just above and below you"),
@@ -60,14 +62,20 @@ async def run(args: argparse.Namespace) -> None:
                     if not printed and sys.stdout.isatty():
                         print(COLUMNS.format("Seats", "Rank", "Rating ", "Matches", "Wins", "Name"))
                     print(_as_text(entry, seats))
-                    if args.view and not entry.rank and entry.player_id == client.player_id:
+                    if (
+                        args.view
+                        and entry.HasField("needs")
+                        and entry.player_id == client.player_id
+                    ):
                         yours.append(f"at {seats} seats needs {describe_needs(entry.needs)}")
                 printed += 1
     for need in yours:
         print(f"Your rank {need}.", file=sys.stderr)
     if not printed:
         who = "you are not" if args.view == pb.VIEW_AROUND_ME else "nobody is"
-        print(f"{who} on this list yet; `trickhall play --ranked` is the way on", file=sys.stderr)
+        hint = "; `trickhall seasons` lists those that are over"
+        more = hint if args.season else " yet; `trickhall play --ranked` is the way on"
+        print(f"{who} on this list{more}", file=sys.stderr)
 
 
 def _client(args: argparse.Namespace) -> AbstractAsyncContextManager[Client]:
@@ -80,7 +88,8 @@ async def _entries(
     wanted = args.limit or (11 if args.view == pb.VIEW_AROUND_ME else 100)
     request = pb.GetLeaderboardRequest(
         ladder=pb.Ladder(game=GAMES[args.game], seats=seats),
-        period=PERIODS[args.period],
+        period=pb.PERIOD_SEASON if args.season else PERIODS[args.period],
+        season=args.season,
         view=args.view,
     )
     while wanted:
@@ -94,13 +103,18 @@ async def _entries(
 
 def _as_text(entry: pb.LeaderboardEntry, seats: int) -> str:
     rating = f"{entry.rating}{'?' if entry.provisional else ' '}"
-    name = printable(entry.display_name) or entry.player_id
-    return COLUMNS.format(seats, entry.rank or "-", rating, entry.matches, entry.wins, name)
+    figures = (entry.rank or "-", rating, entry.matches, entry.wins)
+    return COLUMNS.format(seats, *figures, name_in(entry))
+
+
+def name_in(entry: pb.LeaderboardEntry) -> str:
+    return printable(entry.display_name) or entry.player_id or "Former player"
 
 
 def _needs(entry: pb.LeaderboardEntry) -> dict[str, int] | None:
     fields = pb.RankNeeds.DESCRIPTOR.fields_by_name
-    return None if entry.rank else {name: getattr(entry.needs, name) for name in fields}
+    needs = {name: getattr(entry.needs, name) for name in fields}
+    return needs if entry.HasField("needs") else None
 
 
 def _as_json(entry: pb.LeaderboardEntry, args: argparse.Namespace, seats: int) -> str:
@@ -109,7 +123,7 @@ def _as_json(entry: pb.LeaderboardEntry, args: argparse.Namespace, seats: int) -
             "game": args.game,
             "seats": seats,
             "rank": entry.rank or None,
-            "player_id": entry.player_id,
+            "player_id": entry.player_id or None,
             "name": entry.display_name,
             "rating": entry.rating,
             "provisional": entry.provisional,

@@ -6,20 +6,16 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from trickhall.cli.accounts import account_told
+from trickhall.cli.naming import numbered_seats
 from trickhall.cli.play.cards import card_text, cards_text, suit_text
 from trickhall.cli.play.narration import run_name
-from trickhall.rules import Move, MoveKind, Outcome, State, cards_in, legal_moves
+from trickhall.rules import Move, MoveKind, State, cards_in, legal_moves
+from trickhall.rules.engine import account_of
 
 from .moments import Moment
 
 LEGEND = "> led the trick, * took it"
-
-_OUTCOMES = {
-    Outcome.VOID: "Everyone passed twice, so the deal is void.",
-    Outcome.BIDE: "A bide: another side made more than the declarer's.",
-    Outcome.HANGING: "A hanging bide: the declarer's points go into the pot.",
-    Outcome.DEBERC: "Deberc: seven trumps in a row win the match.",
-}
 
 
 def diagram(moment: Moment, viewer: int | None) -> RenderableType:
@@ -104,5 +100,7 @@ def _notes(state: State) -> Iterator[Text]:
         yield Text.assemble(f"  Seat {shown.seat} showed ", runs, f" for {shown.points}.")
     if deal.bella is not None:
         yield Text(f"  Seat {deal.bella} called bella.")
-    if _is_scored(state) and state.sheet[-1].outcome in _OUTCOMES:
-        yield Text(f"  {_OUTCOMES[state.sheet[-1].outcome]}")
+    if _is_scored(state):
+        names = numbered_seats(state.rules)
+        told = account_told(state.rules, state.sheet[-1], account_of(state), names)
+        yield from (Text(f"  {words}") for words in told)

@@ -23,7 +23,7 @@ from .sources import Found, read_file
 
 LATEST = 20
 PAGE = 200
-_ENDINGS = {"forfeit": "forfeit", "not_joined": "called off"}
+_ENDINGS = {"forfeit": "forfeit", "not_joined": "called off", "time_limit": "time up"}
 _LINE = "{:36}  {:16}  {:10}  {:9}  {}"
 
 
@@ -121,7 +121,7 @@ def _is_in_time(ended_at: datetime | None, wanted: MatchFilter) -> bool:
 
 def _line(heading: Record) -> str:
     ended_at = _ended_at(heading)
-    notes = [flag for flag in ("voided", "unreadable") if heading.get(flag)]
+    notes = [flag for flag in ("voided", "unreadable", "sealed") if heading.get(flag)]
     seats = len(heading["totals"])
     if leavers := leavers_in(heading, seats):
         notes[:0] = [f"seat {seat} {left['fate']}" for seat, left in leavers.items()]

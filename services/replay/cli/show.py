@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> None:
 def _judged(found: Found, seat: int | None) -> Judged:
     if found.record.get("unreadable"):
         raise TrickhallError(f"{found.label}: it holds events that this release cannot read")
+    if found.record.get("sealed"):
+        raise TrickhallError(f"{found.label}: its cards are sealed until its contest opens them")
     try:
         judged = judge_record(found.record)
     except MalformedRecord as error:

@@ -10,7 +10,7 @@ from trickhall.cli.options import number
 from trickhall.cli.table_options import add_rules_arguments, chosen_rules
 from trickhall.errors import TrickhallError
 
-from ..formats.output import Progress
+from ..formats.progress import Progress
 from ..simulation import simulated_match
 from .writing import Batch, add_output_arguments, write_matches
 

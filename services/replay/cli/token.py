@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--role",
         required=True,
         type=str.lower,
-        choices=[Role.ANALYST.value, Role.OPERATOR.value],
-        help="an analyst reads ended matches, and can do nothing else",
+        choices=[Role.ANALYST.value, Role.MODERATOR.value, Role.OPERATOR.value],
+        help="an analyst reads ended matches, a moderator uses the console, and neither does more",
     )
     parser.add_argument("--name", help="who it is for (default: the role)")
     parser.add_argument(

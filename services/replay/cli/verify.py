@@ -2,11 +2,10 @@
 
 import argparse
 
-from trickhall.cli.text import printable
+from trickhall.cli.text import count_of, printable
 
 from ..verification import first_difference
 from .sources import add_source_arguments, find_matches
-from .writing import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +25,9 @@ def run(args: argparse.Namespace) -> int:
             failed += 1
             print(f"{found.label}: {printable(difference)}", flush=True)
     if failed:
-        print(f"{failed:,} of {counted(checked)} did not verify.")
+        print(f"{failed:,} of {count_of(checked)} did not verify.")
     else:
         print(
-            f"Verified {counted(checked)}: the moves, the scores, and each deal against its seed."
+            f"Verified {count_of(checked)}: the moves, the scores, and each deal against its seed."
         )
     return int(failed > 0)

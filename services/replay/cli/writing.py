@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from trickhall.api.replay.v1.replay_pb2 import Match
-from trickhall.cli.text import printable
+from trickhall.cli.text import count_of, printable
 from trickhall.errors import TrickhallError
 from trickhall.wire.refusal import Refusal
 
-from ..formats.output import FORMATS, TEXT_ENCODERS, Progress, open_output
+from ..formats.output import FORMATS, TEXT_ENCODERS, open_output
+from ..formats.progress import Progress
 
 
 class Batch(NamedTuple):
@@ -25,9 +26,9 @@ Source: TypeAlias = Callable[[Progress], AsyncGenerator[Batch, None]]
 """Gives the batches that come after the progress made."""
 
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+def add_output_arguments(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
     parser.add_argument(
-        "--format", type=str.lower, choices=FORMATS, default="records", help="(default: records)"
+        "--format", type=str.lower, choices=formats, default="records", help="(default: records)"
     )
     parser.add_argument(
         "--out",
@@ -46,22 +47,26 @@ async def write_matches(args: argparse.Namespace, job: dict[str, str], source: S
         with open_output(Path(args.out), args.format, job, overwrite=args.overwrite) as output:
             progress = output.progress
             if progress.written:
-                _tell(f"Resuming after {counted(progress.written)}.")
+                _tell(f"Resuming after {count_of(progress.written)}.")
             try:
                 await _pump(source, progress, output.write)
             except BaseException as error:
                 if isinstance(error, Refusal) and error.reason == "ARCHIVE_RESTORED":
                     output.abandon()
+                    if progress.earlier_cursor:
+                        _tell("What the folder holds may no longer be so: add --overwrite.")
                 elif progress.written:
                     _tell("Stopped part way. Run the same command again to go on.")
                 raise
-        _tell(f"Wrote {counted(progress.written)} to {printable(args.out)}.")
+        did, new = (
+            "Added" if progress.earlier_cursor else "Wrote",
+            progress.written - progress.repeated,
+        )
+        _tell(f"{did} {count_of(max(new, 0))} to {printable(args.out)}.")
     if progress.unreadable:
-        _tell(f"This release cannot read all the events of {counted(progress.unreadable)}.")
-
-
-def counted(matches: int) -> str:
-    return "1 match" if matches == 1 else f"{matches:,} matches"
+        _tell(f"This release cannot read all the events of {count_of(progress.unreadable)}.")
+    if progress.sealed:
+        _tell(f"The cards of {count_of(progress.sealed)} are still sealed. Export again later.")
 
 
 async def _to_standard_output(format_name: str, source: Source) -> Progress:

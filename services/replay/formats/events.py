@@ -30,7 +30,7 @@ _as_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 def encode(matches: Sequence[Match]) -> list[bytes]:
     lines = []
     for match in matches:
-        if readable_transcript(match) is None and match.log.commits:
+        if readable_transcript(match) is None and match.log.commits and not match.sealed:
             _mark_unreadable(match.log)
         match_id = match.summary.setup.match_id
         for commit in match.log.commits:
@@ -71,6 +71,8 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
         if line.event.HasField("match_ended"):
             match = match_of(log, voided=line.voided)
             match.MergeFrom(Match(**_filed(line.filing)))
+            if match.sealed:
+                match.totals[:] = line.filing.totals
             yield first_line, match
             log = stored.MatchLog()
     if log.commits:
@@ -79,12 +81,12 @@ def read_matches(entries: Iterable[Entry]) -> Iterator[tuple[int, Match]]:
 
 def _tail(match: Match) -> str:
     """Closes a match's last line, with what only that line has."""
-    filing = Filing(**_filed(match))
+    filing = Filing(**_filed(match), totals=match.totals if match.sealed else None)
     return f',"filing":{json_text(filing)}}}\n' if filing.ListFields() else "}\n"
 
 
 def _filed(source: Match | Filing) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in Filing.DESCRIPTOR.fields_by_name}
+    return {name: getattr(source, name) for name in ("sequence", "void_reason", "former_players")}
 
 
 def _mark_unreadable(log: stored.MatchLog) -> None:

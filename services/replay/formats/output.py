@@ -5,57 +5,33 @@ is safely written. The output itself appears only when it is whole.
 """
 
 import fcntl
-import json
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self
+from typing import BinaryIO, NamedTuple
 
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.errors import TrickhallError
 from trickhall.files import write_private
 
 from . import events, records
+from .progress import Progress
 
 FORMATS = ("records", "events", "parquet")
+RESULTS = "results"
+"""A format for following alone: each announcement as it is."""
 TEXT_ENCODERS = {"records": records.encode, "events": events.encode}
 CHECKPOINT_SECONDS = 0.5
-
-
-@dataclass
-class Progress:
-    job: dict[str, str]
-    """What was asked for. Only the same job may go on from here."""
-    began_at: datetime = field(default_factory=partial(datetime.now, UTC))
-    cursor: str = ""
-    written: int = 0
-    unreadable: int = 0
-    sizes: list[int] = field(default_factory=list)
-
-    @classmethod
-    def from_json(cls, text: bytes) -> Self:
-        saved = json.loads(text)
-        return cls(**saved | {"began_at": datetime.fromisoformat(saved["began_at"])})
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), default=datetime.isoformat)
-
-    def count(self, matches: Sequence[Match], cursor: str) -> None:
-        self.cursor = cursor
-        self.written += len(matches)
-        self.unreadable += sum(match.unreadable for match in matches)
 
 
 class _Layout(NamedTuple):
     staging: Path
     targets: list[Path]
     encode: Callable[[Sequence[Match]], list[bytes]]
-    convert: Callable[[Path, Path], None] | None = None
+    convert: Callable[[Sequence[Path], Path, Path | None, Progress], None] | None = None
 
 
 class Output:
@@ -93,16 +69,19 @@ def open_output(
     """Puts the output in place if the block ends well, and otherwise keeps it for the next run."""
     try:
         layout = _layout(path.expanduser().resolve(), format_name)
-        _check_targets(layout, overwrite)
         with _staging(layout), ExitStack() as files:
-            progress = _resumed(layout, job | {"format": format_name}, overwrite)
+            fresh = Progress(job | {"format": format_name})
+            fresh = fresh if overwrite else _adding_to(layout, fresh)
+            may_replace = overwrite or bool(fresh.earlier_cursor)
+            _check_targets(layout, may_replace)
+            progress = _resumed(layout, fresh, overwrite)
             spools = [files.enter_context(spool.open("ab")) for spool in _spools(layout)]
             for spool, size in zip(spools, progress.sizes, strict=True):
                 spool.seek(spool.truncate(size))
             output = Output(layout, progress, list(spools))
             yield output
             output.checkpoint()
-            _publish(layout, overwrite)
+            _publish(layout, progress, may_replace)
             output.abandon()
     except OSError as error:
         raise TrickhallError(f"cannot write {path}: {error.strerror or error}") from None
@@ -157,7 +136,30 @@ def _staging(layout: _Layout) -> Iterator[None]:
                     layout.staging.rmdir()
 
 
-def _resumed(layout: _Layout, job: dict[str, str], overwrite: bool) -> Progress:
+def _adding_to(layout: _Layout, fresh: Progress) -> Progress:
+    """Where to begin, if the same job has filled this Parquet folder before."""
+    if not (layout.convert and fresh.can_be_added_to):
+        return fresh
+    from .topping_up import held_in
+
+    if (held := held_in(folder := layout.staging.parent)) is None:
+        return fresh
+    earlier = Progress.from_json(held.note)
+    if earlier.job != fresh.job:
+        raise TrickhallError(
+            f"{folder} holds an export with other options; repeat those to add to it, "
+            "choose another --out, or add --overwrite"
+        )
+    if earlier.until != fresh.until:
+        raise TrickhallError(
+            f"--until meant {earlier.until:%Y-%m-%d %H:%M} UTC when {folder} was written; "
+            "choose another --out, or add --overwrite"
+        )
+    return replace(earlier, after_sequence=held.settled)
+
+
+def _resumed(layout: _Layout, fresh: Progress, overwrite: bool) -> Progress:
+    job = fresh.job
     with suppress(FileNotFoundError, KeyError, TypeError, ValueError):
         saved = Progress.from_json(_note(layout).read_bytes())
         if saved.job != job and not overwrite:
@@ -166,21 +168,23 @@ def _resumed(layout: _Layout, job: dict[str, str], overwrite: bool) -> Progress:
                 "repeat that command to finish it, or add --overwrite to drop it"
             )
         sizes = zip(_spools(layout), saved.sizes, strict=True)
-        if saved.job == job and all(spool.stat().st_size >= size for spool, size in sizes):
+        is_same = saved.job == job and saved.earlier_cursor == fresh.earlier_cursor
+        if is_same and all(spool.stat().st_size >= size for spool, size in sizes):
             return saved
     _note(layout).unlink(missing_ok=True)
-    return Progress(job=job, sizes=[0] * len(layout.targets))
+    return replace(fresh, sizes=[0] * len(layout.targets))
 
 
-def _publish(layout: _Layout, overwrite: bool) -> None:
+def _publish(layout: _Layout, progress: Progress, overwrite: bool) -> None:
     finished = _spools(layout)
     if layout.convert:
         finished = [layout.staging / target.name for target in layout.targets]
-        for spool, converted in zip(_spools(layout), finished, strict=True):
-            layout.convert(spool, converted)
+        earlier = layout.staging.parent if progress.earlier_cursor else None
+        layout.convert(_spools(layout), layout.staging, earlier, progress)
+        for converted in finished:
             with converted.open("rb") as file:
                 os.fsync(file.fileno())
     # Something may have been put there while we worked.
     _check_targets(layout, overwrite)
-    for source, target in zip(finished, layout.targets, strict=True):
+    for source, target in reversed([*zip(finished, layout.targets, strict=True)]):
         source.replace(target)

@@ -2,20 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.games.catalog import is_stated
 from trickhall.rules.records import UnreadableFile
 
+from .progress import Progress
 from .records import Record, player_label
-from .tables import MAY_BE_MISSING, OPTIONAL, RULE_COLUMNS, SCHEMAS, MatchRows, MoveColumns, Row
+from .tables import (
+    MAY_BE_MISSING,
+    OPTIONAL,
+    RULE_COLUMNS,
+    SCHEMAS,
+    TEXT,
+    MatchRows,
+    MoveColumns,
+    Row,
+)
+from .topping_up import NOTE, kept_rows
 
 FILES = [f"{table}.parquet" for table in SCHEMAS]
 ROW_GROUP_BYTES = 4 << 20
@@ -43,19 +55,34 @@ def encode(matches: Sequence[Match]) -> list[bytes]:
     return [_stream(schema, arrays[table]) for table, schema in SCHEMAS.items()]
 
 
-def convert(spool: Path, target: Path) -> None:
-    """Turns what `encode` gave for one table into its Parquet file."""
-    schema = SCHEMAS[target.stem]
-    with (
-        pa.OSFile(str(spool)) as streams,
-        pq.ParquetWriter(target, schema, compression="zstd") as writer,
-    ):
+def convert(
+    spools: Sequence[Path], staging: Path, earlier: Path | None, progress: Progress
+) -> None:
+    """Turns what `encode` gave into the Parquet files, after the rows of an earlier folder."""
+    replaced = pa.array([], TEXT)
+    if earlier:
+        ids = (rows["match_id"].to_pylist() for rows in _row_groups(spools[0]))
+        replaced = pa.array([each for some in ids for each in some], TEXT)
+        held = pq.read_table(earlier / FILES[0], columns=["match_id"])
+        progress.repeated = held.filter(pc.field("match_id").isin(replaced)).num_rows
+    for (table, schema), spool in zip(SCHEMAS.items(), spools, strict=True):
+        if table == "matches" and progress.can_be_added_to:
+            schema = schema.with_metadata({NOTE: progress.for_next_time().to_json()})
+        name = f"{table}.parquet"
+        kept = kept_rows(earlier / name, replaced, progress.voids) if earlier else ()
+        with pq.ParquetWriter(staging / name, schema, compression="zstd") as writer:
+            for rows in chain(kept, _row_groups(spool)):
+                writer.write_table(rows)
+
+
+def _row_groups(spool: Path) -> Iterator[pa.Table]:
+    with pa.OSFile(str(spool)) as streams:
         while streams.tell() < streams.size():
             group, size = [], 0
             while size < ROW_GROUP_BYTES and streams.tell() < streams.size():
                 group.append(pa.ipc.open_stream(streams).read_all())
                 size += group[-1].nbytes
-            writer.write_table(pa.concat_tables(group))
+            yield pa.concat_tables(group)
 
 
 def read_records(folder: Path) -> Iterator[Record]:

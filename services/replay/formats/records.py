@@ -33,6 +33,17 @@ def filing_of(match: Match) -> Record:
     }
 
 
+def contest_of(match: Match) -> Record:
+    contest = match.summary.setup.contest
+    return {
+        "contest": word(match_pb2.ContestKind.DESCRIPTOR, contest.kind),
+        "contest_id": contest.id or None,
+        "contest_round": contest.round or None,
+        "contest_deal": contest.deal or None,
+        "sealed": match.sealed,
+    }
+
+
 def heading_of(match: Match) -> Record:
     """The part of a record that needs no log."""
     summary, setup = match.summary, match.summary.setup
@@ -46,6 +57,7 @@ def heading_of(match: Match) -> Record:
         "ended_at": summary.ended_at.ToJsonString() if timed else None,
         "voided": match.voided,
         **filing_of(match),
+        **contest_of(match),
         "unreadable": match.unreadable,
         "rules_version": summary.rules_version,
         "players": [
@@ -59,6 +71,8 @@ def heading_of(match: Match) -> Record:
 
 def readable_transcript(match: Match) -> Transcript | None:
     """Also corrects `match.unreadable`, since the server may be of another release."""
+    if match.sealed:
+        return None
     try:
         decode_rules(match.summary.setup.rules)
         transcript = transcript_of(match.log)
@@ -69,7 +83,7 @@ def readable_transcript(match: Match) -> Transcript | None:
 
 
 def record_for(match: Match) -> Record:
-    """An unreadable match has its heading and scores, and no deals."""
+    """A match that is unreadable or sealed has its heading, and no deals."""
     transcript, setup = readable_transcript(match), match.summary.setup
     record = heading_of(match)
     record["scores"] = [[score.change for score in line.seats] for line in match.summary.sheet]
@@ -77,6 +91,7 @@ def record_for(match: Match) -> Record:
         return record
     record["seed"] = transcript.seed.hex()
     record["seed_commitment"] = seed_commitment(transcript.seed)
+    record["shuffles"] = list(map(str, transcript.shuffles)) or None
     record["dealer_drawn"] = not setup.HasField("first_dealer")
     record["staged_deals"] = setup.staged_deals
     record |= record_of(decode_rules(setup.rules), [deal.started for deal in transcript.deals])

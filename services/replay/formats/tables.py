@@ -18,7 +18,7 @@ from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire.values import decode_rules
 from trickhall.wire.words import result_in_words, word
 
-from .records import filing_of, readable_transcript
+from .records import contest_of, filing_of, readable_transcript
 from .transcript import PlayedDeal, Transcript
 
 Row: TypeAlias = tuple[Any, ...]
@@ -36,6 +36,12 @@ OPTIONAL = {
     "policy": NUMBER,
     "table_places": pa.list_(NUMBER),
     "outcomes": pa.list_(OUTCOME),
+    "contest": TEXT,
+    "contest_id": TEXT,
+    "contest_round": NUMBER,
+    "contest_deal": NUMBER,
+    "sealed": FLAG,
+    "shuffles": pa.list_(TEXT),
 }
 """The columns of `matches` that not every export has."""
 _HEADING = {
@@ -145,9 +151,10 @@ class MatchRows:
         self._timed = match.summary.HasField("ended_at")
 
     def matches(self) -> Iterator[Row]:
-        match, summary, (seed, deals) = self._match, self._match.summary, self._transcript
+        match, summary, (seed, deals, shuffles) = self._match, self._match.summary, self._transcript
         house_rules = _house_rules(decode_rules(self._setup.rules)) if deals else {}
-        result = result_in_words(summary) | filing_of(match)
+        result = result_in_words(summary) | filing_of(match) | contest_of(match)
+        result["shuffles"] = list(map(str, shuffles)) or None
         yield (
             self._id,
             self._game,

@@ -11,8 +11,10 @@ from trickhall.api.replay.v1.replay_pb2 import Match
 from trickhall.games.events import DealStarted
 from trickhall.matches.results import make_official, result_fields
 from trickhall.rules import Card, DealtCards, Move
+from trickhall.rules.shuffle import Shuffle
 from trickhall.wire.events import MatchOpened, UnreadableLog, decode_event
 from trickhall.wire.refusal import Refusal
+from trickhall.wire.sealing import seal_on
 
 # These happen while a seat is thinking, and do not begin its turn anew.
 _COMINGS_AND_GOINGS = ("seat_vacated", "seat_reclaimed")
@@ -34,6 +36,7 @@ class PlayedDeal(NamedTuple):
 class Transcript(NamedTuple):
     seed: bytes
     deals: list[PlayedDeal]
+    shuffles: tuple[Shuffle, ...] = ()
 
 
 def transcript_of(log: stored.MatchLog) -> Transcript | None:
@@ -67,6 +70,7 @@ def match_of(log: stored.MatchLog, *, voided: bool = False) -> Match:
                 absent.discard(event.seat_reclaimed.seat)
     summary.absent_seats.extend(sorted(absent))
     match = Match(summary=summary, totals=totals_in(summary), voided=voided, log=log)
+    match.sealed = bool(seal_on(log))
     with suppress(Refusal, LookupError, ValueError):  # It will be found unreadable.
         complete_result(match)
     return match
@@ -113,7 +117,7 @@ def _transcribe(log: stored.MatchLog) -> Transcript:
                 assert isinstance(started, DealStarted)
                 deals.append(deal := PlayedDeal(started, [], []))
                 upcard = started.cards.upcard
-    return Transcript(opened.seed, deals)
+    return Transcript(opened.seed, deals, opened.shuffles)
 
 
 @lru_cache(maxsize=16_384)

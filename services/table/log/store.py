@@ -1,5 +1,6 @@
 """The log in PostgreSQL: starting a match, loading it, and reading the ended ones in sequence."""
 
+import secrets
 from collections.abc import Collection, Mapping
 from uuid import UUID
 
@@ -7,11 +8,13 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.runtime.database import Pool
 from trickhall.runtime.feeds import NEXT_EPOCH
 from trickhall.wire.packing import unpack_log
+from trickhall.wire.sealing import KEY_BYTES, seal_on, unsealed
 
 MAX_ENTRIES = 1000
 # Keeps a batch within one NATS message.
 MAX_BATCH_BYTES = 700_000
 MAX_ENTRIES_WITH_COMMITS = 120
+SEAL_KEY = "SELECT key FROM seals WHERE name = $1"
 
 
 class Store:
@@ -47,7 +50,29 @@ class Store:
         packed, bodies = row
         if packed is None:
             return list(bodies)
-        return [commit.SerializeToString() for commit in unpack_log(packed).commits]
+        log = unpack_log(packed)
+        if seal := seal_on(log):
+            log = unsealed(log, await self._pool.fetchval(SEAL_KEY, seal))
+        return [commit.SerializeToString() for commit in log.commits]
+
+    async def summary(self, match_id: UUID) -> stored.MatchSummary | None:
+        """As it was logged. None unless the match has ended."""
+        query = "SELECT body FROM matches JOIN entries USING (sequence) WHERE match_id = $1"
+        body = await self._pool.fetchval(query, match_id)
+        return None if body is None else stored.LogEntry.FromString(body).ended
+
+    async def make_seal(self, name: str, *, is_open: bool = False) -> None:
+        """A seal keeps its first key, and never closes again."""
+        conflict = "(name) DO UPDATE SET is_open = true" if is_open else "DO NOTHING"
+        await self._pool.execute(
+            f"INSERT INTO seals (name, key, is_open) VALUES ($1, $2, $3) ON CONFLICT {conflict}",
+            *(name, secrets.token_bytes(KEY_BYTES), is_open),
+        )
+
+    async def open_seals(self, names: Collection[str]) -> dict[str, bytes]:
+        """The key of each that is open."""
+        query = "SELECT name, key FROM seals WHERE name = ANY($1) AND is_open"
+        return {row["name"]: row["key"] for row in await self._pool.fetch(query, list(names))}
 
     async def matches_on_the_clock(self, shards: Collection[int]) -> list[UUID]:
         rows = await self._pool.fetch(
@@ -76,16 +101,16 @@ class Store:
         rows = await self._pool.fetch(query, match_ids)
         return {row["match_id"]: row["ended"] for row in rows}
 
-    async def void(self, entries: Mapping[UUID, stored.LogEntry]) -> int:
-        """Appends the entry of each ended match that is not void already, and counts them.
+    async def void(self, entries: Mapping[UUID, stored.LogEntry], *, undo: bool = False) -> int:
+        """Appends the entry of each ended match that it changes, and counts them.
 
         They are consecutive, so that ranking can rate again once for all of them.
         """
         (row,) = await self._pool.fetch(
             """WITH struck AS (
-                   UPDATE matches SET voided = true
+                   UPDATE matches SET voided = NOT $3
                    FROM unnest($1::uuid[], $2::bytea[]) AS entry (id, body)
-                   WHERE match_id = id AND sequence IS NOT NULL AND NOT voided RETURNING id, body
+                   WHERE match_id = id AND sequence IS NOT NULL AND voided = $3 RETURNING id, body
                ), head AS (
                    UPDATE log_head SET sequence = sequence + (SELECT count(*) FROM struck)
                    RETURNING sequence
@@ -97,6 +122,7 @@ class Store:
                SELECT count(*) FROM struck""",
             list(entries),
             [entry.SerializeToString() for entry in entries.values()],
+            undo,
         )
         return int(row["count"])
 

@@ -16,15 +16,17 @@ from trickhall.runtime import metrics
 from trickhall.runtime.database import DATABASE_DOWN, Pool
 from trickhall.runtime.trouble import Trouble
 from trickhall.wire.packing import pack_log
+from trickhall.wire.sealing import sealed
 from trickhall.wire.tracing import traceparent_of
 
 from ..measures import COMMIT_SECONDS, COMMITS
+from .store import SEAL_KEY
 
 RETRY_SECONDS = 0.1
 # A statement costs as much CPU as a move, so a busy replica spaces them out to fill them. A quiet
 # one has nothing to gain by it, and does not wait.
 WINDOW_PER_MATCH = 0.0002
-LONGEST_WINDOW = 0.014
+LONGEST_WINDOW = 0.018
 
 log = structlog.get_logger()
 
@@ -48,6 +50,8 @@ class Writer:
         self._pool = pool
         self._on_match_ended = on_match_ended
         self._window = 0.0
+        self.after_window: list[Callable[[], None]] | None = None
+        """While a window is being waited out: what to do just before the next write."""
         self._trouble = Trouble("moves are waiting for the database")
         self._pending: list[Write] = []
         self._wanted = asyncio.Event()
@@ -86,10 +90,17 @@ class Writer:
                 await self._write(group)
                 group.clear()  # Or the last matches would stay in memory while all is quiet.
                 if (wait := next_at - time.monotonic()) > 0.001:
-                    await asyncio.sleep(wait)
+                    await self._wait_out(wait)
         finally:
             for ending in self._endings:
                 ending.cancel()
+
+    async def _wait_out(self, seconds: float) -> None:
+        self.after_window = due = list[Callable[[], None]]()
+        await asyncio.sleep(seconds)
+        self.after_window = None
+        for work in due:
+            work()
 
     async def _write(self, group: list[Write]) -> None:
         # Writes made under an earlier lease belong to matches that have been dropped.
@@ -119,6 +130,11 @@ class Writer:
             write.done(write.match_id in stored_ids)
 
     async def _end(self, write: Write, entry: stored.LogEntry, whole: stored.MatchLog) -> None:
+        if seal := entry.ended.setup.contest.seal:
+            if (key := await self._persist(SEAL_KEY, seal)) is None:
+                write.done(False)
+                return
+            whole = sealed(whole, key)
         ended = await self._persist(
             "SELECT end_match($1, $2, $3, $4, $5)",
             write.lease_id,

@@ -17,7 +17,7 @@ Errand: TypeAlias = Callable[[MatchState], absences.Events]
 
 _STREAMS = (relay.PURPOSE_PLAY, relay.PURPOSE_WATCH)
 _ANYONES = (relay.PURPOSE_WATCH, relay.PURPOSE_LOOK)
-_OURS = (relay.PURPOSE_WAKE, relay.PURPOSE_ABORT)
+_OURS = (relay.PURPOSE_WAKE, relay.PURPOSE_ABORT, relay.PURPOSE_CALL_TIME, relay.PURPOSE_CANCEL)
 _LOBBYS = (relay.PURPOSE_ASK_AFTER, relay.PURPOSE_RELEASE_IF_AWAY, relay.PURPOSE_RELEASE)
 
 
@@ -77,6 +77,9 @@ def errand_of(
             return partial(absences.release, seat=seat, only_if_away=if_away)
         case relay.PURPOSE_ABORT:
             return referee.abort
+        case relay.PURPOSE_CALL_TIME | relay.PURPOSE_CANCEL:
+            cancelled = attach.purpose == relay.PURPOSE_CANCEL
+            return partial(referee.stop_for_contest, cancelled=cancelled)
         case unknown if unknown not in relay.Purpose.values():
             raise try_again("the match's owner is of an earlier release")
     return None

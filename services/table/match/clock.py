@@ -6,14 +6,9 @@ from collections.abc import Collection
 from trickhall.api.game.v1.match_pb2 import MatchSetup
 from trickhall.matches.state import MatchState
 from trickhall.rules import seat_to_move, secret_turn
-from trickhall.wire.setup import secret_seconds
+from trickhall.wire.setup import has_clock, secret_seconds
 
 from .referee import people_in
-
-
-def has_clock(setup: MatchSetup) -> bool:
-    """Someone who plays only with bots keeps nobody waiting."""
-    return len(people_in(setup)) > 1
 
 
 class Clock:

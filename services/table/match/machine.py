@@ -298,11 +298,13 @@ class Machine:
         self._patience.restart(self._now)
         self._restart_clock()
 
-    def _ticked(self, healthy_at: float | None, lagging: Container[Hashable]) -> None:
+    def _ticked(
+        self, healthy_at: float | None, lagging: Container[Hashable], open_at: float
+    ) -> None:
         if healthy_at is not None and not self._in_flight:
-            if self._patience.due(healthy_at) is not None:
-                self._run_errand(partial(self._patience.run_out, moment=healthy_at))
-            elif self._has_run_out(healthy_at, lagging):
+            if self._patience.due(moment := min(healthy_at, open_at)) is not None:
+                self._run_errand(partial(self._patience.run_out, moment=moment))
+            elif self._has_run_out(healthy_at, lagging, open_at):
                 held, self._held = self._held, None
                 self._commit(*(held or Held(referee.time_out(self.state), None)))
         if self._told_at + self._waits.heartbeat_seconds < self._now:
@@ -311,13 +313,16 @@ class Machine:
         if self._is_idle(self._now):
             self._drop(None)
 
-    def _has_run_out(self, healthy_at: float, lagging: Container[Hashable]) -> bool:
+    def _has_run_out(self, healthy_at: float, lagging: Container[Hashable], open_at: float) -> bool:
         """Only if a move that was sent in time would have got here."""
         deadline = self.clock.deadline
         if deadline is None or deadline > healthy_at:
             return False
-        callers = self._audience.callers.values()
-        return not any(c.seat in self.clock.waits_for and c.link in lagging for c in callers)
+        awaited = [c for c in self._audience.callers.values() if c.seat in self.clock.waits_for]
+        # A secret turn that runs out counts against nobody, and everyone waits for it.
+        if deadline > open_at and not awaited and not secret_turn(self.state.game):
+            return False
+        return not any(caller.link in lagging for caller in awaited)
 
     def _is_idle(self, now: float) -> bool:
         """Nothing will happen here until a person connects, and none has for a while."""

@@ -10,6 +10,7 @@ from trickhall.games.events import MatchFinished
 from trickhall.matches.results import judge
 from trickhall.matches.state import MatchState, apply_commit, first_state, next_deal, with_next_deal
 from trickhall.rules import DealtCards, Move, Reason, State
+from trickhall.rules.shuffle import Shuffle
 from trickhall.wire.events import (
     Actor,
     Commit,
@@ -55,9 +56,12 @@ def bot_to_move(state: MatchState) -> int | None:
 
 
 def open_match(
-    setup: match_pb2.MatchSetup, seed: bytes, staged: tuple[DealtCards, ...] = ()
+    setup: match_pb2.MatchSetup,
+    seed: bytes,
+    staged: tuple[DealtCards, ...] = (),
+    shuffles: tuple[Shuffle, ...] = (),
 ) -> Decision:
-    opened = MatchOpened(setup, seed, rules.RULES_VERSION, staged)
+    opened = MatchOpened(setup, seed, rules.RULES_VERSION, staged, shuffles)
     return Decision((opened, *next_deal(opened, first_state(opened)).events))
 
 
@@ -99,6 +103,14 @@ def close_secret_turn(state: MatchState) -> Decision:
 
 def abort(state: MatchState) -> tuple[LogEvent, ...]:
     return () if state.ending else (MatchStopped(match_pb2.ENDING_ABORTED),)
+
+
+def stop_for_contest(state: MatchState, *, cancelled: bool) -> tuple[LogEvent, ...]:
+    if state.ending or not state.opened.setup.HasField("contest"):
+        return ()
+    if cancelled:
+        return (MatchStopped(match_pb2.ENDING_ABORTED, match_pb2.END_REASON_CANCELLED),)
+    return (MatchStopped(match_pb2.ENDING_ABANDONED, match_pb2.END_REASON_TIME_LIMIT),)
 
 
 def enact(state: MatchState | None, decision: Decision, at_ms: int) -> MatchState:

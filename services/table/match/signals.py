@@ -4,6 +4,7 @@ A `link` is the shell's own handle on one call or stream, and a `trace` its own 
 The match only hands them back.
 """
 
+import math
 from collections.abc import Container, Hashable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,6 +57,8 @@ class Ticked(NamedTuple):
     """A moment at which moves were known to be getting through, unless they are not now."""
     lagging: Container[Hashable] = ()
     """The links on which a move that was sent before the deadline may still be on its way."""
+    open_at: float = math.inf
+    """A moment at which someone who is not connected could have come in."""
 
 
 class Recovered(NamedTuple):

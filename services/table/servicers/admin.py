@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from uuid import UUID
 
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -10,10 +11,11 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1.match_pb2 import VoidReason
 from trickhall.api.table.v1 import admin_pb2 as pb
 from trickhall.api.table.v1.relay_pb2 import PURPOSE_ABORT, Attach
+from trickhall.api.table.v1.view_pb2 import Deal
 from trickhall.matches.views import update_for
 from trickhall.runtime.bus import Bus
 from trickhall.runtime.rpc import Call, rpc
-from trickhall.runtime.tokens import Role
+from trickhall.runtime.tokens import MODERATORS, Role
 from trickhall.wire.ids import parse_id
 from trickhall.wire.refusal import Refusal, bad_request
 
@@ -30,6 +32,7 @@ MOST_VOIDED = 1000
 FIRST_ID = UUID(int=0)
 
 operators = rpc(Role.OPERATOR)
+moderators = rpc(*MODERATORS)
 
 
 class AdminServicer:
@@ -47,7 +50,7 @@ class AdminServicer:
         self._players = players
         self._on_entry = on_entry
 
-    @operators
+    @moderators
     async def get_status(self, request: pb.GetStatusRequest, _: Call) -> pb.GetStatusResponse:
         epoch, sequence = await self._store.head()
         replica = self._replica
@@ -71,7 +74,7 @@ class AdminServicer:
             ),
         )
 
-    @operators
+    @moderators
     async def list_open_matches(
         self, request: pb.ListOpenMatchesRequest, _: Call
     ) -> pb.ListOpenMatchesResponse:
@@ -87,7 +90,7 @@ class AdminServicer:
             )
         return response
 
-    @operators
+    @moderators
     async def inspect_match(
         self, request: pb.InspectMatchRequest, _: Call
     ) -> pb.InspectMatchResponse:
@@ -95,6 +98,11 @@ class AdminServicer:
         state = read_history(match_id, await self._store.load(match_id)).state
         owner = None if state.ending else self._replica.ownership.replica_of(shard_of(match_id))
         view = update_for(None, state, seat=None).view
+        if (seal := state.opened.setup.contest.seal) and not await self._store.open_seals([seal]):
+            deal = Deal(number=view.deal.number, dealer=view.deal.dealer, phase=view.deal.phase)
+            view.deal.CopyFrom(deal)
+            for part in ("trick", "taken", "sheet"):
+                view.ClearField(part)
         return pb.InspectMatchResponse(version=state.version, view=view, owner=owner or "")
 
     @operators
@@ -107,12 +115,15 @@ class AdminServicer:
         await self._void({parse_id(request.match_id, "match_id")}, request.reason)
         return pb.VoidMatchResponse(log_sequence=(await self._store.head())[1])
 
-    @operators
+    @rpc(Role.OPERATOR, Role.LOBBY)
     async def void_matches(self, request: pb.VoidMatchesRequest, _: Call) -> pb.VoidMatchesResponse:
         if len(request.match_ids) > MOST_VOIDED:
             raise bad_request(f"match_ids must list at most {MOST_VOIDED:,} matches")
         match_ids = {parse_id(match_id, "match_ids") for match_id in request.match_ids}
-        voided = await self._void(match_ids, request.reason)
+        if request.undo:
+            voided = await self._log_voids(match_ids, request.reason, undone=True)
+        else:
+            voided = await self._void(match_ids, request.reason)
         return pb.VoidMatchesResponse(voided=voided, log_sequence=(await self._store.head())[1])
 
     @operators
@@ -131,16 +142,16 @@ class AdminServicer:
             raise refusals.match_not_found()
         if not all(ended.values()):
             raise refusals.match_in_progress()
+        return await self._log_voids(match_ids, reason, undone=False)
+
+    async def _log_voids(
+        self, match_ids: set[UUID], reason: VoidReason.ValueType, *, undone: bool
+    ) -> int:
         now = Timestamp()
         now.GetCurrentTime()
-        voided = await self._store.void(
-            {
-                match_id: stored.LogEntry(
-                    voided=stored.MatchVoided(match_id=str(match_id), at=now, reason=reason)
-                )
-                for match_id in match_ids
-            }
-        )
+        entry = partial(stored.MatchVoided, at=now, reason=reason, undone=undone)
+        entries = {each: stored.LogEntry(voided=entry(match_id=str(each))) for each in match_ids}
+        voided = await self._store.void(entries, undo=undone)
         self._on_entry()
         return voided
 

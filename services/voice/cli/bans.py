@@ -3,12 +3,16 @@
 import argparse
 import sys
 
+from trickhall.api.lobby.v1.moderation_pb2 import Measure
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_MUTE, Sanction
 from trickhall.api.voice.v1 import admin_pb2 as pb
 from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
 from trickhall.cli.admin import common
+from trickhall.cli.admin.sanctions import add_reason_argument, impose, lift
 from trickhall.cli.options import duration, number
 from trickhall.cli.players import find_player, names_of
+from trickhall.cli.printing import as_dict, print_columns
 from trickhall.cli.server import staff_connection
 from trickhall.cli.text import print_json, printable
 from trickhall.client.connection import Connection
@@ -23,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=printable,
         help="a name or a player id; without one, list the bans",
     )
-    add("--reason", default="", type=printable, help="what the player is told")
+    add_reason_argument(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     hours = number(float, 0.001, 87_600)
     add("--hours", type=hours, metavar="H", help="how long it lasts (default: until it is lifted)")
@@ -42,16 +46,17 @@ async def run(args: argparse.Namespace) -> None:
         player = await find_player(connection, args.player)
         who = f"{printable(player.name)} ({player.player_id})"
         if args.lift:
-            await voice.LiftChatBan(pb.LiftChatBanRequest(player_id=player.player_id))
+            await lift(connection, player.player_id, SANCTION_KIND_MUTE, args.reason)
+            # Voice may have one that the lobby never knew of.
+            if (await voice.ListChatBans(pb.ListChatBansRequest(player_id=player.player_id))).bans:
+                await voice.LiftChatBan(pb.LiftChatBanRequest(player_id=player.player_id))
             print(f"{who} may talk again")
         else:
-            request = pb.BanFromChatRequest(
-                player_id=player.player_id,
-                reason=args.reason,
-                duration=args.hours and duration(args.hours * 3600),
-            )
-            ban = (await voice.BanFromChat(request)).ban
-            print(f"barred {who} from text and voice until {_end_of(ban)}")
+            term = args.hours and duration(args.hours * 3600)
+            measure = Measure(kind=SANCTION_KIND_MUTE, duration=term)
+            mute = await impose(connection, player.player_id, measure, args.reason)
+            note = "; voice has yet to hear of it" * mute.pending
+            print(f"barred {who} from text and voice until {_end_of(mute.sanction)}{note}")
 
 
 async def _list(connection: Connection, *, as_json: bool) -> None:
@@ -59,14 +64,14 @@ async def _list(connection: Connection, *, as_json: bool) -> None:
     bans = (await voice.ListChatBans(pb.ListChatBansRequest())).bans
     if as_json:
         for ban in bans:
-            print_json(common.as_dict(ban))
+            print_json(as_dict(ban))
     elif bans:
         names = await names_of(connection, (ban.player_id for ban in bans))
         rows = [(names[ban.player_id], ban.player_id, _end_of(ban), ban.reason) for ban in bans]
-        common.print_columns([("Player", "Id", "Until", "Reason"), *rows])
+        print_columns([("Player", "Id", "Until", "Reason"), *rows])
     else:
         print("Nobody is barred from chat.", file=sys.stderr)
 
 
-def _end_of(ban: ChatBan) -> str:
+def _end_of(ban: ChatBan | Sanction) -> str:
     return f"{common.moment(ban.until)} UTC" if ban.HasField("until") else "lifted"

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from trickhall.api.voice.v1.admin_pb2 import CloseReportsRequest, ListReportsRequest, Report
 from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
@@ -10,6 +10,7 @@ from trickhall.api.voice.v1.chat_pb2 import ReportReason
 from trickhall.cli.admin import common
 from trickhall.cli.options import number
 from trickhall.cli.players import names_of
+from trickhall.cli.printing import as_dict
 from trickhall.cli.server import staff_connection
 from trickhall.cli.text import print_json, printable
 from trickhall.client.chat import message_text
@@ -33,15 +34,20 @@ async def run(args: argparse.Namespace) -> None:
         request = ListReportsRequest(include_closed=args.all)
         while page := (await voice.ListReports(request)).reports:
             request.after_number = page[-1].number
+            names = {} if args.json else await names_of(connection, _people_in(page))
             for report in page:
                 if args.json:
-                    print_json(common.as_dict(report))
+                    print_json(as_dict(report))
                 else:
-                    senders = (message.sender_id for message in report.messages)
-                    people = (report.reporter_id, report.player_id, *senders)
-                    _print(report, await names_of(connection, people))
+                    _print(report, names)
         if not request.after_number:
             print(f"There are no {'' if args.all else 'open '}reports.", file=sys.stderr)
+
+
+def _people_in(reports: Iterable[Report]) -> Iterator[str]:
+    for report in reports:
+        yield from (report.reporter_id, report.player_id)
+        yield from (message.sender_id for message in report.messages)
 
 
 def _print(report: Report, names: Mapping[str, str]) -> None:

@@ -4,21 +4,23 @@ import json
 from functools import cache
 from importlib.resources import files
 from math import sqrt
+from operator import indexOf
 from typing import NamedTuple
 
 import numpy as np
 
-from trickhall.games.interface import Features, Slates, modules_named
+from trickhall.games.interface import Features, Mistakes, Slates, modules_named
 from trickhall.games.rows import MOST_ROWS
 from trickhall.games.slate import IN_VARIANT, move_code
 from trickhall.rules import Game, Move, Phase, SeatView
 
 from .network import POINTS, PREFERENCE, Floats, Network
-from .shapes import EXPERTS, network_name, point_unit
+from .shapes import network_name, point_unit
 
 WEIGHTS = files(__package__) / "weights"
 SLATES: dict[Game, Slates] = modules_named("slate")
 FEATURES: dict[Game, Features] = modules_named("features")
+MISTAKES: dict[Game, Mistakes] = modules_named("mistakes")
 
 
 class Estimate(NamedTuple):
@@ -28,7 +30,7 @@ class Estimate(NamedTuple):
     value: float
     """The side's points, less the mean of the other sides' points."""
     loss: float
-    """How far its value is below that of the expert's move."""
+    """How far its value is below that of the best move."""
     error: float
     """The standard error of the loss."""
 
@@ -37,15 +39,14 @@ def appraise(view: SeatView) -> list[Estimate]:
     """Every legal move, the expert's first and then by value. The seat must be the one to move."""
     if not view.legal:
         raise ValueError(f"seat {view.seat} is not to move")
-    name, is_blunder = network_name(view.rules), EXPERTS[view.rules.game].is_blunder
-    outputs = _outputs(network_for(name), view)
+    name, slate = network_name(view.rules), SLATES[view.rules.game].slate_of(view)
+    outputs = _outputs(network_for(name), view, slate)
     preferences = outputs[:, PREFERENCE].tolist()
     values = (outputs[:, POINTS] * point_unit(view.rules)).tolist()
-    ranked = sorted(
-        zip(view.legal, preferences, values, strict=True),
-        key=lambda rated: (is_blunder(view, rated[0]), -rated[1]),
-    )
-    (best, _, best_value), *others = ranked
+    others = sorted(zip(view.legal, preferences, values, strict=True), key=lambda rated: -rated[1])
+    is_blunder = MISTAKES[view.rules.game].is_blunder
+    blunders = (is_blunder(slate, view.hand, move, view.legal) for move, _, _ in others)
+    best, _, best_value = others.pop(indexOf(blunders, False))
     floor, slope = _errors()[name]["play" if view.deal.phase is Phase.PLAY else "choice"]
     estimates = [Estimate(best, best_value, 0.0, 0.0)]
     for move, _, value in others:
@@ -70,8 +71,8 @@ def _errors() -> dict[str, dict[str, list[float]]]:
     return errors
 
 
-def _outputs(network: Network, view: SeatView) -> Floats:
-    slate, features = SLATES[view.rules.game].slate_of(view), FEATURES[view.rules.game]
+def _outputs(network: Network, view: SeatView, slate: list[int]) -> Floats:
+    features = FEATURES[view.rules.game]
     slate[IN_VARIANT] = len(network.rows) > features.USUAL_ROW_COUNT
     rows = [0] * (1 + MOST_ROWS * (1 + len(view.legal)))
     features.describe_position(slate, view.hand, rows)

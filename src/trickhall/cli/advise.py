@@ -5,6 +5,8 @@ from typing import Any
 
 from trickhall.bots import Level, choose
 from trickhall.bots.appraisal import Estimate, appraise
+from trickhall.bots.levels import FULL_SIZE
+from trickhall.cli.options import number
 from trickhall.cli.record_files import add_file_argument, judge_file
 from trickhall.cli.text import print_json, printable
 from trickhall.games.cards import card_names
@@ -22,7 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="whose move to give (default: expert)",
     )
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="varies easy and normal (default: 0)"
+        "--seed", type=int, default=0, metavar="N", help="varies all but the expert (default: 0)"
+    )
+    parser.add_argument(
+        "--size",
+        type=number(int, 1, 10_000),
+        default=FULL_SIZE,
+        metavar="N",
+        help=f"the most rounds of the master's search (default: {FULL_SIZE})",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON line per record")
 
@@ -30,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     failed = False
     for verdict in judge_file(args.file):
-        advice = _advice(verdict, Level(args.level), args.seed)
+        advice = _advice(verdict, Level(args.level), args.seed, args.size)
         failed |= advice["status"] in ("malformed", "illegal")
         if args.json:
             print_json(advice)
@@ -49,7 +58,9 @@ def estimate_fields(estimate: Estimate) -> dict[str, Any]:
     }
 
 
-def _advice(verdict: Judged | MalformedRecord, level: Level, seed: int) -> dict[str, Any]:
+def _advice(
+    verdict: Judged | MalformedRecord, level: Level, seed: int, size: int
+) -> dict[str, Any]:
     """Every record gets an answer, so that a program that waits for one is never left waiting."""
     nothing = {"seat": None, "move": None}
     if isinstance(verdict, MalformedRecord):
@@ -58,12 +69,19 @@ def _advice(verdict: Judged | MalformedRecord, level: Level, seed: int) -> dict[
         message = str(verdict.bad_move or "nobody is to move")
         return nothing | {"status": verdict.status, "message": message}
     view = seat_view(verdict.state, verdict.turn)
+    if level is Level.MASTER:
+        # Imported here so that the other levels start without numba.
+        from trickhall.bots.search import Search
+
+        estimates = Search(view, seed).run(size).estimates()
+    else:
+        estimates = appraise(view)
     return {
         "seat": view.seat,
-        "move": str(choose(view, level, seed)),
+        "move": str(choose(view, level, seed, size)),
         "status": verdict.status,
         "hand": card_names(view.hand),
-        "moves": [estimate_fields(estimate) for estimate in appraise(view)],
+        "moves": [estimate_fields(estimate) for estimate in estimates],
     }
 
 

@@ -21,7 +21,8 @@ YOUNG_OBJECTS = 20_000
 def main(argv: Sequence[str] | None = None) -> int:
     words = _with_hyphens(sys.argv[1:] if argv is None else argv)
     prepare_for_grpc()
-    gc.set_threshold(YOUNG_OBJECTS)
+    # The survivors are searched once more straight away: ten lots of them made a pause of 150 ms.
+    gc.set_threshold(YOUNG_OBJECTS, 0)
     args = _parser(words).parse_args(words)
     # What was imported stays to the end, so no collection need search it, not even the last.
     gc.freeze()

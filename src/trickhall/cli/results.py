@@ -16,6 +16,8 @@ _WITHOUT_RESULT = {
     "everyone_left": "The match was abandoned.",
     "not_joined": "The match was called off, unrated, because not everyone came.",
     "operator": "The match was stopped by an operator.",
+    "time_limit": "Time ran out before a deal was finished.",
+    "cancelled": "The match was stopped, because its tournament was cancelled.",
 }
 
 

@@ -3,43 +3,52 @@
 import argparse
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
-from trickhall.api.ai.v1.advice_pb2 import ReviewRequest
+from rich.console import Console
+from rich.progress import Progress
+
+from trickhall.api.ai.v1.advice_pb2 import ReviewRequest, WatchReviewRequest
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
-from trickhall.bots.review import Decision, costliest_mistakes, review, summary_for
+from trickhall.bots.review import (
+    Decision,
+    Review,
+    SeatSummary,
+    choices_in,
+    costliest_mistakes,
+    judge,
+)
 from trickhall.cli.advise import estimate_fields
 from trickhall.cli.login import add_login_arguments, connected
 from trickhall.cli.naming import numbered_seats, player_names, title_of
 from trickhall.cli.options import match_id_in, number
 from trickhall.cli.record_files import judge_file
 from trickhall.cli.text import print_json, printable
+from trickhall.cli.trend import cost_fields, show_trend
 from trickhall.errors import TrickhallError
 from trickhall.games.cards import card_names
 from trickhall.rules import Rules
 from trickhall.rules.records import MalformedRecord
-from trickhall.wire.advice import decode_decision
-from trickhall.wire.values import decode_rules
+from trickhall.wire.advice import decode_review
+from trickhall.wire.refusal import Refusal
 
 UNCERTAINTY = (
     "Points are estimates, ± one standard error, of the lead over the other sides in that deal.\n"
-    "A move is a mistake only if it gave up more than twice its error."
+    "A move is a mistake only if it gave up more than twice its error, and more than a trifle.\n"
+    "Accuracy is 100% for the best moves, and 0% for moves at random."
 )
 
 
-class Reviewed(NamedTuple):
-    label: str
-    rules: Rules
-    names: Sequence[str]
-    decisions: Sequence[Decision]
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    which = parser.add_mutually_exclusive_group(required=True)
+    which.add_argument(
         "source",
+        nargs="?",
         metavar="ID_OR_FILE",
         help="an ended match's id, a file of records, or - for standard input",
     )
+    which.add_argument("--trend", action="store_true", help="sum up your latest reviewed matches")
     parser.add_argument(
         "--seat", type=number(int, 0, 3), metavar="N", help="only this seat, counted from 0"
     )
@@ -49,6 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Any:
+    if args.trend:
+        return show_trend(args)
     if match_id := match_id_in(args.source):
         return _review_on_server(args, match_id)
     failed = False
@@ -59,11 +70,25 @@ def run(args: argparse.Namespace) -> Any:
             _report_problem(args, "illegal", f"line {verdict.line}, {verdict.bad_move}")
         else:
             rules = verdict.state.rules
-            decisions = list(review(rules, verdict.events, _stood_in(verdict.raw)))
-            _report(args, Reviewed(f"Line {verdict.line}", rules, player_names(verdict), decisions))
+            seats = _seats(args, rules)
+            choices, totals = choices_in(rules, verdict.events, _stood_in(verdict.raw))
+            with _progress() as progress:
+                decisions = list(map(judge, progress.track(choices, description="Reviewing")))
+            review = Review(rules, totals, decisions)
+            _report(args, f"Line {verdict.line}", review, seats, player_names(verdict))
             continue
         failed = True
     return int(failed)
+
+
+def _progress() -> Progress:
+    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def _seats(args: argparse.Namespace, rules: Rules) -> Sequence[int]:
+    if args.seat is not None and args.seat >= rules.seats:
+        raise TrickhallError(f"--seat must be from 0 to {rules.seats - 1}")
+    return range(rules.seats) if args.seat is None else [args.seat]
 
 
 def _stood_in(record: Mapping[str, Any]) -> set[tuple[int, int]]:
@@ -75,12 +100,21 @@ def _stood_in(record: Mapping[str, Any]) -> set[tuple[int, int]]:
 
 async def _review_on_server(args: argparse.Namespace, match_id: str) -> None:
     async with connected(args) as connection:
-        answer = await AdviceServiceStub(connection.channel).Review(
-            ReviewRequest(match_id=match_id)
-        )
-    rules = decode_rules(answer.rules)
-    decisions = [decode_decision(decision) for decision in answer.decisions]
-    _report(args, Reviewed(f"Match {match_id}", rules, numbered_seats(rules), decisions))
+        advice = AdviceServiceStub(connection.channel)
+        with _progress() as progress:
+            bar = progress.add_task("Reviewing", total=None)
+            # A broken stream costs only the bar, since the call that follows joins the same work.
+            with suppress(Refusal):
+                async for news in advice.WatchReview(WatchReviewRequest(match_id=match_id)):
+                    if news.total:
+                        progress.update(bar, completed=news.done, total=news.total)
+            review = decode_review(await advice.Review(ReviewRequest(match_id=match_id)))
+    if not review.totals:
+        raise TrickhallError("the server's release is too old for this review")
+    rules = review.rules
+    _report(args, f"Match {match_id}", review, _seats(args, rules), numbered_seats(rules))
+    if not args.json and any(decision.mistake for decision in review.decisions):
+        print(f"To try one of your moves again: trickhall play --retry {match_id} DEAL MOVE")
 
 
 def _report_problem(args: argparse.Namespace, status: str, message: str) -> None:
@@ -90,30 +124,42 @@ def _report_problem(args: argparse.Namespace, status: str, message: str) -> None
         print(f"trickhall: {printable(message)}", file=sys.stderr)
 
 
-def _report(args: argparse.Namespace, reviewed: Reviewed) -> None:
-    label, rules, names, decisions = reviewed
-    if args.seat is not None and args.seat >= rules.seats:
-        raise TrickhallError(f"--seat must be from 0 to {rules.seats - 1}")
+def _report(
+    args: argparse.Namespace, label: str, review: Review, seats: Sequence[int], names: Sequence[str]
+) -> None:
     if len(set(names)) < len(names):
         names = [f"Seat {seat} ({name})" for seat, name in enumerate(names)]
-    seats = range(rules.seats) if args.seat is None else [args.seat]
-    decisions = [decision for decision in decisions if decision.seat in seats]
+    decisions = [decision for decision in review.decisions if decision.seat in seats]
     if args.json:
-        print_json(_fields(seats, decisions))
+        print_json(_fields(review, seats, decisions))
         return
-    print(f"{label}: {title_of(rules)}")
+    print(f"{label}: {title_of(review.rules)}")
     for seat in seats:
-        count, best_moves, mistakes, lost, _ = summary_for(seat, decisions)
-        found = f"{mistakes} mistake{'s' * (mistakes > 1)}, giving up {lost:.1f} points"
-        print(
-            f"  {names[seat]}: the best move in {best_moves} of {count} decisions; "
-            + (found if mistakes else "no clear mistake")
-        )
+        print(f"  {names[seat]}: {_summed_up(review.summary(seat))}")
     if listed := decisions if args.all else costliest_mistakes(decisions):
-        print("\nEvery decision:" if args.all else "\nThe costliest mistakes:")
+        print(f"\n{'Every decision' if args.all else _heading(len(listed), decisions)}:")
     for decision in listed:
         print(f"  {_told(decision, names[decision.seat])}")
     print(f"\n{UNCERTAINTY}\n", flush=True)
+
+
+def _summed_up(summary: SeatSummary) -> str:
+    count, best_moves, mistakes, lost, accuracy, by_play, by_cards, _ = summary
+    found = f"{mistakes} mistake{'s' * (mistakes > 1)}, giving up {lost:.1f} points"
+    return (
+        f"the best move in {best_moves} of {count} decisions; "
+        + (found if mistakes else "no clear mistake")
+        + ("\n    " if accuracy is None else f"\n    Accuracy {accuracy:.0f}%. ")
+        + f"Lead {by_play + by_cards:+z.1f}, of which the cards gave {by_cards:+z.1f} "
+        + f"and the play {by_play:+z.1f}."
+    )
+
+
+def _heading(listed: int, decisions: Sequence[Decision]) -> str:
+    mistakes = sum(bool(decision.mistake) for decision in decisions)
+    if listed == mistakes:
+        return "The mistakes, the costliest first"
+    return f"The {listed} costliest of {mistakes} mistakes (--all lists every decision)"
 
 
 def _told(decision: Decision, name: str) -> str:
@@ -122,18 +168,21 @@ def _told(decision: Decision, name: str) -> str:
     made = f"{place}: {name}, holding {' '.join(card_names(decision.hand))}, chose {played.move}"
     if played.move == best.move:
         return f"{made}, the best move"
-    loss = f"{played.loss:.1f} ± {played.error:.1f}"
-    if decision.is_mistake:
-        return f"{made}; {best.move} was better by {loss}"
+    loss = f"{played.loss:.1f} ± {played.error:.1f} points"
+    if decision.mistake:
+        return f"{made}; {best.move} was better by {loss}\n    Why: {decision.mistake.value}."
     return f"{made}; {best.move} may have been better, by {loss}"
 
 
-def _fields(seats: Sequence[int], decisions: Sequence[Decision]) -> dict[str, Any]:
+def _fields(review: Review, seats: Sequence[int], decisions: Sequence[Decision]) -> dict[str, Any]:
     summaries = []
     for seat in seats:
-        count, best_moves, mistakes, lost, _ = summary_for(seat, decisions)
-        counts = {"decisions": count, "best_moves": best_moves, "mistakes": mistakes}
-        summaries.append({"seat": seat, **counts, "lost": round(lost, 2)})
+        summary = review.summary(seat)
+        figures = {
+            name: round(value, 2) if isinstance(value, float) else value
+            for name, value in summary._asdict().items()
+        }
+        summaries.append({"seat": seat, **figures, "kinds": list(map(cost_fields, summary.kinds))})
     return {
         "status": "reviewed",
         "seats": summaries,
@@ -150,5 +199,6 @@ def _decision_fields(decision: Decision) -> dict[str, Any]:
         "hand": card_names(decision.hand),
         **estimate_fields(decision.played),
         "best": str(decision.best.move),
-        "mistake": decision.is_mistake,
+        "mistake": bool(decision.mistake),
+        "kind": decision.mistake and decision.mistake.name,
     }

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from trickhall.cli.naming import side_names
 from trickhall.games.cards import DIAMONDS, HEARTS, SUIT_SIGNS
+from trickhall.games.deberc.accounts import bide_cost
 from trickhall.games.state import totals_of
 from trickhall.rules import Game, Outcome, Rules, ScoreLine
 
@@ -46,14 +47,6 @@ def terminal_score_sheet(rules: Rules, sheet: Sequence[ScoreLine], names: Sequen
     if width > get_console().width:
         return _rendered(score_sheet(rules, sheet, names)).removesuffix("\n")
     return "\n".join([header, "─" * width, *rows, "─" * width, footer])
-
-
-def bide_cost(rules: Rules, line: ScoreLine) -> int:
-    """The penalty for a deal's bide, if it had one: all that the declarer lost, but for a ski."""
-    if line.outcome is not Outcome.BIDE or line.declarer is None:
-        return 0
-    score = line.seats[line.declarer]
-    return -score.change - rules.ski_penalty * score.ski
 
 
 def _lines(

@@ -12,6 +12,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("�", text)
 
 
+def count_of(matches: int) -> str:
+    return "1 match" if matches == 1 else f"{matches:,} matches"
+
+
 def print_json(value: object) -> None:
     """One line, flushed, as a program may be waiting for it."""
     print(json.dumps(value, separators=(",", ":")), flush=True)

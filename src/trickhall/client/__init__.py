@@ -13,6 +13,7 @@ from trickhall.api.game.v1.game_pb2 import (
 from trickhall.api.game.v1.match_pb2 import (
     BOT_LEVEL_EASY,
     BOT_LEVEL_EXPERT,
+    BOT_LEVEL_MASTER,
     BOT_LEVEL_NORMAL,
     TableSettings,
 )
@@ -20,6 +21,7 @@ from trickhall.api.lobby.v1.account_pb2 import Login
 from trickhall.api.lobby.v1.play_pb2 import Assignment
 from trickhall.api.lobby.v1.room_pb2 import Room
 from trickhall.api.lobby.v1.sign_in_pb2 import Credential, ProviderAnswer
+from trickhall.api.lobby.v1.tournament_pb2 import TournamentPlan
 from trickhall.api.table.v1.view_pb2 import Update, View
 from trickhall.wire.refusal import Refusal
 
@@ -30,10 +32,13 @@ from .house_rules import make_rules, unusual_rules
 from .match_stream import MatchStream
 from .notation import card_text, move_from_text, move_text
 from .session import LoginStore
+from .share_link import ShareLink
+from .tournament import Tournament
 
 __all__ = [
     "BOT_LEVEL_EASY",
     "BOT_LEVEL_EXPERT",
+    "BOT_LEVEL_MASTER",
     "BOT_LEVEL_NORMAL",
     "GAME_DEBERC",
     "GAME_TRICK_CALL",
@@ -54,7 +59,10 @@ __all__ = [
     "Refusal",
     "Room",
     "Rules",
+    "ShareLink",
     "TableSettings",
+    "Tournament",
+    "TournamentPlan",
     "Update",
     "View",
     "card_text",

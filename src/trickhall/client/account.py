@@ -1,9 +1,12 @@
 """The part of `Client` that signs in and looks after the account."""
 
+from collections.abc import Iterable
+
 from trickhall.api.lobby.v1 import account_pb2 as pb
 from trickhall.api.lobby.v1 import devices_pb2, sign_in_pb2, ways_in_pb2
 from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
 from trickhall.api.lobby.v1.devices_pb2_grpc import DeviceServiceStub
+from trickhall.api.lobby.v1.rulings_pb2 import Ruling
 from trickhall.api.lobby.v1.sign_in_pb2 import Credential, NameAndPassword
 from trickhall.api.lobby.v1.sign_in_pb2_grpc import SignInServiceStub
 from trickhall.api.lobby.v1.ways_in_pb2_grpc import WaysInServiceStub
@@ -147,6 +150,14 @@ class AccountClient:
                 request = pb.SignOutRequest(refresh_token=login.refresh_token)
                 await self._without_token.SignOut(request)
                 self._session.adopt(None)
+
+    async def rulings(self) -> list[Ruling]:
+        """What the moderators have told this player, newest first. It works while banned."""
+        return list((await self.accounts.ListRulings(pb.ListRulingsRequest())).rulings)
+
+    async def mark_rulings_seen(self, rulings: Iterable[Ruling]) -> None:
+        numbers = [ruling.number for ruling in rulings]
+        await self.accounts.MarkRulingsSeen(pb.MarkRulingsSeenRequest(numbers=numbers))
 
     async def export_data(self) -> str:
         """All that the server holds about the player, as a JSON document."""

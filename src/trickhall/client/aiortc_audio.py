@@ -1,4 +1,4 @@
-"""A call's audio through aiortc, which `pip install trickhall[examples]` brings."""
+"""A call's audio through aiortc, which the `examples` extra brings."""
 
 import asyncio
 from collections.abc import Callable, Iterator

@@ -7,10 +7,21 @@ from pathlib import Path
 from typing import Any, Self
 
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
-from trickhall.api.game.v1.game_pb2 import Rules
+from trickhall.api.game.v1.game_pb2 import Game, Rules
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, BotLevel, TableSettings
 from trickhall.api.game.v1.terms_pb2 import GameTerms
-from trickhall.api.lobby.v1 import matchmaking_pb2, play_pb2, room_pb2, social_pb2
+from trickhall.api.lobby.v1 import (
+    challenge_pb2,
+    daily_pb2,
+    matchmaking_pb2,
+    play_pb2,
+    room_pb2,
+    social_pb2,
+)
+from trickhall.api.lobby.v1.challenge_pb2 import Challenge
+from trickhall.api.lobby.v1.challenge_pb2_grpc import ChallengeServiceStub
+from trickhall.api.lobby.v1.daily_pb2 import Daily
+from trickhall.api.lobby.v1.daily_pb2_grpc import DailyServiceStub
 from trickhall.api.lobby.v1.matchmaking_pb2 import QueueStatus
 from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from trickhall.api.lobby.v1.play_pb2 import Assignment
@@ -20,10 +31,19 @@ from trickhall.api.lobby.v1.profile_pb2_grpc import ProfileServiceStub
 from trickhall.api.lobby.v1.room_pb2 import Room
 from trickhall.api.lobby.v1.room_pb2_grpc import RoomServiceStub
 from trickhall.api.lobby.v1.social_pb2_grpc import SocialServiceStub
+from trickhall.api.lobby.v1.tournament_pb2 import CreateTournamentRequest, TournamentPlan
+from trickhall.api.lobby.v1.tournament_pb2_grpc import TournamentServiceStub
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
+from trickhall.api.replay.v1.replay_pb2 import (
+    GetSharedReplayRequest,
+    GetSharedReplayResponse,
+    ShareMatchRequest,
+    WithdrawShareRequest,
+)
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.api.voice.v1.call_pb2_grpc import CallServiceStub
 from trickhall.api.voice.v1.chat_pb2_grpc import ChatServiceStub
+from trickhall.wire.paging import pages
 from trickhall.wire.refusal import Refusal
 
 from .account import AccountClient
@@ -33,6 +53,8 @@ from .connection import Connection, OpenChannel
 from .match_stream import MatchStream
 from .reopening import reopening
 from .session import LoginStore
+from .share_link import ShareLink
+from .tournament import Tournament
 from .waiting import awaits_host, seat_from_queue, seat_from_room
 
 PROFILES_PER_CALL = 200
@@ -67,9 +89,12 @@ class Client(AccountClient):
         channel = connection.channel
         self.profiles = ProfileServiceStub(channel)
         self.matches = PlayServiceStub(channel)
+        self.daily = DailyServiceStub(channel)
+        self.challenges = ChallengeServiceStub(channel)
         self.rooms = RoomServiceStub(channel)
         self.matchmaking = MatchmakingServiceStub(channel)
         self.social = SocialServiceStub(channel)
+        self.tournaments = TournamentServiceStub(channel)
         self.advice = AdviceServiceStub(channel)
         self.replay = ReplayServiceStub(channel)
         self.ranking = RankingServiceStub(channel)
@@ -102,8 +127,56 @@ class Client(AccountClient):
         request = play_pb2.PlaySoloRequest(rules=rules, bot_level=level, settings=settings)
         return (await self.matches.PlaySolo(request)).assignment
 
+    async def retry(
+        self, match_id: str, deal: int, position: int, settings: TableSettings | None = None
+    ) -> Assignment:
+        """A solo match from that move of an ended one. Both count from 0, as in a review."""
+        request = play_pb2.RetryMatchRequest(
+            match_id=match_id, deal=deal, position=position, settings=settings
+        )
+        return (await self.matches.RetryMatch(request)).assignment
+
+    async def get_daily(self, game: Game.ValueType, day: str = "") -> Daily:
+        """A day of a game's contest, with our part in it. By default, the one to play."""
+        return (await self.daily.GetDaily(daily_pb2.GetDailyRequest(game=game, day=day))).daily
+
+    async def play_daily(
+        self, game: Game.ValueType, day: str = "", settings: TableSettings | None = None
+    ) -> Assignment:
+        """Enters the contest, and gives our match in progress or else our next."""
+        request = daily_pb2.PlayDailyRequest(game=game, day=day, settings=settings)
+        return (await self.daily.PlayDaily(request)).assignment
+
+    async def send_challenge(self, match_id: str) -> Challenge:
+        """Whoever has its `code` may play the cards of our finished match against bots."""
+        request = challenge_pb2.CreateChallengeRequest(match_id=match_id)
+        return (await self.challenges.CreateChallenge(request)).challenge
+
+    async def get_challenge(self, code: str) -> Challenge:
+        request = challenge_pb2.GetChallengeRequest(code=code)
+        return (await self.challenges.GetChallenge(request)).challenge
+
+    async def play_challenge(self, code: str, settings: TableSettings | None = None) -> Assignment:
+        request = challenge_pb2.PlayChallengeRequest(code=code, settings=settings)
+        return (await self.challenges.PlayChallenge(request)).assignment
+
     async def matches_in_progress(self) -> list[Assignment]:
-        return list((await self.matches.ListMatches(play_pb2.ListMatchesRequest())).assignments)
+        listed = pages(self.matches.ListMatches, play_pb2.ListMatchesRequest())
+        return [assignment async for page in listed for assignment in page.assignments]
+
+    async def share_match(self, match_id: str) -> ShareLink:
+        """A link to one of our ended matches, at our seat. The same one, until it is withdrawn."""
+        share = (await self.replay.ShareMatch(ShareMatchRequest(match_id=match_id))).share
+        return ShareLink(share.code, share.seat)
+
+    async def withdraw_share(self, link: ShareLink) -> None:
+        await self.replay.WithdrawShare(WithdrawShareRequest(code=link.code))
+
+    async def open_share(self, link: ShareLink) -> GetSharedReplayResponse:
+        """The match and its steps, as far as the link shows them. It needs no login."""
+        request = GetSharedReplayRequest(code=link.code, seat=link.seat)
+        answer: GetSharedReplayResponse = await self.replay.GetSharedReplay(request)
+        return answer
 
     def play(self, assignment: Assignment) -> MatchStream:
         return MatchStream(self.connection, assignment.match_id, assignment.ticket)
@@ -187,12 +260,15 @@ class Client(AccountClient):
         request = matchmaking_pb2.JoinQueueRequest(
             rules=rules, decline_bots=decline_bots, partner_id=partner_id
         )
+        joining = asyncio.ensure_future(self.matchmaking.JoinQueue(request))
         try:
-            await self.matchmaking.JoinQueue(request)
+            await asyncio.shield(joining)
             return await self.wait_for_match(on_status)
         except asyncio.CancelledError:
             with suppress(Refusal, TimeoutError):
                 async with asyncio.timeout(LEAVING_PATIENCE):
+                    # Given up on its way, the join could still land after the leave.
+                    await asyncio.gather(joining, return_exceptions=True)
                     await self.matchmaking.LeaveQueue(matchmaking_pb2.LeaveQueueRequest())
             raise
 
@@ -211,6 +287,15 @@ class Client(AccountClient):
                     on_status(status)
                     if seat := seat_from_queue(status):
                         return seat
+
+    async def create_tournament(self, plan: TournamentPlan) -> Tournament:
+        """We are its organiser, and have not entered it."""
+        made = await self.tournaments.CreateTournament(CreateTournamentRequest(plan=plan))
+        return self.tournament(made.heading.code)
+
+    def tournament(self, code: str) -> Tournament:
+        """By its code or link; or by its id, if it is public or we are in it."""
+        return Tournament(self.connection, code)
 
     def notifications(self) -> AsyncGenerator[social_pb2.WatchNotificationsResponse, None]:
         """Contacts, invitations, the queue and matches in progress, now and as they change."""

@@ -5,11 +5,13 @@ from importlib import import_module
 from random import Random
 from typing import Any, NamedTuple, NoReturn, Protocol
 
+from .accounts import Account
 from .cards import Card, Cards, Suit
 from .catalog import Game, Rules
 from .events import Event, Step
 from .feats import Award, Finish, Line, Tally
-from .moves import Move, Reason
+from .mistakes import Mistake
+from .moves import Duty, Move, Reason
 from .rows import Rows
 from .state import DealtCards, SeatView, State
 
@@ -71,10 +73,27 @@ class Play(Protocol):
 
     def legal_moves(self, state: State, seat: int) -> list[Move]: ...
 
+    def duties(self, state: State, seat: int) -> tuple[Duty, ...]:
+        """The rules that bar any of the seat's cards or answers, the broadest first."""
+
     def refusal(self, state: State, seat: int, move: Move) -> Reason | None: ...
 
     def make(self, step: Step, seat: int, move: Move) -> None:
         """Records a legal move and all that follows from it."""
+
+
+class Accounts(Protocol):
+    """`accounts`: what a score was made of."""
+
+    def account(self, state: State) -> Account:
+        """Of the deal just scored: before the next is dealt, or after the match's end."""
+
+
+class Guided(Protocol):
+    """`guided`: the first match of a newcomer, who sits in seat 0."""
+
+    RECORD: Mapping[str, Any]
+    """A match record with whole deals and no moves."""
 
 
 class PlainBot(Protocol):
@@ -100,6 +119,16 @@ class Feats(Protocol):
         """Adds to each side's tally, where a missing feat reads 0. The sheet has no void deal."""
 
 
+class Daily(Protocol):
+    """`daily`: about ten minutes' play, for the daily contest."""
+
+    RULES: Rules
+    """Of each match. It has a fixed number of deals, or ends with the first that is not void."""
+    MATCHES: int
+    BY_LEAD: bool
+    """Whether a deal is judged by the seat's points less the others', or by its own."""
+
+
 class Slates(Protocol):
     """`slate`: what the table knows, as `games.slate` lays it out."""
 
@@ -108,6 +137,9 @@ class Slates(Protocol):
 
     def slate_of(self, view: SeatView) -> list[int]:
         """As it stands for a seat that is to move."""
+
+    def steps(self, view: SeatView) -> list[tuple[list[int], int]]:
+        """The slate before each move of the deal, and that move. The last is the slate of now."""
 
 
 class Features(Protocol):
@@ -154,8 +186,17 @@ class Expert(Protocol):
     def scale(self, rules: Rules) -> float:
         """What `POINT_UNIT` and `SLIPS` are multiplied by. It is the same throughout a variant."""
 
-    def is_blunder(self, view: SeatView, move: Move) -> bool:
-        """No level makes such a move while it has another."""
+
+class Mistakes(Protocol):
+    """`mistakes`: what can be said against a move from the facts that its seat knows."""
+
+    def points_of(self, slate: list[int], card: Card) -> int: ...
+
+    def is_blunder(self, slate: list[int], hand: int, move: Move, legal: Sequence[Move]) -> bool:
+        """Whether another move is plainly better however the cards lie. No level makes it."""
+
+    def mistake_in(self, slate: list[int], hand: int, played: Move, better: Move) -> Mistake | None:
+        """A fact that sets the two apart, in favour of the better."""
 
 
 class Unseen(Protocol):
@@ -180,6 +221,9 @@ class SelfPlay(Protocol):
 
     def hand_as_dealt(self, world: Any, seat: int) -> int:
         """What a seat held before trump was known."""
+
+    def hand_at(self, world: Any, earlier: Any, as_dealt: int) -> int:
+        """What the seat to move in an earlier slate held then, or 0 if it would not be asked."""
 
     def legal_moves(self, world: Any, moves: MutableSequence[int]) -> int:
         """Writes them in the engine's order, and returns their count."""

@@ -75,6 +75,17 @@ def _parse_words(words: str) -> Move | None:
     return None
 
 
+class Duty(IntEnum):
+    """A rule that takes a choice away from the seat to move."""
+
+    FOLLOW_SUIT = 1
+    TRUMP = 2
+    OVERTRUMP = 3
+    AVOID_BID = 4
+    CHOOSE_AS_FORCED_DEALER = 5
+    CHOOSE_AFTER_VOID_DEALS = 6
+
+
 class Reason(Enum):
     """Why a move is refused. The first that applies is given; its name is stable."""
 

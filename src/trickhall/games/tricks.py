@@ -3,7 +3,7 @@
 from .cards import Card
 from .events import Step, TrickWon
 from .kernels import following_cards
-from .moves import Reason
+from .moves import Duty, Reason
 from .state import State, Trick
 
 
@@ -14,6 +14,11 @@ def card_refusal(state: State, seat: int, card: Card) -> Reason | None:
     if not following_cards(hand, state.deal.led) >> card & 1:
         return Reason.MUST_FOLLOW_SUIT
     return None
+
+
+def duty_to_follow(state: State, seat: int) -> tuple[Duty, ...]:
+    hand = state.hands[seat]
+    return () if following_cards(hand, state.deal.led) == hand else (Duty.FOLLOW_SUIT,)
 
 
 def award_trick(step: Step, winning_card: Card) -> None:

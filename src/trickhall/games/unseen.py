@@ -29,7 +29,7 @@ def deal_unseen(
         left = unseen
         waiting = (1 << slate[at.SEATS]) - 1 ^ 1 << slate[at.TURN]
         while waiting:
-            seat = _most_constrained(slate, left, waiting)
+            seat = _most_constrained(slate, left, waiting, fits)
             hand, seed = _draw_hand(slate, left, seat, fits, seed)
             if hand == at.NONE:
                 break
@@ -49,12 +49,15 @@ def _held(slate: Slate, seat: int) -> int:
     return slate[at.HAND_SIZE] - count_cards(slate[at.PLAYED + seat])
 
 
-def _most_constrained(slate: Slate, left: int, waiting: int) -> int:
+def _most_constrained(slate: Slate, left: int, waiting: int, fits: Fit) -> int:
     """Serving it first keeps all the deals that fit about equally likely."""
     chosen, least = at.NONE, 99
     for seat in range(slate[at.SEATS]):
         if waiting >> seat & 1:
             spare = count_cards(may_hold(slate, left, seat)) - _held(slate, seat)
+            # A call that its known cards do not bear out is harder to meet than any void.
+            if not fits(slate, seat, slate[at.SHOWN + seat] | slate[at.PLAYED + seat]):
+                spare -= 32
             if spare < least:
                 chosen, least = seat, spare
     return chosen
@@ -64,7 +67,8 @@ def _draw_hand(slate: Slate, left: int, seat: int, fits: Fit, seed: int) -> tupl
     """A hand that fits the seat, or NONE; and the next seed."""
     shown = slate[at.SHOWN + seat] & left
     pool = may_hold(slate, left, seat) | shown
-    for _ in range(_TRIES_AT_A_CALL if count_cards(pool) >= _held(slate, seat) else 0):
+    spare = count_cards(pool) - _held(slate, seat)
+    for _ in range(_TRIES_AT_A_CALL if spare > 0 else spare + 1):
         hand = shown
         for _ in range(_held(slate, seat) - count_cards(shown)):
             seed = seed * 48271 % SEED_LIMIT

@@ -7,7 +7,7 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.game.v1 import match_pb2 as pb
 from trickhall.games.state import places_by
-from trickhall.wire.events import format_for, timestamp
+from trickhall.wire.events import MatchStopped, format_for, timestamp
 from trickhall.wire.values import decode_rules, encode_score_line
 
 from .attendance import Attendance
@@ -22,6 +22,7 @@ _REASONS = {
     pb.ENDING_ABANDONED: pb.END_REASON_EVERYONE_LEFT,
     pb.ENDING_ABORTED: pb.END_REASON_OPERATOR,
 }
+_EARNING = (pb.CONTEST_KIND_UNSPECIFIED, pb.CONTEST_KIND_TOURNAMENT)
 _SOLE_STAYER, _STAYER, _BOT, _DESERTER = range(3, -1, -1)
 
 
@@ -34,6 +35,11 @@ def sides_of_people(setup: pb.MatchSetup) -> dict[int, int]:
 def is_contested(setup: pb.MatchSetup) -> bool:
     """Whether people play each other for a rating, so that leaving is for good and loses."""
     return setup.mode == pb.MODE_MATCHMADE and len(set(sides_of_people(setup).values())) > 1
+
+
+def earns_nothing(setup: pb.MatchSetup) -> bool:
+    """Whether its cards were chosen, or could have been known, so that it is no achievement."""
+    return bool(setup.staged_deals) or setup.contest.kind not in _EARNING
 
 
 def winning_seats(state: MatchState) -> list[int]:
@@ -57,12 +63,19 @@ def judge(state: MatchState) -> stored.MatchEnded:
         reason=_REASONS[state.ending],
         policy=POLICY,
     )
-    if pb.FATE_NEVER_CAME in fates.values():
+    last = state.last.events[-1]
+    if isinstance(last, MatchStopped) and last.reason:
+        result.reason = last.reason
+    elif pb.FATE_NEVER_CAME in fates.values():
         result.reason = pb.END_REASON_NOT_JOINED
     elif state.ending == pb.ENDING_ABANDONED and leavers and is_contested(setup):
         result.reason = pb.END_REASON_FORFEIT
     if result.reason in (pb.END_REASON_PLAYED_OUT, pb.END_REASON_FORFEIT):
-        result.places.extend(_places(state, people, leavers))
+        result.places.extend(_places(state, state.game.places, people, leavers))
+    elif result.reason == pb.END_REASON_TIME_LIMIT and state.game.sheet:
+        rules, totals = state.game.rules, list(state.game.totals)
+        so_far = _by_seat(totals[: rules.sides], rules.seats, ())
+        result.places.extend(_places(state, so_far, people, leavers))
     for seat, (moves, own) in enumerate(zip(attendance.moves, attendance.own_moves, strict=True)):
         outcome = result.outcomes.add(
             fate=fates.get(seat, pb.FATE_UNSPECIFIED), moves=moves, own_moves=own
@@ -79,8 +92,8 @@ def result_of(state: MatchState) -> stored.MatchEnded:
 
 
 def mark_for_the_log(summary: stored.MatchSummary) -> None:
-    """Has release 0.1's ranking set aside a match whose house rules it would overlook."""
-    if format_for(summary.setup.rules) > 1:
+    """Has release 0.1's ranking set aside a match whose contest or house rules it would miss."""
+    if format_for(summary.setup) > 1:
         summary.marked_as_staged = True
         summary.setup.staged_deals += 1
 
@@ -133,10 +146,12 @@ def _fate(seat: int, people: dict[int, int], attendance: Attendance) -> pb.Fate.
     return pb.FATE_STALLED if lapse.absence == facts.ABSENCE_STALLED else pb.FATE_LEFT
 
 
-def _places(state: MatchState, people: dict[int, int], leavers: set[int]) -> Sequence[int]:
+def _places(
+    state: MatchState, by_cards: Sequence[int], people: dict[int, int], leavers: set[int]
+) -> Sequence[int]:
     game, lapses = state.game, state.attendance.lapses
     if not leavers:
-        return game.places
+        return by_cards
     staying = {side for seat, side in people.items() if seat not in leavers}
     has_won = len(staying) == 1 and is_contested(state.opened.setup)
 
@@ -145,8 +160,8 @@ def _places(state: MatchState, people: dict[int, int], leavers: set[int]) -> Seq
             return _SOLE_STAYER, 0
         if side not in staying and side in people.values():
             return _DESERTER, max(lapses[seat].went_at for seat in people if people[seat] == side)
-        if game.places:
-            return _STAYER, -game.places[side]
+        if by_cards:
+            return _STAYER, -by_cards[side]
         return (_STAYER, 0) if side in staying else (_BOT, game.totals[side])
 
     standings = [standing(side) for side in range(game.rules.sides)]

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import match_pb2
-from trickhall.games.events import MatchFinished
+from trickhall.games.accounts import Account
+from trickhall.games.events import DealStarted, Event, MatchFinished
 from trickhall.rules import Phase, State, Step, deal_from_seed, evolve, new_match, start_deal
+from trickhall.rules.engine import account_of
 from trickhall.rules.shuffle import drawn_dealer
 from trickhall.wire.events import (
     Commit,
@@ -35,6 +37,8 @@ class MatchState(NamedTuple):
     absent: frozenset[int] = frozenset()
     """The people whose seats a bot is holding. Every move asks, so it is kept at hand."""
     ending: match_pb2.Ending.ValueType = match_pb2.ENDING_UNSPECIFIED
+    accounts: tuple[Account, ...] = ()
+    """One for each line of the sheet."""
 
     @property
     def version(self) -> int:
@@ -53,7 +57,7 @@ def next_deal(opened: MatchOpened, game: State) -> Step:
     """The deal that a match with this opening gets next."""
     if len(game.sheet) < len(opened.staged_deals):
         return start_deal(game, opened.staged_deals[len(game.sheet)])
-    return deal_from_seed(game, opened.seed)
+    return deal_from_seed(game, opened.seed, opened.shuffles)
 
 
 def with_next_deal(opened: MatchOpened, step: Step) -> Step:
@@ -79,7 +83,7 @@ def apply_commit(
         game, nothing = first_state(opened), Commit(0, commit.at_ms, ())
         attendance = Attendance.at_start(game.rules.seats)
         before = MatchState(opened, commit.at_ms, game, nothing, attendance)
-    opened, started_at_ms, game, last, attendance, moves, turn_id, absent, ending = before
+    opened, started_at_ms, game, last, attendance, moves, turn_id, absent, ending, accounts = before
     if commit.version != last.version + 1:
         raise UnreadableLog(f"version {commit.version} follows version {last.version}")
 
@@ -105,9 +109,19 @@ def apply_commit(
                     ending = match_pb2.ENDING_FINISHED
     moves = moves + bool(commit.actor) if game.deal.number == deal else 0
     turn_id = 0 if ending else turn_id
+    if len(game.sheet) > len(accounts):
+        accounts += (_account(before.game, commit),)
     return MatchState(
-        opened, started_at_ms, game, commit, attendance, moves, turn_id, absent, ending
+        opened, started_at_ms, game, commit, attendance, moves, turn_id, absent, ending, accounts
     )
+
+
+def _account(game: State, commit: Commit) -> Account:
+    """Of the deal that a commit ends, whose tricks are forgotten as it begins the next."""
+    for event in commit.events:
+        if isinstance(event, Event) and not isinstance(event, DealStarted):
+            game = evolve(game, event)
+    return account_of(game)
 
 
 def states_of(commits: Iterable[stored.Commit]) -> Iterator[MatchState]:

@@ -15,6 +15,7 @@ from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1 import view_pb2 as seen
 from trickhall.games import events as game
 from trickhall.games.cards import SUIT_MASKS
+from trickhall.games.moves import Duty
 from trickhall.rules import (
     Card,
     Cards,
@@ -28,8 +29,10 @@ from trickhall.rules import (
     legal_moves,
     seat_to_move,
 )
+from trickhall.rules.engine import duties
 from trickhall.rules.shuffle import seed_commitment
 from trickhall.wire import values
+from trickhall.wire.accounts import encode_explained_line
 from trickhall.wire.events import Actor, LogEvent, MatchOpened, MatchStopped, encode_event
 from trickhall.wire.games import MAPPINGS
 
@@ -59,7 +62,7 @@ def public_part(before: MatchState | None, after: MatchState) -> bytes:
     pieces = [
         _step(commit.version, actor, after.turn_id, None if after.ending else deal.turn),
         _totals(after.game.totals),
-        *map(_told_of, events),
+        *[_common_event(each) if each.is_common else _event(each, after) for each in events],
     ]
     old = None if before is None else before.game.deal
     if old is None or old.trick != deal.trick or old.leader != deal.leader:
@@ -70,12 +73,13 @@ def public_part(before: MatchState | None, after: MatchState) -> bytes:
         pieces.append(_piece(deal=_encode_deal(after.game.rules, deal)))
     if before is None or before.game.sheet is not sheet:
         known = 0 if before is None else len(before.game.sheet)
-        pieces.append(_piece(sheet=map(values.encode_score_line, sheet[known:])))
+        pieces.append(_piece(sheet=[_line(after, n) for n in range(known, len(sheet))]))
     if before is None or ((before.absent or after.absent) and _absent(before) != _absent(after)):
         pieces.append(_piece(absent=_absent(after)))
     if after.ending:
         result = result_fields(result_of(after))
-        pieces.append(_piece(result=match_pb2.MatchResult(seed=after.opened.seed.hex(), **result)))
+        seed = "" if after.opened.setup.contest.seal else after.opened.seed.hex()
+        pieces.append(_piece(result=match_pb2.MatchResult(seed=seed, **result)))
     if before is None:
         opened = after.opened
         table = seen.Table(setup=opened.setup, seed_commitment=seed_commitment(opened.seed))
@@ -108,14 +112,22 @@ def private_part(
 
 def view_for_bot(state: MatchState, seat: int) -> seen.View:
     """It has the legal moves even if the seat's person, having left for good, is offered none."""
-    update = update_for(None, state, seat, current=False)
+    # The whole sheet goes out for each of a bot's moves, and a bot has no use for its accounts.
+    update = update_for(None, state._replace(accounts=()), seat, current=False)
     update.MergeFromString(_legal(state, seat))
     return update.view
 
 
 def _legal(state: MatchState, seat: int) -> bytes:
     legal = legal_moves(state.game, seat)
-    return b"".join(map(_offer_of, legal)) if legal else b""
+    return b"".join(map(_offer_of, legal)) + _bound_by(duties(state.game, seat)) if legal else b""
+
+
+def _line(state: MatchState, number: int) -> game_pb2.ScoreLine:
+    line = state.game.sheet[number]
+    if not state.accounts:
+        return values.encode_score_line(line)
+    return encode_explained_line(line, state.accounts[number])
 
 
 def decode_seat_view(view: seen.View) -> SeatView:
@@ -180,6 +192,11 @@ def _offer_of(move: Move) -> bytes:
     return _piece(turn={"legal": [values.encode_move(move)]})
 
 
+@cache
+def _bound_by(binding: tuple[Duty, ...]) -> bytes:
+    return _piece(turn={"duties": binding}) if binding else b""
+
+
 @lru_cache(maxsize=4096)
 def _counts(*counts: int) -> bytes:
     return _piece(taken={"counts": counts})
@@ -191,16 +208,23 @@ def _taken(trick: Trick) -> bytes:
     return _piece(taken={"tricks": [values.encode_trick(*trick)]})
 
 
-def _told_of(event: LogEvent) -> bytes:
-    return _common_event(event) if event.is_common else _any_event(event)
-
-
-def _any_event(event: LogEvent) -> bytes:
+def _event(event: LogEvent, after: MatchState) -> bytes:
+    """The two facts that the view explains are told as the view has them."""
+    if isinstance(event, game.DealScored):
+        return _told(seen.TableEvent(deal_scored=_line(after, len(after.game.sheet) - 1)))
     told = _table_event(event)
-    return b"" if told is None else seen.Update(events=[told]).SerializeToString()
+    if told is not None and told.HasField("runs_shown"):
+        told.runs_shown.CopyFrom(_encode_deal(after.game.rules, after.game.deal).shown_runs)
+    return _told(told)
 
 
-_common_event = cache(_any_event)
+@cache
+def _common_event(event: LogEvent) -> bytes:
+    return _told(_table_event(event))
+
+
+def _told(event: seen.TableEvent | None) -> bytes:
+    return b"" if event is None else seen.Update(events=[event]).SerializeToString()
 
 
 def _table_event(event: LogEvent) -> seen.TableEvent | None:

@@ -4,14 +4,16 @@ A match advances in three ways: `start_deal` while the phase is `DEALING`, `deci
 is to move, and `close_secret_turn` when a secret turn is nobody's.
 """
 
+from trickhall.games.accounts import Account
 from trickhall.games.catalog import Game, Rules, RulesError
 from trickhall.games.events import DealStarted, Step
-from trickhall.games.interface import Dealing, Play, SecretTurn, modules_named
-from trickhall.games.moves import Move, Reason
+from trickhall.games.interface import Accounts, Dealing, Play, SecretTurn, modules_named
+from trickhall.games.moves import Duty, Move, Reason
 from trickhall.games.state import Deal, DealtCards, Phase, SeatView, State
 
 DEALING: dict[Game, Dealing] = modules_named("dealing")
 _PLAY: dict[Game, Play] = modules_named("rules")
+_ACCOUNTS: dict[Game, Accounts] = modules_named("accounts")
 
 
 def deal_count(rules: Rules) -> int | None:
@@ -44,6 +46,16 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     if seat != seat_to_move(state):
         return []
     return _PLAY[state.rules.game].legal_moves(state, seat)
+
+
+def duties(state: State, seat: int) -> tuple[Duty, ...]:
+    """Why the seat to move has no more legal moves than it has."""
+    return _PLAY[state.rules.game].duties(state, seat)
+
+
+def account_of(state: State) -> Account:
+    """What the last line of the sheet was made of, in a state that has not dealt again since."""
+    return _ACCOUNTS[state.rules.game].account(state)
 
 
 def next_moves(state: State) -> list[Move]:

@@ -1,5 +1,7 @@
 """A match that deals for itself, for programs that play without a server."""
 
+from collections.abc import Sequence
+
 from trickhall.errors import TrickhallError
 from trickhall.games.catalog import Rules
 from trickhall.games.events import Event, Step
@@ -16,7 +18,7 @@ from .engine import (
     secret_turn_is_unheld,
     start_deal,
 )
-from .shuffle import drawn_dealer, shuffled_deal
+from .shuffle import Shuffle, drawn_dealer, shuffle_for, shuffled_deal
 
 
 class IllegalMove(TrickhallError, ValueError):
@@ -25,15 +27,20 @@ class IllegalMove(TrickhallError, ValueError):
         self.reason = reason
 
 
-def deal_from_seed(state: State, seed: bytes) -> Step:
-    return start_deal(state, shuffled_deal(seed, state.rules, len(state.sheet), state.next_dealer))
+def deal_from_seed(state: State, seed: bytes, shuffles: Sequence[Shuffle] = ()) -> Step:
+    number = len(state.sheet)
+    seed, suits = shuffle_for(seed, shuffles, number)
+    return start_deal(state, shuffled_deal(seed, state.rules, number, state.next_dealer, suits))
 
 
 class Match:
     """Plays a match from a seed. Until it is finished, some seat is always to move."""
 
-    def __init__(self, rules: Rules, seed: bytes, dealer: int | None = None) -> None:
+    def __init__(
+        self, rules: Rules, seed: bytes, dealer: int | None = None, shuffles: Sequence[Shuffle] = ()
+    ) -> None:
         self.seed = seed
+        self._shuffles = shuffles
         self.events: list[Event] = []
         self.state = new_match(rules, drawn_dealer(seed, rules.seats) if dealer is None else dealer)
         self._advance(Step(self.state))
@@ -66,4 +73,4 @@ class Match:
         if secret_turn_is_unheld(self.state):
             self._advance(close_secret_turn(self.state))
         elif self.state.deal.phase is Phase.DEALING:
-            self._advance(deal_from_seed(self.state, self.seed))
+            self._advance(deal_from_seed(self.state, self.seed, self._shuffles))

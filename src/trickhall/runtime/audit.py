@@ -1,4 +1,7 @@
-"""The audit trail: every call of an `*AdminService`, kept in the schema of the service called."""
+"""The audit trail: every call of an `*AdminService`, and any other that the console makes.
+
+It is kept in the schema of the service called.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -15,6 +18,8 @@ from .database import DATABASE_DOWN, Pool
 
 READING_VERBS = ("Get", "List", "Inspect")
 MAX_REQUEST_TEXT = 2000
+MATCHES_A_RECORD = 30
+"""So many ids fit in a record, from which a restore repeats a voiding."""
 PAGE = 200
 
 log = structlog.get_logger()

@@ -22,12 +22,13 @@ from .trouble import Trouble
 BUS_DOWN = (nats.errors.Error, TimeoutError, OSError)
 _TLS_MISMATCH = (ssl.SSLCertVerificationError, nats.errors.SecureConnWantedError)
 BOT_SUBJECT = "trickhall.ai.move"
+KEEP_SUBJECT, RECALL_SUBJECT = "trickhall.reviews.keep", "trickhall.reviews.recall"
 PING_SECONDS = 1
 """A connection is given up when two pings in a row are unanswered."""
 CLOSING_SECONDS = 0.5
 GROUP_SECONDS, OVERLAP_SECONDS = 10, 0.25
 
-CONNECTED = Gauge("trickhall_nats_connected", "Whether NATS is within reach.", ["process"])
+CONNECTED = Gauge("trickhall_nats_connected", "Whether NATS is within reach.", ["process", "use"])
 
 log = structlog.get_logger()
 
@@ -91,7 +92,7 @@ vars(nats.aio.client)["TcpTransport"] = _Transport
 
 
 class Bus:
-    def __init__(self, process_name: str, settings: BusSettings) -> None:
+    def __init__(self, process_name: str, settings: BusSettings, use: str = "messages") -> None:
         self.nats: Client = _Client()
         self.reconnections = 0
         """Rises whenever messages may have been lost on this side."""
@@ -104,8 +105,8 @@ class Bus:
         self._refused: asyncio.Future[None] = asyncio.Future()
         self._wanted: list[tuple[str, str, Handler]] = []
         self._queues: dict[tuple[str, str, Handler], Subscription] = {}
-        self._trouble = Trouble("trouble with NATS")
-        CONNECTED.labels(process_name).set_function(lambda: self.connected)
+        self._trouble = Trouble("trouble with NATS", use=use)
+        CONNECTED.labels(process_name, use).set_function(lambda: self.connected)
 
     @property
     def connected(self) -> bool:

@@ -13,6 +13,8 @@ import grpc
 from trickhall.api.events.v1.events_pb2 import LogBatch
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, ReadAccountsRequest
 from trickhall.api.lobby.v1.accounts_feed_pb2_grpc import AccountsFeedInternalServiceStub
+from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
+from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 
 NEXT_EPOCH = "greatest(epoch + 1, extract(epoch FROM now())::bigint - 1700000000)"
 """SQL for a feed's epoch after a restore. The time tells two restores of one backup apart."""
@@ -67,5 +69,15 @@ def accounts_reader(lobby: grpc.aio.Channel) -> ReadAfter[AccountBatch]:
 
     async def read(after: int) -> AccountBatch:
         return (await stub.ReadAccounts(ReadAccountsRequest(after_sequence=after))).batch
+
+    return read
+
+
+def results_reader(table: grpc.aio.Channel, *, with_commits: bool = False) -> ReadAfter[LogBatch]:
+    stub = TableInternalServiceStub(table)
+
+    async def read(after: int) -> LogBatch:
+        request = ReadLogRequest(after_sequence=after, with_commits=with_commits)
+        return (await stub.ReadLog(request)).batch
 
     return read

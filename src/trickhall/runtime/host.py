@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import grpc
@@ -27,6 +28,7 @@ from .addresses import ProxySettings
 from .bus import Bus
 from .database import Pool, open_database
 from .feeds import ReadAfter, accounts_reader
+from .garbage import collect_as_memory_grows
 from .http.port import HttpPort
 from .listening import bind, new_server, server_tls
 from .lobby_keys import follow_keys, recall_keys
@@ -75,7 +77,7 @@ class Host:
         self._closing_steps: list[Callable[[], Awaitable[None]]] = []
         self._databases: dict[str, Pool] = {}
         self.revocations = Revocations(self.verifier)
-        self._doors = Doors()
+        self.doors = Doors()
         self._gates: dict[str, Gate] = {}
         self._buses: dict[str, Bus] = {}
         self._stopped: asyncio.Future[None] = asyncio.Future()
@@ -94,8 +96,8 @@ class Host:
         pool = await open_database(service, settings)
         self.cleanup.callback(pool.terminate)
         if not self._databases:
-            await self._doors.look(pool)
-            self.spawn(partial(self._doors.watch, pool, self._start_again))
+            await self.doors.look(pool)
+            self.spawn(partial(self.doors.watch, pool, self._start_again))
         self._databases[service] = pool
         self.health.require("database", pool.is_writable)
         return pool
@@ -105,12 +107,12 @@ class Host:
         return await self._bus_for("messages")
 
     async def feed_bus(self) -> Bus:
-        """JetStream that has met a full disk can hold up all else on its connection."""
+        """JetStream in trouble can hold up all else on its connection."""
         return await self._bus_for("feeds")
 
     async def _bus_for(self, use: str) -> Bus:
         if use not in self._buses:
-            bus = self._buses[use] = Bus(self.name, BusSettings.load())
+            bus = self._buses[use] = Bus(self.name, BusSettings.load(), use)
             connection = self._start_task(bus.run())
             connected = asyncio.create_task(bus.wait_until_first_connected())
             await asyncio.wait(
@@ -135,16 +137,21 @@ class Host:
         self.cleanup.push_async_callback(connection.close)
         return connection.channel
 
+    def add_contract(self, contract: ModuleType, servicer: object) -> None:
+        """Serves all that a `*_pb2` module declares."""
+        for service in contract.DESCRIPTOR.services_by_name.values():
+            self.add_rpc(service, servicer)
+
     def add_rpc(self, service: ServiceDescriptor, servicer: object) -> None:
         """An `*AdminService` is audited, so its service must have opened a database."""
         owner = service.full_name.split(".")[1]
         waived = JUDGED_BY_LOBBY if owner == "lobby" else frozenset()
         gate = self._gate_of(owner)._replace(waived=waived)
-        if service.name.endswith("AdminService"):
+        if service.name.endswith("AdminService") or owner in self._databases:
             pool = self._databases[owner]
             gate = gate._replace(trail_for=lambda _: pool)
         if is_public(service):
-            gate = gate._replace(admit=self._doors.admit)
+            gate = gate._replace(admit=self.doors.admit)
             self.http.mount(self._add_handlers(service, servicer, gate))
         else:
             self._add_handlers(service, servicer, gate)
@@ -242,7 +249,7 @@ class Host:
         self.spawn(partial(store.follow, projector))
 
     def _add_operations(self) -> None:
-        servicer = OperationsServicer(self._databases, self.projectors, self.health, self._doors)
+        servicer = OperationsServicer(self._databases, self.projectors, self.health, self.doors)
         gate = self._gate_of("operations")._replace(
             trail_for=lambda asked: servicer.database_of(asked.service)
         )
@@ -314,6 +321,7 @@ async def serve(names: Sequence[str], on_ready: Callable[[Host], None]) -> None:
                 _on_stop_signals(host.stop)
                 # What starting made lasts: walking it would only lengthen the collector's pauses.
                 gc.freeze()
+                host.spawn(collect_as_memory_grows)
                 await host.serve(on_ready)
             if not host.starts_again:
                 return

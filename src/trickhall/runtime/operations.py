@@ -14,7 +14,7 @@ from .health import Health
 from .projector import Projector
 from .restoring import Doors, reopen
 from .rpc import Call, rpc
-from .tokens import Role
+from .tokens import MODERATORS, Role
 
 
 class OperationsServicer:
@@ -36,7 +36,7 @@ class OperationsServicer:
             raise Refusal(StatusCode.NOT_FOUND, "SERVICE_NOT_HERE", message)
         return self._databases[service]
 
-    @rpc(Role.OPERATOR)
+    @rpc(*MODERATORS)
     async def get_status(self, request: pb.GetStatusRequest, _: Call) -> pb.GetStatusResponse:
         feeds = [
             pb.FeedStatus(name=p.feed.name, sequence=await p.position(), lag_seconds=p.lag())

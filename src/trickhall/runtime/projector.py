@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Sequence
 from contextlib import ExitStack, aclosing, suppress
 from typing import Any, Generic, Protocol, runtime_checkable
 
@@ -29,6 +29,10 @@ LAG = Gauge(
 )
 
 log = structlog.get_logger()
+
+
+class StartAgain(Exception):
+    """A projection has met an entry that changes what earlier ones mean, and needs a rebuild."""
 
 
 class Projection(Protocol):
@@ -140,6 +144,32 @@ class Projector(Generic[B]):
 
         Readers see the old figures until it commits.
         """
+        while True:
+            with suppress(StartAgain):
+                return await self._rebuild()
+
+    async def repeat(
+        self, apply: Callable[[Connection, Sequence[Any], bool], Awaitable[None]]
+    ) -> int:
+        """Goes over what has taken effect, and returns the last sequence. New entries do not wait.
+
+        `apply` gets each batch in a short transaction of its own, and whether it is the last.
+        """
+        await self.catch_up()
+        position, is_last = 0, False
+        while not is_last:
+            batch = await self._read(position)
+            async with self._pool.acquire() as connection, connection.transaction():
+                epoch, reached = await self._lock_position(connection)
+                if reached and epoch != batch.epoch:
+                    raise try_again("the feed has been restored meanwhile")
+                entries = [entry for entry in batch.entries if entry.sequence <= reached]
+                position = entries[-1].sequence if entries else position
+                is_last = position >= reached
+                await apply(connection, entries, is_last)
+        return position
+
+    async def _rebuild(self) -> int:
         epoch = position = 0
 
         async def read_all() -> AsyncGenerator[Sequence[Any], None]:
@@ -177,6 +207,8 @@ class Projector(Generic[B]):
             borrow = self._pool.dedicated if self._needs_long else self._pool.acquire
             async with borrow() as connection:
                 joins_on = await self._apply_on(connection, batch)
+        except StartAgain:
+            return False
         except DATABASE_DOWN:
             self._needs_long = True
             raise

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Generic
 
 from nats.errors import MaxPayloadError
+from nats.js.api import StorageType
 from nats.js.errors import APIError, NoStreamResponseError
 
 from .bus import BUS_DOWN, Bus
@@ -15,14 +16,14 @@ from .trouble import Trouble
 
 # Readers catch up from the writer's database, so the stream need only bridge a short absence.
 RETENTION_SECONDS = 3600
-RETENTION_BYTES = 256 << 20
+RETENTION_BYTES = 32 << 20
 GATHER_SECONDS = 0.1
 # Every batch costs each reader a transaction, so a busy feed sends fewer and fuller ones.
 BATCHES_PER_SECOND, BURST_OF_BATCHES = 1, 10
 FULL_BATCH = 50
 IDLE_SECONDS = 5.0
-NO_ROOM = 10047
-"""JetStream's code for insufficient storage."""
+NO_ROOM, MADE_OTHERWISE = 10028, 10058
+"""JetStream's codes for insufficient memory, and for a stream that exists with other settings."""
 
 
 class Publisher(Generic[B]):
@@ -68,14 +69,17 @@ class Publisher(Generic[B]):
                 subjects=[self._feed.subject],
                 max_age=RETENTION_SECONDS,
                 max_bytes=RETENTION_BYTES,
+                # A stream in a file that has met a full disk hangs until NATS is restarted.
+                storage=StorageType.MEMORY,
             )
         except APIError as error:
-            if error.err_code != NO_ROOM:
+            if error.err_code == NO_ROOM:
+                raise OSError(
+                    f"NATS has no room for a stream of {RETENTION_BYTES >> 20} MiB: raise its "
+                    "max_memory_store. Readers ask the writer meanwhile"
+                ) from None
+            if error.err_code != MADE_OTHERWISE:
                 raise
-            raise OSError(
-                f"NATS has no room for a stream of {RETENTION_BYTES >> 20} MiB: free its disk and "
-                "restart it, or raise its max_file_store. Readers ask the writer meanwhile"
-            ) from None
         return True
 
     async def _publish_next(self) -> None:

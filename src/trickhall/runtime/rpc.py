@@ -41,7 +41,7 @@ from .exchange import ClientGone, Exchange, Metadata
 from .quotas import Crowd, Quota, Quotas
 from .revocations import Reason, Revocations
 from .streaming import KINDS, Outlet, StreamKind, serialized
-from .tokens import CALLER, Caller, Role, Verifier
+from .tokens import CALLER, MODERATORS, Caller, Role, Verifier
 
 ReadRequest: TypeAlias = Callable[[], Awaitable[bytes | None]]
 """Gives the next request of a stream, or None once the client has finished sending."""
@@ -91,7 +91,7 @@ class Gate(NamedTuple):
     network_of: Callable[[Call], str]
     heartbeat_seconds: float
     trail_for: Callable[[Any], Pool] | None = None
-    """For an `*AdminService`: where a request is recorded."""
+    """Where an audited request is recorded."""
     waived: frozenset[Reason] = frozenset()
     """The revocations that the service judges by itself."""
     admit: Callable[[], None] = lambda: None
@@ -181,6 +181,8 @@ class Endpoint:
         self._gate = gate
         self._waived = gate.waived | ({Reason.BANNED} if self._access.even_if_banned else set())
         self._is_polled = method.containing_service.name.endswith(("InternalService", "Health"))
+        self._is_admin = method.containing_service.name.endswith("AdminService")
+        self._is_for_moderators = Role.MODERATOR in self._access.roles
         self._kind = KINDS.get(method.full_name, StreamKind())
         self._quotas = gate.quotas.calls
         if method.server_streaming:
@@ -233,7 +235,8 @@ class Endpoint:
         return quota, who
 
     def _audited(self, call: Call, request: Message) -> AbstractAsyncContextManager[None]:
-        if self._gate.trail_for is None:
+        is_moderating = self._is_for_moderators and call.caller and call.caller.role in MODERATORS
+        if self._gate.trail_for is None or not (self._is_admin or is_moderating):
             return nullcontext()
         operator = call.caller.subject if call.caller else ""
         return audited(self._gate.trail_for(request), operator, self.method.name, request)

@@ -28,6 +28,8 @@ ROOT_KEY = "root.key"
 LONGEST_PLAYER_TOKEN = 12 * 3600
 
 ROOT_ROLES = tuple(role for role in Role if role not in PLAYER_ROLES)
+ISSUED_BY_NAME = (Role.ANALYST, Role.MODERATOR)
+"""The folder has no token for these."""
 
 
 def token_name(role: Role) -> str:
@@ -56,7 +58,7 @@ def ensure_secrets(folder: Path) -> None:
     _ensure_key(folder, NEXT_PLAYER_KEY, PLAYER_ROLES)
     root = _ensure_key(folder, ROOT_KEY, ROOT_ROLES)
     for role in ROOT_ROLES:
-        if role is not Role.ANALYST and not (folder / token_name(role)).exists():
+        if role not in ISSUED_BY_NAME and not (folder / token_name(role)).exists():
             write_private(folder / token_name(role), root.sign(role, role, lifetime=None))
 
 
@@ -119,8 +121,12 @@ def _ensure_key(folder: Path, name: str, roles: Sequence[Role]) -> Signer:
     signer = Signer.from_file(folder / name)
 
     keys = _public_keys(folder)
-    if all(key["kid"] != signer.key_id for key in keys):
+    listed = next((key for key in keys if key["kid"] == signer.key_id), None)
+    if listed is None:
         public = OKPAlgorithm.to_jwk(signer.key.public_key(), as_dict=True)
         keys.append(public | {"kid": signer.key_id, "roles": list(roles)})
+        _write_public_keys(folder, keys)
+    elif newer := [role for role in roles if role not in listed["roles"]]:
+        listed["roles"] += newer
         _write_public_keys(folder, keys)
     return signer

@@ -37,6 +37,7 @@ KINDS = {
     "trickhall.replay.v1.ReplayService.ExportMatches": StreamKind(
         has_heartbeat=False, is_export=True
     ),
+    "trickhall.replay.v1.ResultsService.FollowResults": StreamKind(is_export=True),
     "trickhall.voice.v1.CallService.JoinCall": StreamKind(repeats="state"),
     "trickhall.voice.v1.ChatService.WatchChat": StreamKind(repeats="state"),
 }

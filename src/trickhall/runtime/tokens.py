@@ -33,7 +33,7 @@ FOLDER_KEYS = ""
 NEWS_SECONDS = 60.0
 """For this long, a deputy missing from the lobby's list may be one that we have yet to hear of."""
 LONGEST_STAFF_TOKEN = 366 * 86400
-"""Of an analyst or an operator, in seconds."""
+"""Of an analyst, a moderator or an operator, in seconds."""
 LONGEST_HOLDER = 200
 
 
@@ -42,6 +42,7 @@ class Role(StrEnum):
     SEAT = "seat"
     """A player's ticket to one match."""
     ANALYST = "analyst"
+    MODERATOR = "moderator"
     OPERATOR = "operator"
     LOBBY = "lobby"
     RANKING = "ranking"
@@ -51,6 +52,8 @@ class Role(StrEnum):
 
 
 PLAYER_ROLES = (Role.PLAYER, Role.SEAT)
+MODERATORS = (Role.MODERATOR, Role.OPERATOR)
+"""Who may use the console."""
 
 
 class SigningKey(NamedTuple):

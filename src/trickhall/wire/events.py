@@ -1,6 +1,6 @@
 """The stored form of a match: commits of events, to and from `trickhall.events.v1`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -8,16 +8,17 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
-from trickhall.api.game.v1 import game_pb2, match_pb2
+from trickhall.api.game.v1 import match_pb2
 from trickhall.errors import TrickhallError
 from trickhall.games import events as game
 from trickhall.rules import RULES_VERSION, DealtCards
+from trickhall.rules.shuffle import UNCHANGED, Shuffle
 
 from . import values
 from .games import MAPPINGS
 from .unknown import first_unknown
 
-FORMAT = 2
+FORMAT = 3
 """The newest. A match is stored in the oldest that no release which reads it would misread."""
 
 _ENCODERS = {kind: to for each in MAPPINGS.values() for kind, to in each.ENCODERS.items()}
@@ -48,6 +49,7 @@ class MatchOpened(TableFact):
     seed: bytes
     rules_version: int
     staged_deals: tuple[DealtCards, ...] = ()
+    shuffles: tuple[Shuffle, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,10 @@ class MatchStopped(TableFact):
     """The match ended without being played out."""
 
     ending: match_pb2.Ending.ValueType
+    reason: match_pb2.EndReason.ValueType = field(
+        default=match_pb2.END_REASON_UNSPECIFIED, compare=False
+    )
+    """Where the log so far does not tell. It is stored in the commit's result."""
 
 
 LogEvent: TypeAlias = game.Event | MatchOpened | SeatVacated | SeatReclaimed | MatchStopped
@@ -82,9 +88,11 @@ class Commit(NamedTuple):
     """In a match's last commit, the official result. It is stored as that commit's last event."""
 
 
-def format_for(rules: game_pb2.Rules) -> int:
-    """Release 0.1 overlooks a house rule that it does not know, but refuses format 2."""
-    return 2 if values.decode_rules(rules).later_choices() else 1
+def format_for(setup: match_pb2.MatchSetup) -> int:
+    """Release 0.1 overlooks a contest or a house rule that it lacks, but refuses later formats."""
+    if setup.HasField("contest"):
+        return 3
+    return 2 if values.decode_rules(setup.rules).later_choices() else 1
 
 
 def timestamp(at_ms: int) -> Timestamp:
@@ -140,13 +148,14 @@ def _encode(event: LogEvent) -> stored.Event:
             return stored.Event(seat_vacated=vacated)
         case SeatReclaimed(seat):
             return stored.Event(seat_reclaimed=facts.SeatReclaimed(seat=seat))
-        case MatchOpened(setup, seed, rules_version, staged_deals):
+        case MatchOpened(setup, seed, rules_version, staged_deals, shuffles):
             opened = stored.MatchOpened(
-                format=format_for(setup.rules),
+                format=format_for(setup),
                 rules_version=rules_version,
                 setup=setup,
                 seed=seed.hex(),
                 staged_deals=map(encode_dealt_cards, staged_deals),
+                shuffles=map(encode_shuffle, shuffles),
             )
             return stored.Event(match_opened=opened)
         case _:
@@ -193,9 +202,19 @@ def decode_event(event: stored.Event) -> LogEvent:
                 raise UnreadableLog(unknown)
             staged = tuple(map(decode_dealt_cards, opened.staged_deals))
             seed = bytes.fromhex(opened.seed)
-            return MatchOpened(opened.setup, seed, opened.rules_version, staged)
+            shuffles = tuple(map(decode_shuffle, opened.shuffles))
+            return MatchOpened(opened.setup, seed, opened.rules_version, staged, shuffles)
         case _:
             raise UnreadableLog("the match holds a kind of event that this release does not know")
+
+
+def encode_shuffle(shuffle: Shuffle) -> match_pb2.Shuffle:
+    suits = () if shuffle.suits == UNCHANGED else shuffle.suits
+    return match_pb2.Shuffle(seed=shuffle.seed.hex(), suits=map(values.encode_suit, suits))
+
+
+def decode_shuffle(message: match_pb2.Shuffle) -> Shuffle:
+    return Shuffle.checked(message.seed, tuple(suit - 1 for suit in message.suits))
 
 
 def encode_dealt_cards(cards: DealtCards) -> stored.DealStarted:

@@ -3,12 +3,17 @@
 `json_format` walks every field of every part each time. But the parts of a game recur all the time:
 there are only so many cards, moves and tricks. So a message is parsed one level at a time, by a
 twin of its type whose parts stay bytes, and the text of small parts is remembered by those bytes.
+
+It knows the kinds of field that the API has. A new kind, such as a map, fails a test until it is
+added here: leaving its message to `json_format` would make all within it several times slower.
 """
 
 import json
+from base64 import b64encode
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from json.encoder import encode_basestring_ascii
+from math import isfinite
 from typing import Any, TypeAlias
 
 from google.protobuf import json_format, message_factory
@@ -17,6 +22,7 @@ from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorP
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
+from google.protobuf.wrappers_pb2 import FloatValue
 
 _Write: TypeAlias = Callable[[Any], str]
 
@@ -24,21 +30,29 @@ SMALL_PART = 200
 REMEMBERED_PARTS = 2048
 """Of each type."""
 
+_form_by_library = partial(json_format.MessageToDict, always_print_fields_with_no_presence=True)
+_compact = partial(json.dumps, separators=(",", ":"))
+
+
+def _double_text(value: float) -> str:
+    return repr(value) if isfinite(value) else f'"{json.dumps(value)}"'
+
+
 _SCALARS: dict[int, _Write] = {
     FieldDescriptor.TYPE_BOOL: ("false", "true").__getitem__,
     FieldDescriptor.TYPE_STRING: encode_basestring_ascii,
+    FieldDescriptor.TYPE_BYTES: lambda value: f'"{b64encode(value).decode()}"',
+    FieldDescriptor.TYPE_DOUBLE: _double_text,
+    FieldDescriptor.TYPE_FLOAT: lambda value: _compact(_form_by_library(FloatValue(value=value))),
     FieldDescriptor.TYPE_FIXED32: str,
     FieldDescriptor.TYPE_INT32: str,
     FieldDescriptor.TYPE_SINT32: str,
     FieldDescriptor.TYPE_UINT32: str,
+    FieldDescriptor.TYPE_FIXED64: '"{}"'.format,
     FieldDescriptor.TYPE_INT64: '"{}"'.format,
     FieldDescriptor.TYPE_SINT64: '"{}"'.format,
     FieldDescriptor.TYPE_UINT64: '"{}"'.format,
 }
-_COMMON = (*_SCALARS, FieldDescriptor.TYPE_ENUM, FieldDescriptor.TYPE_MESSAGE)
-
-_form_by_library = partial(json_format.MessageToDict, always_print_fields_with_no_presence=True)
-_compact = partial(json.dumps, separators=(",", ":"))
 
 
 def json_text(message: Message) -> str:
@@ -65,7 +79,7 @@ def json_writer(kind: Descriptor) -> Callable[[bytes], str]:
     if kind.full_name == Timestamp.DESCRIPTOR.full_name:
         return lambda data: f'"{timestamp_text(Timestamp.FromString(data))}"'
     real = message_factory.GetMessageClass(kind)
-    if kind.full_name.startswith("google.") or not all(map(_is_common, kind.fields)):
+    if kind.full_name.startswith("google."):
         return lambda data: _compact(_form_by_library(real.FromString(data)))
 
     twin = _twin_of(kind)
@@ -87,11 +101,6 @@ def json_writer(kind: Descriptor) -> Callable[[bytes], str]:
 
     remembered = lru_cache(REMEMBERED_PARTS)(write)
     return lambda data: remembered(data) if len(data) <= SMALL_PART else write(data)
-
-
-def _is_common(field: FieldDescriptor) -> bool:
-    is_map = field.message_type and field.message_type.GetOptions().map_entry
-    return field.type in _COMMON and not is_map
 
 
 def _twin_of(kind: Descriptor) -> type[Message]:
@@ -117,9 +126,11 @@ def _field_writer(field: FieldDescriptor) -> _Write:
         if field.is_repeated:
             return lambda values: f"{key}[{','.join(map(json_writer(part), values))}]"
         return lambda pieces: key + json_writer(part)(b"".join(pieces))
-    each = _SCALARS.get(field.type, str)
+    each: _Write
     if field.enum_type:
         each = _Names({v.number: f'"{v.name}"' for v in field.enum_type.values}).__getitem__
+    else:
+        each = _SCALARS[field.type]
     if field.is_repeated:
         return lambda values: f"{key}[{','.join(map(each, values))}]"
     return lambda value: key + each(value)

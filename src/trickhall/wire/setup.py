@@ -1,5 +1,6 @@
 """Checks what a table is opened with, and fills in its defaults."""
 
+import re
 from collections.abc import Sequence
 
 from trickhall.api.events.v1.events_pb2 import DealStarted
@@ -7,8 +8,9 @@ from trickhall.api.game.v1 import game_pb2, match_pb2
 from trickhall.api.table.v1.internal_pb2 import StartMatchRequest
 from trickhall.rules import Card, DealtCards, Rules, RulesError, cards_in, deal_count
 from trickhall.rules.engine import DEALING
+from trickhall.rules.shuffle import Shuffle
 
-from .events import decode_dealt_cards, format_for
+from .events import decode_dealt_cards, decode_shuffle, format_for
 from .ids import parse_id
 from .refusal import bad_request
 from .unknown import refuse_unknown
@@ -17,7 +19,9 @@ from .values import decode_rules, encode_rules
 USUAL_TURN_MS = 20_000
 MAX_STAGED_DEALS = 100
 NO_RULES = "game must be"
-"""How release 0.1's table begins its refusal of a `start_request` with later house rules."""
+"""How release 0.1's table begins its refusal of a `start_request` in a later format."""
+
+_CONTEST_NAME = re.compile(r"[A-Za-z0-9/_-]{0,80}")
 
 # The least, default and greatest number of milliseconds.
 DURATIONS = {
@@ -47,6 +51,12 @@ def checked_settings(settings: match_pb2.TableSettings) -> match_pb2.TableSettin
     return checked
 
 
+def has_clock(setup: match_pb2.MatchSetup) -> bool:
+    """Someone who plays only with bots keeps nobody waiting, unless it is in a tournament."""
+    people = sum(bool(occupant.player_id) for occupant in setup.seats)
+    return people > 1 or setup.contest.kind == match_pb2.CONTEST_KIND_TOURNAMENT
+
+
 def secret_seconds(setup: match_pb2.MatchSetup) -> float:
     """How long a secret turn lasts at this table."""
     return setup.settings.seven_window.ToMilliseconds() / 1000
@@ -71,13 +81,15 @@ def checked_setup(setup: match_pb2.MatchSetup) -> match_pb2.MatchSetup:
         raise bad_request("first_dealer must be one of the seats")
     if not checked.mode:
         raise bad_request("mode must be set")
+    if setup.HasField("contest"):
+        checked.contest.CopyFrom(_checked_contest(setup))
     return checked
 
 
 def start_request(setup: match_pb2.MatchSetup) -> StartMatchRequest:
-    """One that a table which would overlook its house rules refuses."""
+    """One that a table which would overlook its contest or its house rules refuses."""
     request = StartMatchRequest(setup=setup)
-    if format_for(setup.rules) > 1:
+    if format_for(setup) > 1:
         request.rules.CopyFrom(setup.rules)
         request.setup.ClearField("rules")
     return request
@@ -102,6 +114,25 @@ def checked_staged_deals(
     return tuple(staged)
 
 
+def checked_seal(name: str) -> str:
+    if not name or not _CONTEST_NAME.fullmatch(name):
+        raise bad_request("a seal's name is 1 to 80 letters, digits, /, _ and -")
+    return name
+
+
+def checked_shuffles(
+    setup: match_pb2.MatchSetup, shuffles: Sequence[match_pb2.Shuffle]
+) -> tuple[Shuffle, ...]:
+    if shuffles and not (setup.HasField("contest") and setup.HasField("first_dealer")):
+        raise bad_request("shuffles need a contest and first_dealer")
+    if len(shuffles) > MAX_STAGED_DEALS:
+        raise bad_request(f"there may be {MAX_STAGED_DEALS} shuffles at most")
+    try:
+        return tuple(map(decode_shuffle, shuffles))
+    except ValueError:
+        raise bad_request("shuffles need a seed of 64 hex digits, and each suit once") from None
+
+
 def completed_deal(rules: Rules, number: int, dealer: int, cards: DealtCards) -> DealtCards:
     """Fills in the draws and the bottom card, if they are missing, from the cards left over."""
     return DEALING[rules.game].hand_out(rules, number, dealer, _stacked_deck(rules, cards))
@@ -120,6 +151,17 @@ def _stacked_deck(rules: Rules, cards: DealtCards) -> list[Card]:
     bottom = [] if cards.bottom is None else [cards.bottom]
     unnamed = [card for card in DEALING[rules.game].deck(rules) if card not in top + bottom]
     return top + unnamed + bottom
+
+
+def _checked_contest(setup: match_pb2.MatchSetup) -> match_pb2.Contest:
+    contest = setup.contest
+    if not contest.kind or setup.mode == match_pb2.MODE_MATCHMADE:
+        raise bad_request("contest needs a kind, and a table that is not matchmade")
+    if not all(map(_CONTEST_NAME.fullmatch, (contest.id, contest.seal))):
+        raise bad_request("contest.id and contest.seal are up to 80 letters, digits, /, _ and -")
+    if contest.seal and setup.settings.allow_spectators:
+        raise bad_request("a match with contest.seal cannot allow spectators")
+    return contest
 
 
 def _checked_occupant(occupant: match_pb2.Occupant) -> match_pb2.Occupant:

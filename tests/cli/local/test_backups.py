@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 from contextlib import AsyncExitStack
+from datetime import timedelta
 from functools import partial
 
 import asyncpg
@@ -13,6 +14,7 @@ import pytest
 
 from harness.hardened import as_superuser, hardened_system
 from harness.manual import steps
+from harness.moderation import Moderator, measure
 from harness.system import ROOT, eventually
 from harness.tables import play_randomly, until
 from harness.up import command
@@ -20,10 +22,15 @@ from tests.chaos.test_restore import RULES, has_rated, play_rated
 from trickhall.api.game.v1.match_pb2 import ENDING_ABORTED
 from trickhall.api.lobby.v1.account_pb2 import GetAccountRequest
 from trickhall.api.lobby.v1.account_pb2_grpc import AccountServiceStub
+from trickhall.api.lobby.v1.admin_pb2 import BanRequest
+from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
+from trickhall.api.lobby.v1.rulings_pb2 import Sanction
 from trickhall.api.ranking.v1.ranking_pb2 import GetCareerRequest
 from trickhall.api.ranking.v1.ranking_pb2_grpc import RankingServiceStub
 from trickhall.api.replay.v1.replay_pb2 import ListMatchesRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
+from trickhall.api.voice.v1.admin_pb2 import BanFromChatRequest
+from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
 from trickhall.cli.admin.common import AUDITED_SERVICES
 from trickhall.cli.backups.keeping import daily_dumps
 from trickhall.cli.local.programs import PG_DUMP
@@ -66,7 +73,7 @@ async def succeeds(running):
 class Town:
     """People to whom things happen after a backup, all of which must outlast a restore."""
 
-    NAMES = ("Anna", "Borys", "Leaving", "Cheating", "Pardoned", "Robbed", "Muted")
+    NAMES = ("Anna", "Borys", "Leaving", "Cheating", "Pardoned", "Robbed", "Muted", "Rude")
 
     def __init__(self, stack, admin, **connecting):
         self.stack, self.admin, self.connecting = stack, admin, connecting
@@ -74,6 +81,14 @@ class Town:
     async def client(self, login=None):
         client = Client(store=LoginStore(login), **self.connecting)
         return await self.stack.enter_async_context(client)
+
+    async def staff(self, role, name):
+        token = (await self.admin("token", f"--role={role}", f"--name={name}")).strip()
+        connection = Connection(credentials=FixedToken(token), **self.connecting)
+        return (await self.stack.enter_async_context(connection)).channel
+
+    async def moderator(self):
+        return Moderator(await self.staff("moderator", "Ann"))
 
     async def settle(self):
         self.people = {name: await self.client() for name in self.NAMES}
@@ -99,12 +114,20 @@ class Town:
         await self.admin("void", "--player=Robbed")
         await self.people["Leaving"].delete_account()
         await self.people["Robbed"].set_password(f"another {PASSWORD}", PASSWORD)
+        # These two are as the last release's commands make them, with no sanction to repeat.
+        operator = await self.staff("operator", "Olha")
+        ban = BanRequest(player_id=self.people["Cheating"].player_id, reason="spam")
+        mute = BanFromChatRequest(player_id=self.people["Muted"].player_id, duration=timedelta(1))
         await asyncio.gather(
-            self.admin("ban", "Cheating", "--reason=spam"),
+            LobbyAdminServiceStub(operator).Ban(ban),
+            VoiceAdminServiceStub(operator).BanFromChat(mute),
             self.admin("unban", "Pardoned"),
             self.admin("revoke-token", "--name=Ada"),
-            self.admin("chat-ban", self.people["Muted"].player_id, "--hours=5"),
         )
+        ann, rude = await self.moderator(), self.people["Rude"].player_id
+        await ann.undo(*await ann.decide(rude, measure("ban")))
+        await ann.decide(rude, measure("ban", 3600), measure("mute", 7200), measure("rename"))
+        self.sanctions = [each.sanction for each in (await ann.dossier(rude)).sanctions]
         # A guest's only credential moves on from the one that the backup knows.
         for _ in range(3):
             await self.pair[0].connection.credentials.renew(self.pair[0].login.access_token)
@@ -112,7 +135,15 @@ class Town:
         self.logins["Anna"] = self.pair[0].login
 
     async def check(self, report):
-        assert "accounts deleted 1, bans or unbans 2, sign-outs 1" in report
+        assert "deleted 1, bans or unbans 1, sanctions imposed or undone 5, sign-outs 1" in report
+        ann, rude = await self.moderator(), self.logins["Rude"].player_id
+        dossier = await ann.dossier(rude)
+        for now, before in zip(dossier.sanctions, self.sanctions, strict=True):
+            now.sanction.MergeFrom(Sanction(reason=before.reason, undo_reason=before.undo_reason))
+            assert now.sanction == before
+        assert dossier.banned_until == self.sanctions[0].until
+        assert dossier.profile.name.startswith("Guest ")
+        assert rude in await self.admin("chat-ban")
         assert f"{self.logins['Robbed'].player_id} had changed their password" in report
         back = {name: await self.client(login) for name, login in self.logins.items()}
         for name in ("Anna", "Pardoned", "Robbed"):
@@ -180,6 +211,8 @@ async def test_under_up_and_then_on_a_new_machine(up, folder, home, stack, monke
     assert (await town.back["Borys"].get_account()).profile.name == "Bohdan"
     with pytest.raises(Refusal, match="banned: spam"):
         await town.back["Cheating"].play_solo(RULES)
+    with pytest.raises(Refusal, match=r"banned until .*: because"):
+        await town.back["Rude"].play_solo(RULES)
     assert len(daily_dumps(folder.backups.iterdir())) == 1
     system.terminate()
     assert system.wait(60) == 0
@@ -331,7 +364,7 @@ async def test_the_last_releases_dump_and_what_can_go_wrong(own_system, stack, t
     await as_superuser(own_system.database_url, "DROP EVENT TRIGGER refuse")
 
     report = await succeeds(restore())
-    assert "Matches aborted, unrated: 1\nRepeated from the journal: bans or unbans 1." in report
+    assert "unrated: 1\nRepeated from the journal: sanctions imposed or undone 1." in report
     await north.sign_in("North", "a stored password")
     assert await has_rated(north, 1)
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import random
+from functools import partial
 
+import asyncpg
 import icu
 import pytest
 
@@ -17,6 +19,7 @@ from trickhall.client import Refusal
 from trickhall.runtime.lookalikes import WordFilter
 from trickhall.runtime.tokens import Role
 from trickhall.services.lobby.names.forms import name_key, skeletons_of
+from trickhall.services.lobby.names.register import BATCH
 from trickhall.services.lobby.names.reserved import has_listed_word, is_reserved
 
 REAL_NAMES = [
@@ -145,6 +148,30 @@ async def test_names_that_the_last_release_allowed_keep_working(system, guests):
         request = UpdateProfileRequest(name=each, avatar=7)
         profile = (await client.accounts.UpdateProfile(request)).account.profile
         assert (profile.name, profile.avatar) == (each, 7)
+
+
+async def test_many_old_names_are_all_recorded_and_one_in_use_holds_no_other_up(own_system):
+    lobby, sql = await own_system.start("lobby", "table"), partial(own_system.sql, "lobby")
+    await lobby.stop()
+    await sql(
+        """INSERT INTO players (id, name, name_key, avatar)
+           SELECT md5(n::text)::uuid, 'Player ' || n, 'player ' || n, 1
+           FROM generate_series(1, $1) n""",
+        2 * BATCH + 1,
+    )
+    holder = await asyncpg.connect(own_system.database_url)
+    await holder.transaction().start()
+    query = "SELECT id FROM trickhall_lobby.players ORDER BY id LIMIT 1 FOR UPDATE"
+    in_use = await holder.fetch(query)
+
+    await lobby.start()
+    assert await sql("SELECT player_id AS id FROM new_names") == in_use
+    await holder.close()
+
+    async def are_recorded():
+        return len(await sql("SELECT DISTINCT player_id FROM name_skeletons")) == 2 * BATCH + 1
+
+    await eventually(are_recorded)
 
 
 async def test_a_word_that_the_chat_masks_is_refused_as_a_name(guests, operator):

@@ -10,8 +10,10 @@ from harness.system import eventually
 from harness.tables import start_table
 from trickhall.rules import Game, Rules
 from trickhall.runtime.addresses import ProxySettings
+from trickhall.runtime.http.connections import Server
 from trickhall.runtime.http.methods import public_methods
 from trickhall.runtime.http.origins import Origins
+from trickhall.runtime.http.router import Router
 from trickhall.runtime.tokens import Role
 
 GUEST = "/api/trickhall.lobby.v1.AccountService/SignInAsGuest"
@@ -193,3 +195,25 @@ async def test_limits_follow_each_browser_through_a_gateway(own_system):
         await own_system.processes[0].kill()
         status, refusal = await post(http, GUEST)
         assert (status, refusal["message"]) == (503, "the service did not answer")
+
+
+async def test_a_long_forwarded_header_is_cut_at_the_end_that_nobody_vouches_for():
+    made_up, seen = "198.51.100.1, " * 500, []
+    headers = [("X-Forwarded-For", made_up), ("X-Forwarded-For", "203.0.113.7")]
+
+    class Note:
+        async def call(self, exchange):
+            seen.append((exchange.metadata["x-forwarded-for"], proxies.address_of(exchange)))
+            return b""
+
+    methods, proxies = public_methods(), ProxySettings()
+    methods[ACCOUNT.removeprefix("/api")].serving = Note()
+    router = Router(methods, None, Origins([], "127.0.0.1:0"), proxies, 10)
+    server = Server(router.serve, proxies, 10, 30)
+    async with await asyncio.get_running_loop().create_server(server.new_line, "127.0.0.1") as port:
+        url = f"http://127.0.0.1:{port.sockets[0].getsockname()[1]}{ACCOUNT}"
+        async with aiohttp.request("POST", url, headers=headers) as response:
+            assert response.status == 200
+
+    ((kept, address),) = seen
+    assert (len(kept), address) == (512, "203.0.113.7")

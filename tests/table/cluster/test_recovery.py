@@ -53,19 +53,25 @@ async def test_play_goes_on_without_the_ai_service_or_nats(own_system):
 
 async def test_a_log_that_cannot_be_read_quarantines_its_match_alone(own_system):
     server = await own_system.start("table")
-    damaged, senseless, sound = [await start_table(own_system, PAIR) for _ in range(3)]
+    damaged, senseless, newer, sound = [await start_table(own_system, PAIR) for _ in range(4)]
     await server.stop()
     from_the_future = events_pb2.Event.FromString(b"\xfa\x07\x00")  # An empty field 127.
     body = events_pb2.Commit(version=2, events=[from_the_future]).SerializeToString()
     await own_system.sql("table", "INSERT INTO commits VALUES ($1, 2, $2)", damaged.id, body)
-    (first,) = await stored_commits(own_system, senseless.id)
-    first.events[0].match_opened.setup.rules.game = 99
-    await own_system.sql("table", "DELETE FROM commits WHERE match_id = $1", senseless.id)
-    insert = "INSERT INTO commits VALUES ($1, 1, $2)"
-    await own_system.sql("table", insert, senseless.id, first.SerializeToString())
+    for table in (senseless, newer):
+        (first,) = await stored_commits(own_system, table.id)
+        opened = first.events[0].match_opened
+        if table is senseless:
+            opened.setup.rules.game = 99
+        else:
+            opened.rules_version = 2
+            opened.setup.rules.MergeFromString(b"\xf8\x07\x01")
+        await own_system.sql("table", "DELETE FROM commits WHERE match_id = $1", table.id)
+        insert = "INSERT INTO commits VALUES ($1, 1, $2)"
+        await own_system.sql("table", insert, table.id, first.SerializeToString())
     await server.start()
 
-    for table in (damaged, senseless):
+    for table in (damaged, senseless, newer):
         with pytest.raises(Refusal) as caught:
             await act(table, 0, 1, "bid 0")
         assert caught.value.reason == "MATCH_QUARANTINED"

@@ -277,3 +277,34 @@ def test_a_held_answer_that_is_repeated_after_leaving_for_good_is_confirmed():
     bench.wait(3)
 
     assert bench.answers("again") == [4]
+
+
+def test_while_browsers_cannot_come_in_only_those_who_are_connected_lose_time():
+    bench = seated(mode=match_pb2.MODE_MATCHMADE, deals=())
+    shut_at = bench.now
+
+    def wait(seconds):
+        bench.now += seconds
+        bench.feed(signals.Ticked(bench.now, (), shut_at))
+
+    wait(TURN)
+    bench.feed(signals.Detached(1))
+    wait(10 * TURN)
+    assert bench.actors == ["timeout"]
+
+    bench.feed(signals.Recovered())
+    bench.wait(TURN - 0.25)
+    assert bench.actors == ["timeout"]
+    bench.wait(0.25)
+    assert bench.actors == ["timeout"] * 2
+
+
+def test_while_browsers_cannot_come_in_nobody_fails_to_come():
+    bench = Bench(setup_of(PAIR, range(2), match_pb2.MODE_MATCHMADE), ())
+    bench.attach(1, 1)
+    shut_at, bench.now = bench.now, bench.now + 300
+
+    bench.feed(signals.Ticked(bench.now, (), shut_at))
+    assert not bench.state.ending
+    bench.feed(signals.Ticked(bench.now, (), bench.now))
+    assert bench.state.last.result.reason == match_pb2.END_REASON_NOT_JOINED

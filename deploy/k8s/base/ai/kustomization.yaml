@@ -12,8 +12,8 @@ patches:
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value:
-          requests: {cpu: 250m, memory: 160Mi}
-          limits: {cpu: "2", memory: 512Mi}
+          requests: {cpu: 250m, memory: 352Mi}
+          limits: {cpu: "2", memory: 768Mi}
   - target: {kind: HorizontalPodAutoscaler}
     patch: |
       - {op: replace, path: /spec/maxReplicas, value: 12}

@@ -2,6 +2,8 @@ import { Saved } from "./store.js";
 
 export const sound = new Saved("sound", true);
 export const music = new Saved("music", true);
+/** On a touch screen, a card is played without being chosen first. */
+export const oneTap = new Saved("one-tap", false);
 /** Empty until one is chosen: the browser's own is used. */
 export const language = new Saved("language", "");
 export const pace = new Saved("pace", /** @type {keyof typeof PACES} */ ("normal"));

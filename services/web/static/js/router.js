@@ -6,8 +6,24 @@
  */
 
 export function currentRoute() {
-  const [, name = "", id = ""] = location.hash.split("/");
-  return { name, id };
+  const [, name = "", id = "", ...rest] = location.hash.split("/");
+  return { name, id, rest };
+}
+
+let visit = new AbortController();
+
+/** The `left` of the screen that is showing. */
+export const untilLeft = () => visit.signal;
+
+/**
+ * @param {AbortSignal} left
+ * @param {number} everyMs
+ * @param {() => unknown} action
+ */
+export function repeatUntil(left, everyMs, action) {
+  if (left.aborted) return;
+  const timer = setInterval(action, everyMs);
+  left.addEventListener("abort", () => clearInterval(timer));
 }
 
 /**
@@ -38,7 +54,6 @@ export function readdress(path) {
 
 /** @param {(name: string, id: string, left: AbortSignal) => void} show */
 export function startRouting(show) {
-  let visit = new AbortController();
   const route = () => {
     visit.abort();
     visit = new AbortController();

@@ -14,18 +14,39 @@ export namespace ai {
     hand: game.CardSet | undefined;
     played: ai.Estimate | undefined;
     best: ai.Estimate | undefined;
-    /** The loss is more than twice its standard error. */
+    /** The loss is more than twice its standard error, and no trifle. */
     mistake: boolean;
+    /** Set for a mistake. */
+    kind: ai.MistakeKind;
+    /** The mean loss of the legal moves: what a move at random would have given up. */
+    stake: number;
   };
   /** A move, and what should come of it in this deal if every seat then plays as the expert. */
   export type Estimate = {
     move: game.Move | undefined;
     /** The side's points, less the mean of the other sides' points. */
     value: number;
-    /** How far the value is below that of the expert's move. It is never negative. */
+    /** How far the value is below that of the best move. It is never negative. */
     loss: number;
     /** The standard error of the loss. */
     error: number;
+  };
+  export type GameProgress = {
+    game: game.Game;
+    /** The reviewed matches, the earliest first. */
+    matches: ai.MatchAccuracy[];
+    /** Over those matches, the costliest first. */
+    kinds: ai.MistakeCost[];
+    /** The finished matches that have no review yet, the latest first. */
+    unreviewedMatchIds: string[];
+  };
+  export type GetProgressRequest = {
+    /** Left out, the matches are of any game. */
+    game: game.Game;
+  };
+  export type GetProgressResponse = {
+    /** For each game that the caller has played lately. */
+    games: ai.GameProgress[];
   };
   export type HintRequest = {
     matchId: string;
@@ -33,9 +54,26 @@ export namespace ai {
   export type HintResponse = {
     /** The `Turn.id` that the hint is for. */
     turnId: number;
-    /** Every legal move: the expert's first, and then by falling value. */
+    /** Every legal move: the best first, and then by falling value. */
     moves: ai.Estimate[];
+    /** There was no time to search, so the figures are the expert's, with its average errors. */
+    rough: boolean;
   };
+  export type MatchAccuracy = {
+    matchId: string;
+    endedAt: string | undefined;
+    accuracy: number;
+  };
+  export type MistakeCost = {
+    kind: ai.MistakeKind;
+    count: number;
+    lost: number;
+  };
+  /**
+   * Why the best move was better, from what the seat knew. Read an unknown value as
+   * `PLAYS_OUT_WORSE`, which is true of every mistake.
+   */
+  export type MistakeKind = "MISTAKE_KIND_UNSPECIFIED" | "MISTAKE_KIND_PLAYS_OUT_WORSE" | "MISTAKE_KIND_BID_UNDER_SURE_TRICKS" | "MISTAKE_KIND_BID_TOO_HIGH" | "MISTAKE_KIND_BID_TOO_LOW" | "MISTAKE_KIND_TOOK_UNWANTED_TRICK" | "MISTAKE_KIND_RISKED_UNWANTED_TRICK" | "MISTAKE_KIND_KEPT_DANGEROUS_CARD" | "MISTAKE_KIND_TRUMPS_WERE_ENOUGH" | "MISTAKE_KIND_NEEDED_EVERY_TRICK" | "MISTAKE_KIND_PASSED_UP_TRICK" | "MISTAKE_KIND_THREW_STRONGER_CARD" | "MISTAKE_KIND_TOOK_TRICK_EARLY" | "MISTAKE_KIND_DECLARED_TOO_WEAK" | "MISTAKE_KIND_PASSED_GOOD_HAND" | "MISTAKE_KIND_CHOSE_WORSE_SUIT" | "MISTAKE_KIND_KEPT_THE_SEVEN" | "MISTAKE_KIND_RUNS_NOT_CALLED" | "MISTAKE_KIND_BELLA_NOT_CALLED" | "MISTAKE_KIND_WASTED_TOP_TRUMP" | "MISTAKE_KIND_OVERTOOK_PARTNER" | "MISTAKE_KIND_GAVE_POINTS_AWAY" | "MISTAKE_KIND_WITHHELD_POINTS" | "MISTAKE_KIND_MISSED_SURE_TRICK" | "MISTAKE_KIND_LED_INTO_VOID" | "MISTAKE_KIND_LEFT_TRUMPS_OUT" | "MISTAKE_KIND_RISKED_POINTS" | "MISTAKE_KIND_SPENT_TRUMP" | "MISTAKE_KIND_KEPT_LAST_OF_SUIT" | "MISTAKE_KIND_SPENT_STRONGER_CARD" | "MISTAKE_KIND_RESCUED_RIVAL" | "MISTAKE_KIND_LEFT_TRICK_TO_RIVAL" | "MISTAKE_KIND_KEPT_TOP_CARD";
   /** A match record, finished or not, of at most 2,000 moves and 200 deals. */
   export type Record = {
     rules: game.Rules | undefined;
@@ -68,16 +106,43 @@ export namespace ai {
     decisions: ai.Decision[];
     /** One for each seat. */
     seats: ai.SeatSummary[];
+    /** By seat, after the completed deals. */
+    totals: number[];
   };
   export type SeatSummary = {
     decisions: number;
-    /** How many of them were the expert's move. */
+    /** How many of them gave up nothing. */
     bestMoves: number;
     mistakes: number;
     /** The losses of the mistakes, summed. */
     lost: number;
     /** Up to five mistakes, the costliest first. */
     costliest: ai.Decision[];
+    /** From 0 to 100: the share of its decisions' stakes that the seat kept. Unset if there were none. */
+    accuracy?: number;
+    /**
+     * The side's total less the mean of the other sides' is the sum of these two. `by_play` is what
+     * the others' decisions gave the side, less what its own gave up, and `by_cards` is the rest.
+     */
+    byPlay: number;
+    byCards: number;
+    /** The costliest first. */
+    kinds: ai.MistakeCost[];
+  };
+  export type WatchReviewRequest = {
+    /** An ended match in the archive. */
+    matchId?: string;
+    record?: ai.Record;
+  };
+  /** An empty message is a heartbeat. */
+  export type WatchReviewResponse = {
+    /** How many decisions have been judged, and how many there are. */
+    done: number;
+    total: number;
+    /** Those judged since the last message. The last message has none. */
+    decisions: ai.Decision[];
+    /** Only in the last message. */
+    review: ai.ReviewResponse | undefined;
   };
 }
 
@@ -92,6 +157,11 @@ export namespace events {
     /** For a person's move, the CRC-32 of its command id, by which a retry is recognized. */
     commandDigest: number;
     events: events.Event[];
+    /**
+     * A sealed match is logged as two commits: its opening, with no seed and no deal, and its end.
+     * The first has the whole log here, encrypted. The archive never serves this.
+     */
+    sealedLog: string;
   };
   export type DealStarted = {
     number: number;
@@ -144,8 +214,8 @@ export namespace events {
   /** The first event of every match. */
   export type MatchOpened = {
     /**
-     * The layout of this match's commits. A reader refuses a format newer than its own. It is 2 under
-     * a house rule that release 0.1 does not know, and otherwise 1.
+     * The layout of this match's commits. A reader refuses a format newer than its own. It is 3 for a
+     * contest's match, 2 under a house rule that release 0.1 does not know, and otherwise 1.
      */
     format: number;
     /** The edition of the rules that judged the moves. */
@@ -156,6 +226,11 @@ export namespace events {
     seed: string;
     /** The deals that an operator chose, which come before any from the seed. */
     stagedDeals: events.DealStarted[];
+    /**
+     * For a match on given cards: one for each deal, of which the last serves all later deals too.
+     * `seed` is then their digest, so that the commitment covers them.
+     */
+    shuffles: game.Shuffle[];
   };
   /** Who played an ended match and how it went, with the result as in `MatchEnded`. It holds no card. */
   export type MatchSummary = {
@@ -173,11 +248,19 @@ export namespace events {
     reason: game.EndReason;
     policy: number;
     /**
-     * `setup.staged_deals` is one more than the truth. A match in format 2 is logged so, because
+     * `setup.staged_deals` is one more than the truth. A match in format 2 or 3 is logged so, as
      * release 0.1's ranking reads no format, but counts a staged match for nothing. The archive
      * serves the true number, and never sets this.
      */
     markedAsStaged: boolean;
+  };
+  /** An operator struck an ended match from the ratings. */
+  export type MatchVoided = {
+    matchId: string;
+    at: string | undefined;
+    reason: game.VoidReason;
+    /** This takes an earlier voiding back, and the match counts again. Release 0.1 keeps it void. */
+    undone: boolean;
   };
   export type SevenKept = {
     seat: number;
@@ -194,7 +277,7 @@ export namespace game {
   };
   /** Which of a side's bides cost it 100. */
   export type BidePenalty = "BIDE_PENALTY_UNSPECIFIED" | "BIDE_PENALTY_FROM_THIRD" | "BIDE_PENALTY_EVERY_THIRD" | "BIDE_PENALTY_NONE";
-  export type BotLevel = "BOT_LEVEL_UNSPECIFIED" | "BOT_LEVEL_EASY" | "BOT_LEVEL_NORMAL" | "BOT_LEVEL_EXPERT";
+  export type BotLevel = "BOT_LEVEL_UNSPECIFIED" | "BOT_LEVEL_EASY" | "BOT_LEVEL_NORMAL" | "BOT_LEVEL_EXPERT" | "BOT_LEVEL_MASTER";
   /** A card, named by rank and then suit. Its number is (suit - 1) * 8 + rank. */
   export type Card = "CARD_UNSPECIFIED" | "CARD_7C" | "CARD_8C" | "CARD_9C" | "CARD_TC" | "CARD_JC" | "CARD_QC" | "CARD_KC" | "CARD_AC" | "CARD_7D" | "CARD_8D" | "CARD_9D" | "CARD_TD" | "CARD_JD" | "CARD_QD" | "CARD_KD" | "CARD_AD" | "CARD_7H" | "CARD_8H" | "CARD_9H" | "CARD_TH" | "CARD_JH" | "CARD_QH" | "CARD_KH" | "CARD_AH" | "CARD_7S" | "CARD_8S" | "CARD_9S" | "CARD_TS" | "CARD_JS" | "CARD_QS" | "CARD_KS" | "CARD_AS";
   export type CardPlayed = {
@@ -222,6 +305,24 @@ export namespace game {
     /** Matchmaking accepts it. */
     rated: boolean;
   };
+  /** What a match is a part of. Only a tournament's match counts towards a career. */
+  export type Contest = {
+    kind: game.ContestKind;
+    /** Up to 80 letters, digits, `/`, `_` and `-`. */
+    id: string;
+    /** From 1, or 0 if the contest has no rounds. */
+    round: number;
+    /** Which of the contest's deals the match begins with: from 1, or 0 if they are not numbered. */
+    deal: number;
+    /**
+     * Spelled like `id`. Until the seal of this name is opened, the match's cards are shown to nobody
+     * but its players, who see only what their seats saw.
+     */
+    seal: string;
+    /** When the match will be stopped if it has not ended. */
+    endsAt: string | undefined;
+  };
+  export type ContestKind = "CONTEST_KIND_UNSPECIFIED" | "CONTEST_KIND_DAILY" | "CONTEST_KIND_CHALLENGE" | "CONTEST_KIND_TOURNAMENT" | "CONTEST_KIND_GUIDED" | "CONTEST_KIND_RETRY";
   /** The sizes of Trick Call's hands, shown here for at most three cards. */
   export type DealOrder = "DEAL_ORDER_UNSPECIFIED" | "DEAL_ORDER_UP" | "DEAL_ORDER_DOWN" | "DEAL_ORDER_UP_DOWN" | "DEAL_ORDER_DOWN_UP";
   /** Seven or more trumps in a row, which win the match. */
@@ -229,8 +330,10 @@ export namespace game {
     seat: number;
     run: game.CardSet | undefined;
   };
+  /** A rule that takes a choice away from the seat to move. */
+  export type Duty = "DUTY_UNSPECIFIED" | "DUTY_FOLLOW_SUIT" | "DUTY_TRUMP" | "DUTY_OVERTRUMP" | "DUTY_AVOID_BID" | "DUTY_CHOOSE_AS_FORCED_DEALER" | "DUTY_CHOOSE_AFTER_VOID_DEALS";
   /** Why a match ended as it did. */
-  export type EndReason = "END_REASON_UNSPECIFIED" | "END_REASON_PLAYED_OUT" | "END_REASON_FORFEIT" | "END_REASON_EVERYONE_LEFT" | "END_REASON_NOT_JOINED" | "END_REASON_OPERATOR";
+  export type EndReason = "END_REASON_UNSPECIFIED" | "END_REASON_PLAYED_OUT" | "END_REASON_FORFEIT" | "END_REASON_EVERYONE_LEFT" | "END_REASON_NOT_JOINED" | "END_REASON_OPERATOR" | "END_REASON_TIME_LIMIT" | "END_REASON_CANCELLED";
   export type Ending = "ENDING_UNSPECIFIED" | "ENDING_FINISHED" | "ENDING_ABANDONED" | "ENDING_ABORTED";
   /** What became of a person in a match. */
   export type Fate = "FATE_UNSPECIFIED" | "FATE_FINISHED" | "FATE_LEFT" | "FATE_NEVER_CAME" | "FATE_STALLED";
@@ -266,7 +369,10 @@ export namespace game {
      * the totals say, even if a partner went on to win. Empty if the match has no result.
      */
     places: number[];
-    /** The 256-bit seed of every shuffle, in hex. Its SHA-256 was announced at the start. */
+    /**
+     * The 256-bit seed of every shuffle, in hex. Its SHA-256 was announced at the start.
+     * A sealed match has none here: ask the archive once the seal is open.
+     */
     seed: string;
     /** The places by the cards alone, whoever played them. Empty unless the match was played out. */
     tablePlaces: number[];
@@ -297,9 +403,10 @@ export namespace game {
      * loses the match. Table fills this in.
      */
     awayGrace: string | undefined;
+    contest: game.Contest | undefined;
   };
   /** How a table came together. */
-  export type Mode = "MODE_UNSPECIFIED" | "MODE_SOLO" | "MODE_PRIVATE" | "MODE_PUBLIC" | "MODE_MATCHMADE";
+  export type Mode = "MODE_UNSPECIFIED" | "MODE_SOLO" | "MODE_PRIVATE" | "MODE_PUBLIC" | "MODE_MATCHMADE" | "MODE_CONTEST";
   /** A move. Clients need not build one: send back any of those listed in `Turn.legal`. */
   export type Move = {
     kind: game.MoveKind;
@@ -322,6 +429,8 @@ export namespace game {
   };
   /** How a deal ended. */
   export type Outcome = "OUTCOME_UNSPECIFIED" | "OUTCOME_SCORED" | "OUTCOME_VOID" | "OUTCOME_BIDE" | "OUTCOME_HANGING" | "OUTCOME_DEBERC";
+  /** A term of a deal's score. The first four make up Deberc's deal points. */
+  export type PartKind = "PART_KIND_UNSPECIFIED" | "PART_KIND_CARDS" | "PART_KIND_LAST_TRICK" | "PART_KIND_RUNS" | "PART_KIND_BELLA" | "PART_KIND_HANDED_OVER" | "PART_KIND_TAKEN_OVER" | "PART_KIND_INTO_POT" | "PART_KIND_POT_WON" | "PART_KIND_BIDE_PENALTY" | "PART_KIND_SKI" | "PART_KIND_TRICKS" | "PART_KIND_EXACT_BID" | "PART_KIND_OVERTRICKS" | "PART_KIND_UNDERTRICKS";
   export type Passed = {
     seat: number;
   };
@@ -336,6 +445,18 @@ export namespace game {
     rules: game.Rules | undefined;
   };
   export type Rank = "RANK_UNSPECIFIED" | "RANK_SEVEN" | "RANK_EIGHT" | "RANK_NINE" | "RANK_TEN" | "RANK_JACK" | "RANK_QUEEN" | "RANK_KING" | "RANK_ACE";
+  /**
+   * Something that would surprise a player, for a client to put into a sentence. Its kind says which
+   * of the other fields it uses. Skip a kind that you do not know.
+   */
+  export type Remark = {
+    kind: game.RemarkKind;
+    seats: number[];
+    points: number;
+    against: number;
+    bides: number;
+  };
+  export type RemarkKind = "REMARK_KIND_UNSPECIFIED" | "REMARK_KIND_VOID" | "REMARK_KIND_SECOND_VOID" | "REMARK_KIND_DEBERC" | "REMARK_KIND_RUN_LOST_ON_KIND" | "REMARK_KIND_RUN_LOST_ON_RANK" | "REMARK_KIND_RUN_LOST_TO_TRUMP" | "REMARK_KIND_RUN_LOST_ON_TURN" | "REMARK_KIND_RUNS_WITHOUT_TRICK" | "REMARK_KIND_BIDE" | "REMARK_KIND_BIDE_SHARED" | "REMARK_KIND_BIDE_PENALTY" | "REMARK_KIND_HANGING_BIDE" | "REMARK_KIND_TAKES_ALL" | "REMARK_KIND_SKI" | "REMARK_KIND_POT_WON" | "REMARK_KIND_POT_STAYS" | "REMARK_KIND_POT_LOST" | "REMARK_KIND_LEAD_SHARED";
   /**
    * The game, the number of seats and the house rules, which `PlayService.ListGames` describes. A
    * game ignores the house rules of another. One that is left out is as usual, and the server leaves
@@ -387,6 +508,12 @@ export namespace game {
     declarer?: number;
     /** What is left in the pot after this deal. */
     pot: number;
+    /** Given wherever `SeatScore.parts` is. */
+    remarks: game.Remark[];
+  };
+  export type ScorePart = {
+    kind: game.PartKind;
+    points: number;
   };
   /** What a bid scores. */
   export type Scoring = "SCORING_UNSPECIFIED" | "SCORING_TRICK_CALL" | "SCORING_CLASSIC";
@@ -423,6 +550,12 @@ export namespace game {
     /** The side's bides so far, this deal's included. */
     bides: number;
     potWon: number;
+    /**
+     * In either game, what `change` is the sum of, in the order of their kinds. A deal that was not
+     * played has none. Every view and update has them, live or replayed; the log and a match's
+     * summary leave them out.
+     */
+    parts: game.ScorePart[];
   };
   /**
    * A bot holds the person's seat until they return. It is said again of someone who is away already
@@ -445,6 +578,18 @@ export namespace game {
     runs: game.CardSet[];
     /** They count only if the seat's side takes a trick. */
     points: number;
+    /** Why each other call lost. Viewers are told this, and the log leaves it out. */
+    remarks: game.Remark[];
+  };
+  /** Where a contest's cards come from. */
+  export type Shuffle = {
+    /** 256 bits, in hex. */
+    seed: string;
+    /**
+     * What clubs, diamonds, hearts and spades become once the deck is shuffled; empty if they stay.
+     * A trump that the rules fix stays itself, and is struck from both lists.
+     */
+    suits: game.Suit[];
   };
   export type Suit = "SUIT_UNSPECIFIED" | "SUIT_CLUBS" | "SUIT_DIAMONDS" | "SUIT_HEARTS" | "SUIT_SPADES";
   /** A duration that is left out takes its default. */
@@ -571,6 +716,35 @@ export namespace lobby {
     /** What a native app hands to the provider's own library. */
     nonce: string;
   };
+  export type CancelTournamentRequest = {
+    tournament: string;
+  };
+  export type CancelTournamentResponse = Record<string, never>;
+  export type Challenge = {
+    /** Whoever has it may play. */
+    code: string;
+    senderId: string;
+    /** The table: its rules, its bots and the sender's seat. It has no match id. */
+    setup: game.MatchSetup | undefined;
+    createdAt: string | undefined;
+    /** The sender's match. Left out until the caller has played. */
+    sent: lobby.ChallengeTry | undefined;
+    /** For the sender, the latest 50; for anyone else, their own. */
+    tries: lobby.ChallengeTry[];
+  };
+  export type ChallengeTry = {
+    playerId: string;
+    /** Left out while it is in progress. */
+    summary: events.MatchSummary | undefined;
+    /** The seat's final total, and that less the mean of the other sides'. */
+    total: number;
+    lead: number;
+    /**
+     * Against the sender's match: 1 is better, 0 level and -1 worse. The place decides, and then the
+     * lead. A try that was not played out is worse.
+     */
+    verdict: number;
+  };
   export type CheckTokenRequest = Record<string, never>;
   export type CheckTokenResponse = Record<string, never>;
   export type ConfirmRecoveryCodeRequest = {
@@ -586,6 +760,34 @@ export namespace lobby {
     requestsSent: lobby.Profile[];
     blocked: lobby.Profile[];
   };
+  export type CorrectedRating = {
+    game: game.Game;
+    seats: number;
+    before: number;
+    /** Left out if no rated match remains on that ladder. */
+    after?: number;
+  };
+  /** Matches of this player's were voided for another's unfair play. */
+  export type Correction = {
+    matchIds: string[];
+    /** Empty if no rating moved. */
+    ratings: lobby.CorrectedRating[];
+    /** The void was undone, and the matches count again. */
+    undone: boolean;
+  };
+  export type CreateChallengeRequest = {
+    matchId: string;
+  };
+  export type CreateChallengeResponse = {
+    challenge: lobby.Challenge | undefined;
+  };
+  export type CreateTournamentRequest = {
+    requestId: string;
+    plan: lobby.TournamentPlan | undefined;
+  };
+  export type CreateTournamentResponse = {
+    heading: lobby.TournamentHeading | undefined;
+  };
   /** What shows that an account is yours. */
   export type Credential = {
     password?: lobby.NameAndPassword;
@@ -599,8 +801,116 @@ export namespace lobby {
     provider?: lobby.ProviderAnswer;
     gameCenter?: lobby.SignInWithGameCenterRequest;
   };
+  export type Daily = {
+    day: string;
+    state: lobby.DailyState;
+    /** Of each match. The entrant has seat 0. */
+    rules: game.Rules | undefined;
+    matches: number;
+    /** In all its matches together. */
+    deals: number;
+    /** The midnight after which nobody enters. */
+    endsAt: string | undefined;
+    /** It closes sooner if everyone has finished. */
+    closesAt: string | undefined;
+    /** The SHA-256 of the secret from which all its cards and draws follow, in hex. */
+    commitment: string;
+    /** While it is open: the same for the next day. */
+    nextCommitment: string;
+    /** In hex, once it is closed. */
+    secret: string;
+    /** How many have a place. While it is open, those are the entrants who have finished. */
+    field: number;
+    /** The first 50. */
+    leaders: lobby.DailyStanding[];
+    /** Left out unless the caller has entered. */
+    entry: lobby.DailyEntry | undefined;
+    /**
+     * The days in a row on which the caller has played every deal of this game's contest, up to
+     * today or yesterday, and the most that they ever have.
+     */
+    streak: number;
+    longestStreak: number;
+    /** The nearest days that had entrants, or are today. Empty if there is none. */
+    previousDay: string;
+    nextDay: string;
+    /** The caller's latest final place before this day. */
+    lastRecord: lobby.DailyRecord | undefined;
+    /** A deal's points are the seat's less the other sides', and not just its own. */
+    byLead: boolean;
+  };
+  export type DailyState = "STATE_UNSPECIFIED" | "STATE_OPEN" | "STATE_CLOSING" | "STATE_CLOSED";
+  export type DailyDeal = {
+    /** From 1. */
+    number: number;
+    /** Empty if its match was never begun. */
+    matchId: string;
+    /**
+     * The share of the others with these cards who did worse, with a tie as half. A deal that was
+     * not played scores 0, or 50 if the server was at fault.
+     */
+    score: number;
+    /** Left out if it was not played. */
+    own: lobby.DailyOutcome | undefined;
+    /**
+     * Once the day is closed: what the expert made of these cards, and the other entrants who held
+     * them, best first.
+     */
+    expert: lobby.DailyOutcome | undefined;
+    others: lobby.DailyOutcome[];
+  };
+  export type DailyEntry = {
+    /** In the order of entering, from 1. With the day's secret, it decides the entrant's cards. */
+    number: number;
+    /** The matches that have begun, in order. */
+    matchIds: string[];
+    matchesEnded: number;
+    /** Nothing is left to play. The fields below are set only then. */
+    finished: boolean;
+    /** The mean of the deals' scores. Until the day closes, it moves as others play the same cards. */
+    score: number;
+    /** 0 for someone who played no deal to its end. */
+    place: number;
+    deals: lobby.DailyDeal[];
+    /**
+     * A coloured square for each deal, and those with the result in a few lines of English. They
+     * give no card away.
+     */
+    marks: string;
+    shareText: string;
+  };
+  export type DailyOutcome = {
+    points: number;
+    tricks: number;
+    /** In a game with bids. */
+    bid?: number;
+    /** In a game with a declarer: whether the seat was it. */
+    declared?: boolean;
+    /** In `others`: how many had this outcome. */
+    entrants: number;
+  };
+  /** A player's part in a day, in brief. */
+  export type DailyRecord = {
+    game: game.Game;
+    day: string;
+    dealsPlayed: number;
+    /** These are 0 until the day is closed. */
+    score: number;
+    place: number;
+    field: number;
+  };
+  export type DailyStanding = {
+    playerId: string;
+    /** From 1. Equal scores share one. */
+    place: number;
+    score: number;
+    /** In a week's list: the days played. */
+    days: number;
+  };
   export type DeclineInvitationRequest = {
     roomId: string;
+    /** With no room: who asked for the caller as their partner. */
+    senderId: string;
   };
   export type DeclineInvitationResponse = Record<string, never>;
   export type DeleteAccountRequest = {
@@ -619,6 +929,26 @@ export namespace lobby {
     /** The one that is asking. */
     current: boolean;
   };
+  export type DismissNoticesRequest = {
+    /** At most 50. */
+    ids: string[];
+  };
+  export type DismissNoticesResponse = Record<string, never>;
+  export type EnterTournamentRequest = {
+    tournament: string;
+    /**
+     * Where the game has partners, two who name each other play together throughout. Anyone else is
+     * given a partner at their first round. Empty names nobody; left out, it stays as it was.
+     */
+    partnerId?: string;
+  };
+  export type EnterTournamentResponse = Record<string, never>;
+  export type Entrant = {
+    /** Empty if the account has been deleted. */
+    playerId: string;
+    state: lobby.EntryState;
+  };
+  export type EntryState = "ENTRY_STATE_UNSPECIFIED" | "ENTRY_STATE_ENTERED" | "ENTRY_STATE_CHECKED_IN" | "ENTRY_STATE_ABSENT" | "ENTRY_STATE_WITHDRAWN" | "ENTRY_STATE_REMOVED";
   export type ExportAccountRequest = Record<string, never>;
   export type ExportAccountResponse = {
     account: lobby.Account | undefined;
@@ -631,7 +961,14 @@ export namespace lobby {
     /** Without their tickets. */
     matches: lobby.Assignment[];
     banReason: string;
+    /** Those that they made or entered, with nothing about the other entrants' results. */
+    tournaments: lobby.Tournament[];
+    trophies: lobby.Trophy[];
     devices: lobby.Device[];
+    rulings: lobby.Ruling[];
+    formerNames: lobby.FormerName[];
+    dailyRecords: lobby.DailyRecord[];
+    challenges: lobby.Challenge[];
   };
   export type ExportDataRequest = Record<string, never>;
   export type ExportDataResponse = {
@@ -643,6 +980,17 @@ export namespace lobby {
   };
   export type FindProfileResponse = {
     profile: lobby.Profile | undefined;
+  };
+  export type FinishedTournament = {
+    /** Without its code. */
+    heading: lobby.TournamentHeading | undefined;
+    /** All of them, best first, with each round's match. */
+    standings: lobby.TournamentStanding[];
+  };
+  /** Kept for a year, for the moderators. */
+  export type FormerName = {
+    name: string;
+    until: string | undefined;
   };
   export type Friend = {
     profile: lobby.Profile | undefined;
@@ -659,9 +1007,40 @@ export namespace lobby {
   export type GetAvatarsResponse = {
     avatars: lobby.Avatar[];
   };
+  export type GetChallengeRequest = {
+    /**
+     * A whole link will do, and case, spaces and hyphens do not matter. The sender and those who
+     * have taken it up may give the id of the sender's match instead.
+     */
+    code: string;
+  };
+  export type GetChallengeResponse = {
+    challenge: lobby.Challenge | undefined;
+  };
   export type GetContactsRequest = Record<string, never>;
   export type GetContactsResponse = {
     contacts: lobby.Contacts | undefined;
+  };
+  export type GetDailyRequest = {
+    game: game.Game;
+    /** Left out: yesterday while the caller can still finish it, and otherwise today. */
+    day: string;
+  };
+  export type GetDailyResponse = {
+    daily: lobby.Daily | undefined;
+  };
+  export type GetDailyWeekRequest = {
+    game: game.Game;
+    /** Any day of the week. Left out, today. */
+    day: string;
+  };
+  export type GetDailyWeekResponse = {
+    monday: string;
+    field: number;
+    /** The first 50. */
+    leaders: lobby.DailyStanding[];
+    /** Left out unless the caller has a place. */
+    own: lobby.DailyStanding | undefined;
   };
   export type GetInvitationsRequest = Record<string, never>;
   export type GetInvitationsResponse = {
@@ -697,15 +1076,28 @@ export namespace lobby {
   export type GetTimedSeatResponse = {
     seated: boolean;
   };
+  export type GetTournamentRequest = {
+    tournament: string;
+    offset: number;
+  };
+  export type GetTournamentResponse = {
+    tournament: lobby.Tournament | undefined;
+  };
   export type Invitation = {
     sender: lobby.Profile | undefined;
     rules: game.Rules | undefined;
     /** Without a room, the sender waits in the rated queue with the caller as their partner. */
     roomId: string;
     code: string;
+    /** It moves on when an invitation to a room is sent again. */
+    sentAt: string | undefined;
   };
   export type Invitations = {
+    /** Those that the caller can accept. */
     invitations: lobby.Invitation[];
+    sent: lobby.SentInvitation[];
+    /** The latest 50, newest first. */
+    notices: lobby.Notice[];
   };
   export type InviteRequest = {
     roomId: string;
@@ -737,9 +1129,13 @@ export namespace lobby {
      * or a clock shorter than the usual, the caller is not ready until they call `Agree`.
      */
     lookFirst: boolean;
+    /** If the room is full but open to spectators, answer with `watching` in place of ROOM_FULL. */
+    orWatch: boolean;
   };
   export type JoinRoomResponse = {
     room: lobby.Room | undefined;
+    /** In place of the room, for `or_watch`. */
+    watching: lobby.Watching | undefined;
   };
   export type KickRequest = {
     roomId: string;
@@ -758,6 +1154,10 @@ export namespace lobby {
     roomId: string;
   };
   export type LeaveRoomResponse = Record<string, never>;
+  export type ListChallengesRequest = Record<string, never>;
+  export type ListChallengesResponse = {
+    challenges: lobby.Challenge[];
+  };
   export type ListDevicesRequest = Record<string, never>;
   export type ListDevicesResponse = {
     devices: lobby.Device[];
@@ -766,9 +1166,24 @@ export namespace lobby {
   export type ListGamesResponse = {
     games: game.GameTerms[];
   };
-  export type ListMatchesRequest = Record<string, never>;
+  export type ListLiveMatchesRequest = {
+    /** Left out, both games. */
+    game: game.Game;
+    pageToken: string;
+  };
+  export type ListLiveMatchesResponse = {
+    /** At most 50. */
+    matches: lobby.LiveMatch[];
+    /** Empty on the last page. */
+    nextPageToken: string;
+  };
+  export type ListMatchesRequest = {
+    pageToken: string;
+  };
   export type ListMatchesResponse = {
     assignments: lobby.Assignment[];
+    /** Empty on the last page. */
+    nextPageToken: string;
   };
   export type ListOpenRoomsRequest = {
     /** Left out, both games. */
@@ -781,6 +1196,32 @@ export namespace lobby {
     /** Empty on the last page. */
     nextPageToken: string;
   };
+  export type ListRulingsRequest = Record<string, never>;
+  export type ListRulingsResponse = {
+    /** Newest first. */
+    rulings: lobby.Ruling[];
+  };
+  export type ListTournamentsRequest = Record<string, never>;
+  export type ListTournamentsResponse = {
+    /** Up to 50 that the caller made or entered: those to come, soonest first, and then the latest. */
+    own: lobby.TournamentHeading[];
+    /** Up to 50 other public ones that are not over: the operators' first, and then the soonest. */
+    open: lobby.TournamentHeading[];
+    /** The latest 10 other public ones that have finished. */
+    finished: lobby.TournamentHeading[];
+  };
+  export type ListTrophiesRequest = {
+    /** Empty for the caller. */
+    playerId: string;
+  };
+  export type ListTrophiesResponse = {
+    trophies: lobby.Trophy[];
+  };
+  /** `TableService.Watch` takes its id. */
+  export type LiveMatch = {
+    setup: game.MatchSetup | undefined;
+    startedAt: string | undefined;
+  };
   /** A signed-in player's credentials. */
   export type Login = {
     playerId: string;
@@ -789,6 +1230,10 @@ export namespace lobby {
     /** Keep it secret and keep it safe: it is a guest's only way back in. */
     refreshToken: string;
   };
+  export type MarkRulingsSeenRequest = {
+    numbers: string[];
+  };
+  export type MarkRulingsSeenResponse = Record<string, never>;
   export type MatchesInProgress = {
     assignments: lobby.Assignment[];
   };
@@ -822,6 +1267,19 @@ export namespace lobby {
   export type NewRecoveryCodeResponse = {
     recoveryCode: string;
   };
+  /**
+   * Something that another player did about the caller. It stays until it is dismissed, or for 30
+   * days. A later one of the same kind from the same player takes its place.
+   */
+  export type Notice = {
+    id: string;
+    kind: lobby.NoticeKind;
+    player: lobby.Profile | undefined;
+    /** If it is about a room. */
+    roomId: string;
+    at: string | undefined;
+  };
+  export type NoticeKind = "NOTICE_KIND_UNSPECIFIED" | "NOTICE_KIND_FRIEND_ACCEPTED" | "NOTICE_KIND_FRIEND_DECLINED" | "NOTICE_KIND_INVITATION_ACCEPTED" | "NOTICE_KIND_INVITATION_DECLINED" | "NOTICE_KIND_PARTNER_DECLINED" | "NOTICE_KIND_KICKED";
   export type OpenRoomRequest = {
     requestId: string;
     rules: game.Rules | undefined;
@@ -830,6 +1288,32 @@ export namespace lobby {
   };
   export type OpenRoomResponse = {
     room: lobby.Room | undefined;
+  };
+  export type PlayChallengeRequest = {
+    code: string;
+    /** For the bots' pace. There are never spectators. */
+    settings: game.TableSettings | undefined;
+  };
+  export type PlayChallengeResponse = {
+    assignment: lobby.Assignment | undefined;
+  };
+  export type PlayDailyRequest = {
+    game: game.Game;
+    /** As in `GetDailyRequest`. Name it to be sure that midnight does not enter the caller anew. */
+    day: string;
+    /** For the bots' pace. There are never spectators. */
+    settings: game.TableSettings | undefined;
+  };
+  export type PlayDailyResponse = {
+    assignment: lobby.Assignment | undefined;
+  };
+  export type PlayGuidedRequest = {
+    requestId: string;
+    game: game.Game;
+    settings: game.TableSettings | undefined;
+  };
+  export type PlayGuidedResponse = {
+    assignment: lobby.Assignment | undefined;
   };
   export type PlaySoloRequest = {
     requestId: string;
@@ -877,7 +1361,10 @@ export namespace lobby {
     rules: game.Rules | undefined;
     partnerId: string;
     queuedAt: string | undefined;
-    /** From when bots may fill the table. Left out if they were declined. */
+    /**
+     * From when bots may fill the table. Left out if the caller or their partner declined them, and
+     * while the partner holds the two up.
+     */
     botsAt: string | undefined;
     waitReason: lobby.WaitReason;
     /** With QUEUE_STATE_MATCHED. */
@@ -925,6 +1412,11 @@ export namespace lobby {
   export type RematchResponse = {
     room: lobby.Room | undefined;
   };
+  export type RemoveEntrantRequest = {
+    tournament: string;
+    playerId: string;
+  };
+  export type RemoveEntrantResponse = Record<string, never>;
   export type RemoveFriendRequest = {
     playerId: string;
   };
@@ -934,6 +1426,23 @@ export namespace lobby {
   };
   export type RemoveWayInResponse = {
     account: lobby.Account | undefined;
+  };
+  /** The moderators acted on this player's report. What they did is not told. */
+  export type ReportUpheld = {
+    /** Whom it was about. */
+    playerId: string;
+    reportedAt: string | undefined;
+  };
+  export type RetryMatchRequest = {
+    requestId: string;
+    matchId: string;
+    /** The first move that is left to be made. Both count from 0, as in a review's decisions. */
+    deal: number;
+    position: number;
+    settings: game.TableSettings | undefined;
+  };
+  export type RetryMatchResponse = {
+    assignment: lobby.Assignment | undefined;
   };
   export type Room = {
     roomId: string;
@@ -954,6 +1463,8 @@ export namespace lobby {
     matchId: string;
     /** Stands for the rules, the settings and the listing, for `Agree`. Opaque. */
     terms: string;
+    /** Those whom a host has removed. Only members are told. */
+    kickedIds: string[];
   };
   export type RoomSeat = {
     /** Left out, the seat is empty. */
@@ -962,8 +1473,50 @@ export namespace lobby {
     ready: boolean;
     /** Set only while they are not ready. */
     lapse: lobby.Lapse;
+    /** They are not online. Set only by a `WatchRoom` that asks for it. */
+    away: boolean;
   };
   export type RoomState = "ROOM_STATE_UNSPECIFIED" | "ROOM_STATE_WAITING" | "ROOM_STATE_STARTING" | "ROOM_STATE_PLAYING";
+  export type RoundOutcome = "ROUND_OUTCOME_UNSPECIFIED" | "ROUND_OUTCOME_PENDING" | "ROUND_OUTCOME_PLAYED" | "ROUND_OUTCOME_BYE" | "ROUND_OUTCOME_FORFEIT" | "ROUND_OUTCOME_VOID";
+  export type RoundScore = {
+    outcome: lobby.RoundOutcome;
+    points: number;
+    /** Only in the caller's own standing. */
+    matchId: string;
+  };
+  /** Something that the moderators decided, as one player is told of it. */
+  export type Ruling = {
+    number: string;
+    at: string | undefined;
+    seen: boolean;
+    /** Against this player. It is told again, with `undone_at`, if it is undone. */
+    sanction?: lobby.Sanction;
+    correction?: lobby.Correction;
+    reportUpheld?: lobby.ReportUpheld;
+  };
+  export type Rulings = {
+    /** Newest first. */
+    rulings: lobby.Ruling[];
+  };
+  export type Sanction = {
+    id: string;
+    kind: lobby.SanctionKind;
+    at: string | undefined;
+    /** When a mute or a ban ends. Left out, it is for good. */
+    until: string | undefined;
+    /** In the moderator's words. Show it as text, never as markup. */
+    reason: string;
+    /** Of a void. */
+    matchIds: string[];
+    undoneAt: string | undefined;
+    undoReason: string;
+  };
+  export type SanctionKind = "SANCTION_KIND_UNSPECIFIED" | "SANCTION_KIND_WARNING" | "SANCTION_KIND_MUTE" | "SANCTION_KIND_RENAME" | "SANCTION_KIND_BAN" | "SANCTION_KIND_VOID";
+  /** An invitation to a room that has had no answer. */
+  export type SentInvitation = {
+    recipient: lobby.Profile | undefined;
+    roomId: string;
+  };
   export type SessionTimes = {
     signedInAt: string | undefined;
     refreshedAt: string | undefined;
@@ -1083,6 +1636,10 @@ export namespace lobby {
   export type StartRoomResponse = {
     assignment: lobby.Assignment | undefined;
   };
+  export type StartTournamentRequest = {
+    tournament: string;
+  };
+  export type StartTournamentResponse = Record<string, never>;
   /**
    * The rated matches that a player has left, stalled in or not come to in the last 24 hours. The
    * first costs nothing; the next ones cost a wait of 2, 5, 15, 30 and then 60 minutes.
@@ -1102,6 +1659,105 @@ export namespace lobby {
   };
   export type TakeSeatResponse = {
     room: lobby.Room | undefined;
+  };
+  export type Tournament = {
+    heading: lobby.TournamentHeading | undefined;
+    /** The server's time, for a countdown on a device whose clock is wrong. */
+    now: string | undefined;
+    /** 50 from the request's `offset` on, best first, out of `sides`. */
+    standings: lobby.TournamentStanding[];
+    sides: number;
+    /** The first 20 of the round's tables that are still playing, out of `tables_playing`. */
+    tables: lobby.TournamentTable[];
+    tablesPlaying: number;
+    /** Once it has finished: the sides in the first three places, and whether they earned trophies. */
+    podium: lobby.TournamentStanding[];
+    hasTrophies: boolean;
+    /** The rest is the caller's own. */
+    entry: lobby.EntryState;
+    own: lobby.TournamentStanding | undefined;
+    /** Whom they have asked to be their partner, and who has asked them. */
+    partnerId: string;
+    askedBy: string[];
+    /** Their seat, while their match goes on. */
+    assignment: lobby.Assignment | undefined;
+  };
+  export type TournamentHeading = {
+    tournamentId: string;
+    /** Eight letters and digits. Case, spaces and hyphens do not matter. */
+    code: string;
+    /** With every default filled in. */
+    plan: lobby.TournamentPlan | undefined;
+    /** Empty if the operators made it, or the account has been deleted. */
+    organiserId: string;
+    /** The operators made it. */
+    official: boolean;
+    state: lobby.TournamentState;
+    /** The one that is being played, or was last. They count from 1. */
+    round: number;
+    /**
+     * When the first round begins, this one is stopped, or the next begins. It is in the past while
+     * a round waits for two sides to check in. Of one that is over, when it ended.
+     */
+    nextAt: string | undefined;
+    entrants: number;
+  };
+  export type TournamentHeadings = {
+    tournaments: lobby.TournamentHeading[];
+  };
+  /** What an organiser chooses. None of it changes later. */
+  export type TournamentPlan = {
+    /** Up to 48 characters. It may be empty, and is emptied when its organiser is banned or deleted. */
+    name: string;
+    rules: game.Rules | undefined;
+    settings: game.TableSettings | undefined;
+    /** Within 90 days, and in 10 minutes by default. Check-in opens 15 minutes before. */
+    startsAt: string | undefined;
+    /** 1 to 15, and 3 by default. */
+    rounds: number;
+    /**
+     * After this long, a round's matches are stopped where they stand: 1 minute to 4 hours, and
+     * 30 minutes by default.
+     */
+    roundLimit: string | undefined;
+    /** Between two rounds: up to 30 minutes, and 30 s by default. */
+    pause: string | undefined;
+    /** It is listed. Otherwise only those who have its code can find it. */
+    public: boolean;
+    /**
+     * All of a round's tables get the same deals, and each seat is compared with that seat elsewhere.
+     * It cannot allow spectators.
+     */
+    duplicate: boolean;
+    /** Sides that are left over sit the round out. Otherwise bots fill the tables. */
+    byes: boolean;
+    botLevel: game.BotLevel;
+  };
+  /** A side: one player, or two partners. */
+  export type TournamentStanding = {
+    /** From 1; sides that tie share one. 0 for a side that has not been drawn yet, or was removed. */
+    place: number;
+    entrants: lobby.Entrant[];
+    points: number;
+    /** The first tie-break: the sum of the points of all the sides that it has met. */
+    opponentsPoints: number;
+    /** The second: how far its totals at the table were ahead of the mean of the other sides'. */
+    margin: number;
+    rounds: lobby.RoundScore[];
+  };
+  export type TournamentState = "TOURNAMENT_STATE_UNSPECIFIED" | "TOURNAMENT_STATE_OPEN" | "TOURNAMENT_STATE_CHECK_IN" | "TOURNAMENT_STATE_PLAYING" | "TOURNAMENT_STATE_PAUSE" | "TOURNAMENT_STATE_FINISHED" | "TOURNAMENT_STATE_CANCELLED" | "TOURNAMENT_STATE_CALLED_OFF";
+  export type TournamentTable = {
+    /** From 1, for the leaders' table. */
+    number: number;
+    matchId: string;
+    seats: game.Occupant[];
+  };
+  export type Trophy = {
+    /** 1, 2 or 3, among this many sides that played and were not removed. */
+    place: number;
+    sides: number;
+    /** A private tournament's has no id, code or organiser, except for the trophy's holder. */
+    tournament: lobby.TournamentHeading | undefined;
   };
   /** What is left out stays as it is. */
   export type UpdateProfileRequest = {
@@ -1131,6 +1787,13 @@ export namespace lobby {
     invitations?: lobby.Invitations;
     queue?: lobby.QueueStatus;
     matches?: lobby.MatchesInProgress;
+    /**
+     * The tournaments that the caller has entered and can now check in for. Unlike the others, it
+     * is not sent until there is one.
+     */
+    checkIns?: lobby.TournamentHeadings;
+    /** Those not yet seen. It too is not sent until there is one. */
+    rulings?: lobby.Rulings;
   };
   export type WatchQueueRequest = Record<string, never>;
   export type WatchQueueResponse = {
@@ -1138,9 +1801,22 @@ export namespace lobby {
   };
   export type WatchRoomRequest = {
     roomId: string;
+    /** Also tell when a member goes offline or comes back, in `RoomSeat.away`. */
+    withPresence: boolean;
   };
   export type WatchRoomResponse = {
     room: lobby.Room | undefined;
+  };
+  export type WatchTournamentRequest = {
+    tournament: string;
+    offset: number;
+  };
+  export type WatchTournamentResponse = {
+    tournament: lobby.Tournament | undefined;
+  };
+  export type Watching = {
+    /** For `TableService.Watch`. Empty while the room has no match under way. */
+    matchId: string;
   };
   export type WayIn = {
     id: string;
@@ -1156,6 +1832,10 @@ export namespace lobby {
     subject: string;
   };
   export type WayInKind = "WAY_IN_KIND_UNSPECIFIED" | "WAY_IN_KIND_PASSWORD" | "WAY_IN_KIND_PASSKEY" | "WAY_IN_KIND_PROVIDER" | "WAY_IN_KIND_GAME_CENTER";
+  export type WithdrawFromTournamentRequest = {
+    tournament: string;
+  };
+  export type WithdrawFromTournamentResponse = Record<string, never>;
 }
 
 export namespace ranking {
@@ -1173,6 +1853,8 @@ export namespace ranking {
     /** Left out until it is earned. */
     earnedAt: string | undefined;
   };
+  /** What a rank on a season's final list earns. Players who tie earn the same. */
+  export type Badge = "BADGE_UNSPECIFIED" | "BADGE_CHAMPION" | "BADGE_SECOND" | "BADGE_THIRD" | "BADGE_TOP_TENTH" | "BADGE_RANKED";
   export type Career = {
     playerId: string;
     level: ranking.Level | undefined;
@@ -1182,6 +1864,8 @@ export namespace ranking {
     achievements: ranking.Achievement[];
     /** One for each game. */
     statistics: ranking.Statistics[];
+    /** One for each final list that the player is on, newest first. */
+    seasons: ranking.SeasonFinish[];
   };
   /** Why a match earned less experience than its deals are worth. */
   export type ExperienceLimit = "EXPERIENCE_LIMIT_UNSPECIFIED" | "EXPERIENCE_LIMIT_BOTS" | "EXPERIENCE_LIMIT_OPPONENTS_AWAY" | "EXPERIENCE_LIMIT_LEFT" | "EXPERIENCE_LIMIT_SAT_OUT";
@@ -1200,6 +1884,11 @@ export namespace ranking {
     pageSize: number;
     /** The last response's `next_page_token`, with the other fields as they were. */
     pageToken: string;
+    /**
+     * A `Season.id`, or "last", with `period` left out or PERIOD_SEASON. For a season that is over,
+     * the list is its final one, as it stood at the close.
+     */
+    season: string;
   };
   export type GetLeaderboardResponse = {
     /** Those with a rank, then the others; each by falling rating, and by player id within a tie. */
@@ -1213,6 +1902,10 @@ export namespace ranking {
     periodEndsAt: string | undefined;
     /** How many of `total_players` have a rank. */
     rankedPlayers: number;
+    /** The `Season.id`, if the list is a season's. */
+    season: string;
+    /** The season is over, and this is its final list. */
+    closed: boolean;
   };
   export type GetMatchReportRequest = {
     matchId: string;
@@ -1245,6 +1938,7 @@ export namespace ranking {
      * view. Zero for a player who has no rank.
      */
     rank: number;
+    /** On a final list, empty for someone who has since deleted their account, as is their name. */
     playerId: string;
     /** Empty while the lobby is away, as is `avatar`. */
     displayName: string;
@@ -1255,8 +1949,10 @@ export namespace ranking {
     /** Rated matches and wins in the period. */
     matches: number;
     wins: number;
-    /** Left out for a player who has a rank. */
+    /** Left out for a player who has a rank, and on a final list. */
     needs: ranking.RankNeeds | undefined;
+    /** On a final list. */
+    badge: ranking.Badge;
   };
   export type Level = {
     /** From 1. */
@@ -1266,6 +1962,14 @@ export namespace ranking {
     /** The experience at which this level began, and at which the next begins. */
     beganAt: number;
     nextAt: number;
+  };
+  export type ListSeasonsRequest = {
+    ladder: ranking.Ladder | undefined;
+  };
+  export type ListSeasonsResponse = {
+    current: ranking.Season | undefined;
+    /** Those with anyone on this ladder's final list, newest first. */
+    past: ranking.PastSeason[];
   };
   export type MatchReport = {
     matchId: string;
@@ -1297,6 +2001,13 @@ export namespace ranking {
     needs: ranking.RankNeeds | undefined;
     /** With UNRATED_VOIDED, if the operator gave one. */
     voidReason: game.VoidReason;
+  };
+  export type PastSeason = {
+    season: ranking.Season | undefined;
+    totalPlayers: number;
+    rankedPlayers: number;
+    /** Those with the champion's badge, and three at most. There may be none. */
+    champions: ranking.LeaderboardEntry[];
   };
   /** Who is on a list: everyone with a rated match in the period. Periods are in UTC. */
   export type Period = "PERIOD_UNSPECIFIED" | "PERIOD_ALL_TIME" | "PERIOD_SEASON" | "PERIOD_WEEK";
@@ -1336,6 +2047,27 @@ export namespace ranking {
   };
   /** Why a rated match paid under half of what it would have against an opponent. Losses always count. */
   export type RatingLimit = "RATING_LIMIT_UNSPECIFIED" | "RATING_LIMIT_NEW_OPPONENTS" | "RATING_LIMIT_SAME_OPPONENT" | "RATING_LIMIT_RUN_OF_WINS";
+  /** A quarter of the year, in UTC. A match belongs to the season in which it ends. */
+  export type Season = {
+    /** As in "2026-Q4". */
+    id: string;
+    startsAt: string | undefined;
+    /** The first moment of the next. */
+    endsAt: string | undefined;
+  };
+  /** A player's line on one final list. */
+  export type SeasonFinish = {
+    season: ranking.Season | undefined;
+    ladder: ranking.Ladder | undefined;
+    badge: ranking.Badge;
+    /** Zero for none. */
+    rank: number;
+    rankedPlayers: number;
+    rating: number;
+    /** Rated matches and wins in the season. */
+    matches: number;
+    wins: number;
+  };
   /** One game's figures, from every mode. In Deberc, partners share their side's. */
   export type Statistics = {
     game: game.Game;
@@ -1357,15 +2089,42 @@ export namespace ranking {
     bellas: number;
   };
   /** Why a match moved nobody's rating. */
-  export type Unrated = "UNRATED_UNSPECIFIED" | "UNRATED_NOT_MATCHMADE" | "UNRATED_HOUSE_RULES" | "UNRATED_NO_HUMAN_OPPONENT" | "UNRATED_ABANDONED" | "UNRATED_ABORTED" | "UNRATED_VOIDED" | "UNRATED_STAGED" | "UNRATED_CALLED_OFF" | "UNRATED_NEWER_RELEASE";
+  export type Unrated = "UNRATED_UNSPECIFIED" | "UNRATED_NOT_MATCHMADE" | "UNRATED_HOUSE_RULES" | "UNRATED_NO_HUMAN_OPPONENT" | "UNRATED_ABANDONED" | "UNRATED_ABORTED" | "UNRATED_VOIDED" | "UNRATED_STAGED" | "UNRATED_CALLED_OFF" | "UNRATED_NEWER_RELEASE" | "UNRATED_CONTEST";
   export type View = "VIEW_UNSPECIFIED" | "VIEW_TOP" | "VIEW_AROUND_ME" | "VIEW_FRIENDS";
 }
 
 export namespace replay {
+  /** Something that has happened. */
+  export type Announcement = {
+    /** The same whenever it is sent, by stream or by webhook. */
+    id: string;
+    at: string | undefined;
+    /** Resumes the stream after this. */
+    cursor: string;
+    matchEnded?: replay.Match;
+    /** A match that was `sealed` when it ended, now with its cards. */
+    matchOpened?: replay.Match;
+    /** With `undone`, the match counts again. */
+    matchVoided?: events.MatchVoided;
+    tournamentFinished?: lobby.FinishedTournament;
+    /** For webhooks alone. */
+    reportMade?: voice.NewReport;
+  };
+  export type EarlierExport = {
+    /** Any that it gave, by which a restore since then is noticed. */
+    cursor: string;
+    /**
+     * The caller has every match whose `sequence` is at most this. Some come again all the same, where
+     * that gives a deleted player one alias throughout.
+     */
+    throughSequence: string;
+  };
   export type ExportMatchesRequest = {
     filter: replay.MatchFilter | undefined;
     /** Where to go on from. Left out, the export begins. */
     cursor: string;
+    /** Leaves out what the caller has from an earlier export with the same filter. */
+    earlier: replay.EarlierExport | undefined;
   };
   /** The first response of a stream has no matches. */
   export type ExportMatchesResponse = {
@@ -1374,6 +2133,21 @@ export namespace replay {
     cursor: string;
     /** How many matches are still to come. */
     remaining: string;
+    /** In the first response: those of the matches left out as `earlier` that are void now, with no time. */
+    earlierVoids: events.MatchVoided[];
+  };
+  export type FollowResultsRequest = {
+    /** For matches and their voids. Of it, only the times apply to tournaments. */
+    filter: replay.MatchFilter | undefined;
+    /** Where to go on from. Left out, the stream begins with the first result. */
+    cursor: string;
+    /** Give each match's whole log too. */
+    withLogs: boolean;
+  };
+  export type FollowResultsResponse = {
+    announcements: replay.Announcement[];
+    /** Resumes after these, and after any that the filter left out. */
+    cursor: string;
   };
   export type GetMatchRequest = {
     matchId: string;
@@ -1389,6 +2163,19 @@ export namespace replay {
   export type GetReplayResponse = {
     /** One for each version. The first holds a snapshot. */
     steps: replay.Step[];
+  };
+  export type GetSharedReplayRequest = {
+    code: string;
+    /** Left out, and always with REACH_OWN_SEAT, the sharer's. */
+    seat?: number;
+  };
+  /** Unless the match is public, its id and its contest's are left out everywhere. */
+  export type GetSharedReplayResponse = {
+    /** Without its log. */
+    match: replay.Match | undefined;
+    /** As in `GetReplayResponse`, with every hand unless the reach is REACH_OWN_SEAT. */
+    steps: replay.Step[];
+    reach: replay.Reach;
   };
   export type GetStateRequest = {
     matchId: string;
@@ -1408,6 +2195,16 @@ export namespace replay {
   };
   export type ListMatchesResponse = {
     matches: replay.Match[];
+    /** Empty on the last page. */
+    nextPageToken: string;
+  };
+  export type ListSharesRequest = {
+    /** As in `ListMatchesRequest`. */
+    pageSize: number;
+    pageToken: string;
+  };
+  export type ListSharesResponse = {
+    shares: replay.Share[];
     /** Empty on the last page. */
     nextPageToken: string;
   };
@@ -1433,6 +2230,11 @@ export namespace replay {
      * opponents' ratings cannot be worked out without it.
      */
     formerPlayers: string[];
+    /**
+     * Its contest has not opened its cards yet. It has its result and totals but no score sheet, and
+     * its log holds only its opening and its end.
+     */
+    sealed: boolean;
   };
   /** A field that is left out admits every match. */
   export type MatchFilter = {
@@ -1443,6 +2245,23 @@ export namespace replay {
     since: string | undefined;
     /** Ended before this time. */
     until: string | undefined;
+  };
+  /** How much of a match its link shows. No link shows chat. */
+  export type Reach = "REACH_UNSPECIFIED" | "REACH_PUBLIC" | "REACH_ALL_CARDS" | "REACH_OWN_SEAT";
+  export type Share = {
+    /** The secret. The browser client opens `/#/shared/CODE/SEAT/VERSION`. */
+    code: string;
+    matchId: string;
+    /** The sharer's. */
+    seat: number;
+    reach: replay.Reach;
+    sharedAt: string | undefined;
+  };
+  export type ShareMatchRequest = {
+    matchId: string;
+  };
+  export type ShareMatchResponse = {
+    share: replay.Share | undefined;
   };
   /** One version of a match. */
   export type Step = {
@@ -1458,6 +2277,10 @@ export namespace replay {
     /** Also give every seat's hand. */
     openCards: boolean;
   };
+  export type WithdrawShareRequest = {
+    code: string;
+  };
+  export type WithdrawShareResponse = Record<string, never>;
 }
 
 export namespace table {
@@ -1638,6 +2461,11 @@ export namespace table {
      * stated again with the same `id`, even after the viewer has answered it: answer each id once.
      */
     legal: game.Move[];
+    /**
+     * Why `legal` lacks what it does: each rule that bars a card of the hand, a bid or a pass, the
+     * broadest first.
+     */
+    duties: game.Duty[];
   };
   /** One step of a match, as one seat or a spectator may know it. */
   export type Update = {
@@ -1783,6 +2611,14 @@ export namespace voice {
     sessionId: string;
   };
   export type LeaveCallResponse = Record<string, never>;
+  /** A report without its maker, and without anyone's words. */
+  export type NewReport = {
+    number: number;
+    madeAt: string | undefined;
+    /** Whom it is about. */
+    playerId: string;
+    reason: voice.ReportReason;
+  };
   export type Peer = {
     /** New each time a player joins, and higher than any before it. */
     peerId: number;
@@ -1873,14 +2709,20 @@ export interface Calls {
    */
   "ai.AdviceService/Hint": { request: Draft<ai.HintRequest>; response: ai.HintResponse };
   /**
-   * Sets each decision of a match beside the expert's, given only what that seat knew. For
-   * players, analysts and operators.
+   * Sets each decision of a match beside the best that a search finds, given only what that seat
+   * knew. For players, analysts and operators. A match is worked out once, which takes seconds, and
+   * the work goes on if the call is given up.
    *
    * NOT_FOUND, MATCH_NOT_FOUND: there is no such match, or it has not ended.
    * PERMISSION_DENIED, MATCH_PRIVATE: the archive would not show the caller this match.
    * INVALID_ARGUMENT, BAD_RECORD: it is malformed, or has an illegal move. The message says where.
    */
   "ai.AdviceService/Review": { request: Draft<ai.ReviewRequest>; response: ai.ReviewResponse };
+  /**
+   * Sums up the reviews of the caller's latest 40 matches. It works out no review, and leaves out
+   * guided matches and second tries.
+   */
+  "ai.AdviceService/GetProgress": { request: Draft<ai.GetProgressRequest>; response: ai.GetProgressResponse };
   /**
    * Makes a new player and signs them in. It needs no token. With an operator's token, neither
    * this call nor the new player is rate-limited.
@@ -1946,6 +2788,13 @@ export interface Calls {
    */
   "lobby.AccountService/SetPassword": { request: Draft<lobby.SetPasswordRequest>; response: lobby.SetPasswordResponse };
   /**
+   * Reads the latest 50 things that the moderators have told the caller, banned or not. Safe to
+   * retry.
+   */
+  "lobby.AccountService/ListRulings": { request: Draft<lobby.ListRulingsRequest>; response: lobby.ListRulingsResponse };
+  /** Marks rulings as seen, for all the caller's devices. Safe to retry. */
+  "lobby.AccountService/MarkRulingsSeen": { request: Draft<lobby.MarkRulingsSeenRequest>; response: lobby.MarkRulingsSeenResponse };
+  /**
    * Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
    * their parts through their own calls. Safe to retry.
    */
@@ -1959,6 +2808,47 @@ export interface Calls {
    * PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
    */
   "lobby.AccountService/DeleteAccount": { request: Draft<lobby.DeleteAccountRequest>; response: lobby.DeleteAccountResponse };
+  /**
+   * Makes a challenge of the caller's match. Safe to retry: a match has one challenge.
+   *
+   * NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+   * FAILED_PRECONDITION, NO_CHALLENGE: the caller did not play it out alone against bots, from its
+   * first move, on shuffled cards and with no spectators.
+   */
+  "lobby.ChallengeService/CreateChallenge": { request: Draft<lobby.CreateChallengeRequest>; response: lobby.CreateChallengeResponse };
+  /** Describes a challenge, as far as the caller may see it. Safe to retry. */
+  "lobby.ChallengeService/GetChallenge": { request: Draft<lobby.GetChallengeRequest>; response: lobby.GetChallengeResponse };
+  /**
+   * Starts the caller's one try, or gives it again while it is in progress. Once it has ended, the
+   * caller and the sender may each read the other's match in the archive. Safe to retry.
+   *
+   * FAILED_PRECONDITION, CHALLENGE_PLAYED: the caller has played these cards, or sent them.
+   * FAILED_PRECONDITION, TOO_MANY_MATCHES; RESOURCE_EXHAUSTED, TABLE_FULL: as for `PlaySolo`.
+   */
+  "lobby.ChallengeService/PlayChallenge": { request: Draft<lobby.PlayChallengeRequest>; response: lobby.PlayChallengeResponse };
+  /**
+   * Lists the 20 challenges that the caller has sent or taken up and that changed last, without
+   * their score sheets. Safe to retry.
+   */
+  "lobby.ChallengeService/ListChallenges": { request: Draft<lobby.ListChallengesRequest>; response: lobby.ListChallengesResponse };
+  /**
+   * Describes a day, with the caller's part in it. Safe to retry.
+   *
+   * NOT_FOUND, DAILY_NOT_FOUND: there was no contest on that day, or it has not begun.
+   */
+  "lobby.DailyService/GetDaily": { request: Draft<lobby.GetDailyRequest>; response: lobby.GetDailyResponse };
+  /**
+   * Enters the caller, and gives the match that they are to play: the one in progress, or else
+   * their next. Safe to retry, and to call from several devices.
+   *
+   * NOT_FOUND, DAILY_NOT_FOUND.
+   * FAILED_PRECONDITION, DAILY_PLAYED: the caller has played all its matches.
+   * FAILED_PRECONDITION, DAILY_OVER: it is too late to enter, or to go on.
+   * FAILED_PRECONDITION, TOO_MANY_MATCHES; RESOURCE_EXHAUSTED, TABLE_FULL: as for `PlaySolo`.
+   */
+  "lobby.DailyService/PlayDaily": { request: Draft<lobby.PlayDailyRequest>; response: lobby.PlayDailyResponse };
+  /** Lists a week, Monday to Sunday, by the sum of the scores of its closed days. Safe to retry. */
+  "lobby.DailyService/GetDailyWeek": { request: Draft<lobby.GetDailyWeekRequest>; response: lobby.GetDailyWeekResponse };
   /** Lists them, banned or not, with the one last used first. Safe to retry. */
   "lobby.DeviceService/ListDevices": { request: Draft<lobby.ListDevicesRequest>; response: lobby.ListDevicesResponse };
   /**
@@ -2015,11 +2905,33 @@ export interface Calls {
    */
   "lobby.PlayService/PlaySolo": { request: Draft<lobby.PlaySoloRequest>; response: lobby.PlaySoloResponse };
   /**
-   * Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-   * may stay listed for a moment after its end, and one that the caller has left until they ask
-   * for another. Safe to retry.
+   * Starts a game's guided match: a short one of the caller, in seat 0, against bots. Its deals are
+   * always the same, so it earns no rating, experience or achievement. Its `setup.contest.kind` is
+   * CONTEST_KIND_GUIDED. Retries and refusals are as for `PlaySolo`.
+   */
+  "lobby.PlayService/PlayGuided": { request: Draft<lobby.PlayGuidedRequest>; response: lobby.PlayGuidedResponse };
+  /**
+   * Puts the caller back at a move of an ended match of theirs, with the same cards and score. It
+   * is a new solo match, which earns nothing. Experts take the other people's seats.
+   *
+   * It is retried and refused as `PlaySolo` is, and:
+   *
+   * NOT_FOUND, MATCH_NOT_FOUND: the caller had no seat in such a match.
+   * FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+   */
+  "lobby.PlayService/RetryMatch": { request: Draft<lobby.RetryMatchRequest>; response: lobby.RetryMatchResponse };
+  /**
+   * Lists the caller's matches in progress, 100 to a page and newest first, with fresh tickets.
+   * Timed ones are always on the first page. A match may stay listed for a moment after its end,
+   * and one that the caller has left until they ask for another. Safe to retry.
    */
   "lobby.PlayService/ListMatches": { request: Draft<lobby.ListMatchesRequest>; response: lobby.ListMatchesResponse };
+  /**
+   * Lists the matches being played that anyone may watch, newest first: those at public tables that
+   * let others watch. It needs no token. A page may be short or empty and yet not the last. Safe to
+   * retry.
+   */
+  "lobby.PlayService/ListLiveMatches": { request: Draft<lobby.ListLiveMatchesRequest>; response: lobby.ListLiveMatchesResponse };
   /**
    * Says whether the caller has a seat in a timed match, or could still take one back. Unlike
    * `ListMatches` it is exact, and takes any of the caller's seat tickets too. Safe to retry.
@@ -2084,8 +2996,8 @@ export interface Calls {
    */
   "lobby.RoomService/SetBot": { request: Draft<lobby.SetBotRequest>; response: lobby.SetBotResponse };
   /**
-   * For the host: removes a person, who cannot join again unless the host invites them. Safe to
-   * retry.
+   * For the host: removes a person, who gets a `Notice` of it, and cannot join again unless the
+   * host invites them. Safe to retry.
    */
   "lobby.RoomService/Kick": { request: Draft<lobby.KickRequest>; response: lobby.KickResponse };
   /**
@@ -2167,7 +3079,10 @@ export interface Calls {
    * FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.
    */
   "lobby.SocialService/AddFriend": { request: Draft<lobby.AddFriendRequest>; response: lobby.AddFriendResponse };
-  /** Ends a friendship, or withdraws or declines a request. Safe to retry. */
+  /**
+   * Ends a friendship, or withdraws or declines a request. Whoever asked gets a `Notice` of a
+   * decline, as they do of an acceptance. Safe to retry.
+   */
   "lobby.SocialService/RemoveFriend": { request: Draft<lobby.RemoveFriendRequest>; response: lobby.RemoveFriendResponse };
   /**
    * Blocks a player, or lifts the block. A block ends the friendship, and the two are never seated
@@ -2177,15 +3092,21 @@ export interface Calls {
    */
   "lobby.SocialService/SetBlocked": { request: Draft<lobby.SetBlockedRequest>; response: lobby.SetBlockedResponse };
   /**
-   * Invites a friend to the caller's room. They accept by joining with its code. Safe to retry.
+   * Invites a friend to the caller's room. They accept by joining with its code, which uses the
+   * invitation up. The caller gets a `Notice` of either answer. Safe to retry.
    *
    * NOT_FOUND, ROOM_NOT_FOUND. FAILED_PRECONDITION, NOT_FRIENDS.
    */
   "lobby.SocialService/Invite": { request: Draft<lobby.InviteRequest>; response: lobby.InviteResponse };
-  /** Drops the caller's invitations to a room. Safe to retry. */
+  /**
+   * Declines an invitation, and tells its sender. One who wanted the caller as a partner is taken
+   * out of the queue. Safe to retry.
+   */
   "lobby.SocialService/DeclineInvitation": { request: Draft<lobby.DeclineInvitationRequest>; response: lobby.DeclineInvitationResponse };
-  /** Reads the invitations that the caller has. Safe to retry. */
+  /** Reads the invitations that the caller has and has sent, and their notices. Safe to retry. */
   "lobby.SocialService/GetInvitations": { request: Draft<lobby.GetInvitationsRequest>; response: lobby.GetInvitationsResponse };
+  /** Drops notices that the caller has seen, for all their devices. Safe to retry. */
+  "lobby.SocialService/DismissNotices": { request: Draft<lobby.DismissNoticesRequest>; response: lobby.DismissNoticesResponse };
   /**
    * Succeeds if the caller's token, a player's, an analyst's or an operator's, is still honoured.
    * It changes nothing. Safe to retry.
@@ -2193,6 +3114,56 @@ export interface Calls {
    * UNAUTHENTICATED: TOKEN_REVOKED, SESSION_ENDED, or another reason that `AccountService` lists.
    */
   "lobby.TokenService/CheckToken": { request: Draft<lobby.CheckTokenRequest>; response: lobby.CheckTokenResponse };
+  /**
+   * Makes a tournament. The caller is its organiser, and need not enter it.
+   *
+   * Safe to retry with the same `request_id`, which gives the same tournament.
+   *
+   * INVALID_ARGUMENT: BAD_REQUEST, whose message names the field; NAME_INVALID, NAME_RESERVED or
+   *   NAME_NOT_ALLOWED.
+   * FAILED_PRECONDITION, TOO_MANY_TOURNAMENTS: the caller has five that are not over.
+   */
+  "lobby.TournamentService/CreateTournament": { request: Draft<lobby.CreateTournamentRequest>; response: lobby.CreateTournamentResponse };
+  /** Lists the caller's tournaments, and public ones. Safe to retry. */
+  "lobby.TournamentService/ListTournaments": { request: Draft<lobby.ListTournamentsRequest>; response: lobby.ListTournamentsResponse };
+  /**
+   * Reads a tournament, with a page of its standings. One that keeps changing is read again after
+   * a second for every 2,000 entrants, and the answer waits for that. Safe to retry.
+   */
+  "lobby.TournamentService/GetTournament": { request: Draft<lobby.GetTournamentRequest>; response: lobby.GetTournamentResponse };
+  /**
+   * Enters the caller, until the last round begins. Once check-in has opened it checks them in too,
+   * for the next round: so call it again to check in, or to come back after leaving a match or
+   * withdrawing. Safe to retry.
+   *
+   * PERMISSION_DENIED, NOT_ADMITTED: the caller was removed, or the organiser has blocked them.
+   * NOT_FOUND, PLAYER_NOT_FOUND: the partner.
+   * FAILED_PRECONDITION: ENTRY_CLOSED; TOURNAMENT_FULL, at 4,096; PARTNER_FIXED, once the caller
+   *   has been drawn for a round.
+   */
+  "lobby.TournamentService/EnterTournament": { request: Draft<lobby.EnterTournamentRequest>; response: lobby.EnterTournamentResponse };
+  /**
+   * Takes the caller out of the rounds to come, and for good out of the match that they are
+   * playing. Their points stay. Safe to retry.
+   */
+  "lobby.TournamentService/WithdrawFromTournament": { request: Draft<lobby.WithdrawFromTournamentRequest>; response: lobby.WithdrawFromTournamentResponse };
+  /**
+   * For the organiser: takes a player out of the tournament, their match and the standings, for
+   * good. Safe to retry.
+   *
+   * NOT_FOUND, PLAYER_NOT_FOUND: they have not entered.
+   */
+  "lobby.TournamentService/RemoveEntrant": { request: Draft<lobby.RemoveEntrantRequest>; response: lobby.RemoveEntrantResponse };
+  /**
+   * For the organiser: begins the first round now. Safe to retry.
+   *
+   * FAILED_PRECONDITION, TOO_FEW_ENTRANTS: fewer than two sides have checked in.
+   */
+  "lobby.TournamentService/StartTournament": { request: Draft<lobby.StartTournamentRequest>; response: lobby.StartTournamentResponse };
+  /** For the organiser: stops the tournament and its matches. Nobody gets a trophy. Safe to retry. */
+  "lobby.TournamentService/CancelTournament": { request: Draft<lobby.CancelTournamentRequest>; response: lobby.CancelTournamentResponse };
+  /** Lists a player's latest 100 trophies, newest first. Safe to retry. */
+  "lobby.TournamentService/ListTrophies": { request: Draft<lobby.ListTrophiesRequest>; response: lobby.ListTrophiesResponse };
   /**
    * Gives this login a recent proof, banned or not. A link code from another of the player's
    * devices serves too, and a recovery code is replaced.
@@ -2249,10 +3220,16 @@ export interface Calls {
    * One page of a list. VIEW_TOP needs no token; the other views need a player's.
    *
    * UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
-   * UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+   * UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away, or a season that is being closed.
    * RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
    */
   "ranking.RankingService/GetLeaderboard": { request: Draft<ranking.GetLeaderboardRequest>; response: ranking.GetLeaderboardResponse };
+  /**
+   * The present season, and the past ones of a ladder with their champions. It needs no token.
+   *
+   * RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
+   */
+  "ranking.RankingService/ListSeasons": { request: Draft<ranking.ListSeasonsRequest>; response: ranking.ListSeasonsResponse };
   /**
    * A player's ratings, level, achievements and statistics, for any signed-in player. Someone who
    * has not played yet is at level 1 with no ratings.
@@ -2293,6 +3270,24 @@ export interface Calls {
   "replay.ReplayService/GetReplay": { request: Draft<replay.GetReplayRequest>; response: replay.GetReplayResponse };
   /** Gives a match's state at one version, as a snapshot. It is refused as `GetReplay` is. */
   "replay.ReplayService/GetState": { request: Draft<replay.GetStateRequest>; response: replay.GetStateResponse };
+  /**
+   * Makes a link to a match that the caller played in. A player has one for each match, so asking
+   * again gives the same, until it is withdrawn.
+   *
+   * PERMISSION_DENIED, NOT_SEATED: the match is not the caller's.
+   */
+  "replay.ReplayService/ShareMatch": { request: Draft<replay.ShareMatchRequest>; response: replay.ShareMatchResponse };
+  /** Lists the caller's links, those to the latest matches first. */
+  "replay.ReplayService/ListShares": { request: Draft<replay.ListSharesRequest>; response: replay.ListSharesResponse };
+  /** Ends one of the caller's links for good. So do deleting the account and restoring a backup. */
+  "replay.ReplayService/WithdrawShare": { request: Draft<replay.WithdrawShareRequest>; response: replay.WithdrawShareResponse };
+  /**
+   * Gives what a link shows, with or without a token. It is refused as `GetReplay` is, so also
+   * while the match is sealed, and with:
+   *
+   * NOT_FOUND, SHARE_NOT_FOUND: there is no such link, or it has been withdrawn.
+   */
+  "replay.ReplayService/GetSharedReplay": { request: Draft<replay.GetSharedReplayRequest>; response: replay.GetSharedReplayResponse };
   /**
    * Makes a move for the caller's seat, and returns once it is committed. A move by an absent
    * person also takes the seat back, unless it answers the seven.
@@ -2376,6 +3371,12 @@ export interface Calls {
 
 export interface Streams {
   /**
+   * Gives the same review as it is worked out, people's decisions before bots', and ends with the
+   * whole of it. A stream that is opened again starts from the beginning. It is refused as `Review`
+   * is.
+   */
+  "ai.AdviceService/WatchReview": { request: Draft<ai.WatchReviewRequest>; response: ai.WatchReviewResponse };
+  /**
    * Sends all that the server holds about the caller, banned or not, as one JSON document in
    * pieces. Join them in order. It is whole only if the stream ends with OK; if not, drop what came
    * and call again.
@@ -2395,13 +3396,19 @@ export interface Streams {
    */
   "lobby.RoomService/WatchRoom": { request: Draft<lobby.WatchRoomRequest>; response: lobby.WatchRoomResponse };
   /**
-   * Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
+   * Sends each of its subjects now, and again, whole, whenever it changes. If it breaks, open
    * it again: nothing is missed. A player is online while this or any lobby stream is open.
    * While nothing changes, the last `invitations` is repeated about every 15 seconds.
    *
    * RESOURCE_EXHAUSTED, TOO_MANY_STREAMS: a player may have 32 lobby streams on one replica.
    */
   "lobby.SocialService/WatchNotifications": { request: Draft<lobby.WatchNotificationsRequest>; response: lobby.WatchNotificationsResponse };
+  /**
+   * Sends what `GetTournament` gives, now and after each change. A message with no tournament is a
+   * heartbeat. If it breaks, open it again. The SDKs, waiting on it for a round, give ABORTED,
+   * NOT_ENTERED to someone who is out of the tournament.
+   */
+  "lobby.TournamentService/WatchTournament": { request: Draft<lobby.WatchTournamentRequest>; response: lobby.WatchTournamentResponse };
   /**
    * Streams whole matches with their logs, earliest ending first. The set is fixed when the export
    * begins. If the stream breaks, call again with the same filter and the last `cursor` received:
@@ -2412,6 +3419,14 @@ export interface Streams {
    * RESOURCE_EXHAUSTED, RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`.
    */
   "replay.ReplayService/ExportMatches": { request: Draft<replay.ExportMatchesRequest>; response: replay.ExportMatchesResponse };
+  /**
+   * Streams every result from the first, and then each new one, within about two seconds. If the
+   * stream breaks, call again with the same filter and the last `cursor` dealt with: nothing is
+   * missed or sent twice. A response with no cursor is a heartbeat.
+   *
+   * FAILED_PRECONDITION, ARCHIVE_RESTORED: the server went back to a backup. Start again.
+   */
+  "replay.ResultsService/FollowResults": { request: Draft<replay.FollowResultsRequest>; response: replay.FollowResultsResponse };
   /**
    * Plays a seat: the fastest way to send moves and get updates.
    *

@@ -5,7 +5,14 @@ import { Session } from "./session.js";
 import { inMemory } from "./stores.js";
 import { iterate, onChange } from "./tasks.js";
 import { Transport } from "./transport.js";
-import { awaitsHost, seatFromQueue, seatFromRoom } from "./waiting.js";
+import {
+  awaitsHost,
+  isOver,
+  mustCheckIn,
+  seatFromQueue,
+  seatFromRoom,
+  seatFromTournament,
+} from "./waiting.js";
 
 /** @import { Calls, Draft, game, lobby, replay, Streams, voice } from "./api.js" */
 /** @import { CallOptions } from "./connection.js" */
@@ -190,8 +197,48 @@ export class Client {
     return /** @type {lobby.Assignment} */ (assignment);
   }
 
+  /**
+   * A day of a game's contest, with the player's part in it.
+   * @param {Draft<lobby.GetDailyRequest>} request
+   */
+  async getDaily(request) {
+    const { daily } = await this.call("lobby.DailyService/GetDaily", request);
+    return /** @type {lobby.Daily} */ (daily);
+  }
+
+  /**
+   * Enters the daily contest, and gives the match in progress or else the next.
+   * @param {Draft<lobby.PlayDailyRequest>} request
+   */
+  async playDaily(request) {
+    const { assignment } = await this.call("lobby.DailyService/PlayDaily", request);
+    return /** @type {lobby.Assignment} */ (assignment);
+  }
+
+  /**
+   * Whoever has its `code` may play the cards of the player's finished match against bots.
+   * @param {string} matchId
+   */
+  async sendChallenge(matchId) {
+    const { challenge } = await this.call("lobby.ChallengeService/CreateChallenge", { matchId });
+    return /** @type {lobby.Challenge} */ (challenge);
+  }
+
+  /** @param {Draft<lobby.PlayChallengeRequest>} request */
+  async playChallenge(request) {
+    const { assignment } = await this.call("lobby.ChallengeService/PlayChallenge", request);
+    return /** @type {lobby.Assignment} */ (assignment);
+  }
+
   async matchesInProgress() {
-    return (await this.call("lobby.PlayService/ListMatches")).assignments;
+    const found = [];
+    let pageToken = "";
+    do {
+      const page = await this.call("lobby.PlayService/ListMatches", { pageToken });
+      found.push(...page.assignments);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return found;
   }
 
   /**
@@ -278,6 +325,37 @@ export class Client {
       const seat = seatFromRoom(room, this.playerId, matchId);
       if (seat) return seat;
       if (room.hostId === this.playerId && awaitsHost(room, played)) await vote();
+    }
+    throw cancelled();
+  }
+
+  /**
+   * A tournament now and after each change.
+   * @param {string} tournament Its code; or its id, if it is public or the player is in it.
+   * @param {StreamOptions & {offset?: number}} [options]
+   */
+  async *watchTournament(tournament, options = {}) {
+    const request = { tournament, offset: options.offset };
+    const news = this.follow("lobby.TournamentService/WatchTournament", request, options);
+    for await (const answer of news) if (answer.tournament) yield answer.tournament;
+  }
+
+  /**
+   * Waits for the player's next match in a tournament, other than the one with the id `after`, and
+   * checks in for it. Gives nothing once the tournament is over, and throws NOT_ENTERED if the
+   * player is out of it.
+   * @param {string} tournament
+   * @param {StreamOptions & {after?: string}} [options]
+   */
+  async waitForRound(tournament, options = {}) {
+    for await (const news of this.watchTournament(tournament, options)) {
+      if (isOver(news.heading)) return undefined;
+      const seat = seatFromTournament(news, options.after);
+      if (seat) return seat;
+      if (!mustCheckIn(news)) continue;
+      await this.call("lobby.TournamentService/EnterTournament", { tournament }).catch(
+        ignoring("ENTRY_CLOSED", "TOURNAMENT_OVER"),
+      );
     }
     throw cancelled();
   }

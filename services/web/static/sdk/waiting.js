@@ -1,4 +1,4 @@
-/** What news of a room or of the queue means to someone who is waiting for a match. */
+/** What news of a room, the queue or a tournament means to someone who is waiting for a match. */
 
 import { Refusal } from "./refusal.js";
 
@@ -55,4 +55,29 @@ export function seatFromQueue({ state, seatedElsewhere, assignment }) {
     throw aborted("NOT_QUEUED", `you are no longer in the queue${cause}`);
   }
   return state === "QUEUE_STATE_MATCHED" ? assignment : undefined;
+}
+
+/** @param {lobby.TournamentHeading | undefined} heading */
+export const isOver = (heading) => /_(FINISHED|CANCELLED|CALLED_OFF)$/.test(heading?.state ?? "");
+
+/**
+ * Whether the player has entered, and could check in for the next round but has not.
+ * @param {lobby.Tournament} tournament
+ */
+export function mustCheckIn({ heading, entry }) {
+  if (!heading || heading.state === "TOURNAMENT_STATE_OPEN" || isOver(heading)) return false;
+  const isUnready = entry === "ENTRY_STATE_ENTERED" || entry === "ENTRY_STATE_ABSENT";
+  return isUnready && heading.round < (heading.plan?.rounds ?? 0);
+}
+
+/**
+ * Nothing while it is worth waiting. Throws when the player is out of the tournament.
+ * @param {lobby.Tournament} tournament
+ * @param {string} [after] The id of a match that is not the one awaited.
+ */
+export function seatFromTournament({ entry, assignment }, after) {
+  if (/_(UNSPECIFIED|WITHDRAWN|REMOVED)$/.test(entry)) {
+    throw aborted("NOT_ENTERED", "you are not in the tournament");
+  }
+  return assignment?.matchId === after ? undefined : assignment;
 }

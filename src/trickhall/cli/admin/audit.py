@@ -6,6 +6,7 @@ import sys
 
 from trickhall.api.operations.v1.admin_pb2 import AuditRecord, ListAuditRequest
 from trickhall.cli.options import number
+from trickhall.cli.printing import as_dict, print_columns
 from trickhall.cli.text import print_json
 from trickhall.wire.refusal import Refusal
 
@@ -33,14 +34,14 @@ async def run(args: argparse.Namespace) -> int:
     )[-args.limit :]
     if args.json:
         for service, call in latest:
-            print_json({"service": service} | common.as_dict(call))
+            print_json({"service": service} | as_dict(call))
     elif latest:
         rows = [
             (common.moment(c.at), c.operator, service, c.action, c.outcome or "unknown", c.request)
             for service, c in latest
         ]
         heading = ("Time (UTC)", "Operator", "Service", "Action", "Outcome", "Request")
-        common.print_columns([heading, *rows])
+        print_columns([heading, *rows])
     else:
         print("Nothing is recorded.", file=sys.stderr)
     return int(None in trails)

@@ -1,21 +1,17 @@
 """What the operator's commands share."""
 
 import argparse
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 from grpc import StatusCode
-from rich.cells import cell_len
 
 from trickhall.api.game.v1.match_pb2 import MatchSetup, Mode
 from trickhall.api.operations.v1.admin_pb2_grpc import OperationsAdminServiceStub
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.cli.server import add_address_argument, staff_connection
-from trickhall.cli.text import printable
 from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_game
 
@@ -46,21 +42,6 @@ async def operations_of(
     async with staff_connection(args, service) as connection:
         connection.patience = PATIENCE
         yield OperationsAdminServiceStub(connection.channel)
-
-
-def as_dict(message: Message) -> dict[str, object]:
-    return MessageToDict(
-        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-    )
-
-
-def print_columns(rows: Sequence[Sequence[object]]) -> None:
-    """Never wrapped or cut, so that an id can be copied and a line searched for."""
-    grid = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
-    for row in grid:
-        cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
-        print("  ".join(cells).rstrip())
 
 
 def moment(at: Timestamp) -> str:

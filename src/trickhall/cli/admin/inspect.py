@@ -6,6 +6,7 @@ from trickhall.api.game.v1.game_pb2 import Phase
 from trickhall.api.game.v1.match_pb2 import BotLevel
 from trickhall.api.table.v1.admin_pb2 import InspectMatchRequest
 from trickhall.api.table.v1.view_pb2 import View
+from trickhall.cli.printing import as_dict, print_columns
 from trickhall.cli.text import print_json
 from trickhall.client.notation import card_text
 from trickhall.wire.words import result_in_words
@@ -22,10 +23,10 @@ async def run(args: argparse.Namespace) -> None:
     async with common.table_admin(args) as admin:
         match = await admin.InspectMatch(InspectMatchRequest(match_id=args.match))
     if args.json:
-        print_json(common.as_dict(match))
+        print_json(as_dict(match))
         return
     view, setup = match.view, match.view.table.setup
-    common.print_columns(
+    print_columns(
         [
             ("Match", setup.match_id),
             ("Game", ", ".join(common.game_and_mode(setup))),
@@ -37,7 +38,7 @@ async def run(args: argparse.Namespace) -> None:
     )
     print()
     seats = (_seat(view, seat) for seat in range(len(setup.seats)))
-    common.print_columns([("Seat", "Player", "Total", ""), *seats])
+    print_columns([("Seat", "Player", "Total", ""), *seats])
 
 
 def _state(view: View) -> str:

@@ -6,6 +6,7 @@ import sys
 from trickhall.api.table.v1.admin_pb2 import ListOpenMatchesRequest, OpenMatch
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.cli.players import player_id_of
+from trickhall.cli.printing import as_dict, print_columns
 from trickhall.cli.server import staff_connection
 from trickhall.cli.text import print_json, printable
 
@@ -30,12 +31,12 @@ async def run(args: argparse.Namespace) -> None:
                 if player and all(seat.player_id != player for seat in match.setup.seats):
                     continue
                 if args.json:
-                    print_json(common.as_dict(match))
+                    print_json(as_dict(match))
                 else:
                     rows.append(_row(match))
     if rows:
         heading = ("Match", "Game", "Mode", "People", "Started (UTC)", "Last change")
-        common.print_columns([heading, *rows])
+        print_columns([heading, *rows])
     elif not args.json:
         print("No match is in progress.", file=sys.stderr)
 

@@ -5,6 +5,7 @@ import asyncio
 
 from trickhall.api.operations.v1.admin_pb2 import FeedStatus, GetStatusRequest, GetStatusResponse
 from trickhall.api.table.v1 import admin_pb2 as table_pb2
+from trickhall.cli.printing import as_dict, print_columns
 from trickhall.cli.text import print_json
 from trickhall.wire.refusal import Refusal
 
@@ -29,16 +30,16 @@ async def run(args: argparse.Namespace) -> int:
 
     if args.json:
         each = {
-            name: {"error": str(answer)} if isinstance(answer, Refusal) else common.as_dict(answer)
+            name: {"error": str(answer)} if isinstance(answer, Refusal) else as_dict(answer)
             for name, answer in services.items()
         }
-        print_json({"services": each, "table": table and common.as_dict(table)})
+        print_json({"services": each, "table": table and as_dict(table)})
     else:
         rows = [
             (name, _trouble(answer) or "ready", _feeds(answer, table))
             for name, answer in services.items()
         ]
-        common.print_columns([("Service", "State", "Lag"), *rows])
+        print_columns([("Service", "State", "Lag"), *rows])
         if table is not None:
             _print_replicas(table)
     return int(table is None or table.unowned_shards > 0 or any(map(_trouble, answers)))
@@ -88,5 +89,5 @@ def _print_replicas(table: table_pb2.GetStatusResponse) -> None:
     if table.unowned_shards:
         rows.append(("nobody", table.unowned_shards, ""))
     print()
-    common.print_columns([("Table replica", "Shards", ""), *rows])
+    print_columns([("Table replica", "Shards", ""), *rows])
     print(f"\nThe log is at entry {table.log_sequence:,} of epoch {table.log_epoch}.")

@@ -8,25 +8,28 @@ from datetime import UTC, datetime
 from google.protobuf import text_format
 
 from trickhall.api.game.v1 import match_pb2
+from trickhall.api.lobby.v1.moderation_pb2 import Measure
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_VOID
 from trickhall.api.operations.v1.admin_pb2 import GetStatusRequest
 from trickhall.api.ranking.v1.admin_pb2 import InspectVoidingRequest
 from trickhall.api.ranking.v1.admin_pb2_grpc import RankingAdminServiceStub
 from trickhall.api.table.v1.admin_pb2 import VoidMatchesRequest, VoidMatchRequest
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.cli.players import player_id_of
+from trickhall.cli.printing import as_dict
 from trickhall.cli.server import staff_connection
-from trickhall.cli.text import print_json, printable
+from trickhall.cli.text import count_of, print_json, printable
 from trickhall.cli.times import parse_time
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
+from trickhall.runtime.audit import MATCHES_A_RECORD
 from trickhall.wire.refusal import Refusal
 
 from . import common
-from .void_effects import count_of, print_effects
+from .sanctions import impose
+from .void_effects import print_effects
 
 RERATING_PATIENCE = 30.0
-# The audit trail has room for so many ids in a call, and a restore repeats what it holds.
-MATCHES_A_CALL = 30
 REASONS = {
     "unfair-play": match_pb2.VOID_REASON_UNFAIR_PLAY,
     "server-fault": match_pb2.VOID_REASON_SERVER_FAULT,
@@ -51,18 +54,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--until", metavar="TIME", help="ended before this time")
     parser.add_argument("--reason", type=str.lower, choices=REASONS, help="the players are told")
+    parser.add_argument(
+        "--sanction",
+        type=printable,
+        metavar="REASON",
+        help="void as the console does: --player is told this, and the others their new ratings",
+    )
     parser.add_argument("--dry-run", action="store_true", help="only show what would change")
+    parser.add_argument("--undo", action="store_true", help="have a void MATCH count again")
     common.add_report_arguments(parser)
 
 
 async def run(args: argparse.Namespace) -> None:
     if args.player is None and (args.other, args.since, args.until) != (None, None, None):
         raise TrickhallError("--with, --since and --until go with --player")
+    if args.sanction is not None and (args.player is None or args.reason == "server-fault"):
+        raise TrickhallError("--sanction goes with --player, and is for unfair play")
+    if args.undo and (args.player is not None or args.dry_run or args.reason):
+        raise TrickhallError("--undo goes with a match's id alone")
     reason = REASONS.get(args.reason, match_pb2.VOID_REASON_UNSPECIFIED)
     # With --json, the standard output holds nothing else.
     notes = sys.stderr if args.json else sys.stdout
     async with staff_connection(args) as connection:
         table = TableAdminServiceStub(connection.channel)
+        if args.undo:
+            undone = await table.VoidMatches(VoidMatchesRequest(undo=True, match_ids=[args.match]))
+            if not undone.voided:
+                raise TrickhallError("no such match is void")
+            print("The match counts again. Ranking is rebuilding itself with it.", file=notes)
+            return
         if args.player is None and not args.dry_run:
             request = VoidMatchRequest(match_id=args.match, reason=reason)
             sequence = (await table.VoidMatch(request)).log_sequence
@@ -76,9 +96,15 @@ async def run(args: argparse.Namespace) -> None:
             if args.dry_run:
                 print(f"A dry run: this would void {count_of(len(match_ids))}.", file=notes)
                 return
+            if args.sanction is not None:
+                measure = Measure(kind=SANCTION_KIND_VOID, match_ids=match_ids)
+                void = await impose(connection, selection.player_id, measure, args.sanction)
+                done_yet = "Table has yet to void" if void.pending else "Voided"
+                print(f"{done_yet} {count_of(len(void.sanction.match_ids))}.", file=notes)
+                return
             how_chosen, voided = text_format.MessageToString(selection, as_one_line=True), 0
-            for first in range(0, len(match_ids), MATCHES_A_CALL):
-                some = match_ids[first : first + MATCHES_A_CALL]
+            for first in range(0, len(match_ids), MATCHES_A_RECORD):
+                some = match_ids[first : first + MATCHES_A_RECORD]
                 done = await table.VoidMatches(
                     VoidMatchesRequest(selection=how_chosen, reason=reason, match_ids=some)
                 )
@@ -118,7 +144,7 @@ async def _show_effects(
     ranking = RankingAdminServiceStub(connection.channel)
     effects = await ranking.InspectVoiding(selection, timeout=None)
     if as_json:
-        print_json(common.as_dict(effects))
+        print_json(as_dict(effects))
     elif effects.matches:
         await print_effects(connection, effects)
     return [match.match_id for match in effects.matches]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from trickhall.api.ranking.v1.admin_pb2 import InspectVoidingResponse
 from trickhall.api.ranking.v1.ranking_pb2 import Ladder, Rating
 from trickhall.cli.players import names_of
+from trickhall.cli.printing import print_columns
 from trickhall.client.connection import Connection
 from trickhall.wire.values import decode_game
 
@@ -45,13 +46,9 @@ async def print_effects(connection: Connection, effects: InspectVoidingResponse)
     )
 
 
-def count_of(matches: int) -> str:
-    return "1 match" if matches == 1 else f"{matches:,} matches"
-
-
 def _print_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     if rows:
-        common.print_columns([heading, *rows])
+        print_columns([heading, *rows])
         print()
 
 

@@ -15,6 +15,7 @@ from trickhall.api.lobby.v1 import restore_pb2 as restore
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountEntry
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.api.lobby.v1.restore_pb2_grpc import RestoreAdminServiceStub
+from trickhall.api.lobby.v1.rulings_pb2 import SANCTION_KIND_RENAME
 from trickhall.api.operations.v1 import admin_pb2 as operations
 from trickhall.api.operations.v1.admin_pb2 import AuditRecord
 from trickhall.api.operations.v1.admin_pb2_grpc import OperationsAdminServiceStub
@@ -22,6 +23,8 @@ from trickhall.api.ranking.v1 import admin_pb2 as ranking
 from trickhall.api.ranking.v1.admin_pb2_grpc import RankingAdminServiceStub
 from trickhall.api.replay.v1 import admin_pb2 as replay
 from trickhall.api.replay.v1.admin_pb2_grpc import ReplayAdminServiceStub
+from trickhall.api.replay.v1.webhooks_pb2 import RemoveWebhookRequest
+from trickhall.api.replay.v1.webhooks_pb2_grpc import WebhookAdminServiceStub
 from trickhall.api.table.v1 import admin_pb2 as table
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
 from trickhall.api.voice.v1 import admin_pb2 as voice
@@ -32,11 +35,12 @@ from trickhall.errors import TrickhallError
 from trickhall.runtime.feeds import accounts_reader
 from trickhall.runtime.listening import MAX_REQUEST_BYTES
 from trickhall.runtime.restoring import POLL_SECONDS
+from trickhall.runtime.tokens import Role
 from trickhall.wire.refusal import Refusal
 
 from .journal import ACCOUNTS, Note
-from .missed import CHAT_ACTIONS, missed_actions, missed_entries, voids_in
-from .rulings import Ruling, renamed_by
+from .missed import CHAT_ACTIONS, banned_by_operators, missed_actions, missed_entries, voids_in
+from .rulings import Ruling, renamed_by, with_words
 
 if TYPE_CHECKING:
     from trickhall.api.operations.v1.admin_pb2_grpc import OperationsAdminServiceAsyncStub
@@ -50,6 +54,7 @@ SPREADING_SECONDS = 2.5
 ENTRY_TITLES = {
     "deleted": "accounts deleted",
     "ban": "bans or unbans",
+    "sanction": "sanctions imposed or undone",
     "logins_ended": "sign-outs",
     "way_in_ended": "ways in ended",
     "token_revoked": "tokens revoked",
@@ -58,7 +63,8 @@ ENTRY_TITLES = {
 # These operators' actions are on the accounts feed too, or are part of every restore.
 NEEDING_NO_WORD = {
     *("Ban", "Unban", "RevokeToken", "RotateKeys", "BeginEpoch", "Rebuild", "Reopen"),
-    *("RepeatEntries", "EndPendingSignIns", "AbortMatch", "StageMatch"),
+    *("RepeatEntries", "EndPendingSignIns", "AbortMatch", "StageMatch", "Decide", "Undo"),
+    *("RebuildDaily", "RebuildTournaments"),
 }
 
 
@@ -112,6 +118,7 @@ class Finisher:
             self._say("Players are let in again.")
 
     async def _begin_epochs(self) -> None:
+        # In this order, any tournament's match that has its old deals is among those aborted.
         await LobbyAdminServiceStub(self._channel).BeginEpoch(lobby.BeginEpochRequest())
         log = await TableAdminServiceStub(self._channel).BeginEpoch(
             table.BeginEpochRequest(), timeout=None
@@ -128,13 +135,18 @@ class Finisher:
         known = [AccountEntry.FromString(note.data) for note in notes if note.source == ACCOUNTS]
         missed = missed_entries(known, restored)
         stub = RestoreAdminServiceStub(self._channel)
-        for batch in _in_requests(missed):
+        for batch in _in_requests([with_words(each, rulings[each.player_id]) for each in missed]):
             await stub.RepeatEntries(restore.RepeatEntriesRequest(entries=batch), timeout=None)
         await stub.EndPendingSignIns(restore.EndPendingSignInsRequest())
-        for entry in missed:
-            if entry.ban.banned and (reason := rulings[entry.player_id].ban_reason):
-                ban = lobby.BanRequest(player_id=entry.player_id, reason=reason)
+        for player_id in banned_by_operators(missed):
+            if reason := rulings[player_id].ban_reason:
+                ban = lobby.BanRequest(player_id=player_id, reason=reason)
                 await _is_done(LobbyAdminServiceStub(self._channel).Ban(ban))
+        for entry in missed:
+            if (sanction := entry.sanction.sanction).kind == SANCTION_KIND_RENAME:
+                name = rulings[entry.player_id].name
+                if name or not sanction.HasField("undone_at"):
+                    await self._rename(entry.player_id, name)
 
         counts = Counter(str(entry.WhichOneof("kind")) for entry in missed)
         told = [f"{title} {counts[kind]:,}" for kind, title in ENTRY_TITLES.items() if counts[kind]]
@@ -147,7 +159,7 @@ class Finisher:
     async def _repeat_actions(self, notes: Collection[Note], rulings: Mapping[str, Ruling]) -> None:
         for service in self._connections:
             known = [AuditRecord.FromString(note.data) for note in notes if note.source == service]
-            known = [record for record in known if record.action not in NEEDING_NO_WORD]
+            known = [record for record in known if _needs_a_word(service, record)]
             for record in missed_actions(known, await self._trail(service) if known else []):
                 done = "Repeated" if await self._repeat_action(record, rulings) else "Not repeated"
                 who = f"{record.operator}, {record.at.ToDatetime():%Y-%m-%d %H:%M}"
@@ -160,7 +172,11 @@ class Finisher:
         if record.action == "Rename":
             player_id = renamed_by(record)
             return await self._rename(player_id, rulings[player_id].name)
-        void = TableAdminServiceStub(self._channel).VoidMatch
+        if record.action == "RemoveWebhook":
+            removal = text_format.Parse(record.request, RemoveWebhookRequest())
+            await WebhookAdminServiceStub(self._channel).RemoveWebhook(removal)
+            return True
+        void = TableAdminServiceStub(self._channel).VoidMatches
         return any([await _is_done(void(request)) for request in voids_in(record)])
 
     async def _rename(self, player_id: str, name: str) -> bool:
@@ -215,6 +231,12 @@ class Finisher:
 
     def _operations(self, service: str) -> "OperationsAdminServiceAsyncStub":
         return OperationsAdminServiceStub(self._connections[service].channel)
+
+
+def _needs_a_word(service: str, record: AuditRecord) -> bool:
+    """The lobby mutes again by itself, as its sanctions come back."""
+    is_errand = service == "voice" and record.operator == Role.LOBBY
+    return record.action not in NEEDING_NO_WORD and not is_errand
 
 
 async def _is_done(call: Awaitable[object]) -> bool:

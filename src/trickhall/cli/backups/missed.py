@@ -1,6 +1,6 @@
 """What the journal knows and a restored database does not. Pure."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from typing import TypeVar
 
@@ -20,7 +20,20 @@ T = TypeVar("T", AccountEntry, AuditRecord)
 def missed_entries(
     known: Collection[AccountEntry], restored: Collection[AccountEntry]
 ) -> list[AccountEntry]:
+    """A moderator's ban comes and goes with its sanction, which knows when it ends."""
+    known, restored = ([e for e in some if not e.ban.by_sanction] for some in (known, restored))
     return _last_words(known, restored, _subject_of_entry)
+
+
+def banned_by_operators(missed: Iterable[AccountEntry]) -> set[str]:
+    """Those whose ban no moderator has undone since."""
+    banned = set()
+    for entry in missed:
+        if entry.ban.banned:
+            banned.add(entry.player_id)
+        elif entry.HasField("sanction") and not entry.sanction.moderator:
+            banned.discard(entry.player_id)
+    return banned
 
 
 def missed_actions(
@@ -30,14 +43,18 @@ def missed_actions(
     return _last_words(known, restored, _subject_of_action)
 
 
-def voids_in(record: AuditRecord) -> list[VoidMatchRequest]:
+def voids_in(record: AuditRecord) -> list[VoidMatchesRequest]:
     """One for each match, since a call for several fails if any came after the backup."""
     if record.action == "VoidMatch":
-        return [text_format.Parse(record.request, VoidMatchRequest())]
+        one = text_format.Parse(record.request, VoidMatchRequest())
+        return [VoidMatchesRequest(reason=one.reason, match_ids=[one.match_id])]
     if record.action != "VoidMatches" or len(record.request) >= MAX_REQUEST_TEXT:
         return []
     several = text_format.Parse(record.request, VoidMatchesRequest())
-    return [VoidMatchRequest(match_id=each, reason=several.reason) for each in several.match_ids]
+    return [
+        VoidMatchesRequest(reason=several.reason, undo=several.undo, match_ids=[each])
+        for each in several.match_ids
+    ]
 
 
 def _last_words(
@@ -66,6 +83,8 @@ def _subject_of_entry(entry: AccountEntry) -> Hashable:
             return kind, entry.player_id
         case "block":
             return "block", entry.player_id, entry.block.other_player_id
+        case "sanction":
+            return "sanction", entry.sanction.sanction.id
     undated = copy(entry)
     undated.ClearField("sequence")
     undated.ClearField("at")

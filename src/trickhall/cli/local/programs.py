@@ -149,6 +149,25 @@ CHROMIUM = Program(
     brew_formula="chromium",
     downloads="https://www.chromium.org/getting-involved/download-chromium/",
 )
+FIREFOX = Program(
+    "Firefox",
+    "firefox",
+    oldest=(140,),
+    apt_package="firefox-esr",
+    brew_formula="firefox",
+    downloads="https://www.mozilla.org/firefox/",
+)
+# Chromium with no windows round its pages, which cost more to open than the client does.
+HEADLESS_SHELL = (
+    replace(
+        CHROMIUM,
+        title="Chromium's headless shell",
+        executable="chromium-headless-shell",
+        apt_package="chromium-headless-shell",
+    )
+    if shutil.which("apt-get")
+    else CHROMIUM
+)
 
 
 def require(programs: Sequence[Program], *, install: bool = False) -> None:

@@ -31,17 +31,31 @@ _WAYS = {
     "join": (),
     "ranked": ("game", "seats", *_RATED_CHOICES, "no_bots"),
     "watch": (),
+    "daily": ("game", "pace"),
+    "challenge": ("pace",),
+    "tournament": (),
+    "retry": ("pace",),
     "solo": tuple(option for option in _TABLE_OPTIONS if option != "clock"),
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no options it resumes your match in progress, or else starts a solo one."
-    add = parser.add_argument_group("with other people").add_mutually_exclusive_group().add_argument
+    add = parser.add_argument_group("which match").add_mutually_exclusive_group().add_argument
     add("--open", action="store_true", help="open a table, and get a code for your friends")
     add("--join", nargs="+", metavar="CODE", help="join a friend's table")
+    add("--tournament", nargs="+", metavar="CODE", help="enter a tournament, and play its rounds")
     add("--ranked", action="store_true", help="queue for a rated table with strangers")
     add("--watch", metavar="MATCH", help="watch the match with this id")
+    add("--daily", action="store_true", help="play today's contest, or go on with it")
+    add("--challenge", nargs="+", metavar="CODE", help="play the cards that a friend has sent")
+
+    add(
+        "--retry",
+        nargs=3,
+        metavar=("MATCH", "DEAL", "MOVE"),
+        help="try a move of an ended match again, against bots, as `trickhall review` numbers it",
+    )
 
     add_rules_arguments(parser)
     add = parser.add_argument_group("the table").add_argument
@@ -100,17 +114,29 @@ def _wishes(args: argparse.Namespace) -> Wishes:
         turn_clock=None if args.clock is None else duration(args.clock),
         allow_spectators=args.spectators,
     )
-    if way == "solo" and not args.spectators:
+    if way in ("solo", "daily", "challenge", "retry") and not args.spectators:
         # Here the window is only a pause: a lone player who holds the seven has no deadline.
         shortest, pace = DURATIONS["seven_window"][0], checked_settings(settings).bot_pace
         settings.seven_window.FromMilliseconds(max(shortest, pace.ToMilliseconds()))
+    words = args.join or args.tournament or args.challenge
     return Wishes(
         way="resume" if way == "solo" and not given else way,
-        place=" ".join(args.join) if args.join else args.watch or "",
+        place=" ".join(words or ()) or args.watch or (args.retry or [""])[0],
         rules=encode_rules(chosen_rules(args)),
         settings=settings,
         level=LEVELS[args.level or "normal"],
         public=args.public,
         decline_bots=args.no_bots,
         player=args.player,
+        moment=_moment(*args.retry[1:]) if args.retry else (0, 0),
     )
+
+
+def _moment(deal: str, move: str) -> tuple[int, int]:
+    try:
+        counted = number(int, 1, 9999)
+        return counted(deal) - 1, counted(move) - 1
+    except argparse.ArgumentTypeError:
+        raise TrickhallError(
+            "--retry takes a match, and a deal and a move counted from 1"
+        ) from None

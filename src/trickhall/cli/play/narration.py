@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from trickhall.api.game.v1 import facts_pb2, match_pb2
+from trickhall.api.game.v1 import facts_pb2, game_pb2, match_pb2
 from trickhall.api.table.v1.view_pb2 import TableEvent, Update
+from trickhall.cli.accounts import account_told, remark_told
 from trickhall.cli.results import remarks, why_no_result, winners_named
-from trickhall.cli.sheet import bide_cost
 from trickhall.games.state import RunCall
-from trickhall.rules import Outcome, Rules, ScoreLine, cards_in
+from trickhall.rules import Outcome, Rules, cards_in
 from trickhall.wire import values
+from trickhall.wire.accounts import decode_account, decode_remarks
 from trickhall.wire.words import result_in_words
 
 from .cards import card_text, cards_text, rank_name, suit_text
@@ -32,7 +33,9 @@ def narrate(update: Update, position: Position, *, every_card: bool) -> Iterator
         played = event.card_played
         is_plain = event.HasField("card_played") and not (played.bella or played.run_call.kind)
         is_late = timed_out and index == 0
-        if (every_card or is_late or not is_plain) and (sentence := _sentence(event, position)):
+        if event.HasField("deal_scored"):
+            yield from deal_told(event.deal_scored, position)
+        elif (every_card or is_late or not is_plain) and (sentence := _sentence(event, position)):
             # Who held the seven stays secret, so that window's end names no latecomer.
             is_late &= not event.HasField("play_began")
             yield sentence + Text(" (Time ran out.)", "yellow") if is_late else sentence
@@ -102,12 +105,13 @@ def _sentence(event: TableEvent, position: Position) -> Text | None:
         case "runs_shown":
             shown = values.decode_shown_runs(event.runs_shown)
             runs = Text(" and ").join(cards_text(cards_in(run)) for run in shown.runs)
-            return Text.assemble(f"{names[shown.seat]} showed ", runs, f" for {shown.points}.")
+            lost = [f" {remark_told(each, names)}" for each in decode_remarks(event.runs_shown)]
+            return Text.assemble(
+                f"{names[shown.seat]} showed ", runs, f" for {shown.points}.", *lost
+            )
         case "deberc_shown":
             run = cards_text(cards_in(values.decode_cards(event.deberc_shown.run)))
             return Text.assemble(f"{names[event.deberc_shown.seat]} showed ", run, ". Deberc!")
-        case "deal_scored":
-            return _deal_scored(values.decode_score_line(event.deal_scored), position)
         case "seat_vacated":
             vacated = event.seat_vacated
             if why := _ABSENCES.get(vacated.absence):
@@ -129,21 +133,12 @@ def _card_played(played: facts_pb2.CardPlayed, position: Position) -> Text:
     return text + "."
 
 
-def _deal_scored(line: ScoreLine, position: Position) -> Text:
-    if line.outcome is Outcome.VOID:
-        return Text("Everyone passed twice, so the deal is void.", "cyan")
-    sides, parts = position.side_names, []
-    for name, score in zip(sides, line.seats, strict=False):
-        parts.append(f"{name} {score.change:+}" + " (ski)" * score.ski)
-    text = Text(f"Scores: {', '.join(parts)}.", "cyan")
-    if line.declarer is not None:
-        declarers, points = sides[line.declarer % len(sides)], line.seats[line.declarer].points
-        if line.outcome is Outcome.BIDE:
-            text.append(f" A bide: {declarers} made only {points}.")
-            if cost := bide_cost(position.rules, line):
-                text.append(f" Bide {line.seats[line.declarer].bides} costs {cost}.")
-        elif line.outcome is Outcome.HANGING:
-            text.append(f" A hanging bide: {line.pot} in the pot.")
-        elif line.outcome is Outcome.SCORED and position.rules.winner_takes_all:
-            text.append(f" {declarers} made the most, and took all the points.")
-    return text
+def deal_told(scored: game_pb2.ScoreLine, position: Position) -> list[Text]:
+    """Each side's change of total, what that was made of, and anything surprising."""
+    line, account = values.decode_score_line(scored), decode_account(scored)
+    told = list(account_told(position.rules, line, account, position.names))
+    if line.outcome is not Outcome.VOID:
+        sides = zip(position.side_names, line.seats, strict=False)
+        changes = [f"{name} {score.change:+}" + " (ski)" * score.ski for name, score in sides]
+        told.insert(0, f"Scores: {', '.join(changes)}.")
+    return [Text("  " * bool(index) + words, "cyan") for index, words in enumerate(told)]

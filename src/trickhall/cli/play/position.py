@@ -9,6 +9,7 @@ from trickhall.cli.naming import side_names
 from trickhall.cli.text import printable
 from trickhall.matches.views import decode_seat_view
 from trickhall.rules import cards_in
+from trickhall.wire.setup import has_clock
 
 from .cards import in_hand_order
 
@@ -16,7 +17,7 @@ from .cards import in_hand_order
 class Position:
     """`people` gives the display names by player id. `seat` is None for a spectator."""
 
-    def __init__(self, view: View, people: Mapping[str, str]) -> None:
+    def __init__(self, view: View, people: Mapping[str, str], *, is_own: bool = True) -> None:
         self.view = view = deepcopy(view)
         seen = decode_seat_view(view)
         self.rules, self.deal, self.sheet = seen.rules, seen.deal, seen.sheet
@@ -24,7 +25,7 @@ class Position:
         self.seat = seen.seat if view.table.HasField("seat") else None
         self.hand = in_hand_order(cards_in(seen.hand))
         self.names = [
-            "You" if seat == self.seat else _name(seat, occupant, people)
+            "You" if is_own and seat == self.seat else _name(seat, occupant, people)
             for seat, occupant in enumerate(view.table.setup.seats)
         ]
 
@@ -34,7 +35,7 @@ class Position:
 
     @property
     def is_solo(self) -> bool:
-        return sum(bool(occupant.player_id) for occupant in self.view.table.setup.seats) == 1
+        return not has_clock(self.view.table.setup)
 
     @property
     def away_grace(self) -> float:
@@ -72,6 +73,6 @@ class Position:
 
 
 def _name(seat: int, occupant: match_pb2.Occupant, people: Mapping[str, str]) -> str:
-    if occupant.player_id:
+    if not occupant.bot:
         return printable(people.get(occupant.player_id) or f"Player {seat + 1}")
     return f"Bot {seat + 1}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from trickhall.games.cards import suit_of
+from trickhall.games.moves import Duty
 from trickhall.rules import Move, MoveKind, Phase
 from trickhall.wire.refusal import Refusal
 
@@ -12,6 +13,11 @@ from .cards import SUIT_NAMES, card_text, cards_text, suit_text
 from .position import Position
 from .reading import as_typed, menu
 from .typed import as_sentence
+
+_NO_PASS: dict[int, str] = {
+    Duty.CHOOSE_AS_FORCED_DEALER: "You may not pass: at this table the dealer must choose.",
+    Duty.CHOOSE_AFTER_VOID_DEALS: "You may not pass: after two void deals the dealer must choose.",
+}
 
 
 def question(position: Position, *, list_cards: bool = False) -> Text:
@@ -39,6 +45,8 @@ def advice(position: Position) -> Text:
     """What the player should know before answering. It may be empty."""
     if position.view.deal.HasField("barred_bid"):
         return Text(_barred(position))
+    if no_pass := _no_pass(position):
+        return Text(no_pass)
     offered = menu(position)
     calls = ["your runs with any card"] * any(move.runs for move in offered)
     if bella := [as_typed(move) for move in offered if move.bella]:
@@ -94,6 +102,8 @@ def explain(refusal: Refusal, move: Move, position: Position) -> str:
             return f"You must beat the highest trump in the trick: {allowed}."
         case "BID_FORBIDDEN":
             return _barred(position)
+        case "DEALER_MUST_CHOOSE":
+            return f"{_no_pass(position)} Name one of: {allowed}."
         case "WRONG_PHASE" if deal.phase is Phase.FIRST_ROUND and move.kind is MoveKind.TRUMP:
             return "Another suit may be named only after everyone has passed."
     return f"{as_sentence(refusal)} You may: {allowed}."
@@ -103,6 +113,11 @@ def _barred(position: Position) -> str:
     barred, size = position.view.deal.barred_bid, position.deal.hand_size
     dealer = position.names[position.deal.dealer]
     return f"{dealer} dealt, so may not bid {barred}: the bids must not add up to {size}."
+
+
+def _no_pass(position: Position) -> str:
+    duties = position.view.turn.duties if position.legal else ()
+    return "".join(_NO_PASS.get(duty, "") for duty in duties)
 
 
 def _label(move: Move) -> Text:

@@ -25,6 +25,7 @@ LEVELS = {
     "easy": match_pb2.BOT_LEVEL_EASY,
     "normal": match_pb2.BOT_LEVEL_NORMAL,
     "expert": match_pb2.BOT_LEVEL_EXPERT,
+    "master": match_pb2.BOT_LEVEL_MASTER,
 }
 _LEVEL_NAMES = {level: name for name, level in LEVELS.items()}
 _LAPSES = {
@@ -53,7 +54,7 @@ class WaitingRoom:
         self.commands.add("rules", "tell this table's house rules", self._tell_rules)
         self.commands.add("sit SEAT", "move to an empty seat", self._sit, "seat")
         self.commands.add(
-            "bot SEAT [LEVEL]", "seat an easy, normal or expert bot (host)", self._bot
+            "bot SEAT [LEVEL]", "seat an easy, normal, expert or master bot (host)", self._bot
         )
         self.commands.add("kick SEAT", "empty a seat of its bot or person (host)", self._kick)
 

@@ -11,6 +11,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from trickhall.api.game.v1.game_pb2 import ScoreLine
 from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.cli.naming import describe_game, differences
 from trickhall.client.match_stream import MatchStream
@@ -22,13 +23,13 @@ from trickhall.wire.values import decode_trick, encode_move
 from . import board, prompts
 from .cards import cards_text
 from .leaving import Leaving
-from .narration import house_rules, narrate
+from .narration import deal_told, house_rules, narrate
 from .position import Position
 from .reading import NotUnderstood, as_typed, menu, read_move
 from .terminal import Frame, Terminal, first_of
 from .typed import TypedCommands
 
-LAST_TRICK_SECONDS, SHEET_SECONDS = 1.5, 3.0
+LAST_TRICK_SECONDS, SUMMARY_SECONDS, REMARK_SECONDS = 1.5, 4.0, 1.5
 HURRY_SECONDS = 5
 HOW_TO_MOVE = """\
 Type a move and press Enter: a card (qh, 10♥, ace of spades), a bid (2), take, \
@@ -57,7 +58,7 @@ class Sitting:
         self.commands = TypedCommands(
             terminal, quitting if seated else "stop watching", HOW_TO_MOVE * seated
         )
-        self.commands.add("sheet", "show the score sheet", self.show_sheet, "score", "scores")
+        self.offer_scores(self.commands)
         self.commands.add("rules", "tell this table's house rules", self._tell_rules)
         self.commands.add("last", "tell the last trick", self._tell_last_trick)
         self.commands.add(
@@ -86,7 +87,7 @@ class Sitting:
             terminal.say(f"House rules: {', '.join(unusual)}.", "yellow")
         if not terminal.has_screen:
             if position.sheet:
-                await sitting.show_sheet()
+                await sitting._show_sheet()
             deal = position.deal
             terminal.say(
                 f"{position.deal_title(deal.number)}. {position.names[deal.dealer]} dealt."
@@ -142,8 +143,11 @@ class Sitting:
                 turn=None, trick=(), tricks=(*before.deal.tricks, *tricks)
             )
             self.terminal.show(lambda w, _: board.table_and_scores(ended, w), LAST_TRICK_SECONDS)
-        if tricks:
-            self.terminal.show(self.sheet_page, SHEET_SECONDS)
+            line = update.view.sheet[-1]
+            seconds = SUMMARY_SECONDS + REMARK_SECONDS * len(line.remarks)
+            self.terminal.show(lambda width, _: self._deal_page(line), seconds)
+        elif tricks:
+            self.terminal.show(self.sheet_page)
 
     async def _listen(self) -> None:
         while True:
@@ -239,14 +243,30 @@ class Sitting:
                 self.terminal.say(line)
         self.terminal.say(self._status())
 
+    def offer_scores(self, commands: TypedCommands) -> None:
+        commands.add("sheet", "show the score sheet", self._show_sheet, "score", "scores")
+        commands.add("deal [N]", "show what a deal's score was made of", self._show_deal)
+
     def sheet_page(self, width: int, height: int | None) -> RenderableType:
         return Padding(board.sheet(self.position, height), (0, 1), expand=False)
 
-    async def show_sheet(self, _: str = "") -> None:
+    async def _show_sheet(self, _: str = "") -> None:
         self.terminal.show(self.sheet_page)
 
     async def _look(self, _: str) -> None:
         self._tell_situation()
+
+    async def _show_deal(self, typed: str) -> None:
+        lines = {str(line.number + 1): line for line in self.position.view.sheet}
+        if not lines:
+            raise TrickhallError("no deal has been scored yet")
+        if (line := lines.get(typed or str(len(lines)))) is None:
+            raise TrickhallError(f"type deal and a number from 1 to {len(lines)}")
+        self.terminal.show(lambda width, _: self._deal_page(line))
+
+    def _deal_page(self, line: ScoreLine) -> RenderableType:
+        title = Text(self.position.deal_title(line.number), "bold")
+        return Padding(Group(title, *deal_told(line, self.position)), (0, 1), expand=False)
 
     async def _tell_rules(self, _: str) -> None:
         for line in house_rules(self.position.rules):

@@ -1,11 +1,15 @@
-"""Tells a player who is doing something else that a timed match of theirs has begun."""
+"""Tells a player who is doing something else that a timed match of theirs has begun, and what
+the moderators have decided."""
 
 from contextlib import aclosing, suppress
+from functools import partial
 
 from trickhall.api.table.v1.table_pb2 import GetViewRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
 from trickhall.cli.naming import describe_rules
+from trickhall.cli.rulings import tell
 from trickhall.client import Assignment, Client, Refusal
+from trickhall.wire.setup import has_clock
 from trickhall.wire.values import decode_rules
 
 from .terminal import Terminal
@@ -44,6 +48,9 @@ class Summons:
                     if news.HasField("matches"):
                         self._timed = await self._timed_among(list(news.matches.assignments))
                         self._announce()
+                    elif news.HasField("rulings"):
+                        say = partial(self._terminal.say, style="bold yellow")
+                        await tell(self._client, news.rulings.rulings, say)
 
     async def _timed_among(self, assignments: list[Assignment]) -> Assignment | None:
         for each in assignments:
@@ -72,7 +79,7 @@ class Summons:
 
 
 def is_timed(assignment: Assignment) -> bool:
-    return sum(bool(seat.player_id) for seat in assignment.setup.seats) > 1
+    return has_clock(assignment.setup)
 
 
 async def can_play(client: Client, assignment: Assignment) -> bool:

@@ -10,6 +10,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from trickhall.api.game.v1.match_pb2 import (
+    CONTEST_KIND_DAILY,
+    CONTEST_KIND_TOURNAMENT,
     END_REASON_NOT_JOINED,
     FATE_FINISHED,
     MODE_MATCHMADE,
@@ -20,9 +22,11 @@ from trickhall.api.lobby.v1.matchmaking_pb2 import LeaveQueueRequest
 from trickhall.api.lobby.v1.room_pb2 import GetRoomRequest, LeaveRoomRequest, RematchRequest
 from trickhall.client import Assignment, Client, MatchStream, Refusal, Room, Rules, TableSettings
 from trickhall.client.chat import table_id_of
+from trickhall.errors import TrickhallError
 from trickhall.wire.ids import parse_id
 
-from . import board, ranked
+from . import board, duplicate, ranked
+from .hall import Hall
 from .hints import offer_hints
 from .narration import verdict
 from .room import WaitingRoom
@@ -38,7 +42,7 @@ COURTESY_PATIENCE = 2.0
 
 @dataclass(frozen=True)
 class Wishes:
-    """`way` is resume, solo, open, join, ranked or watch. `place` is a code or a match's id."""
+    """`way` is resume, solo or an option, such as join. `place` is a code or a match's id."""
 
     way: str
     place: str
@@ -48,6 +52,8 @@ class Wishes:
     public: bool
     decline_bots: bool
     player: str
+    moment: tuple[int, int] = (0, 0)
+    """The deal and the move to retry, from 0."""
 
 
 class Visit:
@@ -59,9 +65,11 @@ class Visit:
         self._is_watching = wishes.way == "watch"
         self._sitting: Sitting | None = None
         self._outcome: list[Text] = []
+        self._invitation: list[str] = []
         self._talk = Talk(client, terminal, self._names)
         self._summons = Summons(client, terminal)
         self._is_sent_back = False
+        self._hall: Hall | None = None
 
     async def play(self) -> None:
         async def play_and_say_goodbye() -> None:
@@ -95,10 +103,14 @@ class Visit:
 
     async def _play_one(self, assignment: Assignment) -> Assignment:
         """Returns the next match, if the player wants one."""
-        self._room_id = assignment.room_id
+        self._room_id, self._hall = assignment.room_id, None
+        if duplicate.is_duplicate(assignment.setup):
+            return await self._play_duplicate(assignment)
         is_alone = assignment.setup.mode == MODE_SOLO
         self._talk.sit_at("" if is_alone else table_id_of(assignment))
         await self._sit_through(match := self._client.play(assignment))
+        if assignment.setup.contest.kind == CONTEST_KIND_TOURNAMENT:
+            return await self._wait_for_round(assignment.setup.contest.id, assignment.match_id)
         result = match.view.result
         has_come = result.outcomes and result.outcomes[assignment.seat].fate == FATE_FINISHED
         is_sent_back = result.reason == END_REASON_NOT_JOINED and has_come
@@ -107,6 +119,27 @@ class Visit:
         self._sitting = None
         self._summons.hush()
         return await (self._go_back_to_queue if is_sent_back else self._next_match)(assignment)
+
+    async def _play_duplicate(self, assignment: Assignment) -> Assignment:
+        """A daily contest goes on from match to match. It has no rematch, nor has a challenge."""
+        client, setup = self._client, assignment.setup
+        self._talk.sit_at("")
+        if setup.contest.kind == CONTEST_KIND_DAILY:
+            self._terminal.say(
+                f"The daily contest of {setup.contest.id}, from its deal {setup.contest.deal}.",
+                "green",
+            )
+        await self._sit_through(client.play(assignment))
+        lines, has_more = await duplicate.aftermath(client, setup)
+        self._outcome += [log_line(line, "") for line in lines]
+        for line in lines:
+            self._terminal.say(line)
+        if not has_more:
+            await self._linger(may_play_again=False)
+        elif not self._terminal.is_scripted:
+            await self._linger(may_play_again=False, goes_on=True)
+        self._sitting = None
+        return await client.play_daily(setup.rules.game, setup.contest.id, setup.settings)
 
     async def go_home(self) -> list[RenderableType]:
         """Keeps nobody waiting for us, and returns what should stay in the terminal."""
@@ -120,6 +153,8 @@ class Visit:
                     await sitting.leaving.step_away()
                 elif self._room_id and not is_playing:
                     await self._client.rooms.LeaveRoom(LeaveRoomRequest(room_id=self._room_id))
+        if self._hall:
+            return [log_line(line, "") for line in self._hall.parting_words]
         if sitting and is_playing:
             player = self._wishes.player
             command = "trickhall play" + f" --as {shlex.quote(player)}" * bool(player)
@@ -127,7 +162,7 @@ class Visit:
                 return [log_line(f"The match is put aside. `{command}` takes you back to it.", "")]
             return [log_line(sitting.leaving.parting_words(command), "")]
         if sitting and sitting.position.is_over and self._terminal.has_screen:
-            return [board.sheet(sitting.position), *self._outcome]
+            return [board.sheet(sitting.position), *self._outcome, *map(Text, self._invitation)]
         return []
 
     async def _first_match(self) -> Assignment:
@@ -138,6 +173,14 @@ class Visit:
                 return await self._wait_in(room)
             case "join":
                 return await self._wait_in(await client.join_room(wishes.place, look_first=True))
+            case "daily":
+                return await client.play_daily(wishes.rules.game, settings=wishes.settings)
+            case "challenge":
+                return await client.play_challenge(wishes.place, wishes.settings)
+            case "tournament":
+                return await self._wait_for_round(wishes.place)
+            case "retry":
+                return await self._retry()
             case "ranked" | "resume":
                 if assignment := await self._match_in_progress():
                     self._terminal.say("Resuming your match.", "green")
@@ -145,6 +188,16 @@ class Visit:
         if wishes.way == "ranked":
             return await ranked.queue(client, self._terminal, wishes.rules, wishes.decline_bots)
         return await client.play_solo(wishes.rules, wishes.level, wishes.settings)
+
+    async def _retry(self) -> Assignment:
+        match_id = str(parse_id(self._wishes.place, "the id after --retry"))
+        deal, move = self._wishes.moment
+        try:
+            return await self._client.retry(match_id, deal, move, self._wishes.settings)
+        except Refusal as refusal:
+            if refusal.reason != "BAD_REQUEST":
+                raise
+            raise TrickhallError(f"that match has no move {move + 1} in deal {deal + 1}") from None
 
     async def _match_in_progress(self) -> Assignment | None:
         """The newest, but a timed match comes before any other, which can wait."""
@@ -163,7 +216,8 @@ class Visit:
             return await ranked.queue(
                 client, self._terminal, setup.rules, self._wishes.decline_bots
             )
-        return await client.play_solo(setup.rules, setup.seats[-1].bot, setup.settings)
+        level = max(seat.bot for seat in setup.seats)
+        return await client.play_solo(setup.rules, level, setup.settings)
 
     async def _ask_for_rematch(self, played: Assignment) -> Room:
         """If the table will not have it as it is, its waiting room says why."""
@@ -186,6 +240,16 @@ class Visit:
         )
         self._is_sent_back = False
         return assignment
+
+    async def _wait_for_round(self, code: str, after: str = "") -> Assignment:
+        self._sitting = None
+        self._summons.hush()
+        hall = self._hall = Hall(self._client, self._terminal, code, self._names)
+        if after:
+            self._talk.offer(hall.commands)
+        else:
+            await hall.enter()
+        return await hall.wait(after)
 
     async def _wait_in(self, room: Room, after: str = "") -> Assignment:
         self._room_id = room.room_id
@@ -216,19 +280,22 @@ class Visit:
         last_trick_seen = asyncio.create_task(
             asyncio.sleep(LAST_TRICK_SECONDS * terminal.has_screen)
         )
-        if sitting.position.seat is not None and match.view.result.places:
+        earns = not duplicate.is_duplicate(match.view.table.setup)
+        if sitting.position.seat is not None and match.view.result.places and earns:
             for line in await ranked.earnings(self._client, match.match_id):
                 self._outcome.append(log_line(line, ""))
                 terminal.say(line)
         await last_trick_seen
 
-    async def _linger(self, *, may_play_again: bool) -> None:
+    async def _linger(self, *, may_play_again: bool, goes_on: bool = False) -> None:
         """Shows the final sheet. Returns if the player wants another match, or raises `Quit`."""
         terminal, sitting = self._terminal, self._sitting
         if terminal.is_scripted or sitting is None:
             raise Quit
         offer = "Type again for another match, or press Enter to leave."
         ask = offer if may_play_again else "Press Enter to leave."
+        if goes_on:
+            ask = "Press Enter to go on, or type quit and come back with `trickhall play --daily`."
         if not terminal.has_screen:
             terminal.say(ask)
         terminal.draw = lambda width, _: Frame(
@@ -238,7 +305,14 @@ class Visit:
             "Tab whole score sheet · PgUp log",
         )
         commands = TypedCommands(terminal, "leave")
-        commands.add("sheet", "show the score sheet", sitting.show_sheet, "score", "scores")
+        sitting.offer_scores(commands)
+        setup = sitting.position.view.table.setup
+        if may_play_again and setup.mode == MODE_SOLO and not setup.HasField("contest"):
+            terminal.say("Type challenge to have a friend play the same cards.", "dim")
+            self._invitation.clear()
+            duplicate.offer_challenge(
+                self._client, terminal, commands, setup.match_id, self._invitation
+            )
         self._talk.offer(commands)
         self._summons.offer(commands, sitting.match.match_id)
         terminal.refresh()
@@ -247,7 +321,8 @@ class Visit:
                 return
             if not await commands.obey(line):
                 terminal.say(ask, "yellow")
-        raise Quit
+        if not goes_on:
+            raise Quit
 
     async def _names(self, player_ids: Sequence[str]) -> dict[str, str]:
         """Names are a nicety: the match goes on without them while the lobby is away."""

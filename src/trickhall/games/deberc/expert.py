@@ -2,12 +2,10 @@
 
 from ..catalog import Rules
 from ..interface import Course, Slips
-from ..moves import Move
-from ..state import SeatView
 from .kernels import TAKING_ALL_SCALE
 
 POINT_UNIT = 80.0
-SLIPS = {"normal": Slips(6.0, 14), "easy": Slips(25.0, 28)}
+SLIPS = {"normal": Slips(9.0, 18), "easy": Slips(45.0, 42)}
 
 _THREE = Course(3, 3, 4_000_000)
 COURSES = (
@@ -31,7 +29,3 @@ def variant(rules: Rules) -> str | None:
 
 def scale(rules: Rules) -> float:
     return TAKING_ALL_SCALE if rules.winner_takes_all else 1.0
-
-
-def is_blunder(view: SeatView, move: Move) -> bool:
-    return False

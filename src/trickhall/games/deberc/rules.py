@@ -1,11 +1,11 @@
 """Deberc: choosing trump, the seven, runs and bella, and the play of the cards."""
 
-from ..cards import SUITS, Cards, Suit, cards_in, mask_of, rank_of, suit_of
+from ..cards import SUIT_MASKS, SUITS, Cards, Suit, cards_in, mask_of, rank_of, suit_of
 from ..events import CardPlayed, PlayBegan, Step
 from ..interface import SecretTurn
-from ..moves import KEEP, PASS, SWAP, TAKE, Move, MoveKind, Reason
-from ..state import Outcome, Phase, RunCall, ShownRuns, State
-from ..tricks import award_trick, card_refusal
+from ..moves import KEEP, PASS, SWAP, TAKE, Duty, Move, MoveKind, Reason
+from ..state import Phase, RunCall, ShownRuns, State
+from ..tricks import award_trick, card_refusal, duty_to_follow
 from . import kernels
 from .events import (
     CardsDrawn,
@@ -18,7 +18,7 @@ from .events import (
     TrumpChosen,
 )
 from .scoring import score_deal, score_deberc, score_void_deal
-from .state import seven_holder, trump_of, upcard_of, upcard_taker
+from .state import follows_two_voids, seven_holder, trump_of, upcard_of, upcard_taker
 
 _KINDS_BY_PHASE = {
     Phase.FIRST_ROUND: (MoveKind.PASS, MoveKind.TAKE),
@@ -52,6 +52,19 @@ def legal_moves(state: State, seat: int) -> list[Move]:
                 for runs in ((False, True) if has_runs else (False,))
                 for bella in ((False, True) if bella_cards >> card & 1 else (False,))
             ]
+
+
+def duties(state: State, seat: int) -> tuple[Duty, ...]:
+    deal = state.deal
+    if deal.phase is Phase.SECOND_ROUND and _must_choose(state, seat):
+        forced = state.rules.forced_dealer
+        return (Duty.CHOOSE_AS_FORCED_DEALER if forced else Duty.CHOOSE_AFTER_VOID_DEALS,)
+    if not deal.trick:
+        return ()
+    barred, trumps = state.hands[seat] & ~_legal_cards(state, seat), SUIT_MASKS[trump_of(deal)]
+    of_suit = duty_to_follow(state, seat) or ((Duty.TRUMP,) if barred & ~trumps else ())
+    plays_trump = not state.hands[seat] & ~barred & ~trumps
+    return (*of_suit, Duty.OVERTRUMP) if plays_trump and barred & trumps else of_suit
 
 
 def refusal(state: State, seat: int, move: Move) -> Reason | None:
@@ -176,8 +189,8 @@ def _may_call_runs(state: State, seat: int) -> bool:
 
 
 def _must_choose(state: State, seat: int) -> bool:
-    two_void = [line.outcome for line in state.sheet[-2:]] == [Outcome.VOID, Outcome.VOID]
-    return seat == state.deal.dealer and (state.rules.forced_dealer or two_void)
+    is_forced = state.rules.forced_dealer or follows_two_voids(state.sheet)
+    return is_forced and seat == state.deal.dealer
 
 
 _THE_SEVEN = SecretTurn(

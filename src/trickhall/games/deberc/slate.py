@@ -1,11 +1,13 @@
 """Deberc's part of a slate: the choice of trump, the calls, bides, the pot and the house rules."""
 
+from collections.abc import Iterator
+
 from .. import slate as at
 from ..cards import SEVEN
 from ..catalog import Rules
 from ..kernels import ACE_TEN_ORDER, JACK_NINE_ORDER, WHOLE_DECK, suit_mask
 from ..slate import Slate
-from ..state import Outcome, Phase, SeatView
+from ..state import Deal, Outcome, Phase, SeatView
 from . import kernels
 from .state import upcard_of
 
@@ -29,26 +31,53 @@ def blank(rules: Rules) -> list[int]:
 
 
 def slate_of(view: SeatView) -> list[int]:
+    *_, (slate, _) = _replay(view)
+    return slate
+
+
+def steps(view: SeatView) -> list[tuple[list[int], int]]:
+    return [(slate.copy(), move) for slate, move in _replay(view)]
+
+
+def _replay(view: SeatView) -> Iterator[tuple[list[int], int]]:
     deal, slate = view.deal, _before_the_deal(view)
     open_deal(slate, upcard_of(deal))
     for _ in range(deal.passes):
+        yield slate, at.PASS
         note_pass(slate)
     if deal.trump is not None:
+        is_taken = slate[at.PHASE] == at.FIRST_ROUND
+        yield slate, at.TAKE if is_taken else at.NAME_TRUMP | deal.trump
         note_trump(slate, deal.trump, at.NONE if deal.bottom is None else deal.bottom)
-        begin_play(slate)
-    if deal.phase is Phase.SEVEN:
-        slate[at.PHASE], slate[at.TURN] = at.SEVEN_OFFERED, view.seat
-    if deal.swapper is not None:
-        note_swap(slate, deal.swapper)
-    for card in at.cards_played(deal):
+        if deal.phase is Phase.SEVEN:
+            slate[at.PHASE], slate[at.TURN] = at.SEVEN_OFFERED, view.seat
+        else:
+            if deal.swapper is not None:
+                note_swap(slate, deal.swapper)
+            elif is_taken and slate[SEVEN_SWAP]:
+                # Whoever holds the seven, if anyone does, has kept it.
+                for seat in range(slate[at.SEATS]):
+                    slate[at.PHASE], slate[at.TURN] = at.SEVEN_OFFERED, seat
+                    yield slate, at.KEEP
+            begin_play(slate)
+            yield from _replay_cards(slate, deal)
+    yield slate, at.NONE
+
+
+def _replay_cards(slate: list[int], deal: Deal) -> Iterator[tuple[list[int], int]]:
+    calls = {call.seat: heard_strength(call.value, call.top_rank) for call in deal.run_calls}
+    pair = kernels.bella_cards(suit_mask(slate[at.TRUMP]), slate[at.TRUMP])
+    for count, card in enumerate(at.cards_played(deal), 1):
+        seat = slate[at.TURN]
+        call = calls.pop(seat, 0)
+        bella = seat == deal.bella and slate[BELLA] == at.NONE and pair >> card & 1
+        yield slate, at.CARD | card | at.WITH_RUNS * bool(call) | at.WITH_BELLA * bella
+        slate[CALL + seat] |= call
+        if bella:
+            note_bella(slate, seat)
         note_card(slate, card)
-    for call in deal.run_calls:
-        slate[CALL + call.seat] = heard_strength(call.value, call.top_rank)
-    if deal.shown_runs:
-        note_runs(slate, deal.shown_runs.seat, sum(deal.shown_runs.runs))
-    if deal.bella is not None:
-        note_bella(slate, deal.bella)
-    return slate
+        if count == slate[at.SEATS] and deal.shown_runs:
+            note_runs(slate, deal.shown_runs.seat, sum(deal.shown_runs.runs))
 
 
 def _before_the_deal(view: SeatView) -> list[int]:

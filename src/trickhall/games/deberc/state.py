@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..cards import SEVEN, Card, Cards, Suit, card_of, suit_of
 from ..catalog import Rules
-from ..state import Deal
+from ..state import Deal, Outcome, ScoreLine
 
 
 def trump_of(deal: Deal) -> Suit:
@@ -15,6 +15,11 @@ def trump_of(deal: Deal) -> Suit:
 def upcard_of(deal: Deal) -> Card:
     assert deal.upcard is not None
     return deal.upcard
+
+
+def follows_two_voids(sheet: Sequence[ScoreLine]) -> bool:
+    """Whether the deal after these lines does."""
+    return [line.outcome for line in sheet[-2:]] == [Outcome.VOID, Outcome.VOID]
 
 
 def upcard_is_drawn(rules: Rules) -> bool:

@@ -40,7 +40,7 @@ def deal(world: World) -> None:
 
 def set_draws_aside(world: World, stock: int) -> None:
     for seat in range(world[at.SEATS]):
-        shown = world[at.SHOWN + seat]
+        shown = world[at.SHOWN + seat] & 1 << world[own.UPCARD]
         count = kernels.draw_size(world[at.SEATS]) - int(shown != 0)
         world[DRAW + seat] = shown | draw_cards(stock, count)
         stock &= ~world[DRAW + seat]
@@ -59,6 +59,16 @@ def hand_as_dealt(world: World, seat: int) -> int:
     if world[own.SWAPPER] != at.NONE and hand & own.seven_and_upcard(world):
         hand ^= own.seven_and_upcard(world)
     return draw_cards(hand & ~(1 << world[own.UPCARD]), kernels.FIRST_CARDS)
+
+
+def hand_at(world: World, earlier: World, as_dealt: int) -> int:
+    if earlier[at.TRUMP] == at.NONE:
+        return as_dealt
+    seat = earlier[at.TURN]
+    hand = first_hand(world, seat) & ~int(earlier[at.PLAYED + seat])
+    seven = own.seven_and_upcard(world) & ~(1 << world[own.UPCARD])
+    was_asked = seven != 0 and hand & own.seven_and_upcard(world) == seven
+    return hand if was_asked or earlier[at.PHASE] != at.SEVEN_OFFERED else 0
 
 
 def legal_moves(world: World, moves: MutableSequence[int]) -> int:

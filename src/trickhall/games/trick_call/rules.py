@@ -3,9 +3,9 @@
 from ..cards import cards_in, mask_of
 from ..events import CardPlayed, PlayBegan, Step
 from ..kernels import following_cards
-from ..moves import CARD_MOVES, Move, MoveKind, Reason
+from ..moves import CARD_MOVES, Duty, Move, MoveKind, Reason
 from ..state import Phase, State
-from ..tricks import award_trick, card_refusal
+from ..tricks import award_trick, card_refusal, duty_to_follow
 from .events import BidMade
 from .kernels import trick_call_winning_card
 from .scoring import score_deal
@@ -23,6 +23,12 @@ def legal_moves(state: State, seat: int) -> list[Move]:
         return [Move(MoveKind.BID, bid) for bid in range(deal.hand_size + 1) if bid != barred]
     cards = following_cards(state.hands[seat], deal.led)
     return [CARD_MOVES[card] for card in cards_in(cards)]
+
+
+def duties(state: State, seat: int) -> tuple[Duty, ...]:
+    if state.deal.phase is Phase.PLAY:
+        return duty_to_follow(state, seat)
+    return () if barred_bid(state.rules, state.deal) is None else (Duty.AVOID_BID,)
 
 
 def refusal(state: State, seat: int, move: Move) -> Reason | None:

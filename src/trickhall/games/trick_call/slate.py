@@ -1,5 +1,7 @@
 """Trick Call's part of a slate: the bids and the house rules."""
 
+from collections.abc import Iterator
+
 from .. import slate as at
 from ..catalog import Rules
 from ..kernels import NATURAL_ORDER
@@ -18,14 +20,25 @@ def blank(rules: Rules) -> list[int]:
 
 
 def slate_of(view: SeatView) -> list[int]:
+    *_, (slate, _) = _replay(view)
+    return slate
+
+
+def steps(view: SeatView) -> list[tuple[list[int], int]]:
+    return [(slate.copy(), move) for slate, move in _replay(view)]
+
+
+def _replay(view: SeatView) -> Iterator[tuple[list[int], int]]:
     slate = blank(view.rules)
     at.note_match(slate, view)
     open_deal(slate, view.deal.hand_size)
     for bid in view.deal.bids:
+        yield slate, at.MAKE_BID | bid
         note_bid(slate, bid)
     for card in at.cards_played(view.deal):
+        yield slate, at.CARD | card
         at.lay_card(slate, card)
-    return slate
+    yield slate, at.NONE
 
 
 def open_deal(slate: Slate, hand_size: int) -> None:

@@ -28,6 +28,10 @@ def hand_as_dealt(world: World, seat: int) -> int:
     return first_hand(world, seat)
 
 
+def hand_at(world: World, earlier: World, as_dealt: int) -> int:
+    return as_dealt & ~int(earlier[at.PLAYED + earlier[at.TURN]])
+
+
 def legal_moves(world: World, moves: MutableSequence[int]) -> int:
     count = 0
     if world[at.PHASE] == at.PLAY:

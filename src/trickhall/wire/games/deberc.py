@@ -8,9 +8,11 @@ from trickhall.api.events.v1 import events_pb2 as stored
 from trickhall.api.game.v1 import facts_pb2 as facts
 from trickhall.api.table.v1 import view_pb2 as seen
 from trickhall.games.deberc import events
+from trickhall.games.deberc.accounts import lost_runs
 from trickhall.rules import Deal, Rules
 
 from .. import values
+from ..accounts import encode_remark
 
 ENCODERS = {
     events.Passed: lambda event: stored.Event(passed=facts.Passed(seat=event.seat)),
@@ -43,6 +45,10 @@ DECODERS = {
 
 
 def encode_deal(rules: Rules, deal: Deal) -> dict[str, Any]:
+    shown = None
+    if deal.shown_runs:
+        shown = values.encode_shown_runs(deal.shown_runs)
+        shown.remarks.extend(map(encode_remark, lost_runs(deal)))
     return {
         "upcard": values.encode_card(deal.upcard),
         "bottom": values.encode_card(deal.bottom),
@@ -50,7 +56,7 @@ def encode_deal(rules: Rules, deal: Deal) -> dict[str, Any]:
         "declarer": deal.declarer,
         "swapper": deal.swapper,
         "run_calls": [values.encode_run_call(call) for call in deal.run_calls],
-        "shown_runs": values.encode_shown_runs(deal.shown_runs) if deal.shown_runs else None,
+        "shown_runs": shown,
         "bella": deal.bella,
     }
 

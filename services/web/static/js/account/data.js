@@ -31,7 +31,7 @@ async function download() {
 async function deleteAccount() {
   const texts = [
     t("Your name, friends, ratings and achievements will be gone for good."),
-    t("Your unfinished matches will end."),
+    t("You leave your unfinished matches, and the links that you have shared stop working."),
   ];
   if (!(await agrees(t("Delete account"), texts, t("Delete for good"), "danger"))) return;
   await withProof(() => signOut("deleted", () => call("lobby.AccountService/DeleteAccount")));

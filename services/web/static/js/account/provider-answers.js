@@ -45,7 +45,7 @@ async function offerItsAccount(refusal, credential, provider) {
 async function offerToKeepGuest(refusal, credential, provider) {
   ignoring("IDENTITY_UNKNOWN")(refusal);
   const unknown = t("Nobody here signs in with that {provider} account yet.", { provider });
-  if (!myId() || !isGuest()) return toast(unknown);
+  if (!myId() || !isGuest()) return void toast(unknown);
   if (!(await agrees(t("Keep your account"), [unknown], t("Use it for this guest")))) return;
   redirect("account");
   await addWayIn(credential);

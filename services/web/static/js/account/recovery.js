@@ -7,7 +7,7 @@ import { t } from "../i18n.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { toast } from "../ui/toast.js";
+import { copy } from "../ui/sharing.js";
 import { completes } from "./asking.js";
 import { noteErrands } from "./errands.js";
 import { saveFile } from "./saving.js";
@@ -21,14 +21,14 @@ export async function showRecoveryCode({ recoveryCode: code }) {
   noteErrands({ recoveryCode: { playerId: myId(), code } });
   const title = t("Your recovery code");
   const lines = [`trickhall · ${location.origin}`, account.value?.profile.name, title, code, ""];
-  const copy = () => navigator.clipboard.writeText(code).then(() => toast(t("Copied.")));
+  const shown = h("p.secret", { translate: "no" }, code);
   const save = () => saveFile("trickhall-recovery-code.txt", [lines.join("\n")]);
   const saved = completes(title, (done) => [
     h("p", t("If you lose every other way in, this code opens your account. It works once.")),
-    h("p.secret", { translate: "no" }, code),
+    shown,
     h(
       "div.actions",
-      isSecureContext && button([icon("copy"), t("Copy")], copy),
+      button([icon("copy"), t("Copy")], () => copy(code, shown, t("Copied."))),
       button([icon("download"), t("Save as a file")], save),
     ),
     h("p.quiet", t("Keep it somewhere safe. It will not be shown again.")),

@@ -11,7 +11,7 @@ import { connection } from "./transport.js";
  */
 export function call(name, request = {}, options = {}) {
   return /** @type {Promise<Api.Calls[Name]["response"]>} */ (
-    connection.call(name, /** @type {never} */ (request), options)
+    connection.call(/** @type {never} */ (name), /** @type {never} */ (request), options)
   );
 }
 

@@ -1,7 +1,7 @@
 /** What the lobby keeps a player told of, on any screen. */
 
 import { Store } from "../store.js";
-import { follow } from "./calls.js";
+import { call, follow } from "./calls.js";
 import { login } from "./session.js";
 
 export const contacts = new Store(
@@ -12,12 +12,30 @@ export const contacts = new Store(
     blocked: [],
   }),
 );
-export const invitations = new Store(/** @type {Api.lobby.Invitation[]} */ ([]));
+export const inbox = new Store(
+  /** @type {Api.lobby.Invitations} */ ({ invitations: [], sent: [], notices: [] }),
+);
 export const queueStatus = new Store(/** @type {Api.lobby.QueueStatus | null} */ (null));
-/** Null until the lobby has said. */
+/** Null until the lobby has said, which it does last of all these. */
 export const matches = new Store(/** @type {Api.lobby.Assignment[] | null} */ (null));
+/** The tournaments that the player has entered, and can now check in for. */
+export const checkIns = new Store(/** @type {Api.lobby.TournamentHeading[]} */ ([]));
 
 export const connected = new Store(true);
+
+/** For whoever must not take the lists above for empty just because they have yet to come. */
+export async function hearFromLobby() {
+  if (matches.value) return;
+  const [social, invited, listed] = await Promise.all([
+    call("lobby.SocialService/GetContacts"),
+    call("lobby.SocialService/GetInvitations"),
+    call("lobby.PlayService/ListMatches"),
+  ]);
+  if (matches.value) return;
+  contacts.set(social.contacts);
+  inbox.set(invited.invitations);
+  matches.set(listed.assignments);
+}
 
 const BREAKS_PER_LOOK = 6;
 
@@ -29,6 +47,8 @@ async function reloadIfRolledBack() {
   if ((await fetch(".", { method: "HEAD" }).catch(() => undefined))?.ok) location.reload();
 }
 
+const rulingsNews = () => import("../account/rulings.js");
+
 export function watchNotifications() {
   let breaks = 0;
   let watching = false;
@@ -37,18 +57,24 @@ export function watchNotifications() {
     watching = true;
     follow("lobby.SocialService/WatchNotifications", {
       open: (stream) => stream.send({}),
-      broke(cause) {
-        if (cause.passing) connected.set(false);
+      broke() {
+        connected.set(false);
         if (++breaks % BREAKS_PER_LOOK === 0) reloadIfRolledBack();
       },
       receive(news) {
         breaks = 0;
         if (!connected.value) connected.set(true);
         if (news.contacts) contacts.set(news.contacts);
-        if (news.invitations) invitations.set(news.invitations.invitations);
+        if (news.invitations) inbox.set(news.invitations);
         if (news.queue) queueStatus.set(news.queue);
+        if (news.checkIns) checkIns.set(news.checkIns.tournaments);
         if (news.matches) matches.set(news.matches.assignments);
+        const { rulings } = news;
+        if (rulings) rulingsNews().then(({ announce }) => announce(rulings.rulings));
       },
+    }).catch(async (refusal) => {
+      if (refusal.reason === "BANNED" && (await (await rulingsNews()).announceUnseen())) return;
+      throw refusal;
     });
   });
 }

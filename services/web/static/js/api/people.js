@@ -6,6 +6,21 @@ import { call } from "./calls.js";
 import { ignoring } from "./transport.js";
 
 const BATCH = 100;
+const AGAIN_MS = 3000;
+
+/**
+ * A name has no place for a Try again button, so it asks again by itself.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @returns {Promise<T>}
+ */
+function untilAnswered(ask) {
+  return ask().catch(async (refusal) => {
+    if (!refusal.passing && !["RATE_LIMITED", "INTERNAL"].includes(refusal.reason)) throw refusal;
+    await new Promise((resolve) => setTimeout(resolve, refusal.retryAfterMs || AGAIN_MS));
+    return untilAnswered(ask);
+  });
+}
 
 /**
  * @template Key, Value
@@ -21,7 +36,7 @@ function cached(fetchAll) {
   async function fetchWanted() {
     const keys = wanted.splice(0, BATCH);
     if (wanted.length) fetchWanted();
-    const values = await fetchAll(keys).catch(ignoring());
+    const values = await untilAnswered(() => fetchAll(keys)).catch(ignoring());
     keys.forEach((key, index) => {
       if (values) stores.get(key)?.set(values[index]);
       else stores.delete(key);

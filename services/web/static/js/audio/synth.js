@@ -3,9 +3,14 @@
 /** @type {AudioContext | undefined} */
 let context;
 
+// Chromium hangs if a page that is on its way out opens the audio device.
+let isLeaving = false;
+addEventListener("beforeunload", () => (isLeaving = true));
+addEventListener("click", () => (isLeaving = false), { capture: true });
+
 /** Browsers keep silent until the page has been used. */
 export function audio() {
-  if (!navigator.userActivation.hasBeenActive) return undefined;
+  if (!navigator.userActivation.hasBeenActive || (isLeaving && !context)) return undefined;
   context ??= new AudioContext();
   if (context.state === "suspended") context.resume();
   return context;

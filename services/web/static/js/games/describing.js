@@ -7,7 +7,9 @@ import { differences, headlineOf } from "./terms.js";
 
 /** @param {Api.game.Rules} rules */
 export function describeTable(rules) {
-  const players = hasPartners(rules) ? t("2 against 2") : t("{n} players", { n: rules.seats });
+  const players = hasPartners(rules)
+    ? t("2 against 2")
+    : t("{n} {n|player|players}", { n: rules.seats });
   return [players, headlineOf(rules)].filter(Boolean).join(" · ");
 }
 

@@ -3,8 +3,9 @@
 import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
 import { contacts } from "../api/notifications.js";
+import { findRoom } from "../api/own-room.js";
 import { myId } from "../api/session.js";
-import { ignoring, newId } from "../api/transport.js";
+import { newId } from "../api/transport.js";
 import { hasPartners } from "../games/drawings.js";
 import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
@@ -13,11 +14,13 @@ import { Saved, Store } from "../store.js";
 import { choice, form, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { shownName } from "../ui/person.js";
 import { BOT_LEVELS } from "../ui/words.js";
+import { costOfLeaving, costToHeldSeat, queueUnlessCostly } from "./costs.js";
 import { playable, rulesFields } from "./rules-form.js";
-import { joinQueue, playSolo } from "./seats.js";
+import { playSolo } from "./seats.js";
 
-const CLOCKS = [10, 20, 45, 120];
+export const CLOCKS = [10, 20, 45, 120];
 
 export const botLevel = new Saved(
   "bot-level",
@@ -67,9 +70,10 @@ export function chooseRanked(game) {
   const partner = h(
     "select",
     h("option", { value: "" }, t("Anyone")),
-    friends.map(({ profile: { playerId, name } }) =>
-      h("option", { value: playerId, selected: playerId === last?.partnerId || null }, name),
-    ),
+    friends.map(({ profile }) => {
+      const value = profile.playerId;
+      return h("option", { value, selected: value === last?.partnerId }, shownName(profile));
+    }),
   );
   const partnerField = h("label.field", h("span", t("Partner")), partner);
   draft.watch((rules) => (partnerField.hidden = !hasPartners(rules) || !friends.length));
@@ -85,7 +89,7 @@ export function chooseRanked(game) {
     const rules = draft.value;
     const wish = { rules, declineBots, partnerId: hasPartners(rules) ? partner.value : "" };
     rankedWishes.set({ ...rankedWishes.value, [game]: wish });
-    return joinQueue(wish);
+    return queueUnlessCostly(wish);
   });
 }
 
@@ -94,14 +98,10 @@ export function chooseRanked(game) {
  * @param {Api.game.Game} game
  */
 export async function openRoom(game) {
-  const room = (await call("lobby.RoomService/GetRoom").catch(ignoring("ROOM_NOT_FOUND")))?.room;
+  const [room, heldSeat] = await Promise.all([findRoom(), costToHeldSeat()]);
   if (room?.hostId === myId() && room.rules.game === game) return go(`room/${room.roomId}`);
-  if (room) {
-    const cost = t("You will leave table {code}, which closes if nobody stays.", {
-      code: room.code,
-    });
-    if (!(await agrees(t("Open a new table?"), [cost], t("New table")))) return;
-  }
+  const costs = [room ? costOfLeaving(room) : "", heldSeat];
+  if (costs.some(Boolean) && !(await agrees(t("Open a new table?"), costs, t("New table")))) return;
   const request = { requestId: newId(), rules: rulesFor(game) };
   go(`room/${(await call("lobby.RoomService/OpenRoom", request)).room.roomId}`);
 }

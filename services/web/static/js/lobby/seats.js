@@ -65,18 +65,22 @@ export function takeRequested() {
   return taken;
 }
 
+/** The bots keep the player's pace. */
+export function soloSettings() {
+  const speed = PACES[pace.value];
+  return {
+    botPace: `${(BOT_SECONDS * speed).toFixed(2)}s`,
+    sevenWindow: `${SOLO_SEVEN_SECONDS * Math.max(speed, 1)}s`,
+  };
+}
+
 /**
  * The table is drawn, and its socket opened, while the lobby makes the match.
  * @param {Api.game.Rules} rules
  * @param {Api.game.BotLevel | undefined} botLevel
  */
 export async function playSolo(rules, botLevel) {
-  const speed = PACES[pace.value];
-  const settings = {
-    botPace: `${(BOT_SECONDS * speed).toFixed(2)}s`,
-    sevenWindow: `${SOLO_SEVEN_SECONDS * Math.max(speed, 1)}s`,
-  };
-  const request = { requestId: newId(), rules, settings, botLevel };
+  const request = { requestId: newId(), rules, settings: soloSettings(), botLevel };
   const path = call("lobby.PlayService/PlaySolo", request).then((made) =>
     remember(made.assignment),
   );

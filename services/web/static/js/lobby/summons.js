@@ -1,56 +1,39 @@
-/** Tells a player who is elsewhere in the app of an invitation, a match, or their ticket. */
+/** Tells a player who is elsewhere in the app of an invitation, a match, a room or the queue. */
 
-import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
-import { invitations, matches, queueStatus } from "../api/notifications.js";
+import { checkIns, matches, queueStatus } from "../api/notifications.js";
 import { ignoring } from "../api/transport.js";
 import { playSound } from "../audio/effects.js";
-import { describeRules } from "../games/describing.js";
-import { learnGames, titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { currentRoute, go, redirect } from "../router.js";
 import { button, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { fetchName } from "../ui/person.js";
 import { toast } from "../ui/toast.js";
-import { isLive, joinQueue, knownSeat, ownSeat, remember } from "./seats.js";
+import { costOfLookingAway, inTournament, timedMatch } from "./costs.js";
+import { DEEDS, watchInbox } from "./inbox.js";
+import { watchRoomNews } from "./room-news.js";
+import { knownSeat, remember } from "./seats.js";
 
 export const CALLED_OFF = t(
   "Someone did not come to your match, so you are back at the front of the queue.",
 );
 
-/** @param {Api.lobby.Invitation} invitation */
-export async function accept({ code, rules, sender }) {
-  const timed = timedMatch();
-  const cost = timed?.setup.awayGrace
-    ? t("You are in a ranked match. Its clock keeps running, and staying away loses it.")
-    : t("You are in a match with other people, and its clock keeps running.");
-  if (timed && !(await agrees(t("Leave the match?"), [cost], t("Join"), "danger"))) return;
-  return code ? go(`join/${code}`) : joinQueue({ rules, partnerId: sender.playerId });
-}
-
-/** @param {Api.lobby.Invitation} invitation */
-export const decline = ({ roomId }) => call("lobby.SocialService/DeclineInvitation", { roomId });
-
 export function watchForSummons() {
-  watchInvitations();
+  watchInbox();
+  watchRoomNews();
   watchTimedMatch();
   watchTicket();
+  watchCheckIns();
 }
 
-function watchInvitations() {
-  /** @type {Set<string>} */
-  let invited = new Set();
-  invitations.watch(async (all) => {
-    /** @param {Api.lobby.Invitation} invitation */
-    const key = ({ roomId, sender }) => `${roomId} ${sender.playerId}`;
-    const fresh = all.find((invitation) => !invited.has(key(invitation)));
-    invited = new Set(all.map(key));
-    if (!fresh || !currentRoute().name) return;
-    await learnGames();
-    const game = `${titleOf(fresh.rules)} · ${describeRules(fresh.rules)}`;
-    const join = button(t("Join"), () => accept(fresh), { class: "primary small" });
-    toast(t("{name} invites you: {game}", { name: fresh.sender.name, game }), join);
-    playSound("message");
+function watchCheckIns() {
+  const told = new Set();
+  checkIns.watch(async (all) => {
+    const fresh = all.find(({ code }) => !told.has(code));
+    if (!fresh) return;
+    told.add(fresh.code);
+    await (await import("../tournaments/reminder.js")).remindToCheckIn(fresh);
   });
 }
 
@@ -58,21 +41,22 @@ function watchInvitations() {
 function watchTimedMatch() {
   const bar = h("div.summons", { role: "alert", popover: "manual" });
   const closed = new Set();
-  let latest = "";
   let shown = "";
 
   function draw() {
     const timed = timedMatch();
-    if (timed && timed.matchId !== latest) {
-      latest = timed.matchId;
-      tellOfRoom(timed);
-    }
     const wanted = timed && !closed.has(timed.matchId) && !isInSight(timed) ? timed : undefined;
     if (shown === (wanted?.matchId ?? "")) return;
     shown = wanted?.matchId ?? "";
     if (!wanted) return bar.remove();
     const isNew = !knownSeat(wanted.matchId);
-    const words = isNew ? t("Your match has begun.") : t("Your match is still going on.");
+    const words = isNew ? t("Your match has begun.") : costOfLookingAway(wanted);
+    if (isNew) {
+      if (document.hidden) document.title = words;
+      playSound("turn");
+    }
+    // Checking in was the player's word that they would come.
+    if (isNew && inTournament(wanted.setup)) return go(remember(wanted));
     const close = () => {
       closed.add(wanted.matchId);
       draw();
@@ -87,18 +71,10 @@ function watchTimedMatch() {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     document.body.append(bar);
     bar.showPopover();
-    if (!isNew) return;
-    if (document.hidden) document.title = words;
-    playSound("turn");
   }
   matches.watch(draw);
   addEventListener("hashchange", draw);
 }
-
-/** @param {Api.lobby.Assignment} assignment */
-export const isTimed = ({ setup }) => setup.seats.filter((seat) => seat.playerId).length > 1;
-
-const timedMatch = () => matches.value?.find((each) => isTimed(each) && isLive(each));
 
 /**
  * Whether the screen shows the match, is about to, or lists it for someone who has been there.
@@ -112,18 +88,6 @@ function isInSight({ matchId, roomId, setup }) {
   return !name && Boolean(knownSeat(matchId));
 }
 
-/** @param {Api.lobby.Assignment} begun */
-async function tellOfRoom(begun) {
-  if (begun.roomId || knownSeat(begun.matchId)?.commitment) return;
-  if (currentRoute().name === "room") return;
-  const room = (await call("lobby.RoomService/GetRoom").catch(ignoring()))?.room;
-  if (room && ownSeat(room)?.lapse === "LAPSE_SEATED_ELSEWHERE") {
-    toast(
-      t("Table {code} will not start until you say again that you are ready.", { code: room.code }),
-    );
-  }
-}
-
 function watchTicket() {
   /** @type {Api.lobby.QueueStatus | null} */
   let before = null;
@@ -135,6 +99,14 @@ function watchTicket() {
     if (status.assignment) call("lobby.MatchmakingService/GetQueue").catch(ignoring());
     if (status.seatedElsewhere && was?.state === "QUEUE_STATE_WAITING") {
       toast(t("You have left the queue, because another match of yours has begun."));
+    }
+    const isJoined =
+      was?.waitReason === "WAIT_REASON_PARTNER_NOT_QUEUED" &&
+      status.waitReason === "WAIT_REASON_NO_OPPONENTS";
+    if (isJoined && status.partnerId === was.partnerId) {
+      fetchName(status.partnerId).then((name) =>
+        toast(`${name} ${DEEDS.NOTICE_KIND_INVITATION_ACCEPTED}`),
+      );
     }
     const isStruck = was && (status.strikes?.count ?? 0) > (was.strikes?.count ?? 0);
     if (isStruck && status.strikes.latest === "FATE_NEVER_CAME") {

@@ -1,5 +1,6 @@
 import { call } from "../api/calls.js";
 import { t } from "../i18n.js";
+import { isGuided } from "../lobby/guided.js";
 import { knownSeat } from "../lobby/seats.js";
 import { notice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -19,9 +20,10 @@ export async function showFairness({ setup, seedCommitment }) {
   const { seed, committed, deals } = await checkDeals(match.log, commitment);
   const fair = committed && deals.every(Boolean);
 
-  const failure = setup.stagedDeals
-    ? t("An operator chose some of these deals.")
-    : t("These deals do not match the seed!");
+  const staging = isGuided(setup)
+    ? t("These deals are the same in every guided match.")
+    : t("An operator chose some of these deals.");
+  const failure = setup.stagedDeals ? staging : t("These deals do not match the seed!");
   const verdict = notice(fair ? "shield" : "alert", fair ? t("These deals were fair") : failure);
   verdict.classList.add(fair ? "up" : "down");
   const marks = deals.map((right, index) =>

@@ -4,7 +4,7 @@ import { RANK_LETTERS, SUIT_LETTERS } from "../art/cards.js";
 import { drawingOf } from "../games/drawings.js";
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
-async function sha256(bytes) {
+export async function sha256(bytes) {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
@@ -25,13 +25,27 @@ async function shuffledDeck(seed, number, lowestRank) {
   return (await Promise.all(deck)).sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ card }) => card);
 }
 
+/** @param {string} hex */
+export const bytesOf = (hex) => (hex.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
+
+/** @param {string} suit As in "SUIT_CLUBS". */
+const letterOf = (suit) => suit["SUIT_".length];
+
+/** @param {Api.game.Shuffle} shuffle */
+const orderOf = ({ suits }) => (suits.length ? suits.map(letterOf) : [...SUIT_LETTERS]);
+
 /**
- * @param {number[]} seed
+ * @param {Api.game.Shuffle} shuffle
  * @param {Api.game.Rules} rules
  * @param {Api.events.DealStarted} deal
  */
-async function cameFromSeed(seed, rules, { number, hands, upcard, draws, bottom }) {
-  const deck = await shuffledDeck(seed, number, drawingOf(rules).lowestRank(rules));
+export async function cameFrom(shuffle, rules, { number, trump, hands, upcard, draws, bottom }) {
+  const [from, to] = [[...SUIT_LETTERS], orderOf(shuffle)].map((suits) =>
+    suits.filter((suit) => suit !== letterOf(trump)),
+  );
+  const deck = (
+    await shuffledDeck(bytesOf(shuffle.seed), number, drawingOf(rules).lowestRank(rules))
+  ).map((card) => card.replace(/.$/, (suit) => to[from.indexOf(suit)] ?? suit));
   /** @param {string[]} cards */
   const comeNext = (cards) => deck.splice(0, cards.length).every((card) => cards.includes(card));
   return (
@@ -49,12 +63,24 @@ async function cameFromSeed(seed, rules, { number, hands, upcard, draws, bottom 
  */
 export async function checkDeals(log, commitment) {
   const events = log.commits.flatMap((commit) => commit.events);
-  const { seed, setup } = /** @type {Api.events.MatchOpened} */ (events[0].matchOpened);
-  const bytes = (seed.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
+  const { seed, setup, shuffles } = /** @type {Api.events.MatchOpened} */ (events[0].matchOpened);
+  const given = shuffles.flatMap((shuffle) => [
+    ...bytesOf(shuffle.seed),
+    ...orderOf(shuffle).map((suit) => SUIT_LETTERS.indexOf(suit)),
+  ]);
+  const digest = await sha256(
+    Uint8Array.from([...new TextEncoder().encode(setup.matchId), ...given]),
+  );
+  /** @param {number} number */
+  const shuffleFor = (number) => shuffles[number] ?? shuffles.at(-1) ?? { seed, suits: [] };
   const deals = events.flatMap((event) => event.dealStarted ?? []);
   return {
     seed,
-    committed: (await sha256(Uint8Array.from(bytes))) === commitment,
-    deals: await Promise.all(deals.map((deal) => cameFromSeed(bytes, setup.rules, deal))),
+    committed:
+      (await sha256(Uint8Array.from(bytesOf(seed)))) === commitment &&
+      (!shuffles.length || digest === seed),
+    deals: await Promise.all(
+      deals.map((deal) => cameFrom(shuffleFor(deal.number), setup.rules, deal)),
+    ),
   };
 }

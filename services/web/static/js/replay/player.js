@@ -17,10 +17,11 @@ export class Player {
   /**
    * @param {import("./frames.js").Frame[]} frames
    * @param {AbortSignal} left
+   * @param {import("../ui/dom.js").Child} tools They stand beside the slider.
    */
-  constructor(frames, left) {
+  constructor(frames, left, tools) {
     this.#frames = frames;
-    const slider = h("input", {
+    const slider = h("input.grow", {
       type: "range",
       max: frames.length - 1,
       "aria-label": t("Position"),
@@ -29,7 +30,7 @@ export class Player {
     this.position.watch((position) => (slider.valueAsNumber = position));
     this.element = h(
       "div.player",
-      slider,
+      h("div.inline", slider, tools),
       h(
         "div.actions",
         iconButton("first", t("Previous deal"), () => this.#skipDeal(-1)),
@@ -42,7 +43,8 @@ export class Player {
     /** @param {KeyboardEvent} event */
     const onKey = ({ key, target }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (step && !(target instanceof HTMLInputElement)) this.seek(this.position.value + step);
+      if (step && !(target instanceof HTMLInputElement) && !document.querySelector("dialog"))
+        this.seek(this.position.value + step);
     };
     addEventListener("keydown", onKey, { signal: left });
     left.addEventListener("abort", () => this.#play(false));

@@ -3,23 +3,31 @@ import { myId } from "../api/session.js";
 import { describeRules } from "../games/describing.js";
 import { titleOf } from "../games/terms.js";
 import { dateAndTime, figure, t } from "../i18n.js";
+import { shareMatch } from "../replay/share.js";
 import { describeEnding, describeFate, describeVoid } from "../table/verdict.js";
-import { notice, pagedList } from "../ui/controls.js";
+import { iconButton, notice, pagedList } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf } from "../ui/person.js";
-import { MODES } from "../ui/words.js";
+import { modeOf } from "../ui/words.js";
 
 /** @type {import("../router.js").Screen} */
 export async function history(id) {
   const playerId = id || myId();
+  const shared = playerId === myId() ? sharedMatches() : new Set();
   const list = await pagedList(
     async (pageToken) => {
-      const page = await call("replay.ReplayService/ListMatches", {
-        filter: { playerId },
-        pageToken,
+      const request = { filter: { playerId }, pageToken };
+      const [page, ids] = await Promise.all([
+        call("replay.ReplayService/ListMatches", request),
+        shared,
+      ]);
+      const rows = page.matches.map((match) => {
+        const [row, { matchId }] = [matchRow(match, playerId), match.summary.setup];
+        if (ids.has(matchId)) markShared(row, matchId);
+        return row;
       });
-      return { ...page, rows: page.matches.map((match) => matchRow(match, playerId)) };
+      return { ...page, rows };
     },
     {
       empty: notice("clock", t("Finished matches will be here, ready to replay.")),
@@ -27,6 +35,28 @@ export async function history(id) {
     },
   );
   return h("div.page.narrow", h("h1", t("History")), h("section.panel.history", list));
+}
+
+async function sharedMatches() {
+  const ids = new Set();
+  let pageToken = "";
+  do {
+    const page = await call("replay.ReplayService/ListShares", { pageToken, pageSize: 200 });
+    for (const { matchId } of page.shares) ids.add(matchId);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return ids;
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {string} matchId
+ */
+function markShared(row, matchId) {
+  const open = () => shareMatch(matchId, undefined, () => mark.remove());
+  const mark = iconButton("link", t("Shared by a link"), open);
+  row.classList.add("inline");
+  row.append(mark);
 }
 
 /**
@@ -51,7 +81,7 @@ function matchRow(match, playerId) {
     h(
       "div.grow",
       h("b", titleOf(setup.rules)),
-      h("small", `${MODES[setup.mode]} · ${dateAndTime(endedAt)}`),
+      h("small", `${modeOf(setup)} · ${dateAndTime(endedAt)}`),
       h("small", describeRules(setup.rules)),
       remark && h("small.fate", remark),
     ),

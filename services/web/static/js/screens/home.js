@@ -1,13 +1,16 @@
-import { agrees } from "../account/asking.js";
 import { account, isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
-import { contacts, invitations, matches, queueStatus } from "../api/notifications.js";
+import { contacts, inbox, matches, queueStatus } from "../api/notifications.js";
+import { findRoom, ownRoom } from "../api/own-room.js";
 import { ignoring } from "../api/transport.js";
 import { cardImage } from "../art/cards.js";
 import { describeRules, describeTable, houseRuleChips } from "../games/describing.js";
 import { drawingOf } from "../games/drawings.js";
 import { games, titleOf } from "../games/terms.js";
-import { dateAndTime, t } from "../i18n.js";
+import { t } from "../i18n.js";
+import { isTimed } from "../lobby/costs.js";
+import { guidedOffer, knownGames } from "../lobby/guided.js";
+import { invitationRow } from "../lobby/inbox.js";
 import {
   botLevel,
   chooseRanked,
@@ -16,14 +19,17 @@ import {
   openRoom,
   rulesFor,
 } from "../lobby/options.js";
-import { isLive, note, playSolo, remember } from "../lobby/seats.js";
-import { accept, decline, isTimed } from "../lobby/summons.js";
-import { go } from "../router.js";
-import { button, form, iconButton, panel } from "../ui/controls.js";
+import { othersIn, wantsRematch } from "../lobby/room-news.js";
+import { isLive, playSolo } from "../lobby/seats.js";
+import { matchRow, resumable } from "../lobby/unfinished.js";
+import { go, repeatUntil } from "../router.js";
+import { tellOfBadges } from "../seasons/news.js";
+import { button, codeForm, iconButton, panel } from "../ui/controls.js";
 import { h, redraw, set } from "../ui/dom.js";
+import { failure, loadInto } from "../ui/failure.js";
 import { icon } from "../ui/icons.js";
 import { personRow } from "../ui/person.js";
-import { BOT_LEVELS, labelOf, MODES } from "../ui/words.js";
+import { BOT_LEVELS, labelOf } from "../ui/words.js";
 
 const OPEN_TABLES_EVERY_MS = 5000;
 const MATCHES_SHOWN = 4;
@@ -32,6 +38,7 @@ const MATCHES_SHOWN = 4;
 export function home(_, left) {
   const signIn = h("a.sign-in", { href: "#/sign-in" }, t("Sign in"));
   account.watch(() => set(signIn, { hidden: !isGuest() }), left);
+  tellOfBadges(left);
   return h(
     "div.page.home",
     h(
@@ -41,8 +48,15 @@ export function home(_, left) {
     ),
     waitingForYou(left),
     gameCards(left),
-    h("div.columns", openTables(left), friendsOnline(left)),
+    dailyContests(),
+    h("div.columns", openTables(left), tournaments(left), friendsOnline(left)),
   );
+}
+
+function dailyContests() {
+  const rows = h("div.daily-rows");
+  loadInto(rows, async () => (await import("../daily/home.js")).todaysRows());
+  return panel(t("Daily contest"), rows);
 }
 
 /** @param {AbortSignal} left */
@@ -50,7 +64,7 @@ function gameCards(left) {
   const cards = h("div.games");
   // Another tab may choose other rules.
   const draw = () => redraw(cards, games().map(gameCard));
-  for (const store of [chosenRules, botLevel]) store.watch(draw, left);
+  for (const store of [chosenRules, botLevel, knownGames]) store.watch(draw, left);
   return cards;
 }
 
@@ -68,6 +82,7 @@ function gameCard({ game }) {
     "section.game",
     { "data-game": game, "aria-label": titleOf(rules) },
     h("div.pitch", h("div", h("h2", titleOf(rules)), h("p", pitch)), h("div.art", art)),
+    guidedOffer(game),
     houseRuleChips(rules),
     h(
       "div.ways",
@@ -88,74 +103,40 @@ function gameCard({ game }) {
  */
 function waitingForYou(left) {
   const list = h("ul.rows.waiting");
-  /** @type {Api.lobby.Room | undefined} */
-  let room;
-  /** @type {(rules: Api.game.Rules, detail: string, path: () => string, more?: Node | false) => HTMLElement} */
-  const resumable = (rules, detail, path, more) =>
-    h(
-      "li.row",
-      h("span.tile", { "data-game": rules.game }, icon("cards")),
-      h("div.grow", h("b", titleOf(rules)), h("small", `${detail} · ${describeRules(rules)}`)),
-      button(t("Continue"), () => go(path()), { class: "small primary" }),
-      more,
-    );
+  /** By match id, so that a redraw does not ask for their scores again. */
+  const rows = new Map();
   /** @param {Api.lobby.Assignment} seat */
-  function matchRow(seat) {
-    const { setup, startedAt } = seat;
-    const detail = [MODES[setup.mode], startedAt && dateAndTime(startedAt)];
-    const end = () => discard(seat).then(draw);
-    const ending = !isTimed(seat) && iconButton("close", t("End the match"), end);
-    return resumable(setup.rules, detail.filter(Boolean).join(" · "), () => remember(seat), ending);
+  function keptRow(seat) {
+    if (!rows.has(seat.matchId)) rows.set(seat.matchId, matchRow(seat, draw));
+    return rows.get(seat.matchId);
   }
-  let most = MATCHES_SHOWN;
-  const showAll = () => {
-    most = Infinity;
-    draw();
-  };
-  const draw = () => {
-    const queue = queueStatus.value;
+  function draw() {
+    const [room, queue] = [ownRoom.value, queueStatus.value];
     // A match with a clock cannot wait behind the others.
     const live = (matches.value ?? []).filter(isLive);
     live.sort((a, b) => Number(isTimed(b)) - Number(isTimed(a)));
-    const all = t("All unfinished matches: {n}", { n: live.length });
+    const all = h("a.button.small.grow", { href: "#/unfinished" }, t("All unfinished matches"));
     redraw(
       list,
-      invitations.value.map(invitationRow),
-      live.slice(0, most).map(matchRow),
-      live.length > most && h("li.row", button(all, showAll, { class: "small grow" })),
-      room &&
-        !isLive(room.assignment) &&
-        resumable(room.rules, t("Table {code}", { code: room.code }), () => `room/${room?.roomId}`),
+      inbox.value.invitations.map(invitationRow),
+      live.slice(0, MATCHES_SHOWN).map(keptRow),
+      live.length > MATCHES_SHOWN && h("li.row", all),
+      room && !isLive(room.assignment) && roomRow(room),
       queue?.state === "QUEUE_STATE_WAITING" &&
         resumable(queue.rules, t("Finding a match"), () => "queue"),
     );
-  };
-  for (const store of [invitations, matches, queueStatus]) store.watch(draw, left);
-  call("lobby.RoomService/GetRoom").then((answer) => {
-    room = answer.room;
-    draw();
-  }, ignoring());
+  }
+  for (const store of [inbox, matches, queueStatus, ownRoom]) store.watch(draw, left);
+  if (!ownRoom.value) findRoom().catch(ignoring());
   return list;
 }
 
-/** @param {Api.lobby.Assignment} seat */
-async function discard(seat) {
-  const cost = t("It ends unfinished, and cannot be taken up again.");
-  if (!(await agrees(t("End the match"), [cost], t("End the match"), "danger"))) return;
-  await call("table.TableService/Leave", { matchId: seat.matchId });
-  remember(seat);
-  note(seat.matchId, { ended: true });
-}
-
-/** @param {Api.lobby.Invitation} invitation */
-function invitationRow(invitation) {
-  const { sender, rules, roomId } = invitation;
-  return personRow(
-    sender.playerId,
-    `${t("Invitation")}: ${titleOf(rules)} · ${describeRules(rules)}`,
-    button(t("Join"), () => accept(invitation), { class: "small primary" }),
-    roomId && iconButton("close", t("Decline"), () => decline(invitation)),
-  );
+/** @param {Api.lobby.Room} room */
+function roomRow(room) {
+  const isAsked = othersIn(room).some((playerId) => wantsRematch(room, playerId));
+  const state = isAsked && h("div.progress", t("A rematch is on offer."));
+  const title = t("Table {code}", { code: room.code });
+  return resumable(room.rules, title, () => `room/${room.roomId}`, { state });
 }
 
 /** @param {AbortSignal} left */
@@ -164,28 +145,20 @@ function openTables(left) {
   let shown = "";
   async function refresh() {
     if (document.hidden) return;
-    const answer = await call("lobby.RoomService/ListOpenRooms").catch(ignoring());
-    if (!answer || JSON.stringify(answer) === shown) return;
+    const answer = await Promise.all([
+      call("lobby.RoomService/ListOpenRooms"),
+      call("lobby.PlayService/ListLiveMatches"),
+    ]).catch((refusal) => ({ refusal }));
+    if (JSON.stringify(answer) === shown) return;
     shown = JSON.stringify(answer);
-    redraw(list, answer.rooms.map(openTableRow));
+    if ("refusal" in answer) redraw(list, h("li", failure(answer.refusal, refresh)));
+    else redraw(list, answer[0].rooms.map(openTableRow), answer[1].matches.map(liveMatchRow));
   }
   refresh();
-  const timer = setInterval(refresh, OPEN_TABLES_EVERY_MS);
-  left.addEventListener("abort", () => clearInterval(timer));
+  repeatUntil(left, OPEN_TABLES_EVERY_MS, refresh);
 
-  const label = t("Table code");
-  const code = h("input", {
-    name: "code",
-    required: true,
-    placeholder: label,
-    "aria-label": label,
-    autocomplete: "off",
-    autocapitalize: "characters",
-  });
-  // A whole link may be pasted in place of its code.
-  const typed = () => code.value.trim().split("/").findLast(Boolean) ?? "";
-  const join = () => go(`join/${encodeURIComponent(typed())}`);
-  return panel(t("Open tables"), list, form(code, t("Join"), join, "inline"));
+  const join = codeForm(t("Table code"), t("Join"), (code) => go(`join/${code}`));
+  return panel(t("Open tables"), list, join);
 }
 
 /** @param {Api.lobby.Room} room */
@@ -199,9 +172,28 @@ function openTableRow({ hostId, rules, seats, code }) {
   );
 }
 
+/** @param {Api.lobby.LiveMatch} match */
+function liveMatchRow({ setup: { matchId, rules, seats } }) {
+  return personRow(
+    seats.find((seat) => seat.playerId)?.playerId ?? "",
+    `${titleOf(rules)} · ${describeRules(rules)}`,
+    h("a.button.small", { href: `#/match/${matchId}` }, icon("eye"), t("Watch")),
+  );
+}
+
+/** @param {AbortSignal} left */
+function tournaments(left) {
+  const list = h("ul.rows", { "data-empty": t("No public tournament is planned just now.") });
+  import("../tournaments/at-home.js").then(({ listUpcoming }) => listUpcoming(list, left));
+  const all = h("a.button", { href: "#/tournaments" }, icon("trophy"), t("Find or make one"));
+  return panel(t("Tournaments"), list, all);
+}
+
 /** @param {AbortSignal} left */
 function friendsOnline(left) {
   const list = h("ul.rows", { "data-empty": t("None of your friends is here just now.") });
+  // Until the lobby has been heard from, nobody is known to be away.
+  matches.watch((heard) => set(list, { hidden: !heard }), left);
   contacts.watch(({ friends }) => {
     const online = friends.filter((friend) => friend.online);
     const row = (/** @type {Api.lobby.Friend} */ { profile }) =>

@@ -1,19 +1,22 @@
 import { MatchLink } from "../api/match-link.js";
 import { houseRuleChips } from "../games/describing.js";
 import { t } from "../i18n.js";
+import { inTournament } from "../lobby/costs.js";
+import { isDuplicate } from "../lobby/duplicate.js";
+import { isGuided } from "../lobby/guided.js";
 import { findSeat, takeRequested } from "../lobby/seats.js";
 import { currentRoute, readdress, redirect, showAgain } from "../router.js";
 import { Game } from "../table/game.js";
 import { showHint } from "../table/hint.js";
 import { TableLayout } from "../table/layout.js";
-import { offerToLeave } from "../table/leaving.js";
+import { offerToLeave, tellOfAbsences } from "../table/leaving.js";
 import { scoreSheet } from "../table/sheet.js";
 import { emptyBoard } from "../table/stage.js";
 import { addTalk } from "../talk/at-table.js";
 import { connectionStatus } from "../ui/connection.js";
 import { button, iconButton, notice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { explain } from "../ui/refusals.js";
 import { linkToShare } from "../ui/sharing.js";
 
@@ -93,6 +96,7 @@ function furnish(layout, game, roomId, left) {
   const { setup, seat } = game.view.value.table;
   const playing = seat !== undefined;
   if (playing) layout.back = () => offerToLeave(game.view.value, roomId);
+  tellOfAbsences(game.view);
 
   const lastTrick = iconButton("undo", t("Last trick"), () => game.showLastTrick());
   const sheet = h("div.scrolls", { tabindex: 0 });
@@ -104,20 +108,34 @@ function furnish(layout, game, roomId, left) {
   layout.addTool(lastTrick);
   layout.addSection("sheet", t("Score sheet"), [houseRuleChips(setup.rules), sheet]);
   let linesShown = -1;
+  const showLatest = () => (sheet.scrollTop = linesShown > 0 ? sheet.scrollHeight : 0);
+  // A drawer that is closed cannot be scrolled.
+  new ResizeObserver(showLatest).observe(sheet);
   game.view.watch((view) => {
     hint.disabled = !view.turn.legal.length;
     lastTrick.disabled = !view.taken.tricks.length && !game.director.lastTrick;
-    layout.showProgress(view, !playing && t("Watching"));
+    layout.showProgress(view, playing ? describeRound(setup) : t("Watching"));
     if (view.sheet.length === linesShown) return;
     linesShown = view.sheet.length;
-    fill(sheet, scoreSheet(view));
-    if (linesShown) sheet.scrollTop = sheet.scrollHeight;
+    redraw(sheet, scoreSheet(view));
+    showLatest();
   });
 
-  if (playing && setup.mode !== "MODE_SOLO") {
+  if (playing && setup.mode !== "MODE_SOLO" && !isDuplicate(setup)) {
     addTalk(layout, game.stage, roomId || setup.matchId, left);
   }
+  if (playing && isGuided(setup)) {
+    import("../table/guide.js").then(({ addGuide }) => addGuide(game, left));
+  }
   requestAnimationFrame(() => game.enter());
+}
+
+/** @param {Api.game.MatchSetup} setup */
+function describeRound(setup) {
+  if (!inTournament(setup)) return false;
+  const round = t("Round {n}", { n: setup.contest.round });
+  const n = Math.ceil((Date.parse(setup.contest.endsAt) - Date.now()) / 60_000);
+  return n > 0 ? `${round}, ${t("{n} min left", { n })}` : round;
 }
 
 /** @param {Api.game.MatchSetup} setup */

@@ -5,16 +5,19 @@ import { call } from "../api/calls.js";
 import { profileOf } from "../api/people.js";
 import { myId } from "../api/session.js";
 import { ignoring } from "../api/transport.js";
+import { progressPanel } from "../coach/progress.js";
 import { drawingOf } from "../games/drawings.js";
 import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { playerActions } from "../lobby/player-actions.js";
+import { badgePanel } from "../seasons/badges.js";
+import { trophySection } from "../tournaments/trophies.js";
 import { achievementBadge, ladderRating, levelMeter } from "../ui/career.js";
-import { button, iconButton, notice, panel } from "../ui/controls.js";
+import { button, iconButton, panel } from "../ui/controls.js";
 import { fill, h, redraw } from "../ui/dom.js";
+import { loadInto } from "../ui/failure.js";
 import { icon } from "../ui/icons.js";
 import { avatarOf, nameOf, nameText } from "../ui/person.js";
-import { explain } from "../ui/refusals.js";
 
 /** @type {import("../router.js").Screen} */
 export function profile(id, left) {
@@ -23,12 +26,11 @@ export function profile(id, left) {
   const level = h("div");
   const achieved = h("div.stack");
   // The rest of the page does not wait, so that it is there while ranking is down.
-  call("ranking.RankingService/GetCareer", { playerId })
-    .catch(ignoring("SERVICE_OFF"))
-    .then(
-      (answer) => answer && showCareer(answer.career, level, achieved),
-      (refusal) => fill(achieved, notice("alert", explain(refusal))),
-    );
+  loadInto(achieved, async () => {
+    const asking = call("ranking.RankingService/GetCareer", { playerId });
+    const answer = await asking.catch(ignoring("SERVICE_OFF"));
+    return answer && careerPanels(answer.career, level, own);
+  });
   return h(
     "div.page",
     own ? ownHeading(level, left) : heading(avatarOf({ playerId }), nameOf({ playerId }), level),
@@ -37,8 +39,10 @@ export function profile(id, left) {
       : h(
           "div.actions",
           h("a.button", { href: `#/history/${playerId}` }, t("History")),
-          playerActions(playerId, "", left),
+          playerActions(playerId, left),
         ),
+    trophySection(playerId),
+    own && progressPanel(left),
     achieved,
   );
 }
@@ -46,17 +50,17 @@ export function profile(id, left) {
 /**
  * @param {Api.ranking.Career} career
  * @param {HTMLElement} meter
- * @param {HTMLElement} achieved
+ * @param {boolean} own
  */
-function showCareer({ level, statistics, ratings, achievements }, meter, achieved) {
+function careerPanels({ level, statistics, ratings, achievements, seasons }, meter, own) {
   fill(meter, levelMeter(level, t("{n} / {next} XP", { n: level.experience, next: level.nextAt })));
   const earnedFirst = achievements.toSorted((a, b) => Number(!a.earnedAt) - Number(!b.earnedAt));
   const games = statistics.map((figures) => gamePanel(figures, ratings));
-  fill(
-    achieved,
+  return [
     h("div.columns", games),
+    badgePanel(seasons, own),
     panel(t("Achievements"), h("ul.badges", earnedFirst.map(achievementBadge))),
-  );
+  ];
 }
 
 /** @type {(face: Node, name: Node, level: Node, edit?: Node) => HTMLElement} */

@@ -3,11 +3,14 @@ import { cardBack } from "../art/cards.js";
 import { describeRules } from "../games/describing.js";
 import { titleOf } from "../games/terms.js";
 import { locale, t } from "../i18n.js";
-import { isLive, joinQueue, lastWish, remember } from "../lobby/seats.js";
+import { queueUnlessCostly } from "../lobby/costs.js";
+import { isLive, lastWish, remember } from "../lobby/seats.js";
 import { CALLED_OFF } from "../lobby/summons.js";
-import { redirect } from "../router.js";
+import { redirect, repeatUntil, showAgain } from "../router.js";
 import { button } from "../ui/controls.js";
 import { fill, h, range } from "../ui/dom.js";
+import { failure } from "../ui/failure.js";
+import { nameWithMenu } from "../ui/person.js";
 
 /** @type {Record<string, string>} */
 const WAIT_REASONS = {
@@ -51,8 +54,8 @@ export async function queue(_, left) {
     "lobby.MatchmakingService/WatchQueue",
     { open: (stream) => stream.send({}), receive },
     left,
-  );
-  const timer = setInterval(() => (left.aborted ? clearInterval(timer) : tick()), 1000);
+  ).catch((refusal) => fill(page, failure(refusal, showAgain)));
+  repeatUntil(left, 1000, () => tick());
   return page;
 }
 
@@ -68,6 +71,7 @@ function warning({ nextWait }) {
 /** @param {() => unknown} cancel */
 function searchCard(cancel) {
   const rules = h("p");
+  const partner = h("p");
   const sentBack = h("p.pill.gold", { role: "status", hidden: true }, CALLED_OFF);
   const why = h("p.quiet", { role: "status" });
   const bots = h("p.quiet");
@@ -80,6 +84,7 @@ function searchCard(cancel) {
     ),
     h("h1", t("Finding a match")),
     rules,
+    partner,
     sentBack,
     why,
     bots,
@@ -93,6 +98,8 @@ function searchCard(cancel) {
     show(status) {
       element.dataset.game = status.rules.game;
       rules.textContent = `${titleOf(status.rules)} · ${describeRules(status.rules)}`;
+      partner.hidden = !status.partnerId;
+      fill(partner, t("Partner"), ": ", nameWithMenu({ playerId: status.partnerId }));
       sentBack.hidden = !status.calledOffMatchId;
       why.textContent =
         WAIT_REASONS[status.waitReason] ?? t("Looking for players of your strength.");
@@ -111,7 +118,7 @@ function waitCard(strikes) {
   const { count, latest, waitUntil } = strikes;
   const time = new Date(waitUntil).toLocaleTimeString(locale, { timeStyle: "short" });
   const clock = h("p.code", { role: "timer" });
-  const again = button(t("Find a match"), () => joinQueue(lastWish.value), {
+  const again = button(t("Find a match"), () => queueUnlessCostly(lastWish.value), {
     class: "primary",
     hidden: !lastWish.value.rules,
   });
@@ -123,7 +130,7 @@ function waitCard(strikes) {
       "p",
       DEEDS[latest],
       " ",
-      t("Matches left or missed in the last 24 hours: {n}.", { n: count }),
+      t("You have left or missed {n} {n|match|matches} in the last 24 hours.", { n: count }),
     ),
     h("p.quiet", warning(strikes)),
     h("p.quiet", t("Bots and friends will play with you meanwhile.")),

@@ -1,15 +1,15 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
-import { ignoring } from "../api/transport.js";
-import { hasPartners } from "../games/drawings.js";
 import { gameChoices, termsOf } from "../games/terms.js";
 import { t } from "../i18n.js";
 import { readdress } from "../router.js";
+import { badgeName, inPairs } from "../seasons/badges.js";
+import { pastSeasons, seasonBar } from "../seasons/browsing.js";
 import { rankNeeds } from "../ui/career.js";
-import { button, choice, notice, pagedList } from "../ui/controls.js";
+import { choice, notice, pagedList } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { loadInto } from "../ui/failure.js";
 import { personRow } from "../ui/person.js";
-import { explain } from "../ui/refusals.js";
 
 /** @type {[Api.ranking.Period, string][]} */
 const PERIODS = [
@@ -38,9 +38,11 @@ export async function rankings(address, left) {
     seats: Number(words[1]),
     period: named(PERIODS),
     view: named(VIEWS),
+    season: address.match(/[1-9]\d{3}-Q[1-4]/)?.[0] ?? "",
   };
   const list = h("section.panel.ladder");
   const seats = h("div");
+  const others = h("div");
   let latest = 0;
 
   /** @param {Partial<typeof wish>} change */
@@ -54,20 +56,29 @@ export async function rankings(address, left) {
         seats,
         sizeChoice(ladder, (seats) => show({ seats })),
       );
-    const isChange = Object.keys(change).length > 0;
-    if (isChange) readdress(`rankings/${[game, ladder.seats, period, view].join("-")}`);
+    const season = period === "PERIOD_SEASON" ? wish.season : "";
+    const filters = [game, ladder.seats, period, view, season].filter(Boolean);
+    if (Object.keys(change).length) readdress(`rankings/${filters.join("-")}`);
     const asked = ++latest;
-    list.ariaBusy = "true";
-    const content = await entries({ ladder, period, view }).catch((refusal) => {
-      ignoring()(refusal);
-      const again = button(t("Try again"), () => show({}));
-      return notice("alert", explain(refusal), again);
+    await loadInto(list, async () => {
+      const [{ first, rows }, seasons] = await Promise.all([
+        entries({ ladder, period, view, season }),
+        period === "PERIOD_SEASON" && call("ranking.RankingService/ListSeasons", { ladder }),
+      ]).finally(() => asked === latest && fill(others));
+      if (!seasons) return rows;
+      if (asked === latest) fill(others, pastSeasons(seasons.past, first.season, showSeason));
+      return [seasonBar(first, seasons.past, showSeason), rows];
     });
     if (asked !== latest || left.aborted) return;
-    list.ariaBusy = null;
-    fill(list, content);
+    // The control that was pressed has been replaced.
+    if (change.season !== undefined) list.querySelector("h2")?.focus();
     if (view !== "VIEW_AROUND_ME") return;
     requestAnimationFrame(() => list.querySelector(".mine")?.scrollIntoView({ block: "center" }));
+  }
+
+  /** @param {string} season */
+  function showSeason(season) {
+    return show({ season });
   }
 
   await show({});
@@ -84,22 +95,44 @@ export async function rankings(address, left) {
       "A rank takes ten matches against five or more established players: those who began three days ago and have played out eight ranked matches against five people. Until then a rating has a question mark.",
     ),
   );
-  return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote);
+  return h("div.page.narrow", h("h1", t("Rankings")), filters, list, footnote, others);
 }
 
-/** @param {Api.Draft<Api.ranking.GetLeaderboardRequest>} request */
-function entries(request) {
-  const empty =
-    request.view === "VIEW_AROUND_ME"
-      ? t("You are not on this list yet. Play a ranked match!")
-      : t("Nobody is on this list yet. Play a ranked match!");
-  return pagedList(
+/** @typedef {Api.Draft<Api.ranking.GetLeaderboardRequest>} Request */
+
+/**
+ * A list, with its first page for what that says of the whole.
+ * @param {Request} request
+ */
+async function entries(request) {
+  /** @param {string} pageToken */
+  const ask = (pageToken) =>
+    call("ranking.RankingService/GetLeaderboard", { ...request, pageToken });
+  const first = await ask("");
+  const rows = await pagedList(
     async (pageToken) => {
-      const page = await call("ranking.RankingService/GetLeaderboard", { ...request, pageToken });
+      const page = pageToken ? await ask(pageToken) : first;
       return { ...page, rows: page.entries.map(entryRow) };
     },
-    { empty: notice("trophy", empty), more: t("Show more") },
+    { empty: notice("trophy", whyEmpty(request, first)), more: t("Show more") },
   );
+  return { first, rows };
+}
+
+/**
+ * @param {Request} request
+ * @param {Api.ranking.GetLeaderboardResponse} page
+ */
+function whyEmpty({ view }, { closed, totalPlayers }) {
+  if (view === "VIEW_AROUND_ME") {
+    return closed
+      ? t("You were not on this list.")
+      : t("You are not on this list yet. Play a ranked match!");
+  }
+  if (totalPlayers) return t("Neither you nor your friends are on this list.");
+  return closed
+    ? t("Nobody was on this list.")
+    : t("Nobody is on this list yet. Play a ranked match!");
 }
 
 /**
@@ -108,14 +141,14 @@ function entries(request) {
  */
 function sizeChoice({ game, seats }, choose) {
   const sizes = termsOf({ game }).ratedSeats.map((size) => {
-    const inPairs = hasPartners(/** @type {Api.game.Rules} */ ({ game, seats: size }));
-    return /** @type {const} */ ([size, inPairs ? t("2 against 2") : size]);
+    const label = inPairs({ game, seats: size }) ? t("2 against 2") : size;
+    return /** @type {const} */ ([size, label]);
   });
   return choice(t("Players"), sizes, seats, choose);
 }
 
 /** @param {Api.ranking.LeaderboardEntry} entry */
-function entryRow({ rank, playerId, rating, provisional, matches, wins, needs }) {
+function entryRow({ rank, playerId, rating, provisional, matches, wins, needs, badge }) {
   const mine = playerId === myId();
   const row = personRow(
     playerId,
@@ -125,7 +158,10 @@ function entryRow({ rank, playerId, rating, provisional, matches, wins, needs })
   const place = rank ? { "data-place": rank } : { role: "img", "aria-label": t("No rank") };
   row.prepend(h("span.place", place, rank || "–"));
   if (needs && (mine || needs.recentMatch)) {
-    row.querySelector(".grow")?.append(h("small", rankNeeds(needs)));
+    row.append(h("small.remark", rankNeeds(needs)));
+  }
+  if (mine && rank && badge !== "BADGE_UNSPECIFIED") {
+    row.querySelector(".grow")?.append(h("small", badgeName(badge)));
   }
   row.classList.toggle("mine", mine);
   return row;

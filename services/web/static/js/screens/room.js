@@ -1,19 +1,26 @@
-import { call, follow } from "../api/calls.js";
-import { contacts } from "../api/notifications.js";
+import { agrees } from "../account/asking.js";
+import { call } from "../api/calls.js";
+import { inbox } from "../api/notifications.js";
+import { findRoom, ownRoom } from "../api/own-room.js";
 import { myId } from "../api/session.js";
 import { describeTable, houseRuleChips } from "../games/describing.js";
 import { hasPartners } from "../games/drawings.js";
 import { titleOf } from "../games/terms.js";
 import { t } from "../i18n.js";
+import { costOfLeaving } from "../lobby/costs.js";
+import { describeNotice } from "../lobby/inbox.js";
+import { inviteFriends } from "../lobby/inviting.js";
 import { botLevel, changeRoom } from "../lobby/options.js";
+import { othersIn, seatOf } from "../lobby/room-news.js";
 import { isLive, ownSeat, remember } from "../lobby/seats.js";
-import { go, redirect } from "../router.js";
-import { talkPanel } from "../talk/panel.js";
-import { button, iconButton, panel } from "../ui/controls.js";
+import { go, redirect, showAgain } from "../router.js";
+import { roomChat } from "../talk/in-room.js";
+import { button, iconButton, notice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { avatarOf, nameOf, personRow } from "../ui/person.js";
+import { avatarOf, nameOf, nameText, nameWithMenu } from "../ui/person.js";
+import { REASONS } from "../ui/refusals.js";
 import { howToPlay } from "../ui/rules.js";
 import { linkToShare } from "../ui/sharing.js";
 import { BOT_LEVELS, labelOf, MODES } from "../ui/words.js";
@@ -29,21 +36,17 @@ const LAPSES = {
   LAPSE_SEATED_ELSEWHERE: t("Another match took you, so you are no longer ready here."),
 };
 
-/** Where a shared link leads. @type {import("../router.js").Screen} */
-export async function join(code) {
-  const request = { code: decodeURIComponent(code), lookFirst: true };
-  const answer = await call("lobby.RoomService/JoinRoom", request);
-  redirect(`room/${answer.room.roomId}`);
-  return h("div");
-}
-
 /** @type {import("../router.js").Screen} */
 export async function room(roomId, left) {
+  const first = await findRoom(roomId);
+  if (!first) return outside(roomId, left);
   const table = h("section.game.room");
+  const chat = roomChat(roomId, left);
   let shown = "";
   let terms = { shown: "", readBy: 0 };
-  /** @param {{room: Api.lobby.Room}} news */
-  function receive({ room }) {
+  let isLeaving = false;
+  ownRoom.watch((room) => {
+    if (room?.roomId !== roomId) return isLeaving || queueMicrotask(showAgain);
     if (isLive(room.assignment)) redirect(remember(room.assignment));
     if (JSON.stringify(room) === shown) return;
     shown = JSON.stringify(room);
@@ -54,7 +57,7 @@ export async function room(roomId, left) {
     table.dataset.game = room.rules.game;
     redraw(
       table,
-      heading(room),
+      heading(room, chat.opener),
       houseRuleChips(room.rules),
       lapse && h("p.pill.gold", { role: "alert" }, lapse),
       h(
@@ -62,40 +65,52 @@ export async function room(roomId, left) {
         room.seats.map((_, seat) => chair(room, seat)),
       ),
       actions(room, terms.readBy),
+      h("small.hindrance", hindrance(room)),
     );
-  }
-  const first = await call("lobby.RoomService/GetRoom", { roomId });
-  receive(first);
-  follow(
-    "lobby.RoomService/WatchRoom",
-    { open: (stream) => stream.send({ roomId }), receive },
-    left,
-  ).catch((refusal) => {
-    redirect("");
-    if (!table.dataset.leaving) throw refusal;
-  });
+  }, left);
   const leave = async () => {
-    table.dataset.leaving = "true";
-    await call("lobby.RoomService/LeaveRoom", { roomId });
+    const room = ownRoom.value ?? first;
+    const label = t("Leave the table");
+    const closes = !othersIn(room).length;
+    if (closes && !(await agrees(label, [costOfLeaving(room)], t("Close the table"), "danger")))
+      return;
+    isLeaving = true;
+    await call("lobby.RoomService/LeaveRoom", { roomId }).finally(() => (isLeaving = false));
     go("");
   };
   return h(
     "div.page.gathering",
-    h(
-      "div.stack",
-      table,
-      sharing(first.room),
-      h("div.actions", button(t("Leave the table"), leave)),
-    ),
-    panel(t("Chat"), talkPanel(roomId, left)),
+    h("div.stack", table, sharing(first), h("div.actions", button(t("Leave the table"), leave))),
+    chat.element,
   );
+}
+
+/**
+ * For someone who is not in the room, with the reason if the lobby has one.
+ * @param {string} roomId
+ * @param {AbortSignal} left
+ */
+function outside(roomId, left) {
+  const page = h("div.page.narrow");
+  inbox.watch(({ notices }) => {
+    const kick = notices.find(
+      (each) => each.roomId === roomId && each.kind === "NOTICE_KIND_KICKED",
+    );
+    const words = kick ? describeNotice(kick) : REASONS.ROOM_NOT_FOUND;
+    const home = h("a.button", { href: "#/" }, t("Home"));
+    redraw(page, h("h1.unseen", t("With friends")), notice("alert", words, home));
+  }, left);
+  return page;
 }
 
 /** @param {Api.lobby.Room} room */
 const isHost = (room) => room.hostId === myId();
 
-/** @param {Api.lobby.Room} room */
-function heading(room) {
+/**
+ * @param {Api.lobby.Room} room
+ * @param {HTMLElement} toChat
+ */
+function heading(room, toChat) {
   const { rules, settings } = room;
   const seven = Number.parseFloat(settings.sevenWindow);
   const pace = Number.parseFloat(settings.botPace);
@@ -110,6 +125,7 @@ function heading(room) {
   return h(
     "header",
     h("div.grow", h("h1", titleOf(rules)), h("p", facts.join(" · "))),
+    toChat,
     iconButton("book", t("How to play"), () => openDialog(t("How to play"), howToPlay(rules))),
     isHost(room) && iconButton("sliders", t("Table options"), () => changeRoom(room)),
   );
@@ -121,7 +137,7 @@ function heading(room) {
  */
 function chair(room, seat) {
   const { roomId } = room;
-  const { occupant, ready, lapse } = room.seats[seat];
+  const { occupant } = room.seats[seat];
   const side = { "data-side": hasPartners(room.rules) && seat % 2 };
   const title = t("Pair {n}", { n: (seat % 2) + 1 });
   const pair = hasPartners(room.rules) && h("span.pair", { role: "img", title }, (seat % 2) + 1);
@@ -139,22 +155,59 @@ function chair(room, seat) {
   }
   const { playerId, bot } = occupant;
   const remove = () =>
-    bot
-      ? call("lobby.RoomService/SetBot", { roomId, seat })
-      : call("lobby.RoomService/Kick", { roomId, playerId });
-  const unready =
-    lapse === "LAPSE_SEATED_ELSEWHERE" ? t("Called to another match") : t("Not ready");
-  const isHosting = playerId === room.hostId && !(lapse in LAPSES);
-  const standing = isHosting ? t("Host") : ready ? t("Ready") : unready;
+    playerId ? kick(roomId, playerId) : call("lobby.RoomService/SetBot", { roomId, seat });
   return h(
     "li.chair",
     { ...side, "data-player": playerId },
     pair,
     h("div.portrait", avatarOf(occupant, seat)),
-    nameOf(occupant, seat),
-    h("small", bot ? `${t("bot")} · ${labelOf(BOT_LEVELS, bot)}` : standing),
+    nameWithMenu(occupant, seat),
+    h("small", bot ? `${t("bot")} · ${labelOf(BOT_LEVELS, bot)}` : standing(room, seat)),
     isHost(room) && playerId !== myId() && iconButton("close", t("Remove"), remove, "small"),
   );
+}
+
+/**
+ * @param {Api.lobby.Room} room
+ * @param {number} seat
+ */
+function standing({ seats, hostId, round }, seat) {
+  const { occupant, ready, lapse, away } = seats[seat];
+  const host = occupant.playerId === hostId && t("Host");
+  const states = [
+    away && t("Away"),
+    lapse === "LAPSE_SEATED_ELSEWHERE" && t("Called to another match"),
+    ready && round > 0 && t("Wants a rematch"),
+    ready ? !host && t("Ready") : t("Not ready"),
+  ];
+  return [host, states.find(Boolean)].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {string} roomId
+ * @param {string} playerId
+ */
+async function kick(roomId, playerId) {
+  const question = t("Remove {name} from the table?", { name: nameText({ playerId }) });
+  const cost = t("They are told, and can come back only if the host invites them as a friend.");
+  if (!(await agrees(question, [cost], t("Remove"), "danger"))) return;
+  await call("lobby.RoomService/Kick", { roomId, playerId });
+}
+
+/**
+ * What keeps the next match from starting, apart from the viewer.
+ * @param {Api.lobby.Room} room
+ */
+function hindrance(room) {
+  if (room.state !== "ROOM_STATE_WAITING") return null;
+  if (seatOf(room, room.hostId)?.away) {
+    return t("The host is away, and no match starts until they are back.");
+  }
+  const unready = othersIn(room).filter((playerId) => !seatOf(room, playerId)?.ready);
+  const names = unready.map((playerId, index) => [index > 0 && ", ", nameOf({ playerId })]);
+  if (unready.length) return [t("Not ready"), ": ", ...names];
+  const hasGap = room.round > 0 && room.seats.some((seat) => !seat.occupant);
+  return hasGap && t("A seat is empty. The host can invite someone, or start with bots.");
 }
 
 /**
@@ -194,21 +247,5 @@ function sharing({ roomId, code }) {
     "section.panel",
     h("header", h("h2.grow", t("Invite people")), h("b.code", { title: t("Table code") }, code)),
     linkToShare(`join/${code}`, t("Link to this table"), invite),
-  );
-}
-
-/** @param {string} roomId */
-function inviteFriends(roomId) {
-  const rows = contacts.value.friends.map(({ profile: { playerId }, online }) => {
-    const send = async () => {
-      await call("lobby.SocialService/Invite", { roomId, playerId });
-      invite.replaceWith(h("span.chip.good", icon("check"), t("Invited")));
-    };
-    const invite = button(t("Invite"), send, { class: "small primary" });
-    return personRow(playerId, online && h("span.online", t("Online")), invite);
-  });
-  openDialog(
-    t("Invite a friend"),
-    h("ul.rows", { "data-empty": t("You have no friends here yet.") }, rows),
   );
 }

@@ -1,6 +1,7 @@
 import { describeTable } from "../games/describing.js";
 import { gameChoices } from "../games/terms.js";
 import { t } from "../i18n.js";
+import { guidedButton } from "../lobby/guided.js";
 import { botLevel, chooseSolo, rulesFor } from "../lobby/options.js";
 import { playSolo } from "../lobby/seats.js";
 import { button, choice } from "../ui/controls.js";
@@ -25,6 +26,7 @@ export function rules() {
     fill(
       body,
       h("header", h("p.grow.quiet", describeTable(chosen)), others),
+      guidedButton(game),
       howToPlay(chosen),
       button([icon("play"), t("Play the bots")], play, { class: "primary big" }),
     );

@@ -4,23 +4,34 @@ import { mergeView } from "../api/view.js";
 import { cardName, cardRow } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
+import { inTournament } from "../lobby/costs.js";
 import { PACES, pace } from "../preferences.js";
+import { Store } from "../store.js";
+import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { narrate, spokenWith } from "./narration.js";
+import { holdOff } from "../ui/slips.js";
+import { focusUnlessOccupied } from "./keys.js";
+import { narrate, narrateInFull, spokenWith } from "./narration.js";
+import { remarksOn } from "./remarks.js";
 import { atRest, withCardPlayed } from "./seating.js";
-import { SlipGuard } from "./slips.js";
-import { dealSummary } from "./summary.js";
+import { dealSummary, sentences, summaryTitle } from "./summary.js";
 
 /** With less than this left on the viewer's clock, the show is cut short. */
 const URGENT_MS = 10_000;
 const LONGEST_BACKLOG = 6;
 const LINES_KEPT = 12;
+const RUNS_MS = 2600;
+const SUMMARY_MS = 4000;
+const REMARK_MS = 2000;
+const LONGEST_READING_MS = 8000;
+/** Reading takes time at any pace. */
+const QUICKEST_READING = 0.6;
 
 export class Director {
   /** What screen readers hear. */
   log = h("div.unseen", { role: "log" });
   #stage;
-  #slips;
+  #isAlone;
   #view;
   #settle;
   #left;
@@ -30,6 +41,8 @@ export class Director {
   lastTrick;
   /** Ends the current pause. */
   skip = () => {};
+  /** @type {(line: Api.game.ScoreLine) => void} */
+  onSummary = () => {};
 
   /**
    * @param {import("./stage.js").Stage} stage
@@ -38,10 +51,14 @@ export class Director {
    */
   constructor(stage, settle, left) {
     this.#stage = stage;
-    this.#slips = new SlipGuard(stage.element);
+    const { setup, seat } = stage.view.table;
+    this.#isAlone =
+      !inTournament(setup) && setup.seats.every((occupant, at) => at === seat || occupant.bot);
     this.#view = stage.view;
     this.#settle = settle;
     this.#left = left;
+    /** As the table has it, however far behind the show is. */
+    this.latestTurn = new Store(stage.view.turn);
   }
 
   get busy() {
@@ -50,10 +67,11 @@ export class Director {
 
   /** @param {Api.table.Update} update */
   add(update) {
+    this.latestTurn.set(update.view.turn);
     const { deadlineInMs } = update.view.turn;
     const deadline = deadlineInMs === undefined ? undefined : performance.now() + deadlineInMs;
     if (this.#waiting.push({ update, deadline }) === 1) this.#run();
-    else if (this.#hurried()) this.skip();
+    else this.#endPauseIn(this.#spareMs());
   }
 
   /** @param {string} line */
@@ -89,8 +107,7 @@ export class Director {
     const stage = this.#stage;
     const { setup, seat: viewer } = stage.view.table;
     const { cardPlayed, trickWon, runsShown, debercShown, dealScored } = event;
-    const line = narrate(event, setup);
-    this.announce(line);
+    this.announce(narrateInFull(event, setup));
     const [speaker, words] = spokenWith(event) ?? [];
     if (speaker !== undefined) {
       stage.seats[speaker].say(words);
@@ -105,12 +122,27 @@ export class Director {
     } else if (runsShown || debercShown) {
       const runs = runsShown?.runs ?? (debercShown ? [debercShown.run] : []);
       const rows = runs.map((run) => cardRow(run.cards));
-      await this.#present([h("h2", line), rows], 2600);
+      const lost = remarksOn(runsShown, setup);
+      const ms = lost.length ? readingTime(RUNS_MS, lost) : RUNS_MS * PACES[pace.value];
+      await this.#present([h("h2", narrate(event, setup)), rows, sentences(lost)], ms);
     } else if (dealScored) {
       for (const seat of stage.seats) seat.hush();
       playSound(viewer === undefined || dealScored.seats[viewer].change > 0 ? "good" : "bad");
-      await this.#present(dealSummary(dealScored, setup), 3600);
+      await this.#sumUp(dealScored);
     }
+  }
+
+  /**
+   * With nobody else waiting and no wish for speed, a summary stays until it is dismissed.
+   * @param {Api.game.ScoreLine} line
+   */
+  #sumUp(line) {
+    const { setup } = this.#stage.view.table;
+    this.onSummary(line);
+    const waits = this.#isAlone && PACES[pace.value] >= 1;
+    const onward = button(t("Continue"), () => this.skip(), { class: "primary" });
+    const content = [h("h2", summaryTitle(line)), ...dealSummary(line, setup), onward];
+    return this.#present(content, waits ? Infinity : readingTime(SUMMARY_MS, line.remarks));
   }
 
   /** @param {Api.game.Trick} trick */
@@ -134,29 +166,52 @@ export class Director {
    * @param {number} ms
    */
   async #present(content, ms) {
-    const banner = h("div.banner", { onclick: () => this.skip() }, h("div.stack", content));
-    this.#stage.element.append(banner);
-    await this.#pause(ms);
+    if (Math.min(ms, this.#spareMs()) <= 0) return;
+    const board = this.#stage.element;
+    const banner = h("div.banner.passing", { onclick: () => this.skip() }, h("div.stack", content));
+    board.append(banner);
+    focusUnlessOccupied(banner.querySelector("button"));
+    await this.#wait(ms);
     banner.remove();
-    if (!this.#hurried()) this.#slips.uncover();
+    // It may have gone just as it was being pressed.
+    holdOff(board);
   }
 
   /** @param {number} ms At the normal pace. */
-  async #pause(ms) {
-    if (this.#hurried()) return;
+  #pause(ms) {
+    return this.#wait(document.hidden ? 0 : ms * PACES[pace.value]);
+  }
+
+  /** @param {number} ms */
+  async #wait(ms) {
+    const allowed = Math.min(ms, this.#spareMs());
+    if (allowed <= 0) return;
     await new Promise((resolve) => {
       this.skip = () => resolve(undefined);
-      setTimeout(resolve, ms * PACES[pace.value]);
+      this.#endPauseIn(allowed);
     });
   }
 
-  #hurried() {
+  /** @param {number} ms */
+  #endPauseIn(ms) {
+    if (ms <= 0) this.skip();
+    else if (ms < Infinity) setTimeout(this.skip, ms);
+  }
+
+  /** How long the show may hold things up. */
+  #spareMs() {
+    const isBehind = document.hidden || this.#waiting.length > LONGEST_BACKLOG;
+    if (isBehind && !this.#isAlone) return 0;
     const last = this.#waiting.at(-1);
-    const urgent =
-      last?.deadline !== undefined &&
-      last.update.view.turn.legal.length > 0 &&
-      last.deadline - performance.now() < URGENT_MS;
-    const behind = this.#waiting.length > LONGEST_BACKLOG;
-    return urgent || behind || document.hidden || !PACES[pace.value];
+    if (last?.deadline === undefined || !last.update.view.turn.legal.length) return Infinity;
+    return last.deadline - performance.now() - URGENT_MS;
   }
 }
+
+/**
+ * @param {number} ms At the normal pace, with no remark.
+ * @param {unknown[]} remarks
+ */
+const readingTime = (ms, remarks) =>
+  Math.min(ms + REMARK_MS * remarks.length, LONGEST_READING_MS) *
+  Math.max(PACES[pace.value], QUICKEST_READING);

@@ -3,11 +3,13 @@
 import { cardImage } from "../art/cards.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
+import { withdrawOffer } from "../lobby/guided.js";
 import { note } from "../lobby/seats.js";
 import { Store } from "../store.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { nameOf } from "../ui/person.js";
+import { keepAwake, signalTurns } from "./attention.js";
 import { clock } from "./clock.js";
 import { Director } from "./director.js";
 import { focusFirstOffer, listenForKeys } from "./keys.js";
@@ -35,9 +37,11 @@ export class Game {
   constructor(first, board, link, left) {
     this.#link = link;
     this.view = new Store(first);
-    this.stage = new Stage(first, board, (card, isLegal) =>
-      isLegal ? this.#prompt.play(card) : this.remark(whyNot(card, this.stage.view)),
-    );
+    this.stage = new Stage(first, board, (card, how) => {
+      if (how === "played") this.#prompt.play(card);
+      else if (how === "chosen") this.remark(t("Tap it again to play it."));
+      else this.remark(whyNot(card, this.stage.view));
+    });
     this.director = new Director(
       this.stage,
       (view, deadline) => this.#settle(view, deadline),
@@ -47,6 +51,8 @@ export class Game {
     this.stage.element.append(this.#away.element, this.director.log);
     if (!first.result) note(first.table.setup.matchId, { commitment: first.table.seedCommitment });
     listenForKeys(board, () => this.director.skip(), left);
+    keepAwake(this.view, left);
+    signalTurns(this.director.latestTurn, left);
   }
 
   /** For when the board is on the page, and can be measured and focused. */
@@ -89,6 +95,9 @@ export class Game {
     this.#draw();
     if (!justEnded) return;
     note(view.table.setup.matchId, { ended: true });
+    if (view.table.seat !== undefined && view.result.places.length) {
+      withdrawOffer(view.table.setup.rules.game);
+    }
     const shown = results(view);
     this.stage.element.append(shown);
     shown.querySelector("section")?.focus();

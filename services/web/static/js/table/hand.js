@@ -3,8 +3,12 @@
 import { cardImage, partsOf } from "../art/cards.js";
 import { isRed, suitLetter } from "../art/suits.js";
 import { t } from "../i18n.js";
+import { oneTap } from "../preferences.js";
 import { h, set } from "../ui/dom.js";
 import { animate, flyFrom } from "../ui/motion.js";
+import { isByFinger } from "../ui/slips.js";
+
+/** @typedef {(card: Api.game.Card, how: "refused" | "chosen" | "played") => void} Pick */
 
 export class Hand {
   element = h("div.hand", { role: "group", "aria-label": t("Your cards") });
@@ -13,7 +17,7 @@ export class Hand {
   #pick;
   #dealNumber = -1;
 
-  /** @param {(card: Api.game.Card, isLegal: boolean) => void} pick */
+  /** @param {Pick} pick */
   constructor(pick) {
     this.#pick = pick;
   }
@@ -47,6 +51,7 @@ export class Hand {
       const button = this.#buttons.get(card) ?? this.#add(card);
       set(button, { "--index": index, "aria-disabled": !legal.includes(card) });
       button.classList.remove("hinted");
+      if (!legal.includes(card)) button.classList.remove("chosen");
       const there = this.element.children[index] ?? null;
       if (there !== button) this.element.insertBefore(button, there);
     });
@@ -60,12 +65,18 @@ export class Hand {
   /** @param {Api.game.Card} card */
   #add(card) {
     const button = h("button", { type: "button", "data-card": card }, cardImage(card));
-    button.onclick = () => {
-      const isLegal = button.ariaDisabled === "false";
-      this.#pick(card, isLegal);
-      if (isLegal) return;
-      const shake = [0, -5, 5, -3, 0].map((x) => ({ translate: `${x}px 0` }));
-      animate(button, shake, 300);
+    button.onclick = (click) => {
+      if (button.ariaDisabled === "true") {
+        const shake = [0, -5, 5, -3, 0].map((x) => ({ translate: `${x}px 0` }));
+        animate(button, shake, 300);
+        return this.#pick(card, "refused");
+      }
+      // A finger hides the narrow strip that it is aiming at, so it chooses before it plays.
+      const choosesFirst = isByFinger(click) && !oneTap.value && !button.matches(".chosen");
+      for (const each of this.#buttons.values()) {
+        each.classList.toggle("chosen", choosesFirst && each === button);
+      }
+      this.#pick(card, choosesFirst ? "chosen" : "played");
     };
     this.#buttons.set(card, button);
     return button;

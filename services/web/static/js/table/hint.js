@@ -1,6 +1,5 @@
 import { call } from "../api/calls.js";
-import { t } from "../i18n.js";
-import { describeMove } from "./narration.js";
+import { describeHint } from "./advice.js";
 import { moveKey } from "./prompt.js";
 
 /**
@@ -21,15 +20,6 @@ export async function showHint(game) {
   const { matchId } = stage.view.table.setup;
   const { turnId, moves } = await call("ai.AdviceService/Hint", { matchId });
   if (turnId !== stage.view.turn.id || !stage.view.turn.legal.length) return;
-  const [{ move }] = moves;
-  pointAt(stage.element, move)?.focus();
-  const variants = stage.view.turn.legal.filter(({ card }) => card === move.card);
-  /** @param {"runs" | "bella"} call */
-  const keepsBack = (call) => !move[call] && variants.some((variant) => variant[call]);
-  const advice = [
-    t("The expert would choose: {move}", { move: describeMove(move) }),
-    keepsBack("runs") && t("without calling runs"),
-    keepsBack("bella") && t("without calling bella"),
-  ];
-  game.remark(advice.filter(Boolean).join(", "));
+  pointAt(stage.element, moves[0].move)?.focus();
+  game.remark(describeHint(moves));
 }

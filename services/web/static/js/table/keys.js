@@ -1,5 +1,7 @@
 /** Playing by keyboard: the focus goes to the moves on offer, and the arrows step through them. */
 
+import { isHeldOff } from "../ui/slips.js";
+
 const OFFERS = ".prompt .offers button:enabled, .hand button[aria-disabled=false]";
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -12,7 +14,12 @@ const isOccupied = () => Boolean(document.activeElement?.closest("aside, dialog"
 
 /** @param {HTMLElement} board */
 export function focusFirstOffer(board) {
-  if (!isOccupied()) offersOn(board)[0]?.focus({ preventScroll: true });
+  focusUnlessOccupied(offersOn(board)[0]);
+}
+
+/** @param {HTMLElement | null | undefined} control */
+export function focusUnlessOccupied(control) {
+  if (!isOccupied()) control?.focus({ preventScroll: true });
 }
 
 /**
@@ -28,6 +35,7 @@ export function listenForKeys(board, skip, signal) {
     const at = offers.findIndex((offer) => offer.matches(":focus"));
     if (event.key === "Escape") skip();
     else if (event.key in STEPS) offers.at((at + STEPS[event.key]) % offers.length)?.focus();
+    else if (isHeldOff(board) && /^(Enter| |\d)$/.test(event.key)) event.preventDefault();
     else if (!event.repeat) offers.find((offer) => offer.textContent === event.key)?.click();
   }
   addEventListener("keydown", onKey, { signal });

@@ -37,7 +37,7 @@ export class TableLayout {
       iconButton("book", help, explain, "wide-only"),
       iconButton("sliders", t("Settings"), settings),
     );
-    this.column = h("div.column", bar, board);
+    this.column = h("div.column", bar, h("div.arena", board));
     this.element = h("div.table", this.column, this.#aside);
     this.element.addEventListener("keydown", ({ key }) => {
       if (key !== "Escape") return;
@@ -55,7 +55,11 @@ export class TableLayout {
   showProgress({ deal, table }, manner) {
     const [n, count] = [deal.number + 1, table.dealCount];
     const progress = count ? t("Deal {n} of {count}", { n, count }) : t("Deal {n}", { n });
-    const facts = [manner, progress, headlineOf(table.setup.rules)];
+    // Where each of a contest's deals is a match, it is told by its number in the contest.
+    const inContest = !count && table.setup.contest?.deal;
+    const facts = inContest
+      ? [manner, t("Daily contest"), t("Deal {n}", { n: inContest })]
+      : [manner, progress, headlineOf(table.setup.rules)];
     this.#subtitle.textContent = facts
       .flatMap((fact) => (fact ? fact.replaceAll(" ", "\u00a0") : []))
       .join(" · ");

@@ -1,13 +1,19 @@
 /** Leaving a match and coming back to it, with what each costs said first. */
 
+import { agrees } from "../account/asking.js";
 import { call } from "../api/calls.js";
+import { ownRoom } from "../api/own-room.js";
 import { ignoring } from "../api/transport.js";
 import { t } from "../i18n.js";
+import { costOfLeaving, inTournament } from "../lobby/costs.js";
+import { isDaily } from "../lobby/duplicate.js";
 import { note } from "../lobby/seats.js";
 import { go } from "../router.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
+import { nameText } from "../ui/person.js";
+import { toast } from "../ui/toast.js";
 
 /**
  * @param {Api.table.View} view
@@ -68,28 +74,94 @@ export class AwayNote {
 }
 
 /**
+ * Tells the table of each other person who goes or comes back.
+ * @param {import("../store.js").Store<Api.table.View>} views
+ */
+export function tellOfAbsences(views) {
+  let before = views.value.absent;
+  views.watch(({ absent, table, result }) => {
+    /** @type {(list: "seats" | "goneSeats", seat: number) => boolean} */
+    const hasChanged = (list, seat) => absent[list].includes(seat) !== before[list].includes(seat);
+    const lines = table.setup.seats.flatMap((occupant, seat) => {
+      const name = nameText(occupant, seat);
+      if (seat === table.seat) return [];
+      if (hasChanged("goneSeats", seat)) return t("{name} has left for good.", { name });
+      if (!hasChanged("seats", seat)) return [];
+      return absent.seats.includes(seat)
+        ? t("{name} is away, so a bot is playing that seat.", { name })
+        : t("{name} is back.", { name });
+    });
+    before = absent;
+    if (lines.length && !result) toast(lines.join(" "));
+  });
+}
+
+/** @param {Api.table.View} view */
+const otherPeople = ({ table }) =>
+  table.setup.seats.flatMap(({ bot }, seat) => (bot || seat === table.seat ? [] : seat));
+
+/**
+ * Nothing where a bot would only hold the seat.
+ * @param {Api.table.View} view
+ */
+function finalConsequence(view) {
+  const others = otherPeople(view);
+  if (isAmong(view, "winningSeats")) return t("Your opponents have left, so you have won.");
+  if (view.table.setup.awayGrace) {
+    return t("You will lose this ranked match, and cannot come back to it.");
+  }
+  if (isDaily(view.table.setup)) {
+    return t("Its deals that you have not finished will score 0%, and your streak will end.");
+  }
+  if (!others.length) return t("It ends unfinished, and cannot be taken up again.");
+  const isLast = others.every((seat) => view.absent.seats.includes(seat));
+  return isLast ? t("Everyone else is away, so the match ends for good when you leave.") : "";
+}
+
+/** @param {string} roomId */
+const costToRoom = (roomId) =>
+  ownRoom.value?.roomId === roomId ? costOfLeaving(ownRoom.value) : "";
+
+/**
+ * @param {Api.table.View} view
+ * @param {string} roomId
+ * @param {boolean} forGood
+ */
+async function depart(view, roomId, forGood) {
+  await leave(view);
+  if (forGood) note(view.table.setup.matchId, { ended: true });
+  if (roomId) await call("lobby.RoomService/LeaveRoom", { roomId }).catch(ignoring());
+}
+
+/**
  * @param {Api.table.View} view
  * @param {string} roomId
  */
 export function offerToLeave(view, roomId) {
-  if (view.result || isAmong(view, "goneSeats")) return go("");
-  const { matchId, seats, awayGrace } = view.table.setup;
-  const isAlone = seats.filter((seat) => !seat.bot).length === 1;
+  const { setup } = view.table;
+  const wayOut = inTournament(setup) ? `tournament/${setup.contest.id}` : "";
+  if (view.result || isAmong(view, "goneSeats")) return go(wayOut);
+  const isAlone = !otherPeople(view).length && !wayOut;
   const hasWon = isAmong(view, "winningSeats");
+  const final = finalConsequence(view);
   async function goAway() {
-    await leave(view);
-    if (hasWon) return dialog.close();
-    if (isAlone || awayGrace) note(matchId, { ended: true });
-    if (roomId) await call("lobby.RoomService/LeaveRoom", { roomId }).catch(ignoring());
-    go("");
+    if (hasWon) return leave(view).then(() => dialog.close());
+    await depart(view, roomId, Boolean(final));
+    go(wayOut);
   }
   const stay = isAlone
     ? button(t("Finish later"), () => go(""), { class: "primary" })
     : button(hasWon ? t("Play on") : t("Stay"), () => dialog.close(), { class: "primary" });
   const departure = isAlone ? t("End the match") : t("Leave");
+  const consequence = isAlone
+    ? t("Put this match aside and finish it later, or end it for good.")
+    : final || t("A bot will take your seat. If you are not back by the end, you come last.");
+  const toRoom = isDaily(view.table.setup) ? final : costToRoom(roomId);
   const dialog = openDialog(
     t("Leave the match?"),
-    h("p", consequence(isAlone, hasWon, Boolean(awayGrace))),
+    h("p", consequence),
+    wayOut ? h("p", t("To play the next round, you will have to check in again.")) : null,
+    toRoom ? h("p", isAlone && `${t("If you end it:")} `, toRoom) : null,
     h(
       "div.actions",
       stay,
@@ -99,14 +171,14 @@ export function offerToLeave(view, roomId) {
 }
 
 /**
- * @param {boolean} isAlone
- * @param {boolean} hasWon
- * @param {boolean} isRated
+ * Gives a match up from a list. False if the player thinks better of it.
+ * @param {Api.table.View} view
+ * @param {string} roomId
  */
-function consequence(isAlone, hasWon, isRated) {
-  if (hasWon) return t("Your opponents have left, so you have won.");
-  if (isAlone) return t("Put this match aside and finish it later, or end it for good.");
-  return isRated
-    ? t("You will lose this ranked match, and cannot come back to it.")
-    : t("A bot will take your seat. If you are not back by the end, you come last.");
+export async function discard(view, roomId) {
+  const cost = finalConsequence(view) || t("A bot will play your seat out, and you come last.");
+  const yes = isAmong(view, "winningSeats") ? t("Take the win") : t("Discard");
+  const agreed = await agrees(t("Discard the match"), [cost, costToRoom(roomId)], yes, "danger");
+  if (agreed) await depart(view, roomId, true);
+  return agreed;
 }

@@ -5,15 +5,12 @@ import { suitSign } from "../art/suits.js";
 import { signed, t } from "../i18n.js";
 import { h } from "../ui/dom.js";
 import { nameText } from "../ui/person.js";
-import { RANKS, SUITS } from "../ui/words.js";
-
-/** @param {Api.game.RunCall} call */
-export const describeRun = ({ kind }) =>
-  kind === "RUN_KIND_TIERCE" ? t("Tierce") : t("Poltinnik");
+import { RANKS, RUNS, SUITS } from "../ui/words.js";
+import { remarksOn } from "./remarks.js";
 
 /** @param {Api.game.CardPlayed} played */
 function callsWith({ runCall, bella }) {
-  const run = runCall && `${describeRun(runCall)}, ${RANKS[runCall.topRank]}`;
+  const run = runCall && `${RUNS[runCall.kind]}, ${RANKS[runCall.topRank]}`;
   return [run, bella && t("Bella")].filter(Boolean).join(" · ");
 }
 
@@ -42,13 +39,27 @@ export function spokenWith({ bidMade, passed, trumpChosen, sevenSwapped, cardPla
   if (cardPlayed && callsWith(cardPlayed)) return [cardPlayed.seat, callsWith(cardPlayed)];
 }
 
-/** @param {Api.game.ScoreLine} line */
-export function describeOutcome({ outcome, number }) {
-  if (outcome === "OUTCOME_VOID") return t("Everyone passes");
-  if (outcome === "OUTCOME_BIDE") return t("Bide!");
-  if (outcome === "OUTCOME_HANGING") return t("Hanging bide");
-  return outcome === "OUTCOME_DEBERC" ? t("Deberc!") : t("Deal {n}", { n: number + 1 });
-}
+/** @type {Record<string, string>} */
+const OUTCOMES = {
+  OUTCOME_VOID: t("Everyone passes"),
+  OUTCOME_BIDE: t("Bide!"),
+  OUTCOME_HANGING: t("Hanging bide"),
+  OUTCOME_DEBERC: t("Deberc!"),
+};
+
+/**
+ * Nothing for a deal that went as usual.
+ * @param {Api.game.ScoreLine} line
+ */
+export const describeOutcome = ({ outcome }) => OUTCOMES[outcome];
+
+/**
+ * With a sentence for each surprise in it.
+ * @param {Api.table.TableEvent} event
+ * @param {Api.game.MatchSetup} setup
+ */
+export const narrateInFull = (event, setup) =>
+  [narrate(event, setup), ...remarksOn(event.runsShown ?? event.dealScored, setup)].join(" ");
 
 /**
  * @param {Api.table.TableEvent} event
@@ -86,8 +97,7 @@ export function narrate(event, setup) {
     const changes = dealScored.seats.map(
       ({ change }, seat) => `${who({ seat }).name} ${signed(change)}`,
     );
-    const outcome = describeOutcome(dealScored).replace(/[^!]$/, "$&:");
-    return `${outcome} ${changes.join(", ")}.`;
+    return `${t("Deal {n}", { n: dealScored.number + 1 })}: ${changes.join(", ")}.`;
   }
   return event.matchOver ? t("The match is over.") : "";
 }

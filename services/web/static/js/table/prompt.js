@@ -20,19 +20,35 @@ const QUESTIONS = {
 /** @param {Api.game.Move} move */
 export const moveKey = ({ kind, bid, suit }) => `${kind}-${bid}-${suit}`;
 
+/** @type {Record<string, (view: Api.table.View) => string>} */
+const DUTIES = {
+  DUTY_FOLLOW_SUIT: ({ trick }) =>
+    t("You must follow suit: {suit}.", { suit: SUITS[suitOf(trick.cards[0])] }),
+  DUTY_TRUMP: () => t("You cannot follow suit, so you must play a trump."),
+  DUTY_OVERTRUMP: () => t("You must beat the highest trump."),
+  DUTY_AVOID_BID: ({ deal: { barredBid: bid = 0, handSize: n } }) =>
+    t("As dealer you may not bid {bid}: the bids must not add up to {n}.", { bid, n }),
+  DUTY_CHOOSE_AS_FORCED_DEALER: () => t("No passing: at this table the dealer must choose."),
+  DUTY_CHOOSE_AFTER_VOID_DEALS: () => t("No passing: after two void deals the dealer must choose."),
+};
+
 /**
- * Why a card is not among the legal ones, as far as those show it.
+ * The rules that narrow the viewer's choice, the broadest first.
+ * @param {Api.table.View} view
+ */
+export const dutiesIn = (view) => view.turn.duties.flatMap((duty) => DUTIES[duty]?.(view) ?? []);
+
+/**
+ * Why a card is not among the legal ones.
  * @param {Api.game.Card} card
  * @param {Api.table.View} view
  */
-export function whyNot(card, { turn, trick, deal }) {
+export function whyNot(card, view) {
+  const { turn, deal } = view;
   if (!turn.legal.length) return t("It is not your turn.");
-  if (deal.phase !== "PHASE_PLAY") return "";
-  const [suit, wanted] = [suitOf(card), suitOf(turn.legal[0].card)];
-  if (suit === wanted) return t("You must beat the highest trump.");
-  return wanted === suitOf(trick.cards[0])
-    ? t("You must follow suit: {suit}.", { suit: SUITS[wanted] })
-    : t("You cannot follow suit, so you must play a trump.");
+  if (deal.phase !== "PHASE_PLAY") return `${t("Cards come later.")} ${QUESTIONS[deal.phase]}`;
+  const isOfRightSuit = turn.legal.some((move) => suitOf(move.card) === suitOf(card));
+  return dutiesIn(view).at(isOfRightSuit ? -1 : 0) ?? "";
 }
 
 export class Prompt {
@@ -64,7 +80,8 @@ export class Prompt {
    * @param {Api.table.View} view
    * @returns {string} The question that is put, if any.
    */
-  show({ turn, deal }) {
+  show(view) {
+    const { turn, deal } = view;
     this.#legal = turn.legal;
     if (turn.id !== this.#turnId) this.#calls = { runs: true, bella: true };
     this.#turnId = turn.id;
@@ -79,7 +96,14 @@ export class Prompt {
     } else {
       const offers = deal.phase === "PHASE_BIDDING" ? this.#bids(deal) : this.#choices(deal);
       const group = { role: "group", "aria-label": question };
-      fill(this.element, h("div.question", group, h("p", question), offers));
+      const why = dutiesIn(view).join(" ");
+      const parts = [
+        h("p", question),
+        h("div.offers", offers),
+        why && h("small", { id: "barred" }, why),
+      ];
+      fill(this.element, h("div.question", group, parts));
+      return `${question} ${why}`.trim();
     }
     return question;
   }
@@ -102,24 +126,17 @@ export class Prompt {
   }
 
   /** @param {Api.table.Deal} deal */
-  #bids({ handSize, barredBid }) {
-    const buttons = range(handSize + 1).map((bid) => {
+  #bids({ handSize }) {
+    return range(handSize + 1).map((bid) => {
       const move = this.#legal.find((move) => move.bid === bid);
       if (move) return this.#offer(move, bid, "bid");
       return h("button.button.bid.barred", { disabled: true, "aria-describedby": "barred" }, bid);
     });
-    const why =
-      barredBid !== undefined &&
-      t("As dealer you may not bid {bid}: the bids must not add up to {n}.", {
-        bid: barredBid,
-        n: handSize,
-      });
-    return [h("div.offers", buttons), why && h("small", { id: "barred" }, why)];
   }
 
   /** @param {Api.table.Deal} deal */
   #choices({ upcard }) {
-    const buttons = this.#legal.map((move) => {
+    return this.#legal.map((move) => {
       const label = describeMove(move);
       if (move.kind === "MOVE_KIND_TRUMP") return this.#offer(move, suitSign(move.suit), "light");
       if (move.kind === "MOVE_KIND_TAKE") {
@@ -127,8 +144,6 @@ export class Prompt {
       }
       return this.#offer(move, label, move.kind === "MOVE_KIND_SWAP" ? "primary" : "");
     });
-    const isForced = this.#legal.every((move) => move.kind === "MOVE_KIND_TRUMP");
-    return [h("div.offers", buttons), isForced && h("small", t("As dealer you may not pass now."))];
   }
 
   /**

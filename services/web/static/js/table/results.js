@@ -3,7 +3,12 @@
 import { offerToKeep } from "../account/offer.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
-import { rematch } from "../lobby/seats.js";
+import { inTournament } from "../lobby/costs.js";
+import { challengeButton, isDuplicate, sequel } from "../lobby/duplicate.js";
+import { isGuided } from "../lobby/guided.js";
+import { rulesFor } from "../lobby/options.js";
+import { rematchNews } from "../lobby/rematch-news.js";
+import { playSolo, rematch } from "../lobby/seats.js";
 import { button } from "../ui/controls.js";
 import { h, range } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -15,7 +20,8 @@ import { describeEnding, describeFate, describeUpset, describeVoid, standings } 
 export function results(view) {
   const { table, result, totals } = view;
   const { setup, seat } = table;
-  const upset = describeUpset(view);
+  const isCutShort = result.reason === "END_REASON_TIME_LIMIT" && result.places.length > 0;
+  const upset = isCutShort ? describeEnding(result) : describeUpset(view);
   const played = seat !== undefined;
   const won = played && result.places[seat] === 1;
   const ownFate = played && describeFate(result.outcomes[seat]);
@@ -26,7 +32,7 @@ export function results(view) {
   const onward =
     isCalledOff && !ownFate
       ? h("a.button.primary", { href: "#/queue" }, t("Back to the queue"))
-      : button(t("Rematch"), () => rematch(setup), { class: "primary" });
+      : again(setup);
   const emblem = h("div.emblem", { class: won && "won" }, icon(won ? "trophy" : "cards"));
   const heading = h("h2", title);
   /** @param {Api.ranking.MatchReport} report */
@@ -38,6 +44,19 @@ export function results(view) {
     }
     return offerToKeep(levelGained && !won);
   }
+  /** @returns {import("../ui/dom.js").Child} */
+  const gainsAndWaysOn = () => [
+    isGuided(setup)
+      ? h("p.quiet", t("That was a lesson, so it earns no rating or experience."))
+      : [played && matchReport(setup.matchId, counted), offerToKeep(won)],
+    h(
+      "div.actions",
+      played && (inTournament(setup) ? toStandings(setup.contest) : onward),
+      replayable && h("a.button", { href: `#/replay/${setup.matchId}` }, t("Replay")),
+      h("a.button", { href: "#/" }, t("Home")),
+      played && challengeButton(setup, result),
+    ),
+  ];
   playSound(won ? "win" : "good");
   return h(
     "div.banner.results",
@@ -47,19 +66,25 @@ export function results(view) {
       { tabindex: -1, "aria-label": title },
       emblem,
       heading,
+      rematchNews(setup),
       upset && h("p.fate", upset),
       standings(setup, result, totals, seat),
-      played && matchReport(setup.matchId, counted),
-      offerToKeep(won),
-      h(
-        "div.actions",
-        played && onward,
-        replayable && h("a.button", { href: `#/replay/${setup.matchId}` }, t("Replay")),
-        h("a.button", { href: "#/" }, t("Home")),
-      ),
+      isDuplicate(setup) ? sequel(setup) : gainsAndWaysOn(),
     ),
   );
 }
+
+/** @param {Api.game.MatchSetup} setup */
+function again(setup) {
+  const playForReal = () => playSolo(rulesFor(setup.rules.game), "BOT_LEVEL_EASY");
+  return isGuided(setup)
+    ? button(t("Play a real match"), playForReal, { class: "primary" })
+    : button(t("Rematch"), () => rematch(setup), { class: "primary" });
+}
+
+/** @param {Api.game.Contest} contest */
+const toStandings = ({ id }) =>
+  h("a.button.primary", { href: `#/tournament/${id}` }, t("Standings"));
 
 function confetti() {
   const scrap = () =>

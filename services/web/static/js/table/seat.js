@@ -1,10 +1,11 @@
 /** One player at the table: face, name, score, and what they have said in this deal. */
 
+import { myId } from "../api/session.js";
 import { cardBack, cardImage } from "../art/cards.js";
 import { drawingOf, hasPartners } from "../games/drawings.js";
 import { figure, t } from "../i18n.js";
 import { fill, h, range, set } from "../ui/dom.js";
-import { avatarOf, nameOf } from "../ui/person.js";
+import { avatarOf, nameWithMenu, openPlayerMenu } from "../ui/person.js";
 import { cardsHeld } from "./seating.js";
 
 const BUBBLE_MS = 2400;
@@ -27,6 +28,10 @@ export class Seat {
     const occupant = setup.seats[seat];
     this.#seat = seat;
     this.portrait = h("div.portrait", avatarOf(occupant, seat), this.#dealer);
+    if (occupant.playerId && occupant.playerId !== myId()) {
+      const onclick = () => openPlayerMenu(String(occupant.playerId));
+      this.portrait.append(h("button.cover", { "aria-label": t("About this player"), onclick }));
+    }
     const tag = occupant.bot && h("small", t("bot"));
     const id = `name-at-${place}`;
     const score = [h("span.unseen", t("Score")), this.#total];
@@ -40,7 +45,7 @@ export class Seat {
       },
       this.#fan,
       this.portrait,
-      h("div.plate", h("span", { id }, nameOf(occupant, seat), tag), score),
+      h("div.plate", h("span", { id }, nameWithMenu(occupant, seat), tag), score),
       this.#chips,
       this.#bubble,
     );

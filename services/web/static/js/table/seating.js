@@ -44,7 +44,7 @@ export function cardsHeld({ deal, taken, trick, totals, result }, seat) {
  * @param {Api.table.View} view
  * @returns {Api.table.View}
  */
-export const atRest = (view) => ({ ...view, turn: { id: view.turn.id, legal: [] } });
+export const atRest = (view) => ({ ...view, turn: { id: view.turn.id, legal: [], duties: [] } });
 
 /**
  * The view with a card on the table, before its trick is taken.

@@ -29,7 +29,7 @@ export class Stage {
   /**
    * @param {Api.table.View} view
    * @param {HTMLElement} board An empty one.
-   * @param {(card: Api.game.Card, isLegal: boolean) => void} pick
+   * @param {import("./hand.js").Pick} pick
    */
   constructor(view, board, pick = () => {}) {
     const { setup, seat: viewer = 0 } = view.table;

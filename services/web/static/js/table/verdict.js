@@ -3,7 +3,8 @@
 import { drawingOf, sidesOf } from "../games/drawings.js";
 import { figure, t } from "../i18n.js";
 import { h } from "../ui/dom.js";
-import { sideFaces, sideNames } from "./summary.js";
+import { nameWithMenu } from "../ui/person.js";
+import { sideFaces, sideNames } from "./sides.js";
 
 /** @typedef {Pick<Api.game.MatchResult, "places" | "outcomes" | "reason">} Result */
 
@@ -20,6 +21,8 @@ const REASONS = {
   END_REASON_EVERYONE_LEFT: t("Abandoned: nobody stayed"),
   END_REASON_NOT_JOINED: t("Called off: not everyone came"),
   END_REASON_OPERATOR: t("Stopped by an operator"),
+  END_REASON_TIME_LIMIT: t("Time ran out"),
+  END_REASON_CANCELLED: t("The tournament was cancelled"),
 };
 
 /** @type {Record<string, string>} */
@@ -78,7 +81,11 @@ export function standings(setup, { places, outcomes }, totals, viewer) {
         { class: side.some((each) => each === viewer) && "mine" },
         places.length > 0 && h("span.place", { "data-place": places[seat] }, places[seat]),
         sideFaces(setup, side),
-        h("div.grow", sideNames(setup, side), fateOf(seat) && h("small.fate", fateOf(seat))),
+        h(
+          "div.grow",
+          sideNames(setup, side, nameWithMenu),
+          fateOf(seat) && h("small.fate", fateOf(seat)),
+        ),
         h("b.change", figure(totals[seat])),
       );
     });

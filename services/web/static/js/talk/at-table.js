@@ -1,11 +1,9 @@
 /** Brings talk to a match: the chat beside the board, and words over the speaker's seat. */
 
-import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { h } from "../ui/dom.js";
 import { talkPanel } from "./panel.js";
 import { wordsOf } from "./phrases.js";
-import { openPlayerCard } from "./player-card.js";
 
 /**
  * @param {import("../table/layout.js").TableLayout} layout
@@ -21,13 +19,4 @@ export function addTalk(layout, stage, tableId, left) {
       opener.dataset.count = String(Number(opener.dataset.count ?? 0) + 1);
   });
   const opener = layout.addSection("chat", t("Chat"), panel);
-
-  playerIds.forEach((playerId, seat) => {
-    if (!playerId || playerId === myId()) return;
-    const props = {
-      "aria-label": t("About this player"),
-      onclick: () => openPlayerCard(playerId, tableId),
-    };
-    stage.seats[seat].portrait.append(h("button.cover", props));
-  });
 }

@@ -2,16 +2,17 @@
 
 import { call, follow } from "../api/calls.js";
 import { myId } from "../api/session.js";
-import { ignoring, newId } from "../api/transport.js";
+import { newId } from "../api/transport.js";
 import { playSound } from "../audio/effects.js";
 import { t } from "../i18n.js";
 import { Store } from "../store.js";
 import { button, iconButton } from "../ui/controls.js";
-import { h, set } from "../ui/dom.js";
+import { fill, h, set } from "../ui/dom.js";
+import { failure } from "../ui/failure.js";
 import { icon } from "../ui/icons.js";
-import { avatarOf, nameOf } from "../ui/person.js";
+import { avatarOf, nameOf, nameWithMenu, openPlayerMenu } from "../ui/person.js";
+import { chatOnScreen, silenced } from "./company.js";
 import { EMOTES, PHRASES, wordsOf } from "./phrases.js";
-import { openPlayerCard } from "./player-card.js";
 import { explainRestriction, voiceBar } from "./voice-bar.js";
 
 const MESSAGES_KEPT = 500;
@@ -38,45 +39,54 @@ export function talkPanel(tableId, left, onFresh) {
     if (changed) state.set(changed);
     if (!message) return;
     afterNumber = message.number;
-    list.append(messageRow(message, tableId));
+    list.append(messageRow(message));
     if (list.children.length > MESSAGES_KEPT) list.firstChild?.remove();
+    if (silenced.value.includes(message.senderId)) return;
     if (Date.now() - Date.parse(message.sentAt) > FRESH_MS) return;
     if (message.senderId !== myId()) playSound("message");
     onFresh?.(message);
   }
   const broke = () => state.set(null);
-  follow(
-    "voice.ChatService/WatchChat",
-    { open: (stream) => stream.send({ tableId, afterNumber }), receive, broke },
-    left,
-  )
-    .catch(ignoring())
-    .then(broke);
+  const problem = h("div", { role: "status" });
+  function connect() {
+    fill(problem);
+    follow(
+      "voice.ChatService/WatchChat",
+      { open: (stream) => stream.send({ tableId, afterNumber }), receive, broke },
+      left,
+    ).catch((refusal) => {
+      broke();
+      fill(problem, failure(refusal, connect));
+    });
+  }
+  connect();
+  chatOnScreen.set(tableId);
+  left.addEventListener("abort", () => chatOnScreen.set(""));
 
-  state.watch((current) => {
+  function sift() {
     for (const row of /** @type {HTMLElement[]} */ ([...list.children])) {
-      if (current?.hiddenPlayerIds.includes(row.dataset.sender ?? "")) row.remove();
+      const { sender = "" } = row.dataset;
+      row.hidden = silenced.value.includes(sender);
+      if (state.value?.hiddenPlayerIds.includes(sender)) row.remove();
     }
-  });
-  const messages = h("div.messages", { tabindex: 0 }, list);
+  }
+  for (const store of [state, silenced]) store.watch(sift, left);
+  const messages = h("div.messages", { tabindex: 0 }, problem, list);
   return h("div.talk", voiceBar(tableId, state, left), messages, composer(tableId, state));
 }
 
-/**
- * @param {Api.voice.ChatMessage} message
- * @param {string} tableId
- */
-function messageRow(message, tableId) {
-  const sender = { playerId: message.senderId };
-  const own = sender.playerId === myId();
-  const card = () => openPlayerCard(sender.playerId, tableId);
+/** @param {Api.voice.ChatMessage} message */
+function messageRow(message) {
+  const { senderId: playerId } = message;
+  const own = playerId === myId();
+  const face = { class: "face", "aria-label": t("About this player") };
   return h(
     "div.message",
-    { class: own && "own", "data-sender": sender.playerId },
-    !own && button(avatarOf(sender), card, { class: "face", "aria-label": t("About this player") }),
+    { class: own && "own", "data-sender": playerId, hidden: silenced.value.includes(playerId) },
+    !own && button(avatarOf({ playerId }), () => openPlayerMenu(playerId), face),
     h(
       "p",
-      h("small", nameOf(sender)),
+      h("small", own ? nameOf({ playerId }) : nameWithMenu({ playerId })),
       h("bdi", { class: message.emote && "emote" }, wordsOf(message)),
     ),
   );

@@ -1,20 +1,16 @@
 /** One WebRTC audio connection to another player. */
 
-import { Saved } from "../store.js";
-
-/** Players whose voice this browser does not play. */
-export const silenced = new Saved("silenced", /** @type {string[]} */ ([]));
+import { silenced } from "./company.js";
+import { Speech } from "./speech.js";
 
 const CONNECT_MS = 10_000;
-const AUDIBLE_LEVEL = 0.02;
-const AUDIBLE_FOR_MS = 500;
 
 export class Peer {
   #connection;
   #send;
   #closed = new AbortController();
   #speaker = new Audio();
-  #heardAt = Number.NEGATIVE_INFINITY;
+  #speech = new Speech();
 
   /**
    * @param {object} options
@@ -74,9 +70,8 @@ export class Peer {
 
   isSpeaking() {
     const [source] = this.#connection.getReceivers()[0]?.getSynchronizationSources() ?? [];
-    if ((source?.audioLevel ?? 0) > AUDIBLE_LEVEL) this.#heardAt = performance.now();
     const live = this.#connection.connectionState === "connected" && !this.#speaker.muted;
-    return live && performance.now() - this.#heardAt < AUDIBLE_FOR_MS;
+    return live && this.#speech.goesOn(source?.audioLevel ?? 0);
   }
 
   close() {

@@ -3,7 +3,7 @@
 import { myId } from "../api/session.js";
 import { t } from "../i18n.js";
 import { knownSeat } from "../lobby/seats.js";
-import { currentRoute } from "../router.js";
+import { currentRoute, repeatUntil } from "../router.js";
 import { Store } from "../store.js";
 import { button, iconButton } from "../ui/controls.js";
 import { fill, h, redraw } from "../ui/dom.js";
@@ -76,8 +76,7 @@ export function voiceBar(tableId, chat, left) {
   chat.watch(draw, left);
   ongoing.watch(draw, left);
 
-  const timer = setInterval(markSpeakers, LISTEN_EVERY_MS);
-  left.addEventListener("abort", () => clearInterval(timer));
+  repeatUntil(left, LISTEN_EVERY_MS, markSpeakers);
   return h("div.voice", callers, controls);
 }
 

@@ -4,10 +4,12 @@ import { call, follow } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { ignoring, newId } from "../api/transport.js";
 import { Peer } from "./peer.js";
+import { OwnVoice } from "./speech.js";
 
 export class VoiceCall {
   muted = false;
   #microphone;
+  #ownVoice;
   #changed;
   #session;
   #ended = new AbortController();
@@ -28,6 +30,7 @@ export class VoiceCall {
     this.tableId = tableId;
     this.#session = { tableId, sessionId: newId() };
     this.#microphone = microphone;
+    this.#ownVoice = new OwnVoice(microphone);
     this.#changed = changed;
   }
 
@@ -57,6 +60,7 @@ export class VoiceCall {
     } finally {
       for (const peer of this.#peers.values()) peer.close();
       for (const track of this.#microphone.getTracks()) track.stop();
+      this.#ownVoice.close();
     }
   }
 
@@ -78,9 +82,9 @@ export class VoiceCall {
   }
 
   speakers() {
-    return [...this.#peers.values()]
-      .filter((peer) => peer.isSpeaking())
-      .map((peer) => peer.playerId);
+    const others = [...this.#peers.values()].filter((peer) => peer.isSpeaking());
+    const own = !this.muted && this.#ownVoice.isSpeaking() ? [myId()] : [];
+    return [...own, ...others.map((peer) => peer.playerId)];
   }
 
   /** @param {Api.voice.CallState} state */

@@ -82,8 +82,8 @@ export function ratingChange({ before, after }) {
 /** @param {Api.ranking.RankNeeds} needs */
 export function rankNeeds({ matches, opponents }) {
   const missing = [
-    matches > 0 && t("more matches against established players: {n}", { n: matches }),
-    opponents > 0 && t("more established opponents: {n}", { n: opponents }),
+    matches > 0 && t("{n} more {n|match|matches} against established players", { n: matches }),
+    opponents > 0 && t("{n} more established {n|opponent|opponents}", { n: opponents }),
   ].filter(Boolean);
   return missing.length
     ? t("Needed for a rank — {missing}", { missing: missing.join("; ") })
@@ -99,7 +99,7 @@ export function ladderRating({ ladder, rating, provisional, rank, needs }) {
     "div",
     h(
       "p.gain",
-      `${t("Rating")} · ${t("{n} players", { n: ladder.seats })}`,
+      `${t("Rating")} · ${t("{n} {n|player|players}", { n: ladder.seats })}`,
       h("b", rating, provisional && "?", rank > 0 && h("small", ` #${rank}`)),
     ),
     needs && h("small", rankNeeds(needs)),

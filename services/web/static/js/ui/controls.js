@@ -103,6 +103,25 @@ export function form(fields, submitLabel, submit, classes = "stack") {
 }
 
 /**
+ * Asks for a code, or for a whole link that ends in one.
+ * @param {string} label
+ * @param {string} submitLabel
+ * @param {(code: string) => unknown} submit Is given the code as a part of an address.
+ */
+export function codeForm(label, submitLabel, submit) {
+  const code = h("input", {
+    name: "code",
+    required: true,
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "characters",
+  });
+  const typed = () => code.value.trim().split("/").findLast(Boolean) ?? "";
+  return form(code, submitLabel, () => submit(encodeURIComponent(typed())), "inline");
+}
+
+/**
  * @param {string} title
  * @param {Child[]} content
  */

@@ -1,6 +1,7 @@
 import { t } from "../i18n.js";
 import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
+import { raiseToast } from "./toast.js";
 
 /**
  * @param {import("./dom.js").Child} title
@@ -14,6 +15,7 @@ export function openDialog(title, ...content) {
     { "aria-labelledby": id, onclose: () => dialog.remove() },
     h(
       "header",
+      { role: "none" },
       h("h2", { id }, title),
       iconButton("close", t("Close"), () => dialog.close()),
     ),
@@ -22,6 +24,7 @@ export function openDialog(title, ...content) {
   closeOnPressOutside(dialog);
   document.body.append(dialog);
   dialog.showModal();
+  dialog.addEventListener("close", raiseToast);
   return dialog;
 }
 
@@ -33,6 +36,7 @@ function closeOnPressOutside(dialog) {
   /** @param {MouseEvent} event */
   function isOutside({ target, x, y }) {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (dialog.getAttribute("closedby") === "closerequest") return false;
     return target === dialog && (x < left || x > right || y < top || y > bottom);
   }
   let beganOutside = false;

@@ -4,7 +4,8 @@ import { call } from "../api/calls.js";
 import { ignoring } from "../api/transport.js";
 import { t } from "../i18n.js";
 import { achievementBadge, levelMeter, rankNeeds, ratingChange } from "./career.js";
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
+import { loadInto } from "./failure.js";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -14,6 +15,7 @@ const REASONS = {
   UNRATED_ABANDONED: t("Unrated: everyone left."),
   UNRATED_ABORTED: t("Unrated: an operator stopped the match."),
   UNRATED_VOIDED: t("An operator voided this match, so all that it gave or cost is undone."),
+  UNRATED_CONTEST: t("Unrated: the deals were set beforehand."),
   UNRATED_STAGED: t("Unrated: an operator chose the deals."),
   UNRATED_CALLED_OFF: t("Unrated: the match was called off, because someone never joined."),
   UNRATED_NEWER_RELEASE: t("Unrated: the match was played under newer rules."),
@@ -41,14 +43,15 @@ const REASONS = {
 /**
  * An element that fills itself once the result is counted.
  * @param {string} matchId
- * @param {(report: Api.ranking.MatchReport) => import("./dom.js").Child} [extra] Shown last.
+ * @param {(report: Api.ranking.MatchReport) => import("./dom.js").Leaf} [extra] Shown last.
  */
 export function matchReport(matchId, extra) {
   const element = h("div.gains.stack", { "aria-live": "polite" });
-  call("ranking.RankingService/GetMatchReport", { matchId }).then(
-    ({ report }) => fill(element, describe(report), extra?.(report)),
-    ignoring(),
-  );
+  loadInto(element, async () => {
+    const asked = call("ranking.RankingService/GetMatchReport", { matchId });
+    const answer = await asked.catch(ignoring("SERVICE_OFF"));
+    return answer && [...describe(answer.report), extra?.(answer.report)];
+  });
   return element;
 }
 

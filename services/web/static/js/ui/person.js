@@ -12,15 +12,15 @@ const BLANK = svgUrl('<svg xmlns="http://www.w3.org/2000/svg"/>');
  * The server names guests in English.
  * @param {Api.lobby.Profile | null} profile
  */
-const shownName = (profile) => nameIn(profile).replace(/^Guest(?= \d{8}$)/, t("Guest"));
+export const shownName = (profile) => nameIn(profile).replace(/^Guest(?= \d{8}$)/, t("Guest"));
 
 /**
- * The server's form of a name that was shown here.
+ * The server's form of a name that was shown in any of the client's languages.
  * @param {string} typed
  */
 export function registeredName(typed) {
   const [, word, digits] = typed.trim().match(/^(\S+)\s+(\d{8})$/) ?? [];
-  return word?.toLowerCase() === t("Guest").toLowerCase() ? `Guest ${digits}` : typed;
+  return /^(guest|гість|гость)$/i.test(word ?? "") ? `Guest ${digits}` : typed;
 }
 
 /**
@@ -29,8 +29,18 @@ export function registeredName(typed) {
  */
 export function nameText({ bot, playerId }, seat = 0) {
   if (bot) return BOT_NAMES[seat];
-  return playerId ? shownName(profileOf(playerId).value) : t("Former player");
+  if (playerId) return shownName(profileOf(playerId).value);
+  // A shared match does not say who the others were.
+  return playerId === undefined ? t("Player {n}", { n: seat + 1 }) : t("Former player");
 }
+
+/**
+ * For a text that cannot fill itself in later.
+ * @param {string} playerId
+ * @returns {Promise<string>}
+ */
+export const fetchName = (playerId) =>
+  new Promise((resolve) => once(profileOf(playerId), (profile) => resolve(shownName(profile))));
 
 /**
  * A name that fills itself in. `<bdi>` keeps a right-to-left one from reordering its neighbours.
@@ -43,6 +53,29 @@ export function nameOf(occupant, seat = 0) {
     once(profileOf(occupant.playerId), (profile) => element.replaceChildren(shownName(profile)));
   }
   return element;
+}
+
+/** @param {string} playerId */
+export async function openPlayerMenu(playerId) {
+  (await import("../lobby/player-menu.js")).playerMenu(playerId);
+}
+
+/**
+ * A name that opens its player's menu. As a link, it also opens the profile in a new tab.
+ * @param {Api.game.Occupant} occupant
+ * @param {number} seat
+ */
+export function nameWithMenu(occupant, seat = 0) {
+  const [{ playerId }, name] = [occupant, nameOf(occupant, seat)];
+  if (!playerId) return name;
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    openPlayerMenu(String(playerId));
+  }
+  name.removeAttribute("class");
+  return h("a.name", { href: `#/profile/${playerId}`, "aria-haspopup": "dialog", onclick }, name);
 }
 
 /**
@@ -85,13 +118,12 @@ function once(store, use) {
 }
 
 /**
- * A line of a list about one player, which leads to their profile.
+ * A line of a list about one player.
  * @param {string} playerId
  * @param {import("./dom.js").Child} detail
  * @param {import("./dom.js").Child[]} actions
  */
 export function personRow(playerId, detail, ...actions) {
-  const link = h("a", { href: `#/profile/${playerId}` }, nameOf({ playerId }));
-  const text = h("div.grow", link, detail && h("small", detail));
+  const text = h("div.grow", nameWithMenu({ playerId }), detail && h("small", detail));
   return h("li.row", avatarOf({ playerId }), text, ...actions);
 }

@@ -1,5 +1,5 @@
 import { LANGUAGES, locale, t } from "../i18n.js";
-import { language, music, pace, sound } from "../preferences.js";
+import { language, music, oneTap, pace, sound } from "../preferences.js";
 import { choice, toggle } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
@@ -16,6 +16,8 @@ export function openSettings(more) {
     t("Settings"),
     toggle(t("Sound effects"), sound.value, (on) => sound.set(on)),
     toggle(t("Music"), music.value, (on) => music.set(on)),
+    navigator.maxTouchPoints > 0 &&
+      toggle(t("Play a card with one tap"), oneTap.value, (on) => oneTap.set(on)),
     choice(t("Pace"), paces, pace.value, (value) => pace.set(value)),
     choice(t("Language"), Object.entries(LANGUAGES), locale, (code) => {
       language.set(code);

@@ -1,14 +1,13 @@
 /** The bar at the top, whose links move to the bottom on a phone. */
 
-import { connected, contacts } from "../api/notifications.js";
+import { connected, contacts, inbox } from "../api/notifications.js";
 import { profileOf } from "../api/people.js";
 import { login } from "../api/session.js";
 import { t } from "../i18n.js";
-import { currentRoute } from "../router.js";
 import { connectionStatus } from "./connection.js";
 import { iconButton } from "./controls.js";
 import { fill, h, set } from "./dom.js";
-import { icon } from "./icons.js";
+import { placeLinks } from "./frame.js";
 import { avatarOf, nameOf } from "./person.js";
 import { openSettings } from "./settings.js";
 
@@ -22,19 +21,14 @@ const PLACES = [
 ];
 
 export function navigation() {
-  const links = PLACES.map(([path, picture, label]) =>
-    h("a", { href: `#/${path}` }, icon(picture), h("span", label)),
-  );
-  const markCurrent = () => {
-    PLACES.forEach(([path], index) => {
-      set(links[index], { "aria-current": path === currentRoute().name ? "page" : null });
-    });
-  };
-  addEventListener("hashchange", markCurrent);
-  markCurrent();
-  contacts.watch(({ requestsReceived }) => {
-    set(links[2], { "data-count": requestsReceived.length || null });
-  });
+  const links = placeLinks(PLACES);
+  const friends = links[PLACES.findIndex(([path]) => path === "friends")];
+  function count() {
+    const { invitations, notices } = inbox.value;
+    const waiting = [...contacts.value.requestsReceived, ...invitations, ...notices];
+    set(friends, { "data-count": waiting.length || null });
+  }
+  for (const store of [contacts, inbox]) store.watch(count);
 
   return h(
     "header.top",

@@ -23,18 +23,41 @@ export const RANKS = {
 };
 
 /** @type {Record<string, string>} */
+export const RUNS = { RUN_KIND_TIERCE: t("Tierce"), RUN_KIND_POLTINNIK: t("Poltinnik") };
+
+/** @type {Record<string, string>} */
 export const MODES = {
   MODE_SOLO: t("Against bots"),
   MODE_PRIVATE: t("Private table"),
   MODE_PUBLIC: t("Open table"),
   MODE_MATCHMADE: t("Ranked"),
+  MODE_CONTEST: t("Contest"),
 };
+
+/** @type {Record<string, string>} */
+const CONTESTS = {
+  CONTEST_KIND_DAILY: t("Daily contest"),
+  CONTEST_KIND_CHALLENGE: t("Challenge"),
+  CONTEST_KIND_GUIDED: t("Guided match"),
+};
+
+/** @param {Api.game.MatchSetup} setup */
+export const modeOf = ({ mode, contest }) => CONTESTS[contest?.kind] ?? MODES[mode];
 
 /** @type {[Api.game.BotLevel, string][]} */
 export const BOT_LEVELS = [
   ["BOT_LEVEL_EASY", t("Easy")],
   ["BOT_LEVEL_NORMAL", t("Medium")],
   ["BOT_LEVEL_EXPERT", t("Expert")],
+  ["BOT_LEVEL_MASTER", t("Master")],
+];
+
+/** @type {[Api.voice.ReportReason, string][]} */
+export const REPORT_REASONS = [
+  ["REPORT_REASON_ABUSE", t("Abuse")],
+  ["REPORT_REASON_SPAM", t("Spam")],
+  ["REPORT_REASON_CHEATING", t("Cheating")],
+  ["REPORT_REASON_OFFENSIVE_NAME", t("Name")],
 ];
 
 /**

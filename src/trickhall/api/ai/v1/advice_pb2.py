@@ -22,11 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from trickhall.api.game.v1 import cards_pb2 as trickhall_dot_game_dot_v1_dot_cards__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrickhall/ai/v1/advice.proto\x12\x0ftrickhall.ai.v1\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\"]\n\x08\x45stimate\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.Move\x12\r\n\x05value\x18\x02 \x01(\x01\x12\x0c\n\x04loss\x18\x03 \x01(\x01\x12\r\n\x05\x65rror\x18\x04 \x01(\x01\"\x1f\n\x0bHintRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"I\n\x0cHintResponse\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12(\n\x05moves\x18\x02 \x03(\x0b\x32\x19.trickhall.ai.v1.Estimate\"o\n\x06Record\x12\'\n\x05rules\x18\x01 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12,\n\x05\x64\x65\x61ls\x18\x03 \x03(\x0b\x32\x1d.trickhall.ai.v1.RecordedDeal\"\xde\x01\n\x0cRecordedDeal\x12)\n\x05hands\x18\x01 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12&\n\x05moves\x18\x02 \x03(\x0b\x32\x17.trickhall.game.v1.Move\x12\'\n\x06upcard\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12)\n\x05\x64raws\x18\x04 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12\'\n\x06\x62ottom\x18\x05 \x01(\x0e\x32\x17.trickhall.game.v1.Card\"X\n\rReviewRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12)\n\x06record\x18\x02 \x01(\x0b\x32\x17.trickhall.ai.v1.RecordH\x00\x42\x08\n\x06source\"\x94\x01\n\x0eReviewResponse\x12\'\n\x05rules\x18\x01 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12,\n\tdecisions\x18\x02 \x03(\x0b\x32\x19.trickhall.ai.v1.Decision\x12+\n\x05seats\x18\x03 \x03(\x0b\x32\x1c.trickhall.ai.v1.SeatSummary\"\xc7\x01\n\x08\x44\x65\x63ision\x12\x0c\n\x04\x64\x65\x61l\x18\x01 \x01(\r\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12(\n\x04hand\x18\x04 \x01(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12)\n\x06played\x18\x05 \x01(\x0b\x32\x19.trickhall.ai.v1.Estimate\x12\'\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x19.trickhall.ai.v1.Estimate\x12\x0f\n\x07mistake\x18\x07 \x01(\x08\"\x82\x01\n\x0bSeatSummary\x12\x11\n\tdecisions\x18\x01 \x01(\r\x12\x12\n\nbest_moves\x18\x02 \x01(\r\x12\x10\n\x08mistakes\x18\x03 \x01(\r\x12\x0c\n\x04lost\x18\x04 \x01(\x01\x12,\n\tcostliest\x18\x05 \x03(\x0b\x32\x19.trickhall.ai.v1.Decision2\x9f\x01\n\rAdviceService\x12\x43\n\x04Hint\x12\x1c.trickhall.ai.v1.HintRequest\x1a\x1d.trickhall.ai.v1.HintResponse\x12I\n\x06Review\x12\x1e.trickhall.ai.v1.ReviewRequest\x1a\x1f.trickhall.ai.v1.ReviewResponseBL\n\x0ftrickhall.ai.v1Z\x14trickhall/ai/v1;aiv1\xaa\x02\x0fTrickhall.Ai.V1\xba\x02\x10Trickhall_Ai_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctrickhall/ai/v1/advice.proto\x12\x0ftrickhall.ai.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\"]\n\x08\x45stimate\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.Move\x12\r\n\x05value\x18\x02 \x01(\x01\x12\x0c\n\x04loss\x18\x03 \x01(\x01\x12\r\n\x05\x65rror\x18\x04 \x01(\x01\"\x1f\n\x0bHintRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"X\n\x0cHintResponse\x12\x0f\n\x07turn_id\x18\x01 \x01(\r\x12(\n\x05moves\x18\x02 \x03(\x0b\x32\x19.trickhall.ai.v1.Estimate\x12\r\n\x05rough\x18\x03 \x01(\x08\"o\n\x06Record\x12\'\n\x05rules\x18\x01 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12,\n\x05\x64\x65\x61ls\x18\x03 \x03(\x0b\x32\x1d.trickhall.ai.v1.RecordedDeal\"\xde\x01\n\x0cRecordedDeal\x12)\n\x05hands\x18\x01 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12&\n\x05moves\x18\x02 \x03(\x0b\x32\x17.trickhall.game.v1.Move\x12\'\n\x06upcard\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Card\x12)\n\x05\x64raws\x18\x04 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12\'\n\x06\x62ottom\x18\x05 \x01(\x0e\x32\x17.trickhall.game.v1.Card\"X\n\rReviewRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12)\n\x06record\x18\x02 \x01(\x0b\x32\x17.trickhall.ai.v1.RecordH\x00\x42\x08\n\x06source\"\xa4\x01\n\x0eReviewResponse\x12\'\n\x05rules\x18\x01 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12,\n\tdecisions\x18\x02 \x03(\x0b\x32\x19.trickhall.ai.v1.Decision\x12+\n\x05seats\x18\x03 \x03(\x0b\x32\x1c.trickhall.ai.v1.SeatSummary\x12\x0e\n\x06totals\x18\x04 \x03(\x11\"]\n\x12WatchReviewRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12)\n\x06record\x18\x02 \x01(\x0b\x32\x17.trickhall.ai.v1.RecordH\x00\x42\x08\n\x06source\"\x91\x01\n\x13WatchReviewResponse\x12\x0c\n\x04\x64one\x18\x01 \x01(\r\x12\r\n\x05total\x18\x02 \x01(\r\x12,\n\tdecisions\x18\x03 \x03(\x0b\x32\x19.trickhall.ai.v1.Decision\x12/\n\x06review\x18\x04 \x01(\x0b\x32\x1f.trickhall.ai.v1.ReviewResponse\"\x82\x02\n\x08\x44\x65\x63ision\x12\x0c\n\x04\x64\x65\x61l\x18\x01 \x01(\r\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12(\n\x04hand\x18\x04 \x01(\x0b\x32\x1a.trickhall.game.v1.CardSet\x12)\n\x06played\x18\x05 \x01(\x0b\x32\x19.trickhall.ai.v1.Estimate\x12\'\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x19.trickhall.ai.v1.Estimate\x12\x0f\n\x07mistake\x18\x07 \x01(\x08\x12*\n\x04kind\x18\x08 \x01(\x0e\x32\x1c.trickhall.ai.v1.MistakeKind\x12\r\n\x05stake\x18\t \x01(\x01\"\xf6\x01\n\x0bSeatSummary\x12\x11\n\tdecisions\x18\x01 \x01(\r\x12\x12\n\nbest_moves\x18\x02 \x01(\r\x12\x10\n\x08mistakes\x18\x03 \x01(\r\x12\x0c\n\x04lost\x18\x04 \x01(\x01\x12,\n\tcostliest\x18\x05 \x03(\x0b\x32\x19.trickhall.ai.v1.Decision\x12\x15\n\x08\x61\x63\x63uracy\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x62y_play\x18\x07 \x01(\x01\x12\x10\n\x08\x62y_cards\x18\x08 \x01(\x01\x12+\n\x05kinds\x18\t \x03(\x0b\x32\x1c.trickhall.ai.v1.MistakeCostB\x0b\n\t_accuracy\"V\n\x0bMistakeCost\x12*\n\x04kind\x18\x01 \x01(\x0e\x32\x1c.trickhall.ai.v1.MistakeKind\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\x0c\n\x04lost\x18\x03 \x01(\x01\";\n\x12GetProgressRequest\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\"C\n\x13GetProgressResponse\x12,\n\x05games\x18\x01 \x03(\x0b\x32\x1d.trickhall.ai.v1.GameProgress\"\xb1\x01\n\x0cGameProgress\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12/\n\x07matches\x18\x02 \x03(\x0b\x32\x1e.trickhall.ai.v1.MatchAccuracy\x12+\n\x05kinds\x18\x03 \x03(\x0b\x32\x1c.trickhall.ai.v1.MistakeCost\x12\x1c\n\x14unreviewed_match_ids\x18\x04 \x03(\t\"a\n\rMatchAccuracy\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x08\x65nded_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01*\x8a\t\n\x0bMistakeKind\x12\x1c\n\x18MISTAKE_KIND_UNSPECIFIED\x10\x00\x12 \n\x1cMISTAKE_KIND_PLAYS_OUT_WORSE\x10\x01\x12&\n\"MISTAKE_KIND_BID_UNDER_SURE_TRICKS\x10\x02\x12\x1d\n\x19MISTAKE_KIND_BID_TOO_HIGH\x10\x03\x12\x1c\n\x18MISTAKE_KIND_BID_TOO_LOW\x10\x04\x12$\n MISTAKE_KIND_TOOK_UNWANTED_TRICK\x10\x05\x12&\n\"MISTAKE_KIND_RISKED_UNWANTED_TRICK\x10\x06\x12$\n MISTAKE_KIND_KEPT_DANGEROUS_CARD\x10\x07\x12#\n\x1fMISTAKE_KIND_TRUMPS_WERE_ENOUGH\x10\x08\x12#\n\x1fMISTAKE_KIND_NEEDED_EVERY_TRICK\x10\t\x12 \n\x1cMISTAKE_KIND_PASSED_UP_TRICK\x10\n\x12$\n MISTAKE_KIND_THREW_STRONGER_CARD\x10\x0b\x12!\n\x1dMISTAKE_KIND_TOOK_TRICK_EARLY\x10\x0c\x12\"\n\x1eMISTAKE_KIND_DECLARED_TOO_WEAK\x10\r\x12!\n\x1dMISTAKE_KIND_PASSED_GOOD_HAND\x10\x0e\x12!\n\x1dMISTAKE_KIND_CHOSE_WORSE_SUIT\x10\x0f\x12\x1f\n\x1bMISTAKE_KIND_KEPT_THE_SEVEN\x10\x10\x12 \n\x1cMISTAKE_KIND_RUNS_NOT_CALLED\x10\x11\x12!\n\x1dMISTAKE_KIND_BELLA_NOT_CALLED\x10\x12\x12!\n\x1dMISTAKE_KIND_WASTED_TOP_TRUMP\x10\x13\x12!\n\x1dMISTAKE_KIND_OVERTOOK_PARTNER\x10\x14\x12!\n\x1dMISTAKE_KIND_GAVE_POINTS_AWAY\x10\x15\x12 \n\x1cMISTAKE_KIND_WITHHELD_POINTS\x10\x16\x12\"\n\x1eMISTAKE_KIND_MISSED_SURE_TRICK\x10\x17\x12\x1e\n\x1aMISTAKE_KIND_LED_INTO_VOID\x10\x18\x12 \n\x1cMISTAKE_KIND_LEFT_TRUMPS_OUT\x10\x19\x12\x1e\n\x1aMISTAKE_KIND_RISKED_POINTS\x10\x1a\x12\x1c\n\x18MISTAKE_KIND_SPENT_TRUMP\x10\x1b\x12\"\n\x1eMISTAKE_KIND_KEPT_LAST_OF_SUIT\x10\x1c\x12$\n MISTAKE_KIND_SPENT_STRONGER_CARD\x10\x1d\x12\x1e\n\x1aMISTAKE_KIND_RESCUED_RIVAL\x10\x1e\x12$\n MISTAKE_KIND_LEFT_TRICK_TO_RIVAL\x10\x1f\x12\x1e\n\x1aMISTAKE_KIND_KEPT_TOP_CARD\x10 2\xd5\x02\n\rAdviceService\x12\x43\n\x04Hint\x12\x1c.trickhall.ai.v1.HintRequest\x1a\x1d.trickhall.ai.v1.HintResponse\x12I\n\x06Review\x12\x1e.trickhall.ai.v1.ReviewRequest\x1a\x1f.trickhall.ai.v1.ReviewResponse\x12Z\n\x0bWatchReview\x12#.trickhall.ai.v1.WatchReviewRequest\x1a$.trickhall.ai.v1.WatchReviewResponse0\x01\x12X\n\x0bGetProgress\x12#.trickhall.ai.v1.GetProgressRequest\x1a$.trickhall.ai.v1.GetProgressResponseBL\n\x0ftrickhall.ai.v1Z\x14trickhall/ai/v1;aiv1\xaa\x02\x0fTrickhall.Ai.V1\xba\x02\x10Trickhall_Ai_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,24 +35,40 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.ai.v1.advice_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017trickhall.ai.v1Z\024trickhall/ai/v1;aiv1\252\002\017Trickhall.Ai.V1\272\002\020Trickhall_Ai_V1_'
-  _globals['_ESTIMATE']._serialized_start=110
-  _globals['_ESTIMATE']._serialized_end=203
-  _globals['_HINTREQUEST']._serialized_start=205
-  _globals['_HINTREQUEST']._serialized_end=236
-  _globals['_HINTRESPONSE']._serialized_start=238
-  _globals['_HINTRESPONSE']._serialized_end=311
-  _globals['_RECORD']._serialized_start=313
-  _globals['_RECORD']._serialized_end=424
-  _globals['_RECORDEDDEAL']._serialized_start=427
-  _globals['_RECORDEDDEAL']._serialized_end=649
-  _globals['_REVIEWREQUEST']._serialized_start=651
-  _globals['_REVIEWREQUEST']._serialized_end=739
-  _globals['_REVIEWRESPONSE']._serialized_start=742
-  _globals['_REVIEWRESPONSE']._serialized_end=890
-  _globals['_DECISION']._serialized_start=893
-  _globals['_DECISION']._serialized_end=1092
-  _globals['_SEATSUMMARY']._serialized_start=1095
-  _globals['_SEATSUMMARY']._serialized_end=1225
-  _globals['_ADVICESERVICE']._serialized_start=1228
-  _globals['_ADVICESERVICE']._serialized_end=1387
+  _globals['_MISTAKEKIND']._serialized_start=2207
+  _globals['_MISTAKEKIND']._serialized_end=3369
+  _globals['_ESTIMATE']._serialized_start=143
+  _globals['_ESTIMATE']._serialized_end=236
+  _globals['_HINTREQUEST']._serialized_start=238
+  _globals['_HINTREQUEST']._serialized_end=269
+  _globals['_HINTRESPONSE']._serialized_start=271
+  _globals['_HINTRESPONSE']._serialized_end=359
+  _globals['_RECORD']._serialized_start=361
+  _globals['_RECORD']._serialized_end=472
+  _globals['_RECORDEDDEAL']._serialized_start=475
+  _globals['_RECORDEDDEAL']._serialized_end=697
+  _globals['_REVIEWREQUEST']._serialized_start=699
+  _globals['_REVIEWREQUEST']._serialized_end=787
+  _globals['_REVIEWRESPONSE']._serialized_start=790
+  _globals['_REVIEWRESPONSE']._serialized_end=954
+  _globals['_WATCHREVIEWREQUEST']._serialized_start=956
+  _globals['_WATCHREVIEWREQUEST']._serialized_end=1049
+  _globals['_WATCHREVIEWRESPONSE']._serialized_start=1052
+  _globals['_WATCHREVIEWRESPONSE']._serialized_end=1197
+  _globals['_DECISION']._serialized_start=1200
+  _globals['_DECISION']._serialized_end=1458
+  _globals['_SEATSUMMARY']._serialized_start=1461
+  _globals['_SEATSUMMARY']._serialized_end=1707
+  _globals['_MISTAKECOST']._serialized_start=1709
+  _globals['_MISTAKECOST']._serialized_end=1795
+  _globals['_GETPROGRESSREQUEST']._serialized_start=1797
+  _globals['_GETPROGRESSREQUEST']._serialized_end=1856
+  _globals['_GETPROGRESSRESPONSE']._serialized_start=1858
+  _globals['_GETPROGRESSRESPONSE']._serialized_end=1925
+  _globals['_GAMEPROGRESS']._serialized_start=1928
+  _globals['_GAMEPROGRESS']._serialized_end=2105
+  _globals['_MATCHACCURACY']._serialized_start=2107
+  _globals['_MATCHACCURACY']._serialized_end=2204
+  _globals['_ADVICESERVICE']._serialized_start=3372
+  _globals['_ADVICESERVICE']._serialized_end=3713
 # @@protoc_insertion_point(module_scope)

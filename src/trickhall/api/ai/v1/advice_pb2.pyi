@@ -6,7 +6,9 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.game.v1 import cards_pb2 as _cards_pb2
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
@@ -19,6 +21,150 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _MistakeKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MistakeKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MistakeKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MISTAKE_KIND_UNSPECIFIED: _MistakeKind.ValueType  # 0
+    MISTAKE_KIND_PLAYS_OUT_WORSE: _MistakeKind.ValueType  # 1
+    """It did worse when both were played out with the unseen cards dealt many ways."""
+    MISTAKE_KIND_BID_UNDER_SURE_TRICKS: _MistakeKind.ValueType  # 2
+    """The top trumps were sure to take more tricks than that."""
+    MISTAKE_KIND_BID_TOO_HIGH: _MistakeKind.ValueType  # 3
+    """The hand was better suited to a lower bid."""
+    MISTAKE_KIND_BID_TOO_LOW: _MistakeKind.ValueType  # 4
+    """The hand was better suited to a higher bid."""
+    MISTAKE_KIND_TOOK_UNWANTED_TRICK: _MistakeKind.ValueType  # 5
+    """No more tricks were wanted, and the other card was sure to lose this one."""
+    MISTAKE_KIND_RISKED_UNWANTED_TRICK: _MistakeKind.ValueType  # 6
+    """No more tricks were wanted, and the other card was less likely to win."""
+    MISTAKE_KIND_KEPT_DANGEROUS_CARD: _MistakeKind.ValueType  # 7
+    """No more tricks were wanted, and a stronger card could have gone safely."""
+    MISTAKE_KIND_TRUMPS_WERE_ENOUGH: _MistakeKind.ValueType  # 8
+    """The top trumps were already sure to take all the tricks still needed."""
+    MISTAKE_KIND_NEEDED_EVERY_TRICK: _MistakeKind.ValueType  # 9
+    """Every trick left was needed, and this card could not win."""
+    MISTAKE_KIND_PASSED_UP_TRICK: _MistakeKind.ValueType  # 10
+    """A trick was still needed, and the other card was likelier to win this one."""
+    MISTAKE_KIND_THREW_STRONGER_CARD: _MistakeKind.ValueType  # 11
+    """Neither card could win the trick, and the stronger was worth keeping."""
+    MISTAKE_KIND_TOOK_TRICK_EARLY: _MistakeKind.ValueType  # 12
+    """There were tricks to spare, and the other card was less likely to win."""
+    MISTAKE_KIND_DECLARED_TOO_WEAK: _MistakeKind.ValueType  # 13
+    """The hand was too weak to choose trump."""
+    MISTAKE_KIND_PASSED_GOOD_HAND: _MistakeKind.ValueType  # 14
+    """The hand was strong enough to choose trump."""
+    MISTAKE_KIND_CHOSE_WORSE_SUIT: _MistakeKind.ValueType  # 15
+    """Another suit made a better trump."""
+    MISTAKE_KIND_KEPT_THE_SEVEN: _MistakeKind.ValueType  # 16
+    """The seven could have been swapped for a higher trump."""
+    MISTAKE_KIND_RUNS_NOT_CALLED: _MistakeKind.ValueType  # 17
+    """The hand's runs were not called, so they could not score."""
+    MISTAKE_KIND_BELLA_NOT_CALLED: _MistakeKind.ValueType  # 18
+    """Bella was not called, so its 20 points were lost."""
+    MISTAKE_KIND_WASTED_TOP_TRUMP: _MistakeKind.ValueType  # 19
+    """No unseen trump could beat that one, and a lower one would have done here."""
+    MISTAKE_KIND_OVERTOOK_PARTNER: _MistakeKind.ValueType  # 20
+    """The partner was already winning the trick."""
+    MISTAKE_KIND_GAVE_POINTS_AWAY: _MistakeKind.ValueType  # 21
+    """The trick was lost, and the other card gave away fewer points."""
+    MISTAKE_KIND_WITHHELD_POINTS: _MistakeKind.ValueType  # 22
+    """The side was sure of the trick, and the other card put more points in it."""
+    MISTAKE_KIND_MISSED_SURE_TRICK: _MistakeKind.ValueType  # 23
+    """The other card was sure to win the trick."""
+    MISTAKE_KIND_LED_INTO_VOID: _MistakeKind.ValueType  # 24
+    """A rival was known to have none of that suit, and could trump it."""
+    MISTAKE_KIND_LEFT_TRUMPS_OUT: _MistakeKind.ValueType  # 25
+    """Leading the top trump would have drawn any that the rivals held."""
+    MISTAKE_KIND_RISKED_POINTS: _MistakeKind.ValueType  # 26
+    """An unseen card could still beat it, and the other card risked fewer points."""
+    MISTAKE_KIND_SPENT_TRUMP: _MistakeKind.ValueType  # 27
+    """It led a trump that could be beaten, when a plain card could have been led."""
+    MISTAKE_KIND_KEPT_LAST_OF_SUIT: _MistakeKind.ValueType  # 28
+    """The other card was the last of its suit, and playing it would have left a void."""
+    MISTAKE_KIND_SPENT_STRONGER_CARD: _MistakeKind.ValueType  # 29
+    """A lower card of the suit would have kept the stronger one for later."""
+    MISTAKE_KIND_RESCUED_RIVAL: _MistakeKind.ValueType  # 30
+    """A rival who wanted no more tricks was winning this one, and was overtaken."""
+    MISTAKE_KIND_LEFT_TRICK_TO_RIVAL: _MistakeKind.ValueType  # 31
+    """A rival was winning the trick, and the other card would have beaten theirs."""
+    MISTAKE_KIND_KEPT_TOP_CARD: _MistakeKind.ValueType  # 32
+    """The other card was higher than any unseen in its suit, and could have been led."""
+
+class MistakeKind(_MistakeKind, metaclass=_MistakeKindEnumTypeWrapper):
+    """Why the best move was better, from what the seat knew. Read an unknown value as
+    `PLAYS_OUT_WORSE`, which is true of every mistake.
+    """
+
+MISTAKE_KIND_UNSPECIFIED: MistakeKind.ValueType  # 0
+MISTAKE_KIND_PLAYS_OUT_WORSE: MistakeKind.ValueType  # 1
+"""It did worse when both were played out with the unseen cards dealt many ways."""
+MISTAKE_KIND_BID_UNDER_SURE_TRICKS: MistakeKind.ValueType  # 2
+"""The top trumps were sure to take more tricks than that."""
+MISTAKE_KIND_BID_TOO_HIGH: MistakeKind.ValueType  # 3
+"""The hand was better suited to a lower bid."""
+MISTAKE_KIND_BID_TOO_LOW: MistakeKind.ValueType  # 4
+"""The hand was better suited to a higher bid."""
+MISTAKE_KIND_TOOK_UNWANTED_TRICK: MistakeKind.ValueType  # 5
+"""No more tricks were wanted, and the other card was sure to lose this one."""
+MISTAKE_KIND_RISKED_UNWANTED_TRICK: MistakeKind.ValueType  # 6
+"""No more tricks were wanted, and the other card was less likely to win."""
+MISTAKE_KIND_KEPT_DANGEROUS_CARD: MistakeKind.ValueType  # 7
+"""No more tricks were wanted, and a stronger card could have gone safely."""
+MISTAKE_KIND_TRUMPS_WERE_ENOUGH: MistakeKind.ValueType  # 8
+"""The top trumps were already sure to take all the tricks still needed."""
+MISTAKE_KIND_NEEDED_EVERY_TRICK: MistakeKind.ValueType  # 9
+"""Every trick left was needed, and this card could not win."""
+MISTAKE_KIND_PASSED_UP_TRICK: MistakeKind.ValueType  # 10
+"""A trick was still needed, and the other card was likelier to win this one."""
+MISTAKE_KIND_THREW_STRONGER_CARD: MistakeKind.ValueType  # 11
+"""Neither card could win the trick, and the stronger was worth keeping."""
+MISTAKE_KIND_TOOK_TRICK_EARLY: MistakeKind.ValueType  # 12
+"""There were tricks to spare, and the other card was less likely to win."""
+MISTAKE_KIND_DECLARED_TOO_WEAK: MistakeKind.ValueType  # 13
+"""The hand was too weak to choose trump."""
+MISTAKE_KIND_PASSED_GOOD_HAND: MistakeKind.ValueType  # 14
+"""The hand was strong enough to choose trump."""
+MISTAKE_KIND_CHOSE_WORSE_SUIT: MistakeKind.ValueType  # 15
+"""Another suit made a better trump."""
+MISTAKE_KIND_KEPT_THE_SEVEN: MistakeKind.ValueType  # 16
+"""The seven could have been swapped for a higher trump."""
+MISTAKE_KIND_RUNS_NOT_CALLED: MistakeKind.ValueType  # 17
+"""The hand's runs were not called, so they could not score."""
+MISTAKE_KIND_BELLA_NOT_CALLED: MistakeKind.ValueType  # 18
+"""Bella was not called, so its 20 points were lost."""
+MISTAKE_KIND_WASTED_TOP_TRUMP: MistakeKind.ValueType  # 19
+"""No unseen trump could beat that one, and a lower one would have done here."""
+MISTAKE_KIND_OVERTOOK_PARTNER: MistakeKind.ValueType  # 20
+"""The partner was already winning the trick."""
+MISTAKE_KIND_GAVE_POINTS_AWAY: MistakeKind.ValueType  # 21
+"""The trick was lost, and the other card gave away fewer points."""
+MISTAKE_KIND_WITHHELD_POINTS: MistakeKind.ValueType  # 22
+"""The side was sure of the trick, and the other card put more points in it."""
+MISTAKE_KIND_MISSED_SURE_TRICK: MistakeKind.ValueType  # 23
+"""The other card was sure to win the trick."""
+MISTAKE_KIND_LED_INTO_VOID: MistakeKind.ValueType  # 24
+"""A rival was known to have none of that suit, and could trump it."""
+MISTAKE_KIND_LEFT_TRUMPS_OUT: MistakeKind.ValueType  # 25
+"""Leading the top trump would have drawn any that the rivals held."""
+MISTAKE_KIND_RISKED_POINTS: MistakeKind.ValueType  # 26
+"""An unseen card could still beat it, and the other card risked fewer points."""
+MISTAKE_KIND_SPENT_TRUMP: MistakeKind.ValueType  # 27
+"""It led a trump that could be beaten, when a plain card could have been led."""
+MISTAKE_KIND_KEPT_LAST_OF_SUIT: MistakeKind.ValueType  # 28
+"""The other card was the last of its suit, and playing it would have left a void."""
+MISTAKE_KIND_SPENT_STRONGER_CARD: MistakeKind.ValueType  # 29
+"""A lower card of the suit would have kept the stronger one for later."""
+MISTAKE_KIND_RESCUED_RIVAL: MistakeKind.ValueType  # 30
+"""A rival who wanted no more tricks was winning this one, and was overtaken."""
+MISTAKE_KIND_LEFT_TRICK_TO_RIVAL: MistakeKind.ValueType  # 31
+"""A rival was winning the trick, and the other card would have beaten theirs."""
+MISTAKE_KIND_KEPT_TOP_CARD: MistakeKind.ValueType  # 32
+"""The other card was higher than any unseen in its suit, and could have been led."""
+Global___MistakeKind: _TypeAlias = MistakeKind  # noqa: Y015
 
 @_typing.final
 class Estimate(_message.Message):
@@ -33,7 +179,7 @@ class Estimate(_message.Message):
     value: _builtins.float
     """The side's points, less the mean of the other sides' points."""
     loss: _builtins.float
-    """How far the value is below that of the expert's move. It is never negative."""
+    """How far the value is below that of the best move. It is never negative."""
     error: _builtins.float
     """The standard error of the loss."""
     @_builtins.property
@@ -79,21 +225,25 @@ class HintResponse(_message.Message):
 
     TURN_ID_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
+    ROUGH_FIELD_NUMBER: _builtins.int
     turn_id: _builtins.int
     """The `Turn.id` that the hint is for."""
+    rough: _builtins.bool
+    """There was no time to search, so the figures are the expert's, with its average errors."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Estimate]:
-        """Every legal move: the expert's first, and then by falling value."""
+        """Every legal move: the best first, and then by falling value."""
 
     def __init__(
         self,
         *,
         turn_id: _builtins.int = ...,
         moves: _abc.Iterable[Global___Estimate] | None = ...,
+        rough: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "turn_id", b"turn_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "rough", b"rough", "turn_id", b"turn_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -203,6 +353,7 @@ class ReviewResponse(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     DECISIONS_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
     @_builtins.property
@@ -215,20 +366,88 @@ class ReviewResponse(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSummary]:
         """One for each seat."""
 
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, after the completed deals."""
+
     def __init__(
         self,
         *,
         rules: _game_pb2.Rules | None = ...,
         decisions: _abc.Iterable[Global___Decision] | None = ...,
         seats: _abc.Iterable[Global___SeatSummary] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "rules", b"rules", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "rules", b"rules", "seats", b"seats", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewResponse: _TypeAlias = ReviewResponse  # noqa: Y015
+
+@_typing.final
+class WatchReviewRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    RECORD_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """An ended match in the archive."""
+    @_builtins.property
+    def record(self) -> Global___Record: ...
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        record: Global___Record | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "record", b"record", "source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "record", b"record", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "record"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___WatchReviewRequest: _TypeAlias = WatchReviewRequest  # noqa: Y015
+
+@_typing.final
+class WatchReviewResponse(_message.Message):
+    """An empty message is a heartbeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DONE_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    done: _builtins.int
+    """How many decisions have been judged, and how many there are."""
+    total: _builtins.int
+    @_builtins.property
+    def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
+        """Those judged since the last message. The last message has none."""
+
+    @_builtins.property
+    def review(self) -> Global___ReviewResponse:
+        """Only in the last message."""
+
+    def __init__(
+        self,
+        *,
+        done: _builtins.int = ...,
+        total: _builtins.int = ...,
+        decisions: _abc.Iterable[Global___Decision] | None = ...,
+        review: Global___ReviewResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "done", b"done", "review", b"review", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchReviewResponse: _TypeAlias = WatchReviewResponse  # noqa: Y015
 
 @_typing.final
 class Decision(_message.Message):
@@ -241,13 +460,19 @@ class Decision(_message.Message):
     PLAYED_FIELD_NUMBER: _builtins.int
     BEST_FIELD_NUMBER: _builtins.int
     MISTAKE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
     deal: _builtins.int
     """Counted from 0."""
     position: _builtins.int
     """The move's place in its deal, counted from 0."""
     seat: _builtins.int
     mistake: _builtins.bool
-    """The loss is more than twice its standard error."""
+    """The loss is more than twice its standard error, and no trifle."""
+    kind: Global___MistakeKind.ValueType
+    """Set for a mistake."""
+    stake: _builtins.float
+    """The mean loss of the legal moves: what a move at random would have given up."""
     @_builtins.property
     def hand(self) -> _cards_pb2.CardSet:
         """Before the move."""
@@ -266,10 +491,12 @@ class Decision(_message.Message):
         played: Global___Estimate | None = ...,
         best: Global___Estimate | None = ...,
         mistake: _builtins.bool = ...,
+        kind: Global___MistakeKind.ValueType = ...,
+        stake: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "hand", b"hand", "played", b"played"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "deal", b"deal", "hand", b"hand", "mistake", b"mistake", "played", b"played", "position", b"position", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "deal", b"deal", "hand", b"hand", "kind", b"kind", "mistake", b"mistake", "played", b"played", "position", b"position", "seat", b"seat", "stake", b"stake"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -284,15 +511,30 @@ class SeatSummary(_message.Message):
     MISTAKES_FIELD_NUMBER: _builtins.int
     LOST_FIELD_NUMBER: _builtins.int
     COSTLIEST_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    BY_PLAY_FIELD_NUMBER: _builtins.int
+    BY_CARDS_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
     decisions: _builtins.int
     best_moves: _builtins.int
-    """How many of them were the expert's move."""
+    """How many of them gave up nothing."""
     mistakes: _builtins.int
     lost: _builtins.float
     """The losses of the mistakes, summed."""
+    accuracy: _builtins.float
+    """From 0 to 100: the share of its decisions' stakes that the seat kept. Unset if there were none."""
+    by_play: _builtins.float
+    """The side's total less the mean of the other sides' is the sum of these two. `by_play` is what
+    the others' decisions gave the side, less what its own gave up, and `by_cards` is the rest.
+    """
+    by_cards: _builtins.float
     @_builtins.property
     def costliest(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
         """Up to five mistakes, the costliest first."""
+
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedCompositeFieldContainer[Global___MistakeCost]:
+        """The costliest first."""
 
     def __init__(
         self,
@@ -302,11 +544,147 @@ class SeatSummary(_message.Message):
         mistakes: _builtins.int = ...,
         lost: _builtins.float = ...,
         costliest: _abc.Iterable[Global___Decision] | None = ...,
+        accuracy: _builtins.float | None = ...,
+        by_play: _builtins.float = ...,
+        by_cards: _builtins.float = ...,
+        kinds: _abc.Iterable[Global___MistakeCost] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "accuracy", b"accuracy", "best_moves", b"best_moves", "by_cards", b"by_cards", "by_play", b"by_play", "costliest", b"costliest", "decisions", b"decisions", "kinds", b"kinds", "lost", b"lost", "mistakes", b"mistakes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
+    _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accuracy) -> _WhichOneofReturnType__accuracy | None: ...
+
+Global___SeatSummary: _TypeAlias = SeatSummary  # noqa: Y015
+
+@_typing.final
+class MistakeCost(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    LOST_FIELD_NUMBER: _builtins.int
+    kind: Global___MistakeKind.ValueType
+    count: _builtins.int
+    lost: _builtins.float
+    def __init__(
+        self,
+        *,
+        kind: Global___MistakeKind.ValueType = ...,
+        count: _builtins.int = ...,
+        lost: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_moves", b"best_moves", "costliest", b"costliest", "decisions", b"decisions", "lost", b"lost", "mistakes", b"mistakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "kind", b"kind", "lost", b"lost"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___SeatSummary: _TypeAlias = SeatSummary  # noqa: Y015
+Global___MistakeCost: _TypeAlias = MistakeCost  # noqa: Y015
+
+@_typing.final
+class GetProgressRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    game: _game_pb2.Game.ValueType
+    """Left out, the matches are of any game."""
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.Game.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetProgressRequest: _TypeAlias = GetProgressRequest  # noqa: Y015
+
+@_typing.final
+class GetProgressResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameProgress]:
+        """For each game that the caller has played lately."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___GameProgress] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetProgressResponse: _TypeAlias = GetProgressResponse  # noqa: Y015
+
+@_typing.final
+class GameProgress(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
+    UNREVIEWED_MATCH_IDS_FIELD_NUMBER: _builtins.int
+    game: _game_pb2.Game.ValueType
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchAccuracy]:
+        """The reviewed matches, the earliest first."""
+
+    @_builtins.property
+    def kinds(self) -> _containers.RepeatedCompositeFieldContainer[Global___MistakeCost]:
+        """Over those matches, the costliest first."""
+
+    @_builtins.property
+    def unreviewed_match_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The finished matches that have no review yet, the latest first."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.Game.ValueType = ...,
+        matches: _abc.Iterable[Global___MatchAccuracy] | None = ...,
+        kinds: _abc.Iterable[Global___MistakeCost] | None = ...,
+        unreviewed_match_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "kinds", b"kinds", "matches", b"matches", "unreviewed_match_ids", b"unreviewed_match_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameProgress: _TypeAlias = GameProgress  # noqa: Y015
+
+@_typing.final
+class MatchAccuracy(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    ENDED_AT_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    accuracy: _builtins.float
+    @_builtins.property
+    def ended_at(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        ended_at: _timestamp_pb2.Timestamp | None = ...,
+        accuracy: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended_at", b"ended_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "ended_at", b"ended_at", "match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchAccuracy: _TypeAlias = MatchAccuracy  # noqa: Y015

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AdviceServiceStub:
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -58,10 +58,20 @@ class AdviceServiceStub:
                 request_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewRequest.SerializeToString,
                 response_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewResponse.FromString,
                 _registered_method=True)
+        self.WatchReview = channel.unary_stream(
+                '/trickhall.ai.v1.AdviceService/WatchReview',
+                request_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewRequest.SerializeToString,
+                response_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewResponse.FromString,
+                _registered_method=True)
+        self.GetProgress = channel.unary_unary(
+                '/trickhall.ai.v1.AdviceService/GetProgress',
+                request_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressRequest.SerializeToString,
+                response_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressResponse.FromString,
+                _registered_method=True)
 
 
 class AdviceServiceServicer:
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -91,12 +101,30 @@ class AdviceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Review(self, request, context):
-        """Sets each decision of a match beside the expert's, given only what that seat knew. For
-        players, analysts and operators.
+        """Sets each decision of a match beside the best that a search finds, given only what that seat
+        knew. For players, analysts and operators. A match is worked out once, which takes seconds, and
+        the work goes on if the call is given up.
 
         NOT_FOUND, MATCH_NOT_FOUND: there is no such match, or it has not ended.
         PERMISSION_DENIED, MATCH_PRIVATE: the archive would not show the caller this match.
         INVALID_ARGUMENT, BAD_RECORD: it is malformed, or has an illegal move. The message says where.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchReview(self, request, context):
+        """Gives the same review as it is worked out, people's decisions before bots', and ends with the
+        whole of it. A stream that is opened again starts from the beginning. It is refused as `Review`
+        is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetProgress(self, request, context):
+        """Sums up the reviews of the caller's latest 40 matches. It works out no review, and leaves out
+        guided matches and second tries.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,6 +143,16 @@ def add_AdviceServiceServicer_to_server(servicer, server):
                     request_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewRequest.FromString,
                     response_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewResponse.SerializeToString,
             ),
+            'WatchReview': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchReview,
+                    request_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewRequest.FromString,
+                    response_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewResponse.SerializeToString,
+            ),
+            'GetProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProgress,
+                    request_deserializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressRequest.FromString,
+                    response_serializer=trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'trickhall.ai.v1.AdviceService', rpc_method_handlers)
@@ -124,7 +162,7 @@ def add_AdviceServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdviceService:
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -184,6 +222,60 @@ class AdviceService:
             '/trickhall.ai.v1.AdviceService/Review',
             trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewRequest.SerializeToString,
             trickhall_dot_ai_dot_v1_dot_advice__pb2.ReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/trickhall.ai.v1.AdviceService/WatchReview',
+            trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewRequest.SerializeToString,
+            trickhall_dot_ai_dot_v1_dot_advice__pb2.WatchReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.ai.v1.AdviceService/GetProgress',
+            trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressRequest.SerializeToString,
+            trickhall_dot_ai_dot_v1_dot_advice__pb2.GetProgressResponse.FromString,
             options,
             channel_credentials,
             insecure,

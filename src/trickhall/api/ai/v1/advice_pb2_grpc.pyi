@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdviceServiceStub:
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -57,17 +57,27 @@ class AdviceServiceStub:
     FAILED_PRECONDITION, NOT_YOUR_TURN or MATCH_OVER.
     """
     Review: _grpc.UnaryUnaryMultiCallable[_advice_pb2.ReviewRequest, _advice_pb2.ReviewResponse]
-    """Sets each decision of a match beside the expert's, given only what that seat knew. For
-    players, analysts and operators.
+    """Sets each decision of a match beside the best that a search finds, given only what that seat
+    knew. For players, analysts and operators. A match is worked out once, which takes seconds, and
+    the work goes on if the call is given up.
 
     NOT_FOUND, MATCH_NOT_FOUND: there is no such match, or it has not ended.
     PERMISSION_DENIED, MATCH_PRIVATE: the archive would not show the caller this match.
     INVALID_ARGUMENT, BAD_RECORD: it is malformed, or has an illegal move. The message says where.
     """
+    WatchReview: _grpc.UnaryStreamMultiCallable[_advice_pb2.WatchReviewRequest, _advice_pb2.WatchReviewResponse]
+    """Gives the same review as it is worked out, people's decisions before bots', and ends with the
+    whole of it. A stream that is opened again starts from the beginning. It is refused as `Review`
+    is.
+    """
+    GetProgress: _grpc.UnaryUnaryMultiCallable[_advice_pb2.GetProgressRequest, _advice_pb2.GetProgressResponse]
+    """Sums up the reviews of the caller's latest 40 matches. It works out no review, and leaves out
+    guided matches and second tries.
+    """
 
 @_typing.type_check_only
 class AdviceServiceAsyncStub(AdviceServiceStub):
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -94,16 +104,26 @@ class AdviceServiceAsyncStub(AdviceServiceStub):
     FAILED_PRECONDITION, NOT_YOUR_TURN or MATCH_OVER.
     """
     Review: _aio.UnaryUnaryMultiCallable[_advice_pb2.ReviewRequest, _advice_pb2.ReviewResponse]  # type: ignore[assignment]
-    """Sets each decision of a match beside the expert's, given only what that seat knew. For
-    players, analysts and operators.
+    """Sets each decision of a match beside the best that a search finds, given only what that seat
+    knew. For players, analysts and operators. A match is worked out once, which takes seconds, and
+    the work goes on if the call is given up.
 
     NOT_FOUND, MATCH_NOT_FOUND: there is no such match, or it has not ended.
     PERMISSION_DENIED, MATCH_PRIVATE: the archive would not show the caller this match.
     INVALID_ARGUMENT, BAD_RECORD: it is malformed, or has an illegal move. The message says where.
     """
+    WatchReview: _aio.UnaryStreamMultiCallable[_advice_pb2.WatchReviewRequest, _advice_pb2.WatchReviewResponse]  # type: ignore[assignment]
+    """Gives the same review as it is worked out, people's decisions before bots', and ends with the
+    whole of it. A stream that is opened again starts from the beginning. It is refused as `Review`
+    is.
+    """
+    GetProgress: _aio.UnaryUnaryMultiCallable[_advice_pb2.GetProgressRequest, _advice_pb2.GetProgressResponse]  # type: ignore[assignment]
+    """Sums up the reviews of the caller's latest 40 matches. It works out no review, and leaves out
+    guided matches and second tries.
+    """
 
 class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The expert bot's opinion of a move to make, or of moves made. It reads matches with the caller's
+    """The coach's opinion of a move to make, or of moves made. It reads matches with the caller's
     own token, and so knows nothing that the caller may not. No call changes anything, so all are
     safe to retry.
 
@@ -140,12 +160,34 @@ class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _advice_pb2.ReviewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_advice_pb2.ReviewResponse, _abc.Awaitable[_advice_pb2.ReviewResponse]]:
-        """Sets each decision of a match beside the expert's, given only what that seat knew. For
-        players, analysts and operators.
+        """Sets each decision of a match beside the best that a search finds, given only what that seat
+        knew. For players, analysts and operators. A match is worked out once, which takes seconds, and
+        the work goes on if the call is given up.
 
         NOT_FOUND, MATCH_NOT_FOUND: there is no such match, or it has not ended.
         PERMISSION_DENIED, MATCH_PRIVATE: the archive would not show the caller this match.
         INVALID_ARGUMENT, BAD_RECORD: it is malformed, or has an illegal move. The message says where.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchReview(
+        self,
+        request: _advice_pb2.WatchReviewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_advice_pb2.WatchReviewResponse], _abc.AsyncIterator[_advice_pb2.WatchReviewResponse]]:
+        """Gives the same review as it is worked out, people's decisions before bots', and ends with the
+        whole of it. A stream that is opened again starts from the beginning. It is refused as `Review`
+        is.
+        """
+
+    @_abc_1.abstractmethod
+    def GetProgress(
+        self,
+        request: _advice_pb2.GetProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_advice_pb2.GetProgressResponse, _abc.Awaitable[_advice_pb2.GetProgressResponse]]:
+        """Sums up the reviews of the caller's latest 40 matches. It works out no review, and leaves out
+        guided matches and second tries.
         """
 
 def add_AdviceServiceServicer_to_server(servicer: AdviceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -22,12 +22,13 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 from trickhall.api.table.v1 import view_pb2 as trickhall_dot_table_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trickhall/ai/v1/bot.proto\x12\x0ftrickhall.ai.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"`\n\nBotRequest\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.View\x12*\n\x05level\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"1\n\x08\x42otReply\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.MoveBL\n\x0ftrickhall.ai.v1Z\x14trickhall/ai/v1;aiv1\xaa\x02\x0fTrickhall.Ai.V1\xba\x02\x10Trickhall_Ai_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19trickhall/ai/v1/bot.proto\x12\x0ftrickhall.ai.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"\x8f\x01\n\nBotRequest\x12&\n\x04view\x18\x01 \x01(\x0b\x32\x18.trickhall.table.v1.View\x12*\n\x05level\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\x12-\n\nsearch_for\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"1\n\x08\x42otReply\x12%\n\x04move\x18\x01 \x01(\x0b\x32\x17.trickhall.game.v1.MoveBL\n\x0ftrickhall.ai.v1Z\x14trickhall/ai/v1;aiv1\xaa\x02\x0fTrickhall.Ai.V1\xba\x02\x10Trickhall_Ai_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,8 +36,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.ai.v1.bot_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017trickhall.ai.v1Z\024trickhall/ai/v1;aiv1\252\002\017Trickhall.Ai.V1\272\002\020Trickhall_Ai_V1_'
-  _globals['_BOTREQUEST']._serialized_start=138
-  _globals['_BOTREQUEST']._serialized_end=234
-  _globals['_BOTREPLY']._serialized_start=236
-  _globals['_BOTREPLY']._serialized_end=285
+  _globals['_BOTREQUEST']._serialized_start=171
+  _globals['_BOTREQUEST']._serialized_end=314
+  _globals['_BOTREPLY']._serialized_start=316
+  _globals['_BOTREPLY']._serialized_end=365
 # @@protoc_insertion_point(module_scope)

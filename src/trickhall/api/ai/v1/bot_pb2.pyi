@@ -6,6 +6,7 @@ Table asks for a bot's move with a NATS request on `trickhall.ai.move`, which on
 """
 
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 from trickhall.api.game.v1 import match_pb2 as _match_pb2
@@ -27,20 +28,28 @@ class BotRequest(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
+    SEARCH_FOR_FIELD_NUMBER: _builtins.int
     level: _match_pb2.BotLevel.ValueType
     @_builtins.property
     def view(self) -> _view_pb2.View:
         """The snapshot that a person in this seat would get."""
+
+    @_builtins.property
+    def search_for(self) -> _duration_pb2.Duration:
+        """Asks for the master's move within this time. `level` then names the expert, whom an ai that
+        cannot search plays instead.
+        """
 
     def __init__(
         self,
         *,
         view: _view_pb2.View | None = ...,
         level: _match_pb2.BotLevel.ValueType = ...,
+        search_for: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["search_for", b"search_for", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "search_for", b"search_for", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -36,12 +36,17 @@ class Commit(_message.Message):
     ACTOR_FIELD_NUMBER: _builtins.int
     COMMAND_DIGEST_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    SEALED_LOG_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Counts a match's commits from 1, without gaps."""
     actor: _match_pb2.Actor.ValueType
     """Who made the move, if the commit holds one."""
     command_digest: _builtins.int
     """For a person's move, the CRC-32 of its command id, by which a retry is recognized."""
+    sealed_log: _builtins.bytes
+    """A sealed match is logged as two commits: its opening, with no seed and no deal, and its end.
+    The first has the whole log here, encrypted. The archive never serves this.
+    """
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -54,10 +59,11 @@ class Commit(_message.Message):
         actor: _match_pb2.Actor.ValueType = ...,
         command_digest: _builtins.int = ...,
         events: _abc.Iterable[Global___Event] | None = ...,
+        sealed_log: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "at", b"at", "command_digest", b"command_digest", "events", b"events", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "at", b"at", "command_digest", b"command_digest", "events", b"events", "sealed_log", b"sealed_log", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -164,9 +170,10 @@ class MatchOpened(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
+    SHUFFLES_FIELD_NUMBER: _builtins.int
     format: _builtins.int
-    """The layout of this match's commits. A reader refuses a format newer than its own. It is 2 under
-    a house rule that release 0.1 does not know, and otherwise 1.
+    """The layout of this match's commits. A reader refuses a format newer than its own. It is 3 for a
+    contest's match, 2 under a house rule that release 0.1 does not know, and otherwise 1.
     """
     rules_version: _builtins.int
     """The edition of the rules that judged the moves."""
@@ -180,6 +187,12 @@ class MatchOpened(_message.Message):
     def staged_deals(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealStarted]:
         """The deals that an operator chose, which come before any from the seed."""
 
+    @_builtins.property
+    def shuffles(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Shuffle]:
+        """For a match on given cards: one for each deal, of which the last serves all later deals too.
+        `seed` is then their digest, so that the commitment covers them.
+        """
+
     def __init__(
         self,
         *,
@@ -188,10 +201,11 @@ class MatchOpened(_message.Message):
         setup: _match_pb2.MatchSetup | None = ...,
         seed: _builtins.str = ...,
         staged_deals: _abc.Iterable[Global___DealStarted] | None = ...,
+        shuffles: _abc.Iterable[_match_pb2.Shuffle] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "rules_version", b"rules_version", "seed", b"seed", "setup", b"setup", "staged_deals", b"staged_deals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "rules_version", b"rules_version", "seed", b"seed", "setup", b"setup", "shuffles", b"shuffles", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -382,7 +396,7 @@ class MatchSummary(_message.Message):
     reason: _match_pb2.EndReason.ValueType
     policy: _builtins.int
     marked_as_staged: _builtins.bool
-    """`setup.staged_deals` is one more than the truth. A match in format 2 is logged so, because
+    """`setup.staged_deals` is one more than the truth. A match in format 2 or 3 is logged so, as
     release 0.1's ranking reads no format, but counts a staged match for nothing. The archive
     serves the true number, and never sets this.
     """
@@ -438,8 +452,11 @@ class MatchVoided(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     AT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    UNDONE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     reason: _match_pb2.VoidReason.ValueType
+    undone: _builtins.bool
+    """This takes an earlier voiding back, and the match counts again. Release 0.1 keeps it void."""
     @_builtins.property
     def at(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -448,10 +465,11 @@ class MatchVoided(_message.Message):
         match_id: _builtins.str = ...,
         at: _timestamp_pb2.Timestamp | None = ...,
         reason: _match_pb2.VoidReason.ValueType = ...,
+        undone: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "match_id", b"match_id", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "match_id", b"match_id", "reason", b"reason", "undone", b"undone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -220,6 +220,44 @@ MOVE_KIND_KEEP: MoveKind.ValueType  # 6
 MOVE_KIND_CARD: MoveKind.ValueType  # 7
 Global___MoveKind: _TypeAlias = MoveKind  # noqa: Y015
 
+class _Duty:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DutyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Duty.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DUTY_UNSPECIFIED: _Duty.ValueType  # 0
+    DUTY_FOLLOW_SUIT: _Duty.ValueType  # 1
+    """Play the suit that was led."""
+    DUTY_TRUMP: _Duty.ValueType  # 2
+    """Having none of that suit, play a trump."""
+    DUTY_OVERTRUMP: _Duty.ValueType  # 3
+    """Beat the highest trump in the trick."""
+    DUTY_AVOID_BID: _Duty.ValueType  # 4
+    """As dealer, do not bid `Deal.barred_bid`, with which the bids would add up to the hand size."""
+    DUTY_CHOOSE_AS_FORCED_DEALER: _Duty.ValueType  # 5
+    """As dealer, name a suit, since this table has a forced dealer."""
+    DUTY_CHOOSE_AFTER_VOID_DEALS: _Duty.ValueType  # 6
+    """As dealer, name a suit, since the last two deals were void."""
+
+class Duty(_Duty, metaclass=_DutyEnumTypeWrapper):
+    """A rule that takes a choice away from the seat to move."""
+
+DUTY_UNSPECIFIED: Duty.ValueType  # 0
+DUTY_FOLLOW_SUIT: Duty.ValueType  # 1
+"""Play the suit that was led."""
+DUTY_TRUMP: Duty.ValueType  # 2
+"""Having none of that suit, play a trump."""
+DUTY_OVERTRUMP: Duty.ValueType  # 3
+"""Beat the highest trump in the trick."""
+DUTY_AVOID_BID: Duty.ValueType  # 4
+"""As dealer, do not bid `Deal.barred_bid`, with which the bids would add up to the hand size."""
+DUTY_CHOOSE_AS_FORCED_DEALER: Duty.ValueType  # 5
+"""As dealer, name a suit, since this table has a forced dealer."""
+DUTY_CHOOSE_AFTER_VOID_DEALS: Duty.ValueType  # 6
+"""As dealer, name a suit, since the last two deals were void."""
+Global___Duty: _TypeAlias = Duty  # noqa: Y015
+
 class _Phase:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -311,6 +349,149 @@ OUTCOME_HANGING: Outcome.ValueType  # 4
 OUTCOME_DEBERC: Outcome.ValueType  # 5
 """A hand held seven trumps in a row, and won the match."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
+
+class _PartKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PartKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PartKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PART_KIND_UNSPECIFIED: _PartKind.ValueType  # 0
+    PART_KIND_CARDS: _PartKind.ValueType  # 1
+    """The card points in the side's tricks."""
+    PART_KIND_LAST_TRICK: _PartKind.ValueType  # 2
+    PART_KIND_RUNS: _PartKind.ValueType  # 3
+    PART_KIND_BELLA: _PartKind.ValueType  # 4
+    PART_KIND_HANDED_OVER: _PartKind.ValueType  # 5
+    """Deal points that went to another side, after a bide or to a winner who takes all."""
+    PART_KIND_TAKEN_OVER: _PartKind.ValueType  # 6
+    """Deal points that came from another side."""
+    PART_KIND_INTO_POT: _PartKind.ValueType  # 7
+    """Deal points that went into the pot, after a hanging bide."""
+    PART_KIND_POT_WON: _PartKind.ValueType  # 8
+    PART_KIND_BIDE_PENALTY: _PartKind.ValueType  # 9
+    PART_KIND_SKI: _PartKind.ValueType  # 10
+    PART_KIND_TRICKS: _PartKind.ValueType  # 11
+    """Trick Call's, from here on. The tricks of an exact bid."""
+    PART_KIND_EXACT_BID: _PartKind.ValueType  # 12
+    """The bonus for it."""
+    PART_KIND_OVERTRICKS: _PartKind.ValueType  # 13
+    """What taking too many cost, which is 0 in classic scoring."""
+    PART_KIND_UNDERTRICKS: _PartKind.ValueType  # 14
+    """The same for too few."""
+
+class PartKind(_PartKind, metaclass=_PartKindEnumTypeWrapper):
+    """A term of a deal's score. The first four make up Deberc's deal points."""
+
+PART_KIND_UNSPECIFIED: PartKind.ValueType  # 0
+PART_KIND_CARDS: PartKind.ValueType  # 1
+"""The card points in the side's tricks."""
+PART_KIND_LAST_TRICK: PartKind.ValueType  # 2
+PART_KIND_RUNS: PartKind.ValueType  # 3
+PART_KIND_BELLA: PartKind.ValueType  # 4
+PART_KIND_HANDED_OVER: PartKind.ValueType  # 5
+"""Deal points that went to another side, after a bide or to a winner who takes all."""
+PART_KIND_TAKEN_OVER: PartKind.ValueType  # 6
+"""Deal points that came from another side."""
+PART_KIND_INTO_POT: PartKind.ValueType  # 7
+"""Deal points that went into the pot, after a hanging bide."""
+PART_KIND_POT_WON: PartKind.ValueType  # 8
+PART_KIND_BIDE_PENALTY: PartKind.ValueType  # 9
+PART_KIND_SKI: PartKind.ValueType  # 10
+PART_KIND_TRICKS: PartKind.ValueType  # 11
+"""Trick Call's, from here on. The tricks of an exact bid."""
+PART_KIND_EXACT_BID: PartKind.ValueType  # 12
+"""The bonus for it."""
+PART_KIND_OVERTRICKS: PartKind.ValueType  # 13
+"""What taking too many cost, which is 0 in classic scoring."""
+PART_KIND_UNDERTRICKS: PartKind.ValueType  # 14
+"""The same for too few."""
+Global___PartKind: _TypeAlias = PartKind  # noqa: Y015
+
+class _RemarkKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RemarkKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RemarkKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REMARK_KIND_UNSPECIFIED: _RemarkKind.ValueType  # 0
+    REMARK_KIND_VOID: _RemarkKind.ValueType  # 1
+    """Everyone passed twice."""
+    REMARK_KIND_SECOND_VOID: _RemarkKind.ValueType  # 2
+    """That happened in the deal before too, so the next dealer may not pass the second time."""
+    REMARK_KIND_DEBERC: _RemarkKind.ValueType  # 3
+    """`seats` won the match with seven trumps in a row."""
+    REMARK_KIND_RUN_LOST_ON_KIND: _RemarkKind.ValueType  # 4
+    """The tierce that `seats` called lost to a poltinnik."""
+    REMARK_KIND_RUN_LOST_ON_RANK: _RemarkKind.ValueType  # 5
+    """Their run lost to one with a higher top card."""
+    REMARK_KIND_RUN_LOST_TO_TRUMP: _RemarkKind.ValueType  # 6
+    """Their run lost to an equal one in trumps."""
+    REMARK_KIND_RUN_LOST_ON_TURN: _RemarkKind.ValueType  # 7
+    """Their run lost to an equal one that was called earlier."""
+    REMARK_KIND_RUNS_WITHOUT_TRICK: _RemarkKind.ValueType  # 8
+    """The runs that `seats` showed, worth `points`, did not count, since the side took no trick."""
+    REMARK_KIND_BIDE: _RemarkKind.ValueType  # 9
+    """`seats` chose trump and made `points`, which is less than the best rival's `against`."""
+    REMARK_KIND_BIDE_SHARED: _RemarkKind.ValueType  # 10
+    """The best rivals tied, and split those points."""
+    REMARK_KIND_BIDE_PENALTY: _RemarkKind.ValueType  # 11
+    """It was bide number `bides` for `seats`, and cost `points`."""
+    REMARK_KIND_HANGING_BIDE: _RemarkKind.ValueType  # 12
+    """`seats` chose trump and tied with the best rival, so their `points` went into the pot."""
+    REMARK_KIND_TAKES_ALL: _RemarkKind.ValueType  # 13
+    """`seats` chose trump, made the most, and by the house rule took everyone's points."""
+    REMARK_KIND_SKI: _RemarkKind.ValueType  # 14
+    """`seats` took no trick."""
+    REMARK_KIND_POT_WON: _RemarkKind.ValueType  # 15
+    """`seats` made the most, and won a pot of `points`."""
+    REMARK_KIND_POT_STAYS: _RemarkKind.ValueType  # 16
+    """Nobody made the most alone, so a pot of `points` stays."""
+    REMARK_KIND_POT_LOST: _RemarkKind.ValueType  # 17
+    """The match ended with `points` in the pot, which nobody gets."""
+    REMARK_KIND_LEAD_SHARED: _RemarkKind.ValueType  # 18
+    """The highest total, `points`, has reached the target but is shared, so play goes on."""
+
+class RemarkKind(_RemarkKind, metaclass=_RemarkKindEnumTypeWrapper): ...
+
+REMARK_KIND_UNSPECIFIED: RemarkKind.ValueType  # 0
+REMARK_KIND_VOID: RemarkKind.ValueType  # 1
+"""Everyone passed twice."""
+REMARK_KIND_SECOND_VOID: RemarkKind.ValueType  # 2
+"""That happened in the deal before too, so the next dealer may not pass the second time."""
+REMARK_KIND_DEBERC: RemarkKind.ValueType  # 3
+"""`seats` won the match with seven trumps in a row."""
+REMARK_KIND_RUN_LOST_ON_KIND: RemarkKind.ValueType  # 4
+"""The tierce that `seats` called lost to a poltinnik."""
+REMARK_KIND_RUN_LOST_ON_RANK: RemarkKind.ValueType  # 5
+"""Their run lost to one with a higher top card."""
+REMARK_KIND_RUN_LOST_TO_TRUMP: RemarkKind.ValueType  # 6
+"""Their run lost to an equal one in trumps."""
+REMARK_KIND_RUN_LOST_ON_TURN: RemarkKind.ValueType  # 7
+"""Their run lost to an equal one that was called earlier."""
+REMARK_KIND_RUNS_WITHOUT_TRICK: RemarkKind.ValueType  # 8
+"""The runs that `seats` showed, worth `points`, did not count, since the side took no trick."""
+REMARK_KIND_BIDE: RemarkKind.ValueType  # 9
+"""`seats` chose trump and made `points`, which is less than the best rival's `against`."""
+REMARK_KIND_BIDE_SHARED: RemarkKind.ValueType  # 10
+"""The best rivals tied, and split those points."""
+REMARK_KIND_BIDE_PENALTY: RemarkKind.ValueType  # 11
+"""It was bide number `bides` for `seats`, and cost `points`."""
+REMARK_KIND_HANGING_BIDE: RemarkKind.ValueType  # 12
+"""`seats` chose trump and tied with the best rival, so their `points` went into the pot."""
+REMARK_KIND_TAKES_ALL: RemarkKind.ValueType  # 13
+"""`seats` chose trump, made the most, and by the house rule took everyone's points."""
+REMARK_KIND_SKI: RemarkKind.ValueType  # 14
+"""`seats` took no trick."""
+REMARK_KIND_POT_WON: RemarkKind.ValueType  # 15
+"""`seats` made the most, and won a pot of `points`."""
+REMARK_KIND_POT_STAYS: RemarkKind.ValueType  # 16
+"""Nobody made the most alone, so a pot of `points` stays."""
+REMARK_KIND_POT_LOST: RemarkKind.ValueType  # 17
+"""The match ended with `points` in the pot, which nobody gets."""
+REMARK_KIND_LEAD_SHARED: RemarkKind.ValueType  # 18
+"""The highest total, `points`, has reached the target but is shared, so play goes on."""
+Global___RemarkKind: _TypeAlias = RemarkKind  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
@@ -542,25 +723,89 @@ class ShownRuns(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     RUNS_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    REMARKS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     points: _builtins.int
     """They count only if the seat's side takes a trick."""
     @_builtins.property
     def runs(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.CardSet]: ...
+    @_builtins.property
+    def remarks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Remark]:
+        """Why each other call lost. Viewers are told this, and the log leaves it out."""
+
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         runs: _abc.Iterable[_cards_pb2.CardSet] | None = ...,
         points: _builtins.int = ...,
+        remarks: _abc.Iterable[Global___Remark] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "runs", b"runs", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "remarks", b"remarks", "runs", b"runs", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ShownRuns: _TypeAlias = ShownRuns  # noqa: Y015
+
+@_typing.final
+class ScorePart(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    kind: Global___PartKind.ValueType
+    points: _builtins.int
+    def __init__(
+        self,
+        *,
+        kind: Global___PartKind.ValueType = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScorePart: _TypeAlias = ScorePart  # noqa: Y015
+
+@_typing.final
+class Remark(_message.Message):
+    """Something that would surprise a player, for a client to put into a sentence. Its kind says which
+    of the other fields it uses. Skip a kind that you do not know.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    AGAINST_FIELD_NUMBER: _builtins.int
+    BIDES_FIELD_NUMBER: _builtins.int
+    kind: Global___RemarkKind.ValueType
+    points: _builtins.int
+    against: _builtins.int
+    bides: _builtins.int
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        kind: Global___RemarkKind.ValueType = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        points: _builtins.int = ...,
+        against: _builtins.int = ...,
+        bides: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against", b"against", "bides", b"bides", "kind", b"kind", "points", b"points", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Remark: _TypeAlias = Remark  # noqa: Y015
 
 @_typing.final
 class SeatScore(_message.Message):
@@ -578,6 +823,7 @@ class SeatScore(_message.Message):
     SKI_FIELD_NUMBER: _builtins.int
     BIDES_FIELD_NUMBER: _builtins.int
     POT_WON_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
     change: _builtins.int
     total: _builtins.int
     tricks: _builtins.int
@@ -593,6 +839,13 @@ class SeatScore(_message.Message):
     bides: _builtins.int
     """The side's bides so far, this deal's included."""
     pot_won: _builtins.int
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScorePart]:
+        """In either game, what `change` is the sum of, in the order of their kinds. A deal that was not
+        played has none. Every view and update has them, live or replayed; the log and a match's
+        summary leave them out.
+        """
+
     def __init__(
         self,
         *,
@@ -606,10 +859,11 @@ class SeatScore(_message.Message):
         ski: _builtins.bool = ...,
         bides: _builtins.int = ...,
         pot_won: _builtins.int = ...,
+        parts: _abc.Iterable[Global___ScorePart] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bella", b"bella", "bid", b"bid", "bides", b"bides", "change", b"change", "points", b"points", "pot_won", b"pot_won", "runs", b"runs", "ski", b"ski", "total", b"total", "tricks", b"tricks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bella", b"bella", "bid", b"bid", "bides", b"bides", "change", b"change", "parts", b"parts", "points", b"points", "pot_won", b"pot_won", "runs", b"runs", "ski", b"ski", "total", b"total", "tricks", b"tricks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -628,6 +882,7 @@ class ScoreLine(_message.Message):
     TRUMP_FIELD_NUMBER: _builtins.int
     DECLARER_FIELD_NUMBER: _builtins.int
     POT_FIELD_NUMBER: _builtins.int
+    REMARKS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Deals are counted from 0."""
     dealer: _builtins.int
@@ -638,6 +893,10 @@ class ScoreLine(_message.Message):
     """What is left in the pot after this deal."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatScore]: ...
+    @_builtins.property
+    def remarks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Remark]:
+        """Given wherever `SeatScore.parts` is."""
+
     def __init__(
         self,
         *,
@@ -648,10 +907,11 @@ class ScoreLine(_message.Message):
         trump: _cards_pb2.Suit.ValueType = ...,
         declarer: _builtins.int | None = ...,
         pot: _builtins.int = ...,
+        remarks: _abc.Iterable[Global___Remark] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_declarer", b"_declarer", "declarer", b"declarer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_declarer", b"_declarer", "dealer", b"dealer", "declarer", b"declarer", "number", b"number", "outcome", b"outcome", "pot", b"pot", "seats", b"seats", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_declarer", b"_declarer", "dealer", b"dealer", "declarer", b"declarer", "number", b"number", "outcome", b"outcome", "pot", b"pot", "remarks", b"remarks", "seats", b"seats", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__declarer: _TypeAlias = _typing.Literal["declarer"]  # noqa: Y015
     _WhichOneofArgType__declarer: _TypeAlias = _typing.Literal["_declarer", b"_declarer"]  # noqa: Y015

@@ -23,10 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from trickhall.api.game.v1 import cards_pb2 as trickhall_dot_game_dot_v1_dot_cards__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/game/v1/match.proto\x12\x11trickhall.game.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1ctrickhall/game/v1/game.proto\"\xb6\x01\n\rTableSettings\x12-\n\nturn_clock\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0cseven_window\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08\x62ot_pace\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x18\n\x10\x61llow_spectators\x18\x04 \x01(\x08\"R\n\x08Occupant\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12*\n\x03\x62ot\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevelH\x00\x42\x05\n\x03who\"\xbf\x02\n\nMatchSetup\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12%\n\x04mode\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Mode\x12*\n\x05seats\x18\x05 \x03(\x0b\x32\x1b.trickhall.game.v1.Occupant\x12\x19\n\x0c\x66irst_dealer\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cstaged_deals\x18\x07 \x01(\r\x12-\n\naway_grace\x18\x08 \x01(\x0b\x32\x19.google.protobuf.DurationB\x0f\n\r_first_dealer\"\x8e\x01\n\x0bSeatOutcome\x12%\n\x04\x66\x61te\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Fate\x12\x11\n\x04\x64\x65\x61l\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04move\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\r\n\x05moves\x18\x04 \x01(\r\x12\x11\n\town_moves\x18\x05 \x01(\rB\x07\n\x05_dealB\x07\n\x05_move\"\xdc\x01\n\x0bMatchResult\x12)\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x19.trickhall.game.v1.Ending\x12\x0e\n\x06places\x18\x02 \x03(\r\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x14\n\x0ctable_places\x18\x04 \x03(\r\x12\x30\n\x08outcomes\x18\x05 \x03(\x0b\x32\x1e.trickhall.game.v1.SeatOutcome\x12,\n\x06reason\x18\x06 \x01(\x0e\x32\x1c.trickhall.game.v1.EndReason\x12\x0e\n\x06policy\x18\x07 \x01(\r*e\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03*b\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_SOLO\x10\x01\x12\x10\n\x0cMODE_PRIVATE\x10\x02\x12\x0f\n\x0bMODE_PUBLIC\x10\x03\x12\x12\n\x0eMODE_MATCHMADE\x10\x04*z\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PERSON\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x11\n\rACTOR_TIMEOUT\x10\x03\x12\x12\n\x0e\x41\x43TOR_FALLBACK\x10\x04\x12\x12\n\x0e\x41\x43TOR_OPERATOR\x10\x05*_\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NDING_FINISHED\x10\x01\x12\x14\n\x10\x45NDING_ABANDONED\x10\x02\x12\x12\n\x0e\x45NDING_ABORTED\x10\x03*\xac\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45ND_REASON_PLAYED_OUT\x10\x01\x12\x16\n\x12\x45ND_REASON_FORFEIT\x10\x02\x12\x1c\n\x18\x45ND_REASON_EVERYONE_LEFT\x10\x03\x12\x19\n\x15\x45ND_REASON_NOT_JOINED\x10\x04\x12\x17\n\x13\x45ND_REASON_OPERATOR\x10\x05*d\n\nVoidReason\x12\x1b\n\x17VOID_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17VOID_REASON_UNFAIR_PLAY\x10\x01\x12\x1c\n\x18VOID_REASON_SERVER_FAULT\x10\x02*e\n\x04\x46\x61te\x12\x14\n\x10\x46\x41TE_UNSPECIFIED\x10\x00\x12\x11\n\rFATE_FINISHED\x10\x01\x12\r\n\tFATE_LEFT\x10\x02\x12\x13\n\x0f\x46\x41TE_NEVER_CAME\x10\x03\x12\x10\n\x0c\x46\x41TE_STALLED\x10\x04\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/game/v1/match.proto\x12\x11trickhall.game.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\"\x9b\x01\n\x07\x43ontest\x12,\n\x04kind\x18\x01 \x01(\x0e\x32\x1e.trickhall.game.v1.ContestKind\x12\n\n\x02id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\r\x12\x0c\n\x04\x64\x65\x61l\x18\x04 \x01(\r\x12\x0c\n\x04seal\x18\x05 \x01(\t\x12+\n\x07\x65nds_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"?\n\x07Shuffle\x12\x0c\n\x04seed\x18\x01 \x01(\t\x12&\n\x05suits\x18\x02 \x03(\x0e\x32\x17.trickhall.game.v1.Suit\"\xb6\x01\n\rTableSettings\x12-\n\nturn_clock\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0cseven_window\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08\x62ot_pace\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x18\n\x10\x61llow_spectators\x18\x04 \x01(\x08\"R\n\x08Occupant\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12*\n\x03\x62ot\x18\x02 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevelH\x00\x42\x05\n\x03who\"\xec\x02\n\nMatchSetup\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12%\n\x04mode\x18\x04 \x01(\x0e\x32\x17.trickhall.game.v1.Mode\x12*\n\x05seats\x18\x05 \x03(\x0b\x32\x1b.trickhall.game.v1.Occupant\x12\x19\n\x0c\x66irst_dealer\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cstaged_deals\x18\x07 \x01(\r\x12-\n\naway_grace\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x07\x63ontest\x18\t \x01(\x0b\x32\x1a.trickhall.game.v1.ContestB\x0f\n\r_first_dealer\"\x8e\x01\n\x0bSeatOutcome\x12%\n\x04\x66\x61te\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Fate\x12\x11\n\x04\x64\x65\x61l\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04move\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\r\n\x05moves\x18\x04 \x01(\r\x12\x11\n\town_moves\x18\x05 \x01(\rB\x07\n\x05_dealB\x07\n\x05_move\"\xdc\x01\n\x0bMatchResult\x12)\n\x06\x65nding\x18\x01 \x01(\x0e\x32\x19.trickhall.game.v1.Ending\x12\x0e\n\x06places\x18\x02 \x03(\r\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x14\n\x0ctable_places\x18\x04 \x03(\r\x12\x30\n\x08outcomes\x18\x05 \x03(\x0b\x32\x1e.trickhall.game.v1.SeatOutcome\x12,\n\x06reason\x18\x06 \x01(\x0e\x32\x1c.trickhall.game.v1.EndReason\x12\x0e\n\x06policy\x18\x07 \x01(\r*{\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03\x12\x14\n\x10\x42OT_LEVEL_MASTER\x10\x04*t\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_SOLO\x10\x01\x12\x10\n\x0cMODE_PRIVATE\x10\x02\x12\x0f\n\x0bMODE_PUBLIC\x10\x03\x12\x12\n\x0eMODE_MATCHMADE\x10\x04\x12\x10\n\x0cMODE_CONTEST\x10\x05*\xad\x01\n\x0b\x43ontestKind\x12\x1c\n\x18\x43ONTEST_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43ONTEST_KIND_DAILY\x10\x01\x12\x1a\n\x16\x43ONTEST_KIND_CHALLENGE\x10\x02\x12\x1b\n\x17\x43ONTEST_KIND_TOURNAMENT\x10\x03\x12\x17\n\x13\x43ONTEST_KIND_GUIDED\x10\x04\x12\x16\n\x12\x43ONTEST_KIND_RETRY\x10\x05*z\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PERSON\x10\x01\x12\r\n\tACTOR_BOT\x10\x02\x12\x11\n\rACTOR_TIMEOUT\x10\x03\x12\x12\n\x0e\x41\x43TOR_FALLBACK\x10\x04\x12\x12\n\x0e\x41\x43TOR_OPERATOR\x10\x05*_\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NDING_FINISHED\x10\x01\x12\x14\n\x10\x45NDING_ABANDONED\x10\x02\x12\x12\n\x0e\x45NDING_ABORTED\x10\x03*\xe1\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45ND_REASON_PLAYED_OUT\x10\x01\x12\x16\n\x12\x45ND_REASON_FORFEIT\x10\x02\x12\x1c\n\x18\x45ND_REASON_EVERYONE_LEFT\x10\x03\x12\x19\n\x15\x45ND_REASON_NOT_JOINED\x10\x04\x12\x17\n\x13\x45ND_REASON_OPERATOR\x10\x05\x12\x19\n\x15\x45ND_REASON_TIME_LIMIT\x10\x06\x12\x18\n\x14\x45ND_REASON_CANCELLED\x10\x07*d\n\nVoidReason\x12\x1b\n\x17VOID_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17VOID_REASON_UNFAIR_PLAY\x10\x01\x12\x1c\n\x18VOID_REASON_SERVER_FAULT\x10\x02*e\n\x04\x46\x61te\x12\x14\n\x10\x46\x41TE_UNSPECIFIED\x10\x00\x12\x11\n\rFATE_FINISHED\x10\x01\x12\r\n\tFATE_LEFT\x10\x02\x12\x13\n\x0f\x46\x41TE_NEVER_CAME\x10\x03\x12\x10\n\x0c\x46\x41TE_STALLED\x10\x04\x42V\n\x11trickhall.game.v1Z\x18trickhall/game/v1;gamev1\xaa\x02\x11Trickhall.Game.V1\xba\x02\x12Trickhall_Game_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,28 +36,34 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.game.v1.match
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\021trickhall.game.v1Z\030trickhall/game/v1;gamev1\252\002\021Trickhall.Game.V1\272\002\022Trickhall_Game_V1_'
-  _globals['_BOTLEVEL']._serialized_start=1073
-  _globals['_BOTLEVEL']._serialized_end=1174
-  _globals['_MODE']._serialized_start=1176
-  _globals['_MODE']._serialized_end=1274
-  _globals['_ACTOR']._serialized_start=1276
-  _globals['_ACTOR']._serialized_end=1398
-  _globals['_ENDING']._serialized_start=1400
-  _globals['_ENDING']._serialized_end=1495
-  _globals['_ENDREASON']._serialized_start=1498
-  _globals['_ENDREASON']._serialized_end=1670
-  _globals['_VOIDREASON']._serialized_start=1672
-  _globals['_VOIDREASON']._serialized_end=1772
-  _globals['_FATE']._serialized_start=1774
-  _globals['_FATE']._serialized_end=1875
-  _globals['_TABLESETTINGS']._serialized_start=115
-  _globals['_TABLESETTINGS']._serialized_end=297
-  _globals['_OCCUPANT']._serialized_start=299
-  _globals['_OCCUPANT']._serialized_end=381
-  _globals['_MATCHSETUP']._serialized_start=384
-  _globals['_MATCHSETUP']._serialized_end=703
-  _globals['_SEATOUTCOME']._serialized_start=706
-  _globals['_SEATOUTCOME']._serialized_end=848
-  _globals['_MATCHRESULT']._serialized_start=851
-  _globals['_MATCHRESULT']._serialized_end=1071
+  _globals['_BOTLEVEL']._serialized_start=1405
+  _globals['_BOTLEVEL']._serialized_end=1528
+  _globals['_MODE']._serialized_start=1530
+  _globals['_MODE']._serialized_end=1646
+  _globals['_CONTESTKIND']._serialized_start=1649
+  _globals['_CONTESTKIND']._serialized_end=1822
+  _globals['_ACTOR']._serialized_start=1824
+  _globals['_ACTOR']._serialized_end=1946
+  _globals['_ENDING']._serialized_start=1948
+  _globals['_ENDING']._serialized_end=2043
+  _globals['_ENDREASON']._serialized_start=2046
+  _globals['_ENDREASON']._serialized_end=2271
+  _globals['_VOIDREASON']._serialized_start=2273
+  _globals['_VOIDREASON']._serialized_end=2373
+  _globals['_FATE']._serialized_start=2375
+  _globals['_FATE']._serialized_end=2476
+  _globals['_CONTEST']._serialized_start=179
+  _globals['_CONTEST']._serialized_end=334
+  _globals['_SHUFFLE']._serialized_start=336
+  _globals['_SHUFFLE']._serialized_end=399
+  _globals['_TABLESETTINGS']._serialized_start=402
+  _globals['_TABLESETTINGS']._serialized_end=584
+  _globals['_OCCUPANT']._serialized_start=586
+  _globals['_OCCUPANT']._serialized_end=668
+  _globals['_MATCHSETUP']._serialized_start=671
+  _globals['_MATCHSETUP']._serialized_end=1035
+  _globals['_SEATOUTCOME']._serialized_start=1038
+  _globals['_SEATOUTCOME']._serialized_end=1180
+  _globals['_MATCHRESULT']._serialized_start=1183
+  _globals['_MATCHRESULT']._serialized_end=1403
 # @@protoc_insertion_point(module_scope)

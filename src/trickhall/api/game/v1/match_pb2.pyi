@@ -7,8 +7,10 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from trickhall.api.game.v1 import cards_pb2 as _cards_pb2
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -32,6 +34,8 @@ class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.Val
     BOT_LEVEL_EASY: _BotLevel.ValueType  # 1
     BOT_LEVEL_NORMAL: _BotLevel.ValueType  # 2
     BOT_LEVEL_EXPERT: _BotLevel.ValueType  # 3
+    BOT_LEVEL_MASTER: _BotLevel.ValueType  # 4
+    """It searches, and searches less when the server is short of CPU."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper): ...
 
@@ -40,6 +44,8 @@ BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
 BOT_LEVEL_EASY: BotLevel.ValueType  # 1
 BOT_LEVEL_NORMAL: BotLevel.ValueType  # 2
 BOT_LEVEL_EXPERT: BotLevel.ValueType  # 3
+BOT_LEVEL_MASTER: BotLevel.ValueType  # 4
+"""It searches, and searches less when the server is short of CPU."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _Mode:
@@ -57,6 +63,8 @@ class _ModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Mode.ValueType],
     """Joined from the list of open tables."""
     MODE_MATCHMADE: _Mode.ValueType  # 4
     """Seated by matchmaking. Only these are rated."""
+    MODE_CONTEST: _Mode.ValueType  # 5
+    """Seated by the daily contest, a challenge or a tournament. There are no hints."""
 
 class Mode(_Mode, metaclass=_ModeEnumTypeWrapper):
     """How a table came together."""
@@ -70,7 +78,40 @@ MODE_PUBLIC: Mode.ValueType  # 3
 """Joined from the list of open tables."""
 MODE_MATCHMADE: Mode.ValueType  # 4
 """Seated by matchmaking. Only these are rated."""
+MODE_CONTEST: Mode.ValueType  # 5
+"""Seated by the daily contest, a challenge or a tournament. There are no hints."""
 Global___Mode: _TypeAlias = Mode  # noqa: Y015
+
+class _ContestKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ContestKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ContestKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CONTEST_KIND_UNSPECIFIED: _ContestKind.ValueType  # 0
+    CONTEST_KIND_DAILY: _ContestKind.ValueType  # 1
+    """The id is the day, as in "2027-01-04"."""
+    CONTEST_KIND_CHALLENGE: _ContestKind.ValueType  # 2
+    """The id is that of the sender's match."""
+    CONTEST_KIND_TOURNAMENT: _ContestKind.ValueType  # 3
+    CONTEST_KIND_GUIDED: _ContestKind.ValueType  # 4
+    """A lesson on fixed deals."""
+    CONTEST_KIND_RETRY: _ContestKind.ValueType  # 5
+    """A position of an ended match, played again. The id is that match's."""
+
+class ContestKind(_ContestKind, metaclass=_ContestKindEnumTypeWrapper): ...
+
+CONTEST_KIND_UNSPECIFIED: ContestKind.ValueType  # 0
+CONTEST_KIND_DAILY: ContestKind.ValueType  # 1
+"""The id is the day, as in "2027-01-04"."""
+CONTEST_KIND_CHALLENGE: ContestKind.ValueType  # 2
+"""The id is that of the sender's match."""
+CONTEST_KIND_TOURNAMENT: ContestKind.ValueType  # 3
+CONTEST_KIND_GUIDED: ContestKind.ValueType  # 4
+"""A lesson on fixed deals."""
+CONTEST_KIND_RETRY: ContestKind.ValueType  # 5
+"""A position of an ended match, played again. The id is that match's."""
+Global___ContestKind: _TypeAlias = ContestKind  # noqa: Y015
 
 class _Actor:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -148,6 +189,12 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     """With ENDING_ABORTED: a rated match was called off, because someone never joined it."""
     END_REASON_OPERATOR: _EndReason.ValueType  # 5
     """With ENDING_ABORTED: an operator stopped it."""
+    END_REASON_TIME_LIMIT: _EndReason.ValueType  # 6
+    """With ENDING_ABANDONED: its contest's time ran out. The places are by the totals of the deals
+    that were finished, and there are none if no deal was.
+    """
+    END_REASON_CANCELLED: _EndReason.ValueType  # 7
+    """With ENDING_ABORTED: its contest was cancelled."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """Why a match ended as it did."""
@@ -163,6 +210,12 @@ END_REASON_NOT_JOINED: EndReason.ValueType  # 4
 """With ENDING_ABORTED: a rated match was called off, because someone never joined it."""
 END_REASON_OPERATOR: EndReason.ValueType  # 5
 """With ENDING_ABORTED: an operator stopped it."""
+END_REASON_TIME_LIMIT: EndReason.ValueType  # 6
+"""With ENDING_ABANDONED: its contest's time ran out. The places are by the totals of the deals
+that were finished, and there are none if no deal was.
+"""
+END_REASON_CANCELLED: EndReason.ValueType  # 7
+"""With ENDING_ABORTED: its contest was cancelled."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
 class _VoidReason:
@@ -212,6 +265,81 @@ FATE_NEVER_CAME: Fate.ValueType  # 3
 FATE_STALLED: Fate.ValueType  # 4
 """They kept taking the seat back without making a move."""
 Global___Fate: _TypeAlias = Fate  # noqa: Y015
+
+@_typing.final
+class Contest(_message.Message):
+    """What a match is a part of. Only a tournament's match counts towards a career."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    SEAL_FIELD_NUMBER: _builtins.int
+    ENDS_AT_FIELD_NUMBER: _builtins.int
+    kind: Global___ContestKind.ValueType
+    id: _builtins.str
+    """Up to 80 letters, digits, `/`, `_` and `-`."""
+    round: _builtins.int
+    """From 1, or 0 if the contest has no rounds."""
+    deal: _builtins.int
+    """Which of the contest's deals the match begins with: from 1, or 0 if they are not numbered."""
+    seal: _builtins.str
+    """Spelled like `id`. Until the seal of this name is opened, the match's cards are shown to nobody
+    but its players, who see only what their seats saw.
+    """
+    @_builtins.property
+    def ends_at(self) -> _timestamp_pb2.Timestamp:
+        """When the match will be stopped if it has not ended."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___ContestKind.ValueType = ...,
+        id: _builtins.str = ...,
+        round: _builtins.int = ...,
+        deal: _builtins.int = ...,
+        seal: _builtins.str = ...,
+        ends_at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "ends_at", b"ends_at", "id", b"id", "kind", b"kind", "round", b"round", "seal", b"seal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Contest: _TypeAlias = Contest  # noqa: Y015
+
+@_typing.final
+class Shuffle(_message.Message):
+    """Where a contest's cards come from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: _builtins.int
+    SUITS_FIELD_NUMBER: _builtins.int
+    seed: _builtins.str
+    """256 bits, in hex."""
+    @_builtins.property
+    def suits(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Suit.ValueType]:
+        """What clubs, diamonds, hearts and spades become once the deck is shuffled; empty if they stay.
+        A trump that the rules fix stays itself, and is struck from both lists.
+        """
+
+    def __init__(
+        self,
+        *,
+        seed: _builtins.str = ...,
+        suits: _abc.Iterable[_cards_pb2.Suit.ValueType] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seed", b"seed", "suits", b"suits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Shuffle: _TypeAlias = Shuffle  # noqa: Y015
 
 @_typing.final
 class TableSettings(_message.Message):
@@ -296,6 +424,7 @@ class MatchSetup(_message.Message):
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
     STAGED_DEALS_FIELD_NUMBER: _builtins.int
     AWAY_GRACE_FIELD_NUMBER: _builtins.int
+    CONTEST_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """A UUID. Ids sort by the time at which they were made."""
     mode: Global___Mode.ValueType
@@ -318,6 +447,8 @@ class MatchSetup(_message.Message):
         loses the match. Table fills this in.
         """
 
+    @_builtins.property
+    def contest(self) -> Global___Contest: ...
     def __init__(
         self,
         *,
@@ -329,10 +460,11 @@ class MatchSetup(_message.Message):
         first_dealer: _builtins.int | None = ...,
         staged_deals: _builtins.int = ...,
         away_grace: _duration_pb2.Duration | None = ...,
+        contest: Global___Contest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "first_dealer", b"first_dealer", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "contest", b"contest", "first_dealer", b"first_dealer", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings", "staged_deals", b"staged_deals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer", "away_grace", b"away_grace", "contest", b"contest", "first_dealer", b"first_dealer", "match_id", b"match_id", "mode", b"mode", "rules", b"rules", "seats", b"seats", "settings", b"settings", "staged_deals", b"staged_deals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_dealer: _TypeAlias = _typing.Literal["first_dealer"]  # noqa: Y015
     _WhichOneofArgType__first_dealer: _TypeAlias = _typing.Literal["_first_dealer", b"_first_dealer"]  # noqa: Y015
@@ -399,7 +531,9 @@ class MatchResult(_message.Message):
     POLICY_FIELD_NUMBER: _builtins.int
     ending: Global___Ending.ValueType
     seed: _builtins.str
-    """The 256-bit seed of every shuffle, in hex. Its SHA-256 was announced at the start."""
+    """The 256-bit seed of every shuffle, in hex. Its SHA-256 was announced at the start.
+    A sealed match has none here: ask the archive once the seal is open.
+    """
     reason: Global___EndReason.ValueType
     policy: _builtins.int
     """The edition of the rules for leaving and for ratings that the match falls under: 1 or 2."""

@@ -24,14 +24,18 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from trickhall.api.lobby.v1 import challenge_pb2 as trickhall_dot_lobby_dot_v1_dot_challenge__pb2
+from trickhall.api.lobby.v1 import daily_pb2 as trickhall_dot_lobby_dot_v1_dot_daily__pb2
 from trickhall.api.lobby.v1 import matchmaking_pb2 as trickhall_dot_lobby_dot_v1_dot_matchmaking__pb2
 from trickhall.api.lobby.v1 import play_pb2 as trickhall_dot_lobby_dot_v1_dot_play__pb2
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
 from trickhall.api.lobby.v1 import room_pb2 as trickhall_dot_lobby_dot_v1_dot_room__pb2
+from trickhall.api.lobby.v1 import rulings_pb2 as trickhall_dot_lobby_dot_v1_dot_rulings__pb2
 from trickhall.api.lobby.v1 import social_pb2 as trickhall_dot_lobby_dot_v1_dot_social__pb2
+from trickhall.api.lobby.v1 import tournament_pb2 as trickhall_dot_lobby_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/account.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$trickhall/lobby/v1/matchmaking.proto\x1a\x1dtrickhall/lobby/v1/play.proto\x1a trickhall/lobby/v1/profile.proto\x1a\x1dtrickhall/lobby/v1/room.proto\x1a\x1ftrickhall/lobby/v1/social.proto\"\x81\x01\n\x05Login\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"\x9d\x02\n\x07\x41\x63\x63ount\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x14\n\x0chas_password\x18\x02 \x01(\x08\x12\x17\n\x0fhas_game_center\x18\x03 \x01(\x08\x12.\n\ncreated_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x05 \x01(\x08\x12\x14\n\x0csign_in_name\x18\x06 \x01(\t\x12*\n\x07ways_in\x18\x07 \x03(\x0b\x32\x19.trickhall.lobby.v1.WayIn\x12\x19\n\x11has_recovery_code\x18\x08 \x01(\x08\x12\x18\n\x10recovery_code_id\x18\t \x01(\t\"\xcf\x01\n\x05WayIn\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x04kind\x18\x02 \x01(\x0e\x32\x1d.trickhall.lobby.v1.WayInKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12,\n\x08\x61\x64\x64\x65\x64_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bprovider_id\x18\x06 \x01(\t\x12\x0f\n\x07subject\x18\x07 \x01(\t\"\x92\x01\n\x06\x44\x65vice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x30\n\x0csigned_in_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x63urrent\x18\x05 \x01(\x08\"9\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65vice_name\x18\x02 \x01(\t\"o\n\x15SignInAsGuestResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\\\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x16\n\x0e\x65ven_if_banned\x18\x03 \x01(\x08\x12\x13\n\x0b\x64\x65vice_name\x18\x04 \x01(\t\"h\n\x0eSignInResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\xae\x01\n\x1bSignInWithGameCenterRequest\x12\x16\n\x0eteam_player_id\x18\x01 \x01(\t\x12\x16\n\x0epublic_key_url\x18\x02 \x01(\t\x12\x11\n\tsignature\x18\x03 \x01(\t\x12\x0c\n\x04salt\x18\x04 \x01(\t\x12\x11\n\ttimestamp\x18\x05 \x01(\x04\x12\x16\n\x0e\x65ven_if_banned\x18\x06 \x01(\x08\x12\x13\n\x0b\x64\x65vice_name\x18\x07 \x01(\t\"\x8d\x01\n\x1cSignInWithGameCenterResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x15\n\rrecovery_code\x18\x03 \x01(\t\"\x94\x01\n\x0eRefreshRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1c\n\x14other_refresh_tokens\x18\x03 \x03(\t\x12\x16\n\tchallenge\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0b\x64\x65vice_name\x18\x05 \x01(\tB\x0c\n\n_challenge\"N\n\x0fRefreshResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12\x11\n\tchallenge\x18\x02 \x01(\t\"\'\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"\x11\n\x0fSignOutResponse\"\x13\n\x11GetAccountRequest\"B\n\x12GetAccountResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"R\n\x14UpdateProfileRequest\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06\x61vatar\x18\x02 \x01(\rH\x01\x88\x01\x01\x42\x07\n\x05_nameB\t\n\x07_avatar\"E\n\x15UpdateProfileResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\x86\x01\n\x12SetPasswordRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x18\n\x10\x63urrent_password\x18\x02 \x01(\t\x12\x1a\n\x12keep_refresh_token\x18\x03 \x01(\t\x12\x14\n\x0csign_in_name\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"Z\n\x13SetPasswordResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x15\n\rrecovery_code\x18\x02 \x01(\t\"\x16\n\x14\x45xportAccountRequest\"\xc8\x03\n\x15\x45xportAccountResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x1d\n\x15game_center_player_id\x18\x02 \x01(\t\x12\x32\n\x08sessions\x18\x03 \x03(\x0b\x32 .trickhall.lobby.v1.SessionTimes\x12.\n\x08\x63ontacts\x18\x04 \x01(\x0b\x32\x1c.trickhall.lobby.v1.Contacts\x12\x34\n\x0binvitations\x18\x05 \x01(\x0b\x32\x1f.trickhall.lobby.v1.Invitations\x12&\n\x04room\x18\x06 \x01(\x0b\x32\x18.trickhall.lobby.v1.Room\x12.\n\x05queue\x18\x07 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\x12/\n\x07matches\x18\x08 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\x12\x12\n\nban_reason\x18\t \x01(\t\x12+\n\x07\x64\x65vices\x18\n \x03(\x0b\x32\x1a.trickhall.lobby.v1.Device\"r\n\x0cSessionTimes\x12\x30\n\x0csigned_in_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x30\n\x0crefreshed_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse*\x92\x01\n\tWayInKind\x12\x1b\n\x17WAY_IN_KIND_UNSPECIFIED\x10\x00\x12\x18\n\x14WAY_IN_KIND_PASSWORD\x10\x01\x12\x17\n\x13WAY_IN_KIND_PASSKEY\x10\x02\x12\x18\n\x14WAY_IN_KIND_PROVIDER\x10\x03\x12\x1b\n\x17WAY_IN_KIND_GAME_CENTER\x10\x04\x32\xd9\x07\n\x0e\x41\x63\x63ountService\x12\x64\n\rSignInAsGuest\x12(.trickhall.lobby.v1.SignInAsGuestRequest\x1a).trickhall.lobby.v1.SignInAsGuestResponse\x12O\n\x06SignIn\x12!.trickhall.lobby.v1.SignInRequest\x1a\".trickhall.lobby.v1.SignInResponse\x12y\n\x14SignInWithGameCenter\x12/.trickhall.lobby.v1.SignInWithGameCenterRequest\x1a\x30.trickhall.lobby.v1.SignInWithGameCenterResponse\x12R\n\x07Refresh\x12\".trickhall.lobby.v1.RefreshRequest\x1a#.trickhall.lobby.v1.RefreshResponse\x12R\n\x07SignOut\x12\".trickhall.lobby.v1.SignOutRequest\x1a#.trickhall.lobby.v1.SignOutResponse\x12[\n\nGetAccount\x12%.trickhall.lobby.v1.GetAccountRequest\x1a&.trickhall.lobby.v1.GetAccountResponse\x12\x64\n\rUpdateProfile\x12(.trickhall.lobby.v1.UpdateProfileRequest\x1a).trickhall.lobby.v1.UpdateProfileResponse\x12^\n\x0bSetPassword\x12&.trickhall.lobby.v1.SetPasswordRequest\x1a\'.trickhall.lobby.v1.SetPasswordResponse\x12\x64\n\rExportAccount\x12(.trickhall.lobby.v1.ExportAccountRequest\x1a).trickhall.lobby.v1.ExportAccountResponse\x12\x64\n\rDeleteAccount\x12(.trickhall.lobby.v1.DeleteAccountRequest\x1a).trickhall.lobby.v1.DeleteAccountResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/lobby/v1/account.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\"trickhall/lobby/v1/challenge.proto\x1a\x1etrickhall/lobby/v1/daily.proto\x1a$trickhall/lobby/v1/matchmaking.proto\x1a\x1dtrickhall/lobby/v1/play.proto\x1a trickhall/lobby/v1/profile.proto\x1a\x1dtrickhall/lobby/v1/room.proto\x1a trickhall/lobby/v1/rulings.proto\x1a\x1ftrickhall/lobby/v1/social.proto\x1a#trickhall/lobby/v1/tournament.proto\"\x81\x01\n\x05Login\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"\x9d\x02\n\x07\x41\x63\x63ount\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x14\n\x0chas_password\x18\x02 \x01(\x08\x12\x17\n\x0fhas_game_center\x18\x03 \x01(\x08\x12.\n\ncreated_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x05 \x01(\x08\x12\x14\n\x0csign_in_name\x18\x06 \x01(\t\x12*\n\x07ways_in\x18\x07 \x03(\x0b\x32\x19.trickhall.lobby.v1.WayIn\x12\x19\n\x11has_recovery_code\x18\x08 \x01(\x08\x12\x18\n\x10recovery_code_id\x18\t \x01(\t\"\xcf\x01\n\x05WayIn\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x04kind\x18\x02 \x01(\x0e\x32\x1d.trickhall.lobby.v1.WayInKind\x12\x0c\n\x04name\x18\x03 \x01(\t\x12,\n\x08\x61\x64\x64\x65\x64_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bprovider_id\x18\x06 \x01(\t\x12\x0f\n\x07subject\x18\x07 \x01(\t\"\x92\x01\n\x06\x44\x65vice\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x30\n\x0csigned_in_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x63urrent\x18\x05 \x01(\x08\"9\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65vice_name\x18\x02 \x01(\t\"o\n\x15SignInAsGuestResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\\\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x16\n\x0e\x65ven_if_banned\x18\x03 \x01(\x08\x12\x13\n\x0b\x64\x65vice_name\x18\x04 \x01(\t\"h\n\x0eSignInResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\xae\x01\n\x1bSignInWithGameCenterRequest\x12\x16\n\x0eteam_player_id\x18\x01 \x01(\t\x12\x16\n\x0epublic_key_url\x18\x02 \x01(\t\x12\x11\n\tsignature\x18\x03 \x01(\t\x12\x0c\n\x04salt\x18\x04 \x01(\t\x12\x11\n\ttimestamp\x18\x05 \x01(\x04\x12\x16\n\x0e\x65ven_if_banned\x18\x06 \x01(\x08\x12\x13\n\x0b\x64\x65vice_name\x18\x07 \x01(\t\"\x8d\x01\n\x1cSignInWithGameCenterResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12,\n\x07\x61\x63\x63ount\x18\x02 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x15\n\rrecovery_code\x18\x03 \x01(\t\"\x94\x01\n\x0eRefreshRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1c\n\x14other_refresh_tokens\x18\x03 \x03(\t\x12\x16\n\tchallenge\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x0b\x64\x65vice_name\x18\x05 \x01(\tB\x0c\n\n_challenge\"N\n\x0fRefreshResponse\x12(\n\x05login\x18\x01 \x01(\x0b\x32\x19.trickhall.lobby.v1.Login\x12\x11\n\tchallenge\x18\x02 \x01(\t\"\'\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"\x11\n\x0fSignOutResponse\"\x13\n\x11GetAccountRequest\"B\n\x12GetAccountResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"R\n\x14UpdateProfileRequest\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06\x61vatar\x18\x02 \x01(\rH\x01\x88\x01\x01\x42\x07\n\x05_nameB\t\n\x07_avatar\"E\n\x15UpdateProfileResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\"\x86\x01\n\x12SetPasswordRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x18\n\x10\x63urrent_password\x18\x02 \x01(\t\x12\x1a\n\x12keep_refresh_token\x18\x03 \x01(\t\x12\x14\n\x0csign_in_name\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"Z\n\x13SetPasswordResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x15\n\rrecovery_code\x18\x02 \x01(\t\"\x14\n\x12ListRulingsRequest\"B\n\x13ListRulingsResponse\x12+\n\x07rulings\x18\x01 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Ruling\")\n\x16MarkRulingsSeenRequest\x12\x0f\n\x07numbers\x18\x01 \x03(\x04\"\x19\n\x17MarkRulingsSeenResponse\"\x16\n\x14\x45xportAccountRequest\"\xf9\x05\n\x15\x45xportAccountResponse\x12,\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Account\x12\x1d\n\x15game_center_player_id\x18\x02 \x01(\t\x12\x32\n\x08sessions\x18\x03 \x03(\x0b\x32 .trickhall.lobby.v1.SessionTimes\x12.\n\x08\x63ontacts\x18\x04 \x01(\x0b\x32\x1c.trickhall.lobby.v1.Contacts\x12\x34\n\x0binvitations\x18\x05 \x01(\x0b\x32\x1f.trickhall.lobby.v1.Invitations\x12&\n\x04room\x18\x06 \x01(\x0b\x32\x18.trickhall.lobby.v1.Room\x12.\n\x05queue\x18\x07 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatus\x12/\n\x07matches\x18\x08 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\x12\x12\n\nban_reason\x18\t \x01(\t\x12\x33\n\x0btournaments\x18\x0b \x03(\x0b\x32\x1e.trickhall.lobby.v1.Tournament\x12,\n\x08trophies\x18\x0c \x03(\x0b\x32\x1a.trickhall.lobby.v1.Trophy\x12+\n\x07\x64\x65vices\x18\n \x03(\x0b\x32\x1a.trickhall.lobby.v1.Device\x12+\n\x07rulings\x18\x14 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Ruling\x12\x34\n\x0c\x66ormer_names\x18\x15 \x03(\x0b\x32\x1e.trickhall.lobby.v1.FormerName\x12\x36\n\rdaily_records\x18\r \x03(\x0b\x32\x1f.trickhall.lobby.v1.DailyRecord\x12\x31\n\nchallenges\x18\x0e \x03(\x0b\x32\x1d.trickhall.lobby.v1.Challenge\"r\n\x0cSessionTimes\x12\x30\n\x0csigned_in_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x30\n\x0crefreshed_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse*\x92\x01\n\tWayInKind\x12\x1b\n\x17WAY_IN_KIND_UNSPECIFIED\x10\x00\x12\x18\n\x14WAY_IN_KIND_PASSWORD\x10\x01\x12\x17\n\x13WAY_IN_KIND_PASSKEY\x10\x02\x12\x18\n\x14WAY_IN_KIND_PROVIDER\x10\x03\x12\x1b\n\x17WAY_IN_KIND_GAME_CENTER\x10\x04\x32\xa5\t\n\x0e\x41\x63\x63ountService\x12\x64\n\rSignInAsGuest\x12(.trickhall.lobby.v1.SignInAsGuestRequest\x1a).trickhall.lobby.v1.SignInAsGuestResponse\x12O\n\x06SignIn\x12!.trickhall.lobby.v1.SignInRequest\x1a\".trickhall.lobby.v1.SignInResponse\x12y\n\x14SignInWithGameCenter\x12/.trickhall.lobby.v1.SignInWithGameCenterRequest\x1a\x30.trickhall.lobby.v1.SignInWithGameCenterResponse\x12R\n\x07Refresh\x12\".trickhall.lobby.v1.RefreshRequest\x1a#.trickhall.lobby.v1.RefreshResponse\x12R\n\x07SignOut\x12\".trickhall.lobby.v1.SignOutRequest\x1a#.trickhall.lobby.v1.SignOutResponse\x12[\n\nGetAccount\x12%.trickhall.lobby.v1.GetAccountRequest\x1a&.trickhall.lobby.v1.GetAccountResponse\x12\x64\n\rUpdateProfile\x12(.trickhall.lobby.v1.UpdateProfileRequest\x1a).trickhall.lobby.v1.UpdateProfileResponse\x12^\n\x0bSetPassword\x12&.trickhall.lobby.v1.SetPasswordRequest\x1a\'.trickhall.lobby.v1.SetPasswordResponse\x12^\n\x0bListRulings\x12&.trickhall.lobby.v1.ListRulingsRequest\x1a\'.trickhall.lobby.v1.ListRulingsResponse\x12j\n\x0fMarkRulingsSeen\x12*.trickhall.lobby.v1.MarkRulingsSeenRequest\x1a+.trickhall.lobby.v1.MarkRulingsSeenResponse\x12\x64\n\rExportAccount\x12(.trickhall.lobby.v1.ExportAccountRequest\x1a).trickhall.lobby.v1.ExportAccountResponse\x12\x64\n\rDeleteAccount\x12(.trickhall.lobby.v1.DeleteAccountRequest\x1a).trickhall.lobby.v1.DeleteAccountResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,58 +43,66 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.acco
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
-  _globals['_WAYINKIND']._serialized_start=3191
-  _globals['_WAYINKIND']._serialized_end=3337
-  _globals['_LOGIN']._serialized_start=289
-  _globals['_LOGIN']._serialized_end=418
-  _globals['_ACCOUNT']._serialized_start=421
-  _globals['_ACCOUNT']._serialized_end=706
-  _globals['_WAYIN']._serialized_start=709
-  _globals['_WAYIN']._serialized_end=916
-  _globals['_DEVICE']._serialized_start=919
-  _globals['_DEVICE']._serialized_end=1065
-  _globals['_SIGNINASGUESTREQUEST']._serialized_start=1067
-  _globals['_SIGNINASGUESTREQUEST']._serialized_end=1124
-  _globals['_SIGNINASGUESTRESPONSE']._serialized_start=1126
-  _globals['_SIGNINASGUESTRESPONSE']._serialized_end=1237
-  _globals['_SIGNINREQUEST']._serialized_start=1239
-  _globals['_SIGNINREQUEST']._serialized_end=1331
-  _globals['_SIGNINRESPONSE']._serialized_start=1333
-  _globals['_SIGNINRESPONSE']._serialized_end=1437
-  _globals['_SIGNINWITHGAMECENTERREQUEST']._serialized_start=1440
-  _globals['_SIGNINWITHGAMECENTERREQUEST']._serialized_end=1614
-  _globals['_SIGNINWITHGAMECENTERRESPONSE']._serialized_start=1617
-  _globals['_SIGNINWITHGAMECENTERRESPONSE']._serialized_end=1758
-  _globals['_REFRESHREQUEST']._serialized_start=1761
-  _globals['_REFRESHREQUEST']._serialized_end=1909
-  _globals['_REFRESHRESPONSE']._serialized_start=1911
-  _globals['_REFRESHRESPONSE']._serialized_end=1989
-  _globals['_SIGNOUTREQUEST']._serialized_start=1991
-  _globals['_SIGNOUTREQUEST']._serialized_end=2030
-  _globals['_SIGNOUTRESPONSE']._serialized_start=2032
-  _globals['_SIGNOUTRESPONSE']._serialized_end=2049
-  _globals['_GETACCOUNTREQUEST']._serialized_start=2051
-  _globals['_GETACCOUNTREQUEST']._serialized_end=2070
-  _globals['_GETACCOUNTRESPONSE']._serialized_start=2072
-  _globals['_GETACCOUNTRESPONSE']._serialized_end=2138
-  _globals['_UPDATEPROFILEREQUEST']._serialized_start=2140
-  _globals['_UPDATEPROFILEREQUEST']._serialized_end=2222
-  _globals['_UPDATEPROFILERESPONSE']._serialized_start=2224
-  _globals['_UPDATEPROFILERESPONSE']._serialized_end=2293
-  _globals['_SETPASSWORDREQUEST']._serialized_start=2296
-  _globals['_SETPASSWORDREQUEST']._serialized_end=2430
-  _globals['_SETPASSWORDRESPONSE']._serialized_start=2432
-  _globals['_SETPASSWORDRESPONSE']._serialized_end=2522
-  _globals['_EXPORTACCOUNTREQUEST']._serialized_start=2524
-  _globals['_EXPORTACCOUNTREQUEST']._serialized_end=2546
-  _globals['_EXPORTACCOUNTRESPONSE']._serialized_start=2549
-  _globals['_EXPORTACCOUNTRESPONSE']._serialized_end=3005
-  _globals['_SESSIONTIMES']._serialized_start=3007
-  _globals['_SESSIONTIMES']._serialized_end=3121
-  _globals['_DELETEACCOUNTREQUEST']._serialized_start=3123
-  _globals['_DELETEACCOUNTREQUEST']._serialized_end=3163
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=3165
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=3188
-  _globals['_ACCOUNTSERVICE']._serialized_start=3340
-  _globals['_ACCOUNTSERVICE']._serialized_end=4325
+  _globals['_WAYINKIND']._serialized_start=3795
+  _globals['_WAYINKIND']._serialized_end=3941
+  _globals['_LOGIN']._serialized_start=428
+  _globals['_LOGIN']._serialized_end=557
+  _globals['_ACCOUNT']._serialized_start=560
+  _globals['_ACCOUNT']._serialized_end=845
+  _globals['_WAYIN']._serialized_start=848
+  _globals['_WAYIN']._serialized_end=1055
+  _globals['_DEVICE']._serialized_start=1058
+  _globals['_DEVICE']._serialized_end=1204
+  _globals['_SIGNINASGUESTREQUEST']._serialized_start=1206
+  _globals['_SIGNINASGUESTREQUEST']._serialized_end=1263
+  _globals['_SIGNINASGUESTRESPONSE']._serialized_start=1265
+  _globals['_SIGNINASGUESTRESPONSE']._serialized_end=1376
+  _globals['_SIGNINREQUEST']._serialized_start=1378
+  _globals['_SIGNINREQUEST']._serialized_end=1470
+  _globals['_SIGNINRESPONSE']._serialized_start=1472
+  _globals['_SIGNINRESPONSE']._serialized_end=1576
+  _globals['_SIGNINWITHGAMECENTERREQUEST']._serialized_start=1579
+  _globals['_SIGNINWITHGAMECENTERREQUEST']._serialized_end=1753
+  _globals['_SIGNINWITHGAMECENTERRESPONSE']._serialized_start=1756
+  _globals['_SIGNINWITHGAMECENTERRESPONSE']._serialized_end=1897
+  _globals['_REFRESHREQUEST']._serialized_start=1900
+  _globals['_REFRESHREQUEST']._serialized_end=2048
+  _globals['_REFRESHRESPONSE']._serialized_start=2050
+  _globals['_REFRESHRESPONSE']._serialized_end=2128
+  _globals['_SIGNOUTREQUEST']._serialized_start=2130
+  _globals['_SIGNOUTREQUEST']._serialized_end=2169
+  _globals['_SIGNOUTRESPONSE']._serialized_start=2171
+  _globals['_SIGNOUTRESPONSE']._serialized_end=2188
+  _globals['_GETACCOUNTREQUEST']._serialized_start=2190
+  _globals['_GETACCOUNTREQUEST']._serialized_end=2209
+  _globals['_GETACCOUNTRESPONSE']._serialized_start=2211
+  _globals['_GETACCOUNTRESPONSE']._serialized_end=2277
+  _globals['_UPDATEPROFILEREQUEST']._serialized_start=2279
+  _globals['_UPDATEPROFILEREQUEST']._serialized_end=2361
+  _globals['_UPDATEPROFILERESPONSE']._serialized_start=2363
+  _globals['_UPDATEPROFILERESPONSE']._serialized_end=2432
+  _globals['_SETPASSWORDREQUEST']._serialized_start=2435
+  _globals['_SETPASSWORDREQUEST']._serialized_end=2569
+  _globals['_SETPASSWORDRESPONSE']._serialized_start=2571
+  _globals['_SETPASSWORDRESPONSE']._serialized_end=2661
+  _globals['_LISTRULINGSREQUEST']._serialized_start=2663
+  _globals['_LISTRULINGSREQUEST']._serialized_end=2683
+  _globals['_LISTRULINGSRESPONSE']._serialized_start=2685
+  _globals['_LISTRULINGSRESPONSE']._serialized_end=2751
+  _globals['_MARKRULINGSSEENREQUEST']._serialized_start=2753
+  _globals['_MARKRULINGSSEENREQUEST']._serialized_end=2794
+  _globals['_MARKRULINGSSEENRESPONSE']._serialized_start=2796
+  _globals['_MARKRULINGSSEENRESPONSE']._serialized_end=2821
+  _globals['_EXPORTACCOUNTREQUEST']._serialized_start=2823
+  _globals['_EXPORTACCOUNTREQUEST']._serialized_end=2845
+  _globals['_EXPORTACCOUNTRESPONSE']._serialized_start=2848
+  _globals['_EXPORTACCOUNTRESPONSE']._serialized_end=3609
+  _globals['_SESSIONTIMES']._serialized_start=3611
+  _globals['_SESSIONTIMES']._serialized_end=3725
+  _globals['_DELETEACCOUNTREQUEST']._serialized_start=3727
+  _globals['_DELETEACCOUNTREQUEST']._serialized_end=3767
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=3769
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=3792
+  _globals['_ACCOUNTSERVICE']._serialized_start=3944
+  _globals['_ACCOUNTSERVICE']._serialized_end=5133
 # @@protoc_insertion_point(module_scope)

@@ -10,11 +10,15 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from trickhall.api.lobby.v1 import challenge_pb2 as _challenge_pb2
+from trickhall.api.lobby.v1 import daily_pb2 as _daily_pb2
 from trickhall.api.lobby.v1 import matchmaking_pb2 as _matchmaking_pb2
 from trickhall.api.lobby.v1 import play_pb2 as _play_pb2
 from trickhall.api.lobby.v1 import profile_pb2 as _profile_pb2
 from trickhall.api.lobby.v1 import room_pb2 as _room_pb2
+from trickhall.api.lobby.v1 import rulings_pb2 as _rulings_pb2
 from trickhall.api.lobby.v1 import social_pb2 as _social_pb2
+from trickhall.api.lobby.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -636,6 +640,78 @@ class SetPasswordResponse(_message.Message):
 Global___SetPasswordResponse: _TypeAlias = SetPasswordResponse  # noqa: Y015
 
 @_typing.final
+class ListRulingsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulingsRequest: _TypeAlias = ListRulingsRequest  # noqa: Y015
+
+@_typing.final
+class ListRulingsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rulings(self) -> _containers.RepeatedCompositeFieldContainer[_rulings_pb2.Ruling]:
+        """Newest first."""
+
+    def __init__(
+        self,
+        *,
+        rulings: _abc.Iterable[_rulings_pb2.Ruling] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rulings", b"rulings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulingsResponse: _TypeAlias = ListRulingsResponse  # noqa: Y015
+
+@_typing.final
+class MarkRulingsSeenRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["numbers", b"numbers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MarkRulingsSeenRequest: _TypeAlias = MarkRulingsSeenRequest  # noqa: Y015
+
+@_typing.final
+class MarkRulingsSeenResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MarkRulingsSeenResponse: _TypeAlias = MarkRulingsSeenResponse  # noqa: Y015
+
+@_typing.final
 class ExportAccountRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -663,7 +739,13 @@ class ExportAccountResponse(_message.Message):
     QUEUE_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     BAN_REASON_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    TROPHIES_FIELD_NUMBER: _builtins.int
     DEVICES_FIELD_NUMBER: _builtins.int
+    RULINGS_FIELD_NUMBER: _builtins.int
+    FORMER_NAMES_FIELD_NUMBER: _builtins.int
+    DAILY_RECORDS_FIELD_NUMBER: _builtins.int
+    CHALLENGES_FIELD_NUMBER: _builtins.int
     game_center_player_id: _builtins.str
     ban_reason: _builtins.str
     @_builtins.property
@@ -683,7 +765,21 @@ class ExportAccountResponse(_message.Message):
         """Without their tickets."""
 
     @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Tournament]:
+        """Those that they made or entered, with nothing about the other entrants' results."""
+
+    @_builtins.property
+    def trophies(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Trophy]: ...
+    @_builtins.property
     def devices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Device]: ...
+    @_builtins.property
+    def rulings(self) -> _containers.RepeatedCompositeFieldContainer[_rulings_pb2.Ruling]: ...
+    @_builtins.property
+    def former_names(self) -> _containers.RepeatedCompositeFieldContainer[_rulings_pb2.FormerName]: ...
+    @_builtins.property
+    def daily_records(self) -> _containers.RepeatedCompositeFieldContainer[_daily_pb2.DailyRecord]: ...
+    @_builtins.property
+    def challenges(self) -> _containers.RepeatedCompositeFieldContainer[_challenge_pb2.Challenge]: ...
     def __init__(
         self,
         *,
@@ -696,11 +792,17 @@ class ExportAccountResponse(_message.Message):
         queue: _matchmaking_pb2.QueueStatus | None = ...,
         matches: _abc.Iterable[_play_pb2.Assignment] | None = ...,
         ban_reason: _builtins.str = ...,
+        tournaments: _abc.Iterable[_tournament_pb2.Tournament] | None = ...,
+        trophies: _abc.Iterable[_tournament_pb2.Trophy] | None = ...,
         devices: _abc.Iterable[Global___Device] | None = ...,
+        rulings: _abc.Iterable[_rulings_pb2.Ruling] | None = ...,
+        former_names: _abc.Iterable[_rulings_pb2.FormerName] | None = ...,
+        daily_records: _abc.Iterable[_daily_pb2.DailyRecord] | None = ...,
+        challenges: _abc.Iterable[_challenge_pb2.Challenge] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "contacts", b"contacts", "invitations", b"invitations", "queue", b"queue", "room", b"room"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "ban_reason", b"ban_reason", "contacts", b"contacts", "devices", b"devices", "game_center_player_id", b"game_center_player_id", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "room", b"room", "sessions", b"sessions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "ban_reason", b"ban_reason", "challenges", b"challenges", "contacts", b"contacts", "daily_records", b"daily_records", "devices", b"devices", "former_names", b"former_names", "game_center_player_id", b"game_center_player_id", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "room", b"room", "rulings", b"rulings", "sessions", b"sessions", "tournaments", b"tournaments", "trophies", b"trophies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

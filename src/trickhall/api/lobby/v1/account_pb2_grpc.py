@@ -87,6 +87,16 @@ class AccountServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordResponse.FromString,
                 _registered_method=True)
+        self.ListRulings = channel.unary_unary(
+                '/trickhall.lobby.v1.AccountService/ListRulings',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsResponse.FromString,
+                _registered_method=True)
+        self.MarkRulingsSeen = channel.unary_unary(
+                '/trickhall.lobby.v1.AccountService/MarkRulingsSeen',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenResponse.FromString,
+                _registered_method=True)
         self.ExportAccount = channel.unary_unary(
                 '/trickhall.lobby.v1.AccountService/ExportAccount',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.ExportAccountRequest.SerializeToString,
@@ -205,6 +215,21 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListRulings(self, request, context):
+        """Reads the latest 50 things that the moderators have told the caller, banned or not. Safe to
+        retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MarkRulingsSeen(self, request, context):
+        """Marks rulings as seen, for all the caller's devices. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportAccount(self, request, context):
         """Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
         their parts through their own calls. Safe to retry.
@@ -267,6 +292,16 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SetPassword,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordResponse.SerializeToString,
+            ),
+            'ListRulings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRulings,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsResponse.SerializeToString,
+            ),
+            'MarkRulingsSeen': grpc.unary_unary_rpc_method_handler(
+                    servicer.MarkRulingsSeen,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenResponse.SerializeToString,
             ),
             'ExportAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.ExportAccount,
@@ -508,6 +543,60 @@ class AccountService:
             '/trickhall.lobby.v1.AccountService/SetPassword',
             trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_account__pb2.SetPasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRulings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.AccountService/ListRulings',
+            trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_account__pb2.ListRulingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MarkRulingsSeen(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.AccountService/MarkRulingsSeen',
+            trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_account__pb2.MarkRulingsSeenResponse.FromString,
             options,
             channel_credentials,
             insecure,

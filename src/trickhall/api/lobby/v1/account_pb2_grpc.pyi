@@ -103,6 +103,12 @@ class AccountServiceStub:
     PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
     """
+    ListRulings: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListRulingsRequest, _account_pb2.ListRulingsResponse]
+    """Reads the latest 50 things that the moderators have told the caller, banned or not. Safe to
+    retry.
+    """
+    MarkRulingsSeen: _grpc.UnaryUnaryMultiCallable[_account_pb2.MarkRulingsSeenRequest, _account_pb2.MarkRulingsSeenResponse]
+    """Marks rulings as seen, for all the caller's devices. Safe to retry."""
     ExportAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.ExportAccountRequest, _account_pb2.ExportAccountResponse]
     """Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
     their parts through their own calls. Safe to retry.
@@ -191,6 +197,12 @@ class AccountServiceAsyncStub(AccountServiceStub):
     PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
     INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
     """
+    ListRulings: _aio.UnaryUnaryMultiCallable[_account_pb2.ListRulingsRequest, _account_pb2.ListRulingsResponse]  # type: ignore[assignment]
+    """Reads the latest 50 things that the moderators have told the caller, banned or not. Safe to
+    retry.
+    """
+    MarkRulingsSeen: _aio.UnaryUnaryMultiCallable[_account_pb2.MarkRulingsSeenRequest, _account_pb2.MarkRulingsSeenResponse]  # type: ignore[assignment]
+    """Marks rulings as seen, for all the caller's devices. Safe to retry."""
     ExportAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.ExportAccountRequest, _account_pb2.ExportAccountResponse]  # type: ignore[assignment]
     """Returns all that the lobby holds about the caller, banned or not. Ranking and replay give
     their parts through their own calls. Safe to retry.
@@ -324,6 +336,24 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         PERMISSION_DENIED, PROOF_NEEDED: it was left out, with no recent proof; see `WaysInService`.
         INVALID_ARGUMENT, NAME_INVALID; ALREADY_EXISTS, NAME_TAKEN: for `sign_in_name`.
         """
+
+    @_abc_1.abstractmethod
+    def ListRulings(
+        self,
+        request: _account_pb2.ListRulingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListRulingsResponse, _abc.Awaitable[_account_pb2.ListRulingsResponse]]:
+        """Reads the latest 50 things that the moderators have told the caller, banned or not. Safe to
+        retry.
+        """
+
+    @_abc_1.abstractmethod
+    def MarkRulingsSeen(
+        self,
+        request: _account_pb2.MarkRulingsSeenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.MarkRulingsSeenResponse, _abc.Awaitable[_account_pb2.MarkRulingsSeenResponse]]:
+        """Marks rulings as seen, for all the caller's devices. Safe to retry."""
 
     @_abc_1.abstractmethod
     def ExportAccount(

@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from trickhall.api.lobby.v1 import rulings_pb2 as trickhall_dot_lobby_dot_v1_dot_rulings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&trickhall/lobby/v1/accounts_feed.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"-\n\x13ReadAccountsRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\"G\n\x14ReadAccountsResponse\x12/\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32 .trickhall.lobby.v1.AccountBatch\"P\n\x0c\x41\x63\x63ountBatch\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12\x31\n\x07\x65ntries\x18\x02 \x03(\x0b\x32 .trickhall.lobby.v1.AccountEntry\"\xa8\x03\n\x0c\x41\x63\x63ountEntry\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x35\n\x07\x64\x65leted\x18\x04 \x01(\x0b\x32\".trickhall.lobby.v1.AccountDeletedH\x00\x12-\n\x03\x62\x61n\x18\x05 \x01(\x0b\x32\x1e.trickhall.lobby.v1.BanChangedH\x00\x12\x31\n\x05\x62lock\x18\x06 \x01(\x0b\x32 .trickhall.lobby.v1.BlockChangedH\x00\x12\x37\n\x0clogins_ended\x18\x07 \x01(\x0b\x32\x1f.trickhall.lobby.v1.LoginsEndedH\x00\x12\x39\n\rtoken_revoked\x18\x08 \x01(\x0b\x32 .trickhall.lobby.v1.TokenRevokedH\x00\x12\x36\n\x0cway_in_ended\x18\t \x01(\x0b\x32\x1e.trickhall.lobby.v1.WayInEndedH\x00\x42\x06\n\x04kind\"!\n\x0e\x41\x63\x63ountDeleted\x12\x0f\n\x07\x65xpired\x18\x01 \x01(\x08\"\x1c\n\nBanChanged\x12\x0e\n\x06\x62\x61nned\x18\x01 \x01(\x08\"8\n\x0c\x42lockChanged\x12\x17\n\x0fother_player_id\x18\x01 \x01(\t\x12\x0f\n\x07\x62locked\x18\x02 \x01(\x08\"Z\n\x0bLoginsEnded\x12\x11\n\tlogin_ids\x18\x01 \x03(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"=\n\x0cTokenRevoked\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06holder\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"\x1f\n\nWayInEnded\x12\x11\n\tway_in_id\x18\x01 \x01(\t2\x80\x01\n\x1b\x41\x63\x63ountsFeedInternalService\x12\x61\n\x0cReadAccounts\x12\'.trickhall.lobby.v1.ReadAccountsRequest\x1a(.trickhall.lobby.v1.ReadAccountsResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&trickhall/lobby/v1/accounts_feed.proto\x12\x12trickhall.lobby.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/lobby/v1/rulings.proto\"-\n\x13ReadAccountsRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\"G\n\x14ReadAccountsResponse\x12/\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32 .trickhall.lobby.v1.AccountBatch\"P\n\x0c\x41\x63\x63ountBatch\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12\x31\n\x07\x65ntries\x18\x02 \x03(\x0b\x32 .trickhall.lobby.v1.AccountEntry\"\xe0\x03\n\x0c\x41\x63\x63ountEntry\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x35\n\x07\x64\x65leted\x18\x04 \x01(\x0b\x32\".trickhall.lobby.v1.AccountDeletedH\x00\x12-\n\x03\x62\x61n\x18\x05 \x01(\x0b\x32\x1e.trickhall.lobby.v1.BanChangedH\x00\x12\x31\n\x05\x62lock\x18\x06 \x01(\x0b\x32 .trickhall.lobby.v1.BlockChangedH\x00\x12\x37\n\x0clogins_ended\x18\x07 \x01(\x0b\x32\x1f.trickhall.lobby.v1.LoginsEndedH\x00\x12\x39\n\rtoken_revoked\x18\x08 \x01(\x0b\x32 .trickhall.lobby.v1.TokenRevokedH\x00\x12\x36\n\x0cway_in_ended\x18\t \x01(\x0b\x32\x1e.trickhall.lobby.v1.WayInEndedH\x00\x12\x36\n\x08sanction\x18\x14 \x01(\x0b\x32\".trickhall.lobby.v1.SanctionRecordH\x00\x42\x06\n\x04kind\"!\n\x0e\x41\x63\x63ountDeleted\x12\x0f\n\x07\x65xpired\x18\x01 \x01(\x08\"1\n\nBanChanged\x12\x0e\n\x06\x62\x61nned\x18\x01 \x01(\x08\x12\x13\n\x0b\x62y_sanction\x18\x02 \x01(\x08\"8\n\x0c\x42lockChanged\x12\x17\n\x0fother_player_id\x18\x01 \x01(\t\x12\x0f\n\x07\x62locked\x18\x02 \x01(\x08\"Z\n\x0bLoginsEnded\x12\x11\n\tlogin_ids\x18\x01 \x03(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"=\n\x0cTokenRevoked\x12\x12\n\x08token_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06holder\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"\x1f\n\nWayInEnded\x12\x11\n\tway_in_id\x18\x01 \x01(\t2\x80\x01\n\x1b\x41\x63\x63ountsFeedInternalService\x12\x61\n\x0cReadAccounts\x12\'.trickhall.lobby.v1.ReadAccountsRequest\x1a(.trickhall.lobby.v1.ReadAccountsResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,26 +35,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.acco
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
-  _globals['_READACCOUNTSREQUEST']._serialized_start=127
-  _globals['_READACCOUNTSREQUEST']._serialized_end=172
-  _globals['_READACCOUNTSRESPONSE']._serialized_start=174
-  _globals['_READACCOUNTSRESPONSE']._serialized_end=245
-  _globals['_ACCOUNTBATCH']._serialized_start=247
-  _globals['_ACCOUNTBATCH']._serialized_end=327
-  _globals['_ACCOUNTENTRY']._serialized_start=330
-  _globals['_ACCOUNTENTRY']._serialized_end=754
-  _globals['_ACCOUNTDELETED']._serialized_start=756
-  _globals['_ACCOUNTDELETED']._serialized_end=789
-  _globals['_BANCHANGED']._serialized_start=791
-  _globals['_BANCHANGED']._serialized_end=819
-  _globals['_BLOCKCHANGED']._serialized_start=821
-  _globals['_BLOCKCHANGED']._serialized_end=877
-  _globals['_LOGINSENDED']._serialized_start=879
-  _globals['_LOGINSENDED']._serialized_end=969
-  _globals['_TOKENREVOKED']._serialized_start=971
-  _globals['_TOKENREVOKED']._serialized_end=1032
-  _globals['_WAYINENDED']._serialized_start=1034
-  _globals['_WAYINENDED']._serialized_end=1065
-  _globals['_ACCOUNTSFEEDINTERNALSERVICE']._serialized_start=1068
-  _globals['_ACCOUNTSFEEDINTERNALSERVICE']._serialized_end=1196
+  _globals['_READACCOUNTSREQUEST']._serialized_start=161
+  _globals['_READACCOUNTSREQUEST']._serialized_end=206
+  _globals['_READACCOUNTSRESPONSE']._serialized_start=208
+  _globals['_READACCOUNTSRESPONSE']._serialized_end=279
+  _globals['_ACCOUNTBATCH']._serialized_start=281
+  _globals['_ACCOUNTBATCH']._serialized_end=361
+  _globals['_ACCOUNTENTRY']._serialized_start=364
+  _globals['_ACCOUNTENTRY']._serialized_end=844
+  _globals['_ACCOUNTDELETED']._serialized_start=846
+  _globals['_ACCOUNTDELETED']._serialized_end=879
+  _globals['_BANCHANGED']._serialized_start=881
+  _globals['_BANCHANGED']._serialized_end=930
+  _globals['_BLOCKCHANGED']._serialized_start=932
+  _globals['_BLOCKCHANGED']._serialized_end=988
+  _globals['_LOGINSENDED']._serialized_start=990
+  _globals['_LOGINSENDED']._serialized_end=1080
+  _globals['_TOKENREVOKED']._serialized_start=1082
+  _globals['_TOKENREVOKED']._serialized_end=1143
+  _globals['_WAYINENDED']._serialized_start=1145
+  _globals['_WAYINENDED']._serialized_end=1176
+  _globals['_ACCOUNTSFEEDINTERNALSERVICE']._serialized_start=1179
+  _globals['_ACCOUNTSFEEDINTERNALSERVICE']._serialized_end=1307
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from trickhall.api.lobby.v1 import rulings_pb2 as _rulings_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -100,6 +101,7 @@ class AccountEntry(_message.Message):
     LOGINS_ENDED_FIELD_NUMBER: _builtins.int
     TOKEN_REVOKED_FIELD_NUMBER: _builtins.int
     WAY_IN_ENDED_FIELD_NUMBER: _builtins.int
+    SANCTION_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """Counts from 1 without gaps."""
     player_id: _builtins.str
@@ -118,6 +120,10 @@ class AccountEntry(_message.Message):
     def token_revoked(self) -> Global___TokenRevoked: ...
     @_builtins.property
     def way_in_ended(self) -> Global___WayInEnded: ...
+    @_builtins.property
+    def sanction(self) -> _rulings_pb2.SanctionRecord:
+        """Imposed or undone, and without its reasons. A restore must not forget it."""
+
     def __init__(
         self,
         *,
@@ -130,12 +136,13 @@ class AccountEntry(_message.Message):
         logins_ended: Global___LoginsEnded | None = ...,
         token_revoked: Global___TokenRevoked | None = ...,
         way_in_ended: Global___WayInEnded | None = ...,
+        sanction: _rulings_pb2.SanctionRecord | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "sanction", b"sanction", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "player_id", b"player_id", "sequence", b"sequence", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ban", b"ban", "block", b"block", "deleted", b"deleted", "kind", b"kind", "logins_ended", b"logins_ended", "player_id", b"player_id", "sanction", b"sanction", "sequence", b"sequence", "token_revoked", b"token_revoked", "way_in_ended", b"way_in_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block", "logins_ended", "token_revoked", "way_in_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["deleted", "ban", "block", "logins_ended", "token_revoked", "way_in_ended", "sanction"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -168,15 +175,19 @@ class BanChanged(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     BANNED_FIELD_NUMBER: _builtins.int
+    BY_SANCTION_FIELD_NUMBER: _builtins.int
     banned: _builtins.bool
+    by_sanction: _builtins.bool
+    """It follows from a `sanction`, whose own entry says how long that lasts."""
     def __init__(
         self,
         *,
         banned: _builtins.bool = ...,
+        by_sanction: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "by_sanction", b"by_sanction"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,6 +30,8 @@ class LobbyAdminServiceStub:
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     def __init__(self, channel):
@@ -80,6 +82,8 @@ class LobbyAdminServiceServicer:
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     def Ban(self, request, context):
@@ -147,7 +151,9 @@ class LobbyAdminServiceServicer:
 
     def BeginEpoch(self, request, context):
         """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
-        start again and trust nothing that NATS kept from before. Safe to retry.
+        start again and trust nothing that NATS kept from before. Tournaments get new deals for the
+        matches that have yet to start, and so does whoever has some left in today's contest. Safe to
+        retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -204,6 +210,8 @@ class LobbyAdminService:
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     @staticmethod

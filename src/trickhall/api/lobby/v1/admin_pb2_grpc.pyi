@@ -31,6 +31,8 @@ class LobbyAdminServiceStub:
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     @_typing.overload
@@ -78,7 +80,9 @@ class LobbyAdminServiceStub:
     """
     BeginEpoch: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
-    start again and trust nothing that NATS kept from before. Safe to retry.
+    start again and trust nothing that NATS kept from before. Tournaments get new deals for the
+    matches that have yet to start, and so does whoever has some left in today's contest. Safe to
+    retry.
     """
 
 @_typing.type_check_only
@@ -87,6 +91,8 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -131,7 +137,9 @@ class LobbyAdminServiceAsyncStub(LobbyAdminServiceStub):
     """
     BeginEpoch: _aio.UnaryUnaryMultiCallable[_admin_pb2.BeginEpochRequest, _admin_pb2.BeginEpochResponse]  # type: ignore[assignment]
     """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
-    start again and trust nothing that NATS kept from before. Safe to retry.
+    start again and trust nothing that NATS kept from before. Tournaments get new deals for the
+    matches that have yet to start, and so does whoever has some left in today's contest. Safe to
+    retry.
     """
 
 class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -139,6 +147,8 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Players are given by id, which `FindProfile` tells from a name, so that the audit trail holds no
     names. Any call may get NOT_FOUND, PLAYER_NOT_FOUND.
+
+    `Ban`, `Unban` and `Rename` send the player no `Ruling`. `ModerationAdminService` does.
     """
 
     @_abc_1.abstractmethod
@@ -223,7 +233,9 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.BeginEpochResponse, _abc.Awaitable[_admin_pb2.BeginEpochResponse]]:
         """For after a restore from backup: starts a new epoch of the accounts feed, so that its readers
-        start again and trust nothing that NATS kept from before. Safe to retry.
+        start again and trust nothing that NATS kept from before. Tournaments get new deals for the
+        matches that have yet to start, and so does whoever has some left in today's contest. Safe to
+        retry.
         """
 
 def add_LobbyAdminServiceServicer_to_server(servicer: LobbyAdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

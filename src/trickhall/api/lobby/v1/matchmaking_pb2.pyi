@@ -155,7 +155,9 @@ class QueueStatus(_message.Message):
     def queued_at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def bots_at(self) -> _timestamp_pb2.Timestamp:
-        """From when bots may fill the table. Left out if they were declined."""
+        """From when bots may fill the table. Left out if the caller or their partner declined them, and
+        while the partner holds the two up.
+        """
 
     @_builtins.property
     def assignment(self) -> _play_pb2.Assignment:

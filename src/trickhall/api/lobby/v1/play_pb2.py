@@ -28,7 +28,7 @@ from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_mat
 from trickhall.api.game.v1 import terms_pb2 as trickhall_dot_game_dot_v1_dot_terms__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/game/v1/terms.proto\"\xab\x01\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\x12.\n\nstarted_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10ListGamesRequest\"@\n\x11ListGamesResponse\x12+\n\x05games\x18\x01 \x03(\x0b\x32\x1c.trickhall.game.v1.GameTerms\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12ListMatchesRequest\"J\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x15\n\x13GetTimedSeatRequest\"&\n\x14GetTimedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\x81\x03\n\x0bPlayService\x12X\n\tListGames\x12$.trickhall.lobby.v1.ListGamesRequest\x1a%.trickhall.lobby.v1.ListGamesResponse\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponse\x12\x61\n\x0cGetTimedSeat\x12\'.trickhall.lobby.v1.GetTimedSeatRequest\x1a(.trickhall.lobby.v1.GetTimedSeatResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtrickhall/lobby/v1/play.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/game/v1/terms.proto\"\xab\x01\n\nAssignment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06ticket\x18\x03 \x01(\t\x12,\n\x05setup\x18\x04 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x0f\n\x07room_id\x18\x05 \x01(\t\x12.\n\nstarted_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10ListGamesRequest\"@\n\x11ListGamesResponse\x12+\n\x05games\x18\x01 \x03(\x0b\x32\x1c.trickhall.game.v1.GameTerms\"\xb2\x01\n\x0fPlaySoloRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\x12.\n\tbot_level\x18\x04 \x01(\x0e\x32\x1b.trickhall.game.v1.BotLevel\"F\n\x10PlaySoloResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x82\x01\n\x11PlayGuidedRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12%\n\x04game\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x32\n\x08settings\x18\x03 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\"H\n\x12PlayGuidedResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x8d\x01\n\x11RetryMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x65\x61l\x18\x03 \x01(\r\x12\x10\n\x08position\x18\x04 \x01(\r\x12\x32\n\x08settings\x18\x05 \x01(\x0b\x32 .trickhall.game.v1.TableSettings\"H\n\x12RetryMatchResponse\x12\x32\n\nassignment\x18\x01 \x01(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"(\n\x12ListMatchesRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"c\n\x13ListMatchesResponse\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x16ListLiveMatchesRequest\x12%\n\x04game\x18\x01 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12\x12\n\npage_token\x18\x02 \x01(\t\"b\n\x17ListLiveMatchesResponse\x12.\n\x07matches\x18\x01 \x03(\x0b\x32\x1d.trickhall.lobby.v1.LiveMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"i\n\tLiveMatch\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12.\n\nstarted_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x15\n\x13GetTimedSeatRequest\"&\n\x14GetTimedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\xa7\x05\n\x0bPlayService\x12X\n\tListGames\x12$.trickhall.lobby.v1.ListGamesRequest\x1a%.trickhall.lobby.v1.ListGamesResponse\x12U\n\x08PlaySolo\x12#.trickhall.lobby.v1.PlaySoloRequest\x1a$.trickhall.lobby.v1.PlaySoloResponse\x12[\n\nPlayGuided\x12%.trickhall.lobby.v1.PlayGuidedRequest\x1a&.trickhall.lobby.v1.PlayGuidedResponse\x12[\n\nRetryMatch\x12%.trickhall.lobby.v1.RetryMatchRequest\x1a&.trickhall.lobby.v1.RetryMatchResponse\x12^\n\x0bListMatches\x12&.trickhall.lobby.v1.ListMatchesRequest\x1a\'.trickhall.lobby.v1.ListMatchesResponse\x12j\n\x0fListLiveMatches\x12*.trickhall.lobby.v1.ListLiveMatchesRequest\x1a+.trickhall.lobby.v1.ListLiveMatchesResponse\x12\x61\n\x0cGetTimedSeat\x12\'.trickhall.lobby.v1.GetTimedSeatRequest\x1a(.trickhall.lobby.v1.GetTimedSeatResponseB[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,14 +46,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYSOLOREQUEST']._serialized_end=617
   _globals['_PLAYSOLORESPONSE']._serialized_start=619
   _globals['_PLAYSOLORESPONSE']._serialized_end=689
-  _globals['_LISTMATCHESREQUEST']._serialized_start=691
-  _globals['_LISTMATCHESREQUEST']._serialized_end=711
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=713
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=787
-  _globals['_GETTIMEDSEATREQUEST']._serialized_start=789
-  _globals['_GETTIMEDSEATREQUEST']._serialized_end=810
-  _globals['_GETTIMEDSEATRESPONSE']._serialized_start=812
-  _globals['_GETTIMEDSEATRESPONSE']._serialized_end=850
-  _globals['_PLAYSERVICE']._serialized_start=853
-  _globals['_PLAYSERVICE']._serialized_end=1238
+  _globals['_PLAYGUIDEDREQUEST']._serialized_start=692
+  _globals['_PLAYGUIDEDREQUEST']._serialized_end=822
+  _globals['_PLAYGUIDEDRESPONSE']._serialized_start=824
+  _globals['_PLAYGUIDEDRESPONSE']._serialized_end=896
+  _globals['_RETRYMATCHREQUEST']._serialized_start=899
+  _globals['_RETRYMATCHREQUEST']._serialized_end=1040
+  _globals['_RETRYMATCHRESPONSE']._serialized_start=1042
+  _globals['_RETRYMATCHRESPONSE']._serialized_end=1114
+  _globals['_LISTMATCHESREQUEST']._serialized_start=1116
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1156
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1158
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1257
+  _globals['_LISTLIVEMATCHESREQUEST']._serialized_start=1259
+  _globals['_LISTLIVEMATCHESREQUEST']._serialized_end=1342
+  _globals['_LISTLIVEMATCHESRESPONSE']._serialized_start=1344
+  _globals['_LISTLIVEMATCHESRESPONSE']._serialized_end=1442
+  _globals['_LIVEMATCH']._serialized_start=1444
+  _globals['_LIVEMATCH']._serialized_end=1549
+  _globals['_GETTIMEDSEATREQUEST']._serialized_start=1551
+  _globals['_GETTIMEDSEATREQUEST']._serialized_end=1572
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_start=1574
+  _globals['_GETTIMEDSEATRESPONSE']._serialized_end=1612
+  _globals['_PLAYSERVICE']._serialized_start=1615
+  _globals['_PLAYSERVICE']._serialized_end=2294
 # @@protoc_insertion_point(module_scope)

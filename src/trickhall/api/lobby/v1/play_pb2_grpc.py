@@ -47,10 +47,25 @@ class PlayServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloResponse.FromString,
                 _registered_method=True)
+        self.PlayGuided = channel.unary_unary(
+                '/trickhall.lobby.v1.PlayService/PlayGuided',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedResponse.FromString,
+                _registered_method=True)
+        self.RetryMatch = channel.unary_unary(
+                '/trickhall.lobby.v1.PlayService/RetryMatch',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchResponse.FromString,
+                _registered_method=True)
         self.ListMatches = channel.unary_unary(
                 '/trickhall.lobby.v1.PlayService/ListMatches',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.FromString,
+                _registered_method=True)
+        self.ListLiveMatches = channel.unary_unary(
+                '/trickhall.lobby.v1.PlayService/ListLiveMatches',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesResponse.FromString,
                 _registered_method=True)
         self.GetTimedSeat = channel.unary_unary(
                 '/trickhall.lobby.v1.PlayService/GetTimedSeat',
@@ -85,10 +100,41 @@ class PlayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PlayGuided(self, request, context):
+        """Starts a game's guided match: a short one of the caller, in seat 0, against bots. Its deals are
+        always the same, so it earns no rating, experience or achievement. Its `setup.contest.kind` is
+        CONTEST_KIND_GUIDED. Retries and refusals are as for `PlaySolo`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RetryMatch(self, request, context):
+        """Puts the caller back at a move of an ended match of theirs, with the same cards and score. It
+        is a new solo match, which earns nothing. Experts take the other people's seats.
+
+        It is retried and refused as `PlaySolo` is, and:
+
+        NOT_FOUND, MATCH_NOT_FOUND: the caller had no seat in such a match.
+        FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMatches(self, request, context):
-        """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-        may stay listed for a moment after its end, and one that the caller has left until they ask
-        for another. Safe to retry.
+        """Lists the caller's matches in progress, 100 to a page and newest first, with fresh tickets.
+        Timed ones are always on the first page. A match may stay listed for a moment after its end,
+        and one that the caller has left until they ask for another. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLiveMatches(self, request, context):
+        """Lists the matches being played that anyone may watch, newest first: those at public tables that
+        let others watch. It needs no token. A page may be short or empty and yet not the last. Safe to
+        retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,10 +161,25 @@ def add_PlayServiceServicer_to_server(servicer, server):
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlaySoloResponse.SerializeToString,
             ),
+            'PlayGuided': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlayGuided,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedResponse.SerializeToString,
+            ),
+            'RetryMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.RetryMatch,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchResponse.SerializeToString,
+            ),
             'ListMatches': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMatches,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.SerializeToString,
+            ),
+            'ListLiveMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLiveMatches,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesResponse.SerializeToString,
             ),
             'GetTimedSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTimedSeat,
@@ -194,6 +255,60 @@ class PlayService:
             _registered_method=True)
 
     @staticmethod
+    def PlayGuided(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.PlayService/PlayGuided',
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.PlayGuidedResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RetryMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.PlayService/RetryMatch',
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.RetryMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListMatches(request,
             target,
             options=(),
@@ -210,6 +325,33 @@ class PlayService:
             '/trickhall.lobby.v1.PlayService/ListMatches',
             trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_play__pb2.ListMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLiveMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.PlayService/ListLiveMatches',
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_play__pb2.ListLiveMatchesResponse.FromString,
             options,
             channel_credentials,
             insecure,

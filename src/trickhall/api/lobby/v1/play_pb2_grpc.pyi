@@ -48,10 +48,29 @@ class PlayServiceStub:
     FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
+    PlayGuided: _grpc.UnaryUnaryMultiCallable[_play_pb2.PlayGuidedRequest, _play_pb2.PlayGuidedResponse]
+    """Starts a game's guided match: a short one of the caller, in seat 0, against bots. Its deals are
+    always the same, so it earns no rating, experience or achievement. Its `setup.contest.kind` is
+    CONTEST_KIND_GUIDED. Retries and refusals are as for `PlaySolo`.
+    """
+    RetryMatch: _grpc.UnaryUnaryMultiCallable[_play_pb2.RetryMatchRequest, _play_pb2.RetryMatchResponse]
+    """Puts the caller back at a move of an ended match of theirs, with the same cards and score. It
+    is a new solo match, which earns nothing. Experts take the other people's seats.
+
+    It is retried and refused as `PlaySolo` is, and:
+
+    NOT_FOUND, MATCH_NOT_FOUND: the caller had no seat in such a match.
+    FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+    """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]
-    """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-    may stay listed for a moment after its end, and one that the caller has left until they ask
-    for another. Safe to retry.
+    """Lists the caller's matches in progress, 100 to a page and newest first, with fresh tickets.
+    Timed ones are always on the first page. A match may stay listed for a moment after its end,
+    and one that the caller has left until they ask for another. Safe to retry.
+    """
+    ListLiveMatches: _grpc.UnaryUnaryMultiCallable[_play_pb2.ListLiveMatchesRequest, _play_pb2.ListLiveMatchesResponse]
+    """Lists the matches being played that anyone may watch, newest first: those at public tables that
+    let others watch. It needs no token. A page may be short or empty and yet not the last. Safe to
+    retry.
     """
     GetTimedSeat: _grpc.UnaryUnaryMultiCallable[_play_pb2.GetTimedSeatRequest, _play_pb2.GetTimedSeatResponse]
     """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
@@ -78,10 +97,29 @@ class PlayServiceAsyncStub(PlayServiceStub):
     FAILED_PRECONDITION, TOO_MANY_MATCHES: the caller has 1,000 unfinished matches.
     RESOURCE_EXHAUSTED, TABLE_FULL: nothing was started. Retry after the given delay.
     """
+    PlayGuided: _aio.UnaryUnaryMultiCallable[_play_pb2.PlayGuidedRequest, _play_pb2.PlayGuidedResponse]  # type: ignore[assignment]
+    """Starts a game's guided match: a short one of the caller, in seat 0, against bots. Its deals are
+    always the same, so it earns no rating, experience or achievement. Its `setup.contest.kind` is
+    CONTEST_KIND_GUIDED. Retries and refusals are as for `PlaySolo`.
+    """
+    RetryMatch: _aio.UnaryUnaryMultiCallable[_play_pb2.RetryMatchRequest, _play_pb2.RetryMatchResponse]  # type: ignore[assignment]
+    """Puts the caller back at a move of an ended match of theirs, with the same cards and score. It
+    is a new solo match, which earns nothing. Experts take the other people's seats.
+
+    It is retried and refused as `PlaySolo` is, and:
+
+    NOT_FOUND, MATCH_NOT_FOUND: the caller had no seat in such a match.
+    FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+    """
     ListMatches: _aio.UnaryUnaryMultiCallable[_play_pb2.ListMatchesRequest, _play_pb2.ListMatchesResponse]  # type: ignore[assignment]
-    """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-    may stay listed for a moment after its end, and one that the caller has left until they ask
-    for another. Safe to retry.
+    """Lists the caller's matches in progress, 100 to a page and newest first, with fresh tickets.
+    Timed ones are always on the first page. A match may stay listed for a moment after its end,
+    and one that the caller has left until they ask for another. Safe to retry.
+    """
+    ListLiveMatches: _aio.UnaryUnaryMultiCallable[_play_pb2.ListLiveMatchesRequest, _play_pb2.ListLiveMatchesResponse]  # type: ignore[assignment]
+    """Lists the matches being played that anyone may watch, newest first: those at public tables that
+    let others watch. It needs no token. A page may be short or empty and yet not the last. Safe to
+    retry.
     """
     GetTimedSeat: _aio.UnaryUnaryMultiCallable[_play_pb2.GetTimedSeatRequest, _play_pb2.GetTimedSeatResponse]  # type: ignore[assignment]
     """Says whether the caller has a seat in a timed match, or could still take one back. Unlike
@@ -119,14 +157,51 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def PlayGuided(
+        self,
+        request: _play_pb2.PlayGuidedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_play_pb2.PlayGuidedResponse, _abc.Awaitable[_play_pb2.PlayGuidedResponse]]:
+        """Starts a game's guided match: a short one of the caller, in seat 0, against bots. Its deals are
+        always the same, so it earns no rating, experience or achievement. Its `setup.contest.kind` is
+        CONTEST_KIND_GUIDED. Retries and refusals are as for `PlaySolo`.
+        """
+
+    @_abc_1.abstractmethod
+    def RetryMatch(
+        self,
+        request: _play_pb2.RetryMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_play_pb2.RetryMatchResponse, _abc.Awaitable[_play_pb2.RetryMatchResponse]]:
+        """Puts the caller back at a move of an ended match of theirs, with the same cards and score. It
+        is a new solo match, which earns nothing. Experts take the other people's seats.
+
+        It is retried and refused as `PlaySolo` is, and:
+
+        NOT_FOUND, MATCH_NOT_FOUND: the caller had no seat in such a match.
+        FAILED_PRECONDITION, MATCH_IN_PROGRESS or MATCH_SEALED.
+        """
+
+    @_abc_1.abstractmethod
     def ListMatches(
         self,
         request: _play_pb2.ListMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.ListMatchesResponse, _abc.Awaitable[_play_pb2.ListMatchesResponse]]:
-        """Lists the caller's latest 100 matches in progress, newest first, with fresh tickets. A match
-        may stay listed for a moment after its end, and one that the caller has left until they ask
-        for another. Safe to retry.
+        """Lists the caller's matches in progress, 100 to a page and newest first, with fresh tickets.
+        Timed ones are always on the first page. A match may stay listed for a moment after its end,
+        and one that the caller has left until they ask for another. Safe to retry.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLiveMatches(
+        self,
+        request: _play_pb2.ListLiveMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_play_pb2.ListLiveMatchesResponse, _abc.Awaitable[_play_pb2.ListLiveMatchesResponse]]:
+        """Lists the matches being played that anyone may watch, newest first: those at public tables that
+        let others watch. It needs no token. A page may be short or empty and yet not the last. Safe to
+        retry.
         """
 
     @_abc_1.abstractmethod

@@ -81,6 +81,7 @@ class Room(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     TERMS_FIELD_NUMBER: _builtins.int
+    KICKED_IDS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     code: _builtins.str
     """Six letters and digits, for `JoinRoom`."""
@@ -104,6 +105,10 @@ class Room(_message.Message):
     def assignment(self) -> _play_pb2.Assignment:
         """The caller's place in the room's latest match, while that is being played."""
 
+    @_builtins.property
+    def kicked_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those whom a host has removed. Only members are told."""
+
     def __init__(
         self,
         *,
@@ -119,10 +124,11 @@ class Room(_message.Message):
         assignment: _play_pb2.Assignment | None = ...,
         match_id: _builtins.str = ...,
         terms: _builtins.str = ...,
+        kicked_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "rules", b"rules", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "match_id", b"match_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "code", b"code", "host_id", b"host_id", "kicked_ids", b"kicked_ids", "match_id", b"match_id", "public", b"public", "room_id", b"room_id", "round", b"round", "rules", b"rules", "seats", b"seats", "settings", b"settings", "state", b"state", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -135,10 +141,13 @@ class RoomSeat(_message.Message):
     OCCUPANT_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     LAPSE_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     """Wants the next match. Bots always do, and so do people who have just sat down."""
     lapse: Global___Lapse.ValueType
     """Set only while they are not ready."""
+    away: _builtins.bool
+    """They are not online. Set only by a `WatchRoom` that asks for it."""
     @_builtins.property
     def occupant(self) -> _match_pb2.Occupant:
         """Left out, the seat is empty."""
@@ -149,10 +158,11 @@ class RoomSeat(_message.Message):
         occupant: _match_pb2.Occupant | None = ...,
         ready: _builtins.bool = ...,
         lapse: Global___Lapse.ValueType = ...,
+        away: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lapse", b"lapse", "occupant", b"occupant", "ready", b"ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "lapse", b"lapse", "occupant", b"occupant", "ready", b"ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -215,6 +225,7 @@ class JoinRoomRequest(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     LOOK_FIRST_FIELD_NUMBER: _builtins.int
+    OR_WATCH_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """Case, spaces and hyphens do not matter."""
     seat: _builtins.int
@@ -223,16 +234,19 @@ class JoinRoomRequest(_message.Message):
     """For a person who has not seen the terms. If the room has a house rule that rated tables do not,
     or a clock shorter than the usual, the caller is not ready until they call `Agree`.
     """
+    or_watch: _builtins.bool
+    """If the room is full but open to spectators, answer with `watching` in place of ROOM_FULL."""
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         seat: _builtins.int | None = ...,
         look_first: _builtins.bool = ...,
+        or_watch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "look_first", b"look_first", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "look_first", b"look_first", "or_watch", b"or_watch", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -245,20 +259,46 @@ class JoinRoomResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_FIELD_NUMBER: _builtins.int
+    WATCHING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def room(self) -> Global___Room: ...
+    @_builtins.property
+    def watching(self) -> Global___Watching:
+        """In place of the room, for `or_watch`."""
+
     def __init__(
         self,
         *,
         room: Global___Room | None = ...,
+        watching: Global___Watching | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room", "watching", b"watching"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room", "watching", b"watching"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JoinRoomResponse: _TypeAlias = JoinRoomResponse  # noqa: Y015
+
+@_typing.final
+class Watching(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """For `TableService.Watch`. Empty while the room has no match under way."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Watching: _TypeAlias = Watching  # noqa: Y015
 
 @_typing.final
 class GetRoomRequest(_message.Message):
@@ -305,15 +345,19 @@ class WatchRoomRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    WITH_PRESENCE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
+    with_presence: _builtins.bool
+    """Also tell when a member goes offline or comes back, in `RoomSeat.away`."""
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        with_presence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "with_presence", b"with_presence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -189,8 +189,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Kick(self, request, context):
-        """For the host: removes a person, who cannot join again unless the host invites them. Safe to
-        retry.
+        """For the host: removes a person, who gets a `Notice` of it, and cannot join again unless the
+        host invites them. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

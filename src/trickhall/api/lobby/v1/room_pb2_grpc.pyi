@@ -81,8 +81,8 @@ class RoomServiceStub:
     FAILED_PRECONDITION, SEAT_TAKEN: a person sits there.
     """
     Kick: _grpc.UnaryUnaryMultiCallable[_room_pb2.KickRequest, _room_pb2.KickResponse]
-    """For the host: removes a person, who cannot join again unless the host invites them. Safe to
-    retry.
+    """For the host: removes a person, who gets a `Notice` of it, and cannot join again unless the
+    host invites them. Safe to retry.
     """
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]
     """Gives up the caller's seat in the room, but not in a match. A host hands over to the person in
@@ -173,8 +173,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     FAILED_PRECONDITION, SEAT_TAKEN: a person sits there.
     """
     Kick: _aio.UnaryUnaryMultiCallable[_room_pb2.KickRequest, _room_pb2.KickResponse]  # type: ignore[assignment]
-    """For the host: removes a person, who cannot join again unless the host invites them. Safe to
-    retry.
+    """For the host: removes a person, who gets a `Notice` of it, and cannot join again unless the
+    host invites them. Safe to retry.
     """
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]  # type: ignore[assignment]
     """Gives up the caller's seat in the room, but not in a match. A host hands over to the person in
@@ -310,8 +310,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.KickRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.KickResponse, _abc.Awaitable[_room_pb2.KickResponse]]:
-        """For the host: removes a person, who cannot join again unless the host invites them. Safe to
-        retry.
+        """For the host: removes a person, who gets a `Notice` of it, and cannot join again unless the
+        host invites them. Safe to retry.
         """
 
     @_abc_1.abstractmethod

@@ -22,13 +22,16 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game__pb2
 from trickhall.api.lobby.v1 import matchmaking_pb2 as trickhall_dot_lobby_dot_v1_dot_matchmaking__pb2
 from trickhall.api.lobby.v1 import play_pb2 as trickhall_dot_lobby_dot_v1_dot_play__pb2
 from trickhall.api.lobby.v1 import profile_pb2 as trickhall_dot_lobby_dot_v1_dot_profile__pb2
+from trickhall.api.lobby.v1 import rulings_pb2 as trickhall_dot_lobby_dot_v1_dot_rulings__pb2
+from trickhall.api.lobby.v1 import tournament_pb2 as trickhall_dot_lobby_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftrickhall/lobby/v1/social.proto\x12\x12trickhall.lobby.v1\x1a\x1ctrickhall/game/v1/game.proto\x1a$trickhall/lobby/v1/matchmaking.proto\x1a\x1dtrickhall/lobby/v1/play.proto\x1a trickhall/lobby/v1/profile.proto\"F\n\x06\x46riend\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x0e\n\x06online\x18\x02 \x01(\x08\"\xd1\x01\n\x08\x43ontacts\x12+\n\x07\x66riends\x18\x01 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Friend\x12\x36\n\x11requests_received\x18\x02 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x32\n\rrequests_sent\x18\x03 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12,\n\x07\x62locked\x18\x04 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\x81\x01\n\nInvitation\x12+\n\x06sender\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\"B\n\x0bInvitations\x12\x33\n\x0binvitations\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Invitation\"H\n\x11MatchesInProgress\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12GetContactsRequest\"E\n\x13GetContactsResponse\x12.\n\x08\x63ontacts\x18\x01 \x01(\x0b\x32\x1c.trickhall.lobby.v1.Contacts\"%\n\x10\x41\x64\x64\x46riendRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"$\n\x11\x41\x64\x64\x46riendResponse\x12\x0f\n\x07\x66riends\x18\x01 \x01(\x08\"(\n\x13RemoveFriendRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x16\n\x14RemoveFriendResponse\"7\n\x11SetBlockedRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07\x62locked\x18\x02 \x01(\x08\"\x14\n\x12SetBlockedResponse\"3\n\rInviteRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\x10\n\x0eInviteResponse\"+\n\x18\x44\x65\x63lineInvitationRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\x1b\n\x19\x44\x65\x63lineInvitationResponse\"\x17\n\x15GetInvitationsRequest\"N\n\x16GetInvitationsResponse\x12\x34\n\x0binvitations\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.Invitations\"\x1b\n\x19WatchNotificationsRequest\"\xfd\x01\n\x1aWatchNotificationsResponse\x12\x30\n\x08\x63ontacts\x18\x01 \x01(\x0b\x32\x1c.trickhall.lobby.v1.ContactsH\x00\x12\x36\n\x0binvitations\x18\x02 \x01(\x0b\x32\x1f.trickhall.lobby.v1.InvitationsH\x00\x12\x30\n\x05queue\x18\x03 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatusH\x00\x12\x38\n\x07matches\x18\x04 \x01(\x0b\x32%.trickhall.lobby.v1.MatchesInProgressH\x00\x42\t\n\x07subject2\xac\x06\n\rSocialService\x12^\n\x0bGetContacts\x12&.trickhall.lobby.v1.GetContactsRequest\x1a\'.trickhall.lobby.v1.GetContactsResponse\x12X\n\tAddFriend\x12$.trickhall.lobby.v1.AddFriendRequest\x1a%.trickhall.lobby.v1.AddFriendResponse\x12\x61\n\x0cRemoveFriend\x12\'.trickhall.lobby.v1.RemoveFriendRequest\x1a(.trickhall.lobby.v1.RemoveFriendResponse\x12[\n\nSetBlocked\x12%.trickhall.lobby.v1.SetBlockedRequest\x1a&.trickhall.lobby.v1.SetBlockedResponse\x12O\n\x06Invite\x12!.trickhall.lobby.v1.InviteRequest\x1a\".trickhall.lobby.v1.InviteResponse\x12p\n\x11\x44\x65\x63lineInvitation\x12,.trickhall.lobby.v1.DeclineInvitationRequest\x1a-.trickhall.lobby.v1.DeclineInvitationResponse\x12g\n\x0eGetInvitations\x12).trickhall.lobby.v1.GetInvitationsRequest\x1a*.trickhall.lobby.v1.GetInvitationsResponse\x12u\n\x12WatchNotifications\x12-.trickhall.lobby.v1.WatchNotificationsRequest\x1a..trickhall.lobby.v1.WatchNotificationsResponse0\x01\x42[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftrickhall/lobby/v1/social.proto\x12\x12trickhall.lobby.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a$trickhall/lobby/v1/matchmaking.proto\x1a\x1dtrickhall/lobby/v1/play.proto\x1a trickhall/lobby/v1/profile.proto\x1a trickhall/lobby/v1/rulings.proto\x1a#trickhall/lobby/v1/tournament.proto\"F\n\x06\x46riend\x12,\n\x07profile\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x0e\n\x06online\x18\x02 \x01(\x08\"\xd1\x01\n\x08\x43ontacts\x12+\n\x07\x66riends\x18\x01 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Friend\x12\x36\n\x11requests_received\x18\x02 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x32\n\rrequests_sent\x18\x03 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12,\n\x07\x62locked\x18\x04 \x03(\x0b\x32\x1b.trickhall.lobby.v1.Profile\"\xae\x01\n\nInvitation\x12+\n\x06sender\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\'\n\x05rules\x18\x02 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\x12+\n\x07sent_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Q\n\x0eSentInvitation\x12.\n\trecipient\x18\x01 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x0f\n\x07room_id\x18\x02 \x01(\t\"\xa8\x01\n\x06Notice\x12\n\n\x02id\x18\x01 \x01(\t\x12,\n\x04kind\x18\x02 \x01(\x0e\x32\x1e.trickhall.lobby.v1.NoticeKind\x12+\n\x06player\x18\x03 \x01(\x0b\x32\x1b.trickhall.lobby.v1.Profile\x12\x0f\n\x07room_id\x18\x04 \x01(\t\x12&\n\x02\x61t\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xa1\x01\n\x0bInvitations\x12\x33\n\x0binvitations\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Invitation\x12\x30\n\x04sent\x18\x02 \x03(\x0b\x32\".trickhall.lobby.v1.SentInvitation\x12+\n\x07notices\x18\x03 \x03(\x0b\x32\x1a.trickhall.lobby.v1.Notice\"H\n\x11MatchesInProgress\x12\x33\n\x0b\x61ssignments\x18\x01 \x03(\x0b\x32\x1e.trickhall.lobby.v1.Assignment\"\x14\n\x12GetContactsRequest\"E\n\x13GetContactsResponse\x12.\n\x08\x63ontacts\x18\x01 \x01(\x0b\x32\x1c.trickhall.lobby.v1.Contacts\"%\n\x10\x41\x64\x64\x46riendRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"$\n\x11\x41\x64\x64\x46riendResponse\x12\x0f\n\x07\x66riends\x18\x01 \x01(\x08\"(\n\x13RemoveFriendRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x16\n\x14RemoveFriendResponse\"7\n\x11SetBlockedRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07\x62locked\x18\x02 \x01(\x08\"\x14\n\x12SetBlockedResponse\"3\n\rInviteRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\x10\n\x0eInviteResponse\">\n\x18\x44\x65\x63lineInvitationRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tsender_id\x18\x02 \x01(\t\"\x1b\n\x19\x44\x65\x63lineInvitationResponse\"\x17\n\x15GetInvitationsRequest\"N\n\x16GetInvitationsResponse\x12\x34\n\x0binvitations\x18\x01 \x01(\x0b\x32\x1f.trickhall.lobby.v1.Invitations\"$\n\x15\x44ismissNoticesRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\"\x18\n\x16\x44ismissNoticesResponse\"\x1b\n\x19WatchNotificationsRequest\"\xea\x02\n\x1aWatchNotificationsResponse\x12\x30\n\x08\x63ontacts\x18\x01 \x01(\x0b\x32\x1c.trickhall.lobby.v1.ContactsH\x00\x12\x36\n\x0binvitations\x18\x02 \x01(\x0b\x32\x1f.trickhall.lobby.v1.InvitationsH\x00\x12\x30\n\x05queue\x18\x03 \x01(\x0b\x32\x1f.trickhall.lobby.v1.QueueStatusH\x00\x12\x38\n\x07matches\x18\x04 \x01(\x0b\x32%.trickhall.lobby.v1.MatchesInProgressH\x00\x12;\n\tcheck_ins\x18\x05 \x01(\x0b\x32&.trickhall.lobby.v1.TournamentHeadingsH\x00\x12.\n\x07rulings\x18\t \x01(\x0b\x32\x1b.trickhall.lobby.v1.RulingsH\x00\x42\t\n\x07subject*\xef\x01\n\nNoticeKind\x12\x1b\n\x17NOTICE_KIND_UNSPECIFIED\x10\x00\x12\x1f\n\x1bNOTICE_KIND_FRIEND_ACCEPTED\x10\x01\x12\x1f\n\x1bNOTICE_KIND_FRIEND_DECLINED\x10\x02\x12#\n\x1fNOTICE_KIND_INVITATION_ACCEPTED\x10\x03\x12#\n\x1fNOTICE_KIND_INVITATION_DECLINED\x10\x04\x12 \n\x1cNOTICE_KIND_PARTNER_DECLINED\x10\x05\x12\x16\n\x12NOTICE_KIND_KICKED\x10\x06\x32\x95\x07\n\rSocialService\x12^\n\x0bGetContacts\x12&.trickhall.lobby.v1.GetContactsRequest\x1a\'.trickhall.lobby.v1.GetContactsResponse\x12X\n\tAddFriend\x12$.trickhall.lobby.v1.AddFriendRequest\x1a%.trickhall.lobby.v1.AddFriendResponse\x12\x61\n\x0cRemoveFriend\x12\'.trickhall.lobby.v1.RemoveFriendRequest\x1a(.trickhall.lobby.v1.RemoveFriendResponse\x12[\n\nSetBlocked\x12%.trickhall.lobby.v1.SetBlockedRequest\x1a&.trickhall.lobby.v1.SetBlockedResponse\x12O\n\x06Invite\x12!.trickhall.lobby.v1.InviteRequest\x1a\".trickhall.lobby.v1.InviteResponse\x12p\n\x11\x44\x65\x63lineInvitation\x12,.trickhall.lobby.v1.DeclineInvitationRequest\x1a-.trickhall.lobby.v1.DeclineInvitationResponse\x12g\n\x0eGetInvitations\x12).trickhall.lobby.v1.GetInvitationsRequest\x1a*.trickhall.lobby.v1.GetInvitationsResponse\x12g\n\x0e\x44ismissNotices\x12).trickhall.lobby.v1.DismissNoticesRequest\x1a*.trickhall.lobby.v1.DismissNoticesResponse\x12u\n\x12WatchNotifications\x12-.trickhall.lobby.v1.WatchNotificationsRequest\x1a..trickhall.lobby.v1.WatchNotificationsResponse0\x01\x42[\n\x12trickhall.lobby.v1Z\x1atrickhall/lobby/v1;lobbyv1\xaa\x02\x12Trickhall.Lobby.V1\xba\x02\x13Trickhall_Lobby_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,48 +39,58 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.lobby.v1.soci
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.lobby.v1Z\032trickhall/lobby/v1;lobbyv1\252\002\022Trickhall.Lobby.V1\272\002\023Trickhall_Lobby_V1_'
-  _globals['_FRIEND']._serialized_start=188
-  _globals['_FRIEND']._serialized_end=258
-  _globals['_CONTACTS']._serialized_start=261
-  _globals['_CONTACTS']._serialized_end=470
-  _globals['_INVITATION']._serialized_start=473
-  _globals['_INVITATION']._serialized_end=602
-  _globals['_INVITATIONS']._serialized_start=604
-  _globals['_INVITATIONS']._serialized_end=670
-  _globals['_MATCHESINPROGRESS']._serialized_start=672
-  _globals['_MATCHESINPROGRESS']._serialized_end=744
-  _globals['_GETCONTACTSREQUEST']._serialized_start=746
-  _globals['_GETCONTACTSREQUEST']._serialized_end=766
-  _globals['_GETCONTACTSRESPONSE']._serialized_start=768
-  _globals['_GETCONTACTSRESPONSE']._serialized_end=837
-  _globals['_ADDFRIENDREQUEST']._serialized_start=839
-  _globals['_ADDFRIENDREQUEST']._serialized_end=876
-  _globals['_ADDFRIENDRESPONSE']._serialized_start=878
-  _globals['_ADDFRIENDRESPONSE']._serialized_end=914
-  _globals['_REMOVEFRIENDREQUEST']._serialized_start=916
-  _globals['_REMOVEFRIENDREQUEST']._serialized_end=956
-  _globals['_REMOVEFRIENDRESPONSE']._serialized_start=958
-  _globals['_REMOVEFRIENDRESPONSE']._serialized_end=980
-  _globals['_SETBLOCKEDREQUEST']._serialized_start=982
-  _globals['_SETBLOCKEDREQUEST']._serialized_end=1037
-  _globals['_SETBLOCKEDRESPONSE']._serialized_start=1039
-  _globals['_SETBLOCKEDRESPONSE']._serialized_end=1059
-  _globals['_INVITEREQUEST']._serialized_start=1061
-  _globals['_INVITEREQUEST']._serialized_end=1112
-  _globals['_INVITERESPONSE']._serialized_start=1114
-  _globals['_INVITERESPONSE']._serialized_end=1130
-  _globals['_DECLINEINVITATIONREQUEST']._serialized_start=1132
-  _globals['_DECLINEINVITATIONREQUEST']._serialized_end=1175
-  _globals['_DECLINEINVITATIONRESPONSE']._serialized_start=1177
-  _globals['_DECLINEINVITATIONRESPONSE']._serialized_end=1204
-  _globals['_GETINVITATIONSREQUEST']._serialized_start=1206
-  _globals['_GETINVITATIONSREQUEST']._serialized_end=1229
-  _globals['_GETINVITATIONSRESPONSE']._serialized_start=1231
-  _globals['_GETINVITATIONSRESPONSE']._serialized_end=1309
-  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_start=1311
-  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_end=1338
-  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_start=1341
-  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_end=1594
-  _globals['_SOCIALSERVICE']._serialized_start=1597
-  _globals['_SOCIALSERVICE']._serialized_end=2409
+  _globals['_NOTICEKIND']._serialized_start=2288
+  _globals['_NOTICEKIND']._serialized_end=2527
+  _globals['_FRIEND']._serialized_start=292
+  _globals['_FRIEND']._serialized_end=362
+  _globals['_CONTACTS']._serialized_start=365
+  _globals['_CONTACTS']._serialized_end=574
+  _globals['_INVITATION']._serialized_start=577
+  _globals['_INVITATION']._serialized_end=751
+  _globals['_SENTINVITATION']._serialized_start=753
+  _globals['_SENTINVITATION']._serialized_end=834
+  _globals['_NOTICE']._serialized_start=837
+  _globals['_NOTICE']._serialized_end=1005
+  _globals['_INVITATIONS']._serialized_start=1008
+  _globals['_INVITATIONS']._serialized_end=1169
+  _globals['_MATCHESINPROGRESS']._serialized_start=1171
+  _globals['_MATCHESINPROGRESS']._serialized_end=1243
+  _globals['_GETCONTACTSREQUEST']._serialized_start=1245
+  _globals['_GETCONTACTSREQUEST']._serialized_end=1265
+  _globals['_GETCONTACTSRESPONSE']._serialized_start=1267
+  _globals['_GETCONTACTSRESPONSE']._serialized_end=1336
+  _globals['_ADDFRIENDREQUEST']._serialized_start=1338
+  _globals['_ADDFRIENDREQUEST']._serialized_end=1375
+  _globals['_ADDFRIENDRESPONSE']._serialized_start=1377
+  _globals['_ADDFRIENDRESPONSE']._serialized_end=1413
+  _globals['_REMOVEFRIENDREQUEST']._serialized_start=1415
+  _globals['_REMOVEFRIENDREQUEST']._serialized_end=1455
+  _globals['_REMOVEFRIENDRESPONSE']._serialized_start=1457
+  _globals['_REMOVEFRIENDRESPONSE']._serialized_end=1479
+  _globals['_SETBLOCKEDREQUEST']._serialized_start=1481
+  _globals['_SETBLOCKEDREQUEST']._serialized_end=1536
+  _globals['_SETBLOCKEDRESPONSE']._serialized_start=1538
+  _globals['_SETBLOCKEDRESPONSE']._serialized_end=1558
+  _globals['_INVITEREQUEST']._serialized_start=1560
+  _globals['_INVITEREQUEST']._serialized_end=1611
+  _globals['_INVITERESPONSE']._serialized_start=1613
+  _globals['_INVITERESPONSE']._serialized_end=1629
+  _globals['_DECLINEINVITATIONREQUEST']._serialized_start=1631
+  _globals['_DECLINEINVITATIONREQUEST']._serialized_end=1693
+  _globals['_DECLINEINVITATIONRESPONSE']._serialized_start=1695
+  _globals['_DECLINEINVITATIONRESPONSE']._serialized_end=1722
+  _globals['_GETINVITATIONSREQUEST']._serialized_start=1724
+  _globals['_GETINVITATIONSREQUEST']._serialized_end=1747
+  _globals['_GETINVITATIONSRESPONSE']._serialized_start=1749
+  _globals['_GETINVITATIONSRESPONSE']._serialized_end=1827
+  _globals['_DISMISSNOTICESREQUEST']._serialized_start=1829
+  _globals['_DISMISSNOTICESREQUEST']._serialized_end=1865
+  _globals['_DISMISSNOTICESRESPONSE']._serialized_start=1867
+  _globals['_DISMISSNOTICESRESPONSE']._serialized_end=1891
+  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_start=1893
+  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_end=1920
+  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_start=1923
+  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_end=2285
+  _globals['_SOCIALSERVICE']._serialized_start=2530
+  _globals['_SOCIALSERVICE']._serialized_end=3447
 # @@protoc_insertion_point(module_scope)

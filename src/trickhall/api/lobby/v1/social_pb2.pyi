@@ -6,11 +6,15 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
 from trickhall.api.lobby.v1 import matchmaking_pb2 as _matchmaking_pb2
 from trickhall.api.lobby.v1 import play_pb2 as _play_pb2
 from trickhall.api.lobby.v1 import profile_pb2 as _profile_pb2
+from trickhall.api.lobby.v1 import rulings_pb2 as _rulings_pb2
+from trickhall.api.lobby.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -21,6 +25,37 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _NoticeKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NoticeKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NoticeKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NOTICE_KIND_UNSPECIFIED: _NoticeKind.ValueType  # 0
+    NOTICE_KIND_FRIEND_ACCEPTED: _NoticeKind.ValueType  # 1
+    NOTICE_KIND_FRIEND_DECLINED: _NoticeKind.ValueType  # 2
+    """Also what a block looks like to someone whose request was waiting."""
+    NOTICE_KIND_INVITATION_ACCEPTED: _NoticeKind.ValueType  # 3
+    NOTICE_KIND_INVITATION_DECLINED: _NoticeKind.ValueType  # 4
+    NOTICE_KIND_PARTNER_DECLINED: _NoticeKind.ValueType  # 5
+    """The caller is no longer in the queue."""
+    NOTICE_KIND_KICKED: _NoticeKind.ValueType  # 6
+    """The host removed the caller from a room."""
+
+class NoticeKind(_NoticeKind, metaclass=_NoticeKindEnumTypeWrapper): ...
+
+NOTICE_KIND_UNSPECIFIED: NoticeKind.ValueType  # 0
+NOTICE_KIND_FRIEND_ACCEPTED: NoticeKind.ValueType  # 1
+NOTICE_KIND_FRIEND_DECLINED: NoticeKind.ValueType  # 2
+"""Also what a block looks like to someone whose request was waiting."""
+NOTICE_KIND_INVITATION_ACCEPTED: NoticeKind.ValueType  # 3
+NOTICE_KIND_INVITATION_DECLINED: NoticeKind.ValueType  # 4
+NOTICE_KIND_PARTNER_DECLINED: NoticeKind.ValueType  # 5
+"""The caller is no longer in the queue."""
+NOTICE_KIND_KICKED: NoticeKind.ValueType  # 6
+"""The host removed the caller from a room."""
+Global___NoticeKind: _TypeAlias = NoticeKind  # noqa: Y015
 
 @_typing.final
 class Friend(_message.Message):
@@ -87,6 +122,7 @@ class Invitation(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    SENT_AT_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """Without a room, the sender waits in the rated queue with the caller as their partner."""
     code: _builtins.str
@@ -94,6 +130,10 @@ class Invitation(_message.Message):
     def sender(self) -> _profile_pb2.Profile: ...
     @_builtins.property
     def rules(self) -> _game_pb2.Rules: ...
+    @_builtins.property
+    def sent_at(self) -> _timestamp_pb2.Timestamp:
+        """It moves on when an invitation to a room is sent again."""
+
     def __init__(
         self,
         *,
@@ -101,30 +141,106 @@ class Invitation(_message.Message):
         rules: _game_pb2.Rules | None = ...,
         room_id: _builtins.str = ...,
         code: _builtins.str = ...,
+        sent_at: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "sender", b"sender"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "sender", b"sender", "sent_at", b"sent_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "room_id", b"room_id", "rules", b"rules", "sender", b"sender"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "room_id", b"room_id", "rules", b"rules", "sender", b"sender", "sent_at", b"sent_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
 
 @_typing.final
+class SentInvitation(_message.Message):
+    """An invitation to a room that has had no answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECIPIENT_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    @_builtins.property
+    def recipient(self) -> _profile_pb2.Profile: ...
+    def __init__(
+        self,
+        *,
+        recipient: _profile_pb2.Profile | None = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["recipient", b"recipient"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["recipient", b"recipient", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SentInvitation: _TypeAlias = SentInvitation  # noqa: Y015
+
+@_typing.final
+class Notice(_message.Message):
+    """Something that another player did about the caller. It stays until it is dismissed, or for 30
+    days. A later one of the same kind from the same player takes its place.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    kind: Global___NoticeKind.ValueType
+    room_id: _builtins.str
+    """If it is about a room."""
+    @_builtins.property
+    def player(self) -> _profile_pb2.Profile: ...
+    @_builtins.property
+    def at(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        kind: Global___NoticeKind.ValueType = ...,
+        player: _profile_pb2.Profile | None = ...,
+        room_id: _builtins.str = ...,
+        at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "id", b"id", "kind", b"kind", "player", b"player", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Notice: _TypeAlias = Notice  # noqa: Y015
+
+@_typing.final
 class Invitations(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     INVITATIONS_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
+    NOTICES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Invitation]: ...
+    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Invitation]:
+        """Those that the caller can accept."""
+
+    @_builtins.property
+    def sent(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentInvitation]: ...
+    @_builtins.property
+    def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]:
+        """The latest 50, newest first."""
+
     def __init__(
         self,
         *,
         invitations: _abc.Iterable[Global___Invitation] | None = ...,
+        sent: _abc.Iterable[Global___SentInvitation] | None = ...,
+        notices: _abc.Iterable[Global___Notice] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations", "notices", b"notices", "sent", b"sent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -337,15 +453,19 @@ class DeclineInvitationRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    SENDER_ID_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
+    sender_id: _builtins.str
+    """With no room: who asked for the caller as their partner."""
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        sender_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "sender_id", b"sender_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -402,6 +522,43 @@ class GetInvitationsResponse(_message.Message):
 Global___GetInvitationsResponse: _TypeAlias = GetInvitationsResponse  # noqa: Y015
 
 @_typing.final
+class DismissNoticesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 50."""
+
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DismissNoticesRequest: _TypeAlias = DismissNoticesRequest  # noqa: Y015
+
+@_typing.final
+class DismissNoticesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DismissNoticesResponse: _TypeAlias = DismissNoticesResponse  # noqa: Y015
+
+@_typing.final
 class WatchNotificationsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -424,6 +581,8 @@ class WatchNotificationsResponse(_message.Message):
     INVITATIONS_FIELD_NUMBER: _builtins.int
     QUEUE_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
+    CHECK_INS_FIELD_NUMBER: _builtins.int
+    RULINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def contacts(self) -> Global___Contacts: ...
     @_builtins.property
@@ -432,6 +591,16 @@ class WatchNotificationsResponse(_message.Message):
     def queue(self) -> _matchmaking_pb2.QueueStatus: ...
     @_builtins.property
     def matches(self) -> Global___MatchesInProgress: ...
+    @_builtins.property
+    def check_ins(self) -> _tournament_pb2.TournamentHeadings:
+        """The tournaments that the caller has entered and can now check in for. Unlike the others, it
+        is not sent until there is one.
+        """
+
+    @_builtins.property
+    def rulings(self) -> _rulings_pb2.Rulings:
+        """Those not yet seen. It too is not sent until there is one."""
+
     def __init__(
         self,
         *,
@@ -439,12 +608,14 @@ class WatchNotificationsResponse(_message.Message):
         invitations: Global___Invitations | None = ...,
         queue: _matchmaking_pb2.QueueStatus | None = ...,
         matches: Global___MatchesInProgress | None = ...,
+        check_ins: _tournament_pb2.TournamentHeadings | None = ...,
+        rulings: _rulings_pb2.Rulings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["contacts", b"contacts", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "subject", b"subject"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check_ins", b"check_ins", "contacts", b"contacts", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "rulings", b"rulings", "subject", b"subject"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["contacts", b"contacts", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "subject", b"subject"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_ins", b"check_ins", "contacts", b"contacts", "invitations", b"invitations", "matches", b"matches", "queue", b"queue", "rulings", b"rulings", "subject", b"subject"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["contacts", "invitations", "queue", "matches"]  # noqa: Y015
+    _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["contacts", "invitations", "queue", "matches", "check_ins", "rulings"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_subject) -> _WhichOneofReturnType_subject | None: ...
 

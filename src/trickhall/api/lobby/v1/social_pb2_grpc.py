@@ -70,6 +70,11 @@ class SocialServiceStub:
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsRequest.SerializeToString,
                 response_deserializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsResponse.FromString,
                 _registered_method=True)
+        self.DismissNotices = channel.unary_unary(
+                '/trickhall.lobby.v1.SocialService/DismissNotices',
+                request_serializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesResponse.FromString,
+                _registered_method=True)
         self.WatchNotifications = channel.unary_stream(
                 '/trickhall.lobby.v1.SocialService/WatchNotifications',
                 request_serializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.WatchNotificationsRequest.SerializeToString,
@@ -101,7 +106,8 @@ class SocialServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemoveFriend(self, request, context):
-        """Ends a friendship, or withdraws or declines a request. Safe to retry.
+        """Ends a friendship, or withdraws or declines a request. Whoever asked gets a `Notice` of a
+        decline, as they do of an acceptance. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -118,7 +124,8 @@ class SocialServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Invite(self, request, context):
-        """Invites a friend to the caller's room. They accept by joining with its code. Safe to retry.
+        """Invites a friend to the caller's room. They accept by joining with its code, which uses the
+        invitation up. The caller gets a `Notice` of either answer. Safe to retry.
 
         NOT_FOUND, ROOM_NOT_FOUND. FAILED_PRECONDITION, NOT_FRIENDS.
         """
@@ -127,21 +134,29 @@ class SocialServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeclineInvitation(self, request, context):
-        """Drops the caller's invitations to a room. Safe to retry.
+        """Declines an invitation, and tells its sender. One who wanted the caller as a partner is taken
+        out of the queue. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetInvitations(self, request, context):
-        """Reads the invitations that the caller has. Safe to retry.
+        """Reads the invitations that the caller has and has sent, and their notices. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissNotices(self, request, context):
+        """Drops notices that the caller has seen, for all their devices. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchNotifications(self, request, context):
-        """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
+        """Sends each of its subjects now, and again, whole, whenever it changes. If it breaks, open
         it again: nothing is missed. A player is online while this or any lobby stream is open.
         While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
@@ -188,6 +203,11 @@ def add_SocialServiceServicer_to_server(servicer, server):
                     servicer.GetInvitations,
                     request_deserializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsRequest.FromString,
                     response_serializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsResponse.SerializeToString,
+            ),
+            'DismissNotices': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissNotices,
+                    request_deserializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesRequest.FromString,
+                    response_serializer=trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesResponse.SerializeToString,
             ),
             'WatchNotifications': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchNotifications,
@@ -385,6 +405,33 @@ class SocialService:
             '/trickhall.lobby.v1.SocialService/GetInvitations',
             trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsRequest.SerializeToString,
             trickhall_dot_lobby_dot_v1_dot_social__pb2.GetInvitationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissNotices(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.lobby.v1.SocialService/DismissNotices',
+            trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesRequest.SerializeToString,
+            trickhall_dot_lobby_dot_v1_dot_social__pb2.DismissNoticesResponse.FromString,
             options,
             channel_credentials,
             insecure,

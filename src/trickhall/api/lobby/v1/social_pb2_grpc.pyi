@@ -44,7 +44,9 @@ class SocialServiceStub:
     FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.
     """
     RemoveFriend: _grpc.UnaryUnaryMultiCallable[_social_pb2.RemoveFriendRequest, _social_pb2.RemoveFriendResponse]
-    """Ends a friendship, or withdraws or declines a request. Safe to retry."""
+    """Ends a friendship, or withdraws or declines a request. Whoever asked gets a `Notice` of a
+    decline, as they do of an acceptance. Safe to retry.
+    """
     SetBlocked: _grpc.UnaryUnaryMultiCallable[_social_pb2.SetBlockedRequest, _social_pb2.SetBlockedResponse]
     """Blocks a player, or lifts the block. A block ends the friendship, and the two are never seated
     together. Safe to retry.
@@ -52,16 +54,21 @@ class SocialServiceStub:
     NOT_FOUND, PLAYER_NOT_FOUND. FAILED_PRECONDITION, TOO_MANY_CONTACTS: past 500 blocks.
     """
     Invite: _grpc.UnaryUnaryMultiCallable[_social_pb2.InviteRequest, _social_pb2.InviteResponse]
-    """Invites a friend to the caller's room. They accept by joining with its code. Safe to retry.
+    """Invites a friend to the caller's room. They accept by joining with its code, which uses the
+    invitation up. The caller gets a `Notice` of either answer. Safe to retry.
 
     NOT_FOUND, ROOM_NOT_FOUND. FAILED_PRECONDITION, NOT_FRIENDS.
     """
     DeclineInvitation: _grpc.UnaryUnaryMultiCallable[_social_pb2.DeclineInvitationRequest, _social_pb2.DeclineInvitationResponse]
-    """Drops the caller's invitations to a room. Safe to retry."""
+    """Declines an invitation, and tells its sender. One who wanted the caller as a partner is taken
+    out of the queue. Safe to retry.
+    """
     GetInvitations: _grpc.UnaryUnaryMultiCallable[_social_pb2.GetInvitationsRequest, _social_pb2.GetInvitationsResponse]
-    """Reads the invitations that the caller has. Safe to retry."""
+    """Reads the invitations that the caller has and has sent, and their notices. Safe to retry."""
+    DismissNotices: _grpc.UnaryUnaryMultiCallable[_social_pb2.DismissNoticesRequest, _social_pb2.DismissNoticesResponse]
+    """Drops notices that the caller has seen, for all their devices. Safe to retry."""
     WatchNotifications: _grpc.UnaryStreamMultiCallable[_social_pb2.WatchNotificationsRequest, _social_pb2.WatchNotificationsResponse]
-    """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
+    """Sends each of its subjects now, and again, whole, whenever it changes. If it breaks, open
     it again: nothing is missed. A player is online while this or any lobby stream is open.
     While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
@@ -84,7 +91,9 @@ class SocialServiceAsyncStub(SocialServiceStub):
     FAILED_PRECONDITION: BLOCKED, if the caller has blocked them; TOO_MANY_CONTACTS, past 500.
     """
     RemoveFriend: _aio.UnaryUnaryMultiCallable[_social_pb2.RemoveFriendRequest, _social_pb2.RemoveFriendResponse]  # type: ignore[assignment]
-    """Ends a friendship, or withdraws or declines a request. Safe to retry."""
+    """Ends a friendship, or withdraws or declines a request. Whoever asked gets a `Notice` of a
+    decline, as they do of an acceptance. Safe to retry.
+    """
     SetBlocked: _aio.UnaryUnaryMultiCallable[_social_pb2.SetBlockedRequest, _social_pb2.SetBlockedResponse]  # type: ignore[assignment]
     """Blocks a player, or lifts the block. A block ends the friendship, and the two are never seated
     together. Safe to retry.
@@ -92,16 +101,21 @@ class SocialServiceAsyncStub(SocialServiceStub):
     NOT_FOUND, PLAYER_NOT_FOUND. FAILED_PRECONDITION, TOO_MANY_CONTACTS: past 500 blocks.
     """
     Invite: _aio.UnaryUnaryMultiCallable[_social_pb2.InviteRequest, _social_pb2.InviteResponse]  # type: ignore[assignment]
-    """Invites a friend to the caller's room. They accept by joining with its code. Safe to retry.
+    """Invites a friend to the caller's room. They accept by joining with its code, which uses the
+    invitation up. The caller gets a `Notice` of either answer. Safe to retry.
 
     NOT_FOUND, ROOM_NOT_FOUND. FAILED_PRECONDITION, NOT_FRIENDS.
     """
     DeclineInvitation: _aio.UnaryUnaryMultiCallable[_social_pb2.DeclineInvitationRequest, _social_pb2.DeclineInvitationResponse]  # type: ignore[assignment]
-    """Drops the caller's invitations to a room. Safe to retry."""
+    """Declines an invitation, and tells its sender. One who wanted the caller as a partner is taken
+    out of the queue. Safe to retry.
+    """
     GetInvitations: _aio.UnaryUnaryMultiCallable[_social_pb2.GetInvitationsRequest, _social_pb2.GetInvitationsResponse]  # type: ignore[assignment]
-    """Reads the invitations that the caller has. Safe to retry."""
+    """Reads the invitations that the caller has and has sent, and their notices. Safe to retry."""
+    DismissNotices: _aio.UnaryUnaryMultiCallable[_social_pb2.DismissNoticesRequest, _social_pb2.DismissNoticesResponse]  # type: ignore[assignment]
+    """Drops notices that the caller has seen, for all their devices. Safe to retry."""
     WatchNotifications: _aio.UnaryStreamMultiCallable[_social_pb2.WatchNotificationsRequest, _social_pb2.WatchNotificationsResponse]  # type: ignore[assignment]
-    """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
+    """Sends each of its subjects now, and again, whole, whenever it changes. If it breaks, open
     it again: nothing is missed. A player is online while this or any lobby stream is open.
     While nothing changes, the last `invitations` is repeated about every 15 seconds.
 
@@ -139,7 +153,9 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_pb2.RemoveFriendRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_pb2.RemoveFriendResponse, _abc.Awaitable[_social_pb2.RemoveFriendResponse]]:
-        """Ends a friendship, or withdraws or declines a request. Safe to retry."""
+        """Ends a friendship, or withdraws or declines a request. Whoever asked gets a `Notice` of a
+        decline, as they do of an acceptance. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def SetBlocked(
@@ -159,7 +175,8 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_pb2.InviteRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_pb2.InviteResponse, _abc.Awaitable[_social_pb2.InviteResponse]]:
-        """Invites a friend to the caller's room. They accept by joining with its code. Safe to retry.
+        """Invites a friend to the caller's room. They accept by joining with its code, which uses the
+        invitation up. The caller gets a `Notice` of either answer. Safe to retry.
 
         NOT_FOUND, ROOM_NOT_FOUND. FAILED_PRECONDITION, NOT_FRIENDS.
         """
@@ -170,7 +187,9 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_pb2.DeclineInvitationRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_pb2.DeclineInvitationResponse, _abc.Awaitable[_social_pb2.DeclineInvitationResponse]]:
-        """Drops the caller's invitations to a room. Safe to retry."""
+        """Declines an invitation, and tells its sender. One who wanted the caller as a partner is taken
+        out of the queue. Safe to retry.
+        """
 
     @_abc_1.abstractmethod
     def GetInvitations(
@@ -178,7 +197,15 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_pb2.GetInvitationsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_social_pb2.GetInvitationsResponse, _abc.Awaitable[_social_pb2.GetInvitationsResponse]]:
-        """Reads the invitations that the caller has. Safe to retry."""
+        """Reads the invitations that the caller has and has sent, and their notices. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def DismissNotices(
+        self,
+        request: _social_pb2.DismissNoticesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_social_pb2.DismissNoticesResponse, _abc.Awaitable[_social_pb2.DismissNoticesResponse]]:
+        """Drops notices that the caller has seen, for all their devices. Safe to retry."""
 
     @_abc_1.abstractmethod
     def WatchNotifications(
@@ -186,7 +213,7 @@ class SocialServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _social_pb2.WatchNotificationsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_social_pb2.WatchNotificationsResponse], _abc.AsyncIterator[_social_pb2.WatchNotificationsResponse]]:
-        """Sends each of its four subjects now, and again, whole, whenever it changes. If it breaks, open
+        """Sends each of its subjects now, and again, whole, whenever it changes. If it breaks, open
         it again: nothing is missed. A player is online while this or any lobby stream is open.
         While nothing changes, the last `invitations` is repeated about every 15 seconds.
 

@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class OperationsAdminServiceStub:
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.
@@ -57,8 +57,8 @@ class OperationsAdminServiceStub:
 
 
 class OperationsAdminServiceServicer:
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.
@@ -113,8 +113,8 @@ def add_OperationsAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class OperationsAdminService:
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.

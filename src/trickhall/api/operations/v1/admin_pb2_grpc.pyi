@@ -27,8 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class OperationsAdminServiceStub:
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.
@@ -49,8 +49,8 @@ class OperationsAdminServiceStub:
 
 @_typing.type_check_only
 class OperationsAdminServiceAsyncStub(OperationsAdminServiceStub):
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.
@@ -67,8 +67,8 @@ class OperationsAdminServiceAsyncStub(OperationsAdminServiceStub):
     """
 
 class OperationsAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What every service with a database tells an operator about itself. Any other token is refused
-    with ROLE_NOT_ALLOWED.
+    """What every service with a database tells an operator about itself. A moderator may call
+    `GetStatus`. Any other token is refused with ROLE_NOT_ALLOWED.
 
     A process may run several services, so each request names the one that it is for. Any call may
     get NOT_FOUND, SERVICE_NOT_HERE.

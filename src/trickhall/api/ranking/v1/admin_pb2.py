@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from trickhall.api.ranking.v1 import ranking_pb2 as trickhall_dot_ranking_dot_v1_dot_ranking__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/ranking/v1/admin.proto\x12\x14trickhall.ranking.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\"trickhall/ranking/v1/ranking.proto\"\x10\n\x0eRebuildRequest\"\"\n\x0fRebuildResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x01(\x04\"\xb8\x01\n\x15InspectVoidingRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08match_id\x18\x02 \x01(\tH\x00\x12\x17\n\x0fother_player_id\x18\x03 \x01(\t\x12)\n\x05since\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x07\n\x05whose\"\xd6\x01\n\x16InspectVoidingResponse\x12\x32\n\x07matches\x18\x01 \x03(\x0b\x32!.trickhall.ranking.v1.ChosenMatch\x12\x33\n\x07ratings\x18\x02 \x03(\x0b\x32\".trickhall.ranking.v1.RatingEffect\x12\x17\n\x0fratings_changed\x18\x03 \x01(\r\x12:\n\nexperience\x18\x04 \x03(\x0b\x32&.trickhall.ranking.v1.ExperienceEffect\"\x9e\x01\n\x0b\x43hosenMatch\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12,\n\x08\x65nded_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x12\n\nplayer_ids\x18\x05 \x03(\t\"|\n\x0cRatingEffect\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12,\n\x06\x62\x65\x66ore\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Rating\x12+\n\x05\x61\x66ter\x18\x03 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Rating\"D\n\x10\x45xperienceEffect\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\r\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\r\"\x12\n\x10GetStatusRequest\"H\n\x11GetStatusResponse\x12\x18\n\x10results_sequence\x18\x01 \x01(\x04\x12\x19\n\x11\x61\x63\x63ounts_sequence\x18\x02 \x01(\x04\x32\xb8\x02\n\x13RankingAdminService\x12V\n\x07Rebuild\x12$.trickhall.ranking.v1.RebuildRequest\x1a%.trickhall.ranking.v1.RebuildResponse\x12k\n\x0eInspectVoiding\x12+.trickhall.ranking.v1.InspectVoidingRequest\x1a,.trickhall.ranking.v1.InspectVoidingResponse\x12\\\n\tGetStatus\x12&.trickhall.ranking.v1.GetStatusRequest\x1a\'.trickhall.ranking.v1.GetStatusResponseBe\n\x14trickhall.ranking.v1Z\x1etrickhall/ranking/v1;rankingv1\xaa\x02\x14Trickhall.Ranking.V1\xba\x02\x15Trickhall_Ranking_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/ranking/v1/admin.proto\x12\x14trickhall.ranking.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\"trickhall/ranking/v1/ranking.proto\"\x10\n\x0eRebuildRequest\"\"\n\x0fRebuildResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x01(\x04\"\xcb\x01\n\x15InspectVoidingRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x12\n\x08match_id\x18\x02 \x01(\tH\x00\x12\x17\n\x0fother_player_id\x18\x03 \x01(\t\x12)\n\x05since\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tmatch_ids\x18\x06 \x03(\tB\x07\n\x05whose\"\xd6\x01\n\x16InspectVoidingResponse\x12\x32\n\x07matches\x18\x01 \x03(\x0b\x32!.trickhall.ranking.v1.ChosenMatch\x12\x33\n\x07ratings\x18\x02 \x03(\x0b\x32\".trickhall.ranking.v1.RatingEffect\x12\x17\n\x0fratings_changed\x18\x03 \x01(\r\x12:\n\nexperience\x18\x04 \x03(\x0b\x32&.trickhall.ranking.v1.ExperienceEffect\"\x9e\x01\n\x0b\x43hosenMatch\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12,\n\x06ladder\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Ladder\x12,\n\x08\x65nded_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x12\n\nplayer_ids\x18\x05 \x03(\t\"|\n\x0cRatingEffect\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12,\n\x06\x62\x65\x66ore\x18\x02 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Rating\x12+\n\x05\x61\x66ter\x18\x03 \x01(\x0b\x32\x1c.trickhall.ranking.v1.Rating\"D\n\x10\x45xperienceEffect\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\r\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\r\"\x12\n\x10GetStatusRequest\"H\n\x11GetStatusResponse\x12\x18\n\x10results_sequence\x18\x01 \x01(\x04\x12\x19\n\x11\x61\x63\x63ounts_sequence\x18\x02 \x01(\x04\x32\xb8\x02\n\x13RankingAdminService\x12V\n\x07Rebuild\x12$.trickhall.ranking.v1.RebuildRequest\x1a%.trickhall.ranking.v1.RebuildResponse\x12k\n\x0eInspectVoiding\x12+.trickhall.ranking.v1.InspectVoidingRequest\x1a,.trickhall.ranking.v1.InspectVoidingResponse\x12\\\n\tGetStatus\x12&.trickhall.ranking.v1.GetStatusRequest\x1a\'.trickhall.ranking.v1.GetStatusResponseBe\n\x14trickhall.ranking.v1Z\x1etrickhall/ranking/v1;rankingv1\xaa\x02\x14Trickhall.Ranking.V1\xba\x02\x15Trickhall_Ranking_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,19 +39,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REBUILDRESPONSE']._serialized_start=145
   _globals['_REBUILDRESPONSE']._serialized_end=179
   _globals['_INSPECTVOIDINGREQUEST']._serialized_start=182
-  _globals['_INSPECTVOIDINGREQUEST']._serialized_end=366
-  _globals['_INSPECTVOIDINGRESPONSE']._serialized_start=369
-  _globals['_INSPECTVOIDINGRESPONSE']._serialized_end=583
-  _globals['_CHOSENMATCH']._serialized_start=586
-  _globals['_CHOSENMATCH']._serialized_end=744
-  _globals['_RATINGEFFECT']._serialized_start=746
-  _globals['_RATINGEFFECT']._serialized_end=870
-  _globals['_EXPERIENCEEFFECT']._serialized_start=872
-  _globals['_EXPERIENCEEFFECT']._serialized_end=940
-  _globals['_GETSTATUSREQUEST']._serialized_start=942
-  _globals['_GETSTATUSREQUEST']._serialized_end=960
-  _globals['_GETSTATUSRESPONSE']._serialized_start=962
-  _globals['_GETSTATUSRESPONSE']._serialized_end=1034
-  _globals['_RANKINGADMINSERVICE']._serialized_start=1037
-  _globals['_RANKINGADMINSERVICE']._serialized_end=1349
+  _globals['_INSPECTVOIDINGREQUEST']._serialized_end=385
+  _globals['_INSPECTVOIDINGRESPONSE']._serialized_start=388
+  _globals['_INSPECTVOIDINGRESPONSE']._serialized_end=602
+  _globals['_CHOSENMATCH']._serialized_start=605
+  _globals['_CHOSENMATCH']._serialized_end=763
+  _globals['_RATINGEFFECT']._serialized_start=765
+  _globals['_RATINGEFFECT']._serialized_end=889
+  _globals['_EXPERIENCEEFFECT']._serialized_start=891
+  _globals['_EXPERIENCEEFFECT']._serialized_end=959
+  _globals['_GETSTATUSREQUEST']._serialized_start=961
+  _globals['_GETSTATUSREQUEST']._serialized_end=979
+  _globals['_GETSTATUSRESPONSE']._serialized_start=981
+  _globals['_GETSTATUSRESPONSE']._serialized_end=1053
+  _globals['_RANKINGADMINSERVICE']._serialized_start=1056
+  _globals['_RANKINGADMINSERVICE']._serialized_end=1368
 # @@protoc_insertion_point(module_scope)

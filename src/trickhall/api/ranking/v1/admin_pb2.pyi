@@ -66,8 +66,11 @@ class InspectVoidingRequest(_message.Message):
     OTHER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     UNTIL_FIELD_NUMBER: _builtins.int
+    MATCH_IDS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """This player's matches in every mode, but for those that counted for nothing."""
+    """This player's matches in every mode, but for those that counted for nothing and were no
+    contest's.
+    """
     match_id: _builtins.str
     other_player_id: _builtins.str
     """Only those in which this player sat too, as an opponent or a partner."""
@@ -79,6 +82,10 @@ class InspectVoidingRequest(_message.Message):
     def until(self) -> _timestamp_pb2.Timestamp:
         """Ended before this time."""
 
+    @_builtins.property
+    def match_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Only these. `ratings` then has all their players, and nobody else."""
+
     def __init__(
         self,
         *,
@@ -87,10 +94,11 @@ class InspectVoidingRequest(_message.Message):
         other_player_id: _builtins.str = ...,
         since: _timestamp_pb2.Timestamp | None = ...,
         until: _timestamp_pb2.Timestamp | None = ...,
+        match_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "player_id", b"player_id", "since", b"since", "until", b"until", "whose", b"whose"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "other_player_id", b"other_player_id", "player_id", b"player_id", "since", b"since", "until", b"until", "whose", b"whose"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "match_ids", b"match_ids", "other_player_id", b"other_player_id", "player_id", b"player_id", "since", b"since", "until", b"until", "whose", b"whose"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_whose: _TypeAlias = _typing.Literal["player_id", "match_id"]  # noqa: Y015
     _WhichOneofArgType_whose: _TypeAlias = _typing.Literal["whose", b"whose"]  # noqa: Y015

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class RankingAdminServiceStub:
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED.
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
     """
 
     def __init__(self, channel):
@@ -53,7 +54,8 @@ class RankingAdminServiceStub:
 
 
 class RankingAdminServiceServicer:
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED.
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
     """
 
     def Rebuild(self, request, context):
@@ -111,7 +113,8 @@ def add_RankingAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RankingAdminService:
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED.
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
     """
 
     @staticmethod

@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RankingAdminServiceStub:
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED."""
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -51,7 +53,9 @@ class RankingAdminServiceStub:
 
 @_typing.type_check_only
 class RankingAdminServiceAsyncStub(RankingAdminServiceStub):
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED."""
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Rebuild: _aio.UnaryUnaryMultiCallable[_admin_pb2.RebuildRequest, _admin_pb2.RebuildResponse]  # type: ignore[assignment]
@@ -71,7 +75,9 @@ class RankingAdminServiceAsyncStub(RankingAdminServiceStub):
     """How far ranking has read its feeds. Changes nothing; safe to retry."""
 
 class RankingAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """An operator's tools. It refuses every other token with ROLE_NOT_ALLOWED."""
+    """An operator's tools. Moderators and the lobby may call `InspectVoiding`. It refuses every other
+    token with ROLE_NOT_ALLOWED.
+    """
 
     @_abc_1.abstractmethod
     def Rebuild(

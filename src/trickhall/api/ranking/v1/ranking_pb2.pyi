@@ -73,6 +73,40 @@ VIEW_FRIENDS: View.ValueType  # 3
 """The caller and their friends."""
 Global___View: _TypeAlias = View  # noqa: Y015
 
+class _Badge:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BadgeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Badge.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BADGE_UNSPECIFIED: _Badge.ValueType  # 0
+    """None: the player had no rank, is banned, or owed 100 rating points or more to matches that
+    have since been voided for unfair play.
+    """
+    BADGE_CHAMPION: _Badge.ValueType  # 1
+    BADGE_SECOND: _Badge.ValueType  # 2
+    BADGE_THIRD: _Badge.ValueType  # 3
+    BADGE_TOP_TENTH: _Badge.ValueType  # 4
+    """A rank within the best tenth of the ranked players."""
+    BADGE_RANKED: _Badge.ValueType  # 5
+    """Any other rank."""
+
+class Badge(_Badge, metaclass=_BadgeEnumTypeWrapper):
+    """What a rank on a season's final list earns. Players who tie earn the same."""
+
+BADGE_UNSPECIFIED: Badge.ValueType  # 0
+"""None: the player had no rank, is banned, or owed 100 rating points or more to matches that
+have since been voided for unfair play.
+"""
+BADGE_CHAMPION: Badge.ValueType  # 1
+BADGE_SECOND: Badge.ValueType  # 2
+BADGE_THIRD: Badge.ValueType  # 3
+BADGE_TOP_TENTH: Badge.ValueType  # 4
+"""A rank within the best tenth of the ranked players."""
+BADGE_RANKED: Badge.ValueType  # 5
+"""Any other rank."""
+Global___Badge: _TypeAlias = Badge  # noqa: Y015
+
 class _Unrated:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -97,6 +131,8 @@ class _UnratedEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Unrated.Value
     """It was called off, because someone never joined it."""
     UNRATED_NEWER_RELEASE: _Unrated.ValueType  # 9
     """A later release ended it, under rules that this one does not know."""
+    UNRATED_CONTEST: _Unrated.ValueType  # 10
+    """It was played on given cards: the daily contest, a challenge, a lesson or a second try."""
 
 class Unrated(_Unrated, metaclass=_UnratedEnumTypeWrapper):
     """Why a match moved nobody's rating."""
@@ -119,6 +155,8 @@ UNRATED_CALLED_OFF: Unrated.ValueType  # 8
 """It was called off, because someone never joined it."""
 UNRATED_NEWER_RELEASE: Unrated.ValueType  # 9
 """A later release ended it, under rules that this one does not know."""
+UNRATED_CONTEST: Unrated.ValueType  # 10
+"""It was played on given cards: the daily contest, a challenge, a lesson or a second try."""
 Global___Unrated: _TypeAlias = Unrated  # noqa: Y015
 
 class _RatingLimit:
@@ -211,12 +249,17 @@ class GetLeaderboardRequest(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SEASON_FIELD_NUMBER: _builtins.int
     period: Global___Period.ValueType
     view: Global___View.ValueType
     page_size: _builtins.int
     """25 if left out. More than 200 is read as 200."""
     page_token: _builtins.str
     """The last response's `next_page_token`, with the other fields as they were."""
+    season: _builtins.str
+    """A `Season.id`, or "last", with `period` left out or PERIOD_SEASON. For a season that is over,
+    the list is its final one, as it stood at the close.
+    """
     @_builtins.property
     def ladder(self) -> Global___Ladder: ...
     def __init__(
@@ -227,10 +270,11 @@ class GetLeaderboardRequest(_message.Message):
         view: Global___View.ValueType = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        season: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "page_size", b"page_size", "page_token", b"page_token", "period", b"period", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "page_size", b"page_size", "page_token", b"page_token", "period", b"period", "season", b"season", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -246,12 +290,18 @@ class GetLeaderboardResponse(_message.Message):
     PERIOD_STARTS_AT_FIELD_NUMBER: _builtins.int
     PERIOD_ENDS_AT_FIELD_NUMBER: _builtins.int
     RANKED_PLAYERS_FIELD_NUMBER: _builtins.int
+    SEASON_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     total_players: _builtins.int
     """How many are on the whole list, whatever the view."""
     ranked_players: _builtins.int
     """How many of `total_players` have a rank."""
+    season: _builtins.str
+    """The `Season.id`, if the list is a season's."""
+    closed: _builtins.bool
+    """The season is over, and this is its final list."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeaderboardEntry]:
         """Those with a rank, then the others; each by falling rating, and by player id within a tie."""
@@ -271,14 +321,172 @@ class GetLeaderboardResponse(_message.Message):
         period_starts_at: _timestamp_pb2.Timestamp | None = ...,
         period_ends_at: _timestamp_pb2.Timestamp | None = ...,
         ranked_players: _builtins.int = ...,
+        season: _builtins.str = ...,
+        closed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token", "period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at", "ranked_players", b"ranked_players", "total_players", b"total_players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed", b"closed", "entries", b"entries", "next_page_token", b"next_page_token", "period_ends_at", b"period_ends_at", "period_starts_at", b"period_starts_at", "ranked_players", b"ranked_players", "season", b"season", "total_players", b"total_players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetLeaderboardResponse: _TypeAlias = GetLeaderboardResponse  # noqa: Y015
+
+@_typing.final
+class Season(_message.Message):
+    """A quarter of the year, in UTC. A match belongs to the season in which it ends."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    STARTS_AT_FIELD_NUMBER: _builtins.int
+    ENDS_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """As in "2026-Q4"."""
+    @_builtins.property
+    def starts_at(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def ends_at(self) -> _timestamp_pb2.Timestamp:
+        """The first moment of the next."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        starts_at: _timestamp_pb2.Timestamp | None = ...,
+        ends_at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at", "starts_at", b"starts_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at", "id", b"id", "starts_at", b"starts_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Season: _TypeAlias = Season  # noqa: Y015
+
+@_typing.final
+class ListSeasonsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ladder(self) -> Global___Ladder: ...
+    def __init__(
+        self,
+        *,
+        ladder: Global___Ladder | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSeasonsRequest: _TypeAlias = ListSeasonsRequest  # noqa: Y015
+
+@_typing.final
+class ListSeasonsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURRENT_FIELD_NUMBER: _builtins.int
+    PAST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def current(self) -> Global___Season: ...
+    @_builtins.property
+    def past(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastSeason]:
+        """Those with anyone on this ladder's final list, newest first."""
+
+    def __init__(
+        self,
+        *,
+        current: Global___Season | None = ...,
+        past: _abc.Iterable[Global___PastSeason] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["current", b"current"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current", b"current", "past", b"past"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSeasonsResponse: _TypeAlias = ListSeasonsResponse  # noqa: Y015
+
+@_typing.final
+class PastSeason(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_FIELD_NUMBER: _builtins.int
+    TOTAL_PLAYERS_FIELD_NUMBER: _builtins.int
+    RANKED_PLAYERS_FIELD_NUMBER: _builtins.int
+    CHAMPIONS_FIELD_NUMBER: _builtins.int
+    total_players: _builtins.int
+    ranked_players: _builtins.int
+    @_builtins.property
+    def season(self) -> Global___Season: ...
+    @_builtins.property
+    def champions(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeaderboardEntry]:
+        """Those with the champion's badge, and three at most. There may be none."""
+
+    def __init__(
+        self,
+        *,
+        season: Global___Season | None = ...,
+        total_players: _builtins.int = ...,
+        ranked_players: _builtins.int = ...,
+        champions: _abc.Iterable[Global___LeaderboardEntry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["season", b"season"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["champions", b"champions", "ranked_players", b"ranked_players", "season", b"season", "total_players", b"total_players"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PastSeason: _TypeAlias = PastSeason  # noqa: Y015
+
+@_typing.final
+class SeasonFinish(_message.Message):
+    """A player's line on one final list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_FIELD_NUMBER: _builtins.int
+    LADDER_FIELD_NUMBER: _builtins.int
+    BADGE_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    RANKED_PLAYERS_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    badge: Global___Badge.ValueType
+    rank: _builtins.int
+    """Zero for none."""
+    ranked_players: _builtins.int
+    rating: _builtins.int
+    matches: _builtins.int
+    """Rated matches and wins in the season."""
+    wins: _builtins.int
+    @_builtins.property
+    def season(self) -> Global___Season: ...
+    @_builtins.property
+    def ladder(self) -> Global___Ladder: ...
+    def __init__(
+        self,
+        *,
+        season: Global___Season | None = ...,
+        ladder: Global___Ladder | None = ...,
+        badge: Global___Badge.ValueType = ...,
+        rank: _builtins.int = ...,
+        ranked_players: _builtins.int = ...,
+        rating: _builtins.int = ...,
+        matches: _builtins.int = ...,
+        wins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "season", b"season"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["badge", b"badge", "ladder", b"ladder", "matches", b"matches", "rank", b"rank", "ranked_players", b"ranked_players", "rating", b"rating", "season", b"season", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeasonFinish: _TypeAlias = SeasonFinish  # noqa: Y015
 
 @_typing.final
 class RankNeeds(_message.Message):
@@ -325,11 +533,13 @@ class LeaderboardEntry(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     NEEDS_FIELD_NUMBER: _builtins.int
+    BADGE_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """One more than the number of ranked players on the whole list with a higher rating, in every
     view. Zero for a player who has no rank.
     """
     player_id: _builtins.str
+    """On a final list, empty for someone who has since deleted their account, as is their name."""
     display_name: _builtins.str
     """Empty while the lobby is away, as is `avatar`."""
     avatar: _builtins.int
@@ -339,9 +549,11 @@ class LeaderboardEntry(_message.Message):
     matches: _builtins.int
     """Rated matches and wins in the period."""
     wins: _builtins.int
+    badge: Global___Badge.ValueType
+    """On a final list."""
     @_builtins.property
     def needs(self) -> Global___RankNeeds:
-        """Left out for a player who has a rank."""
+        """Left out for a player who has a rank, and on a final list."""
 
     def __init__(
         self,
@@ -355,10 +567,11 @@ class LeaderboardEntry(_message.Message):
         matches: _builtins.int = ...,
         wins: _builtins.int = ...,
         needs: Global___RankNeeds | None = ...,
+        badge: Global___Badge.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["needs", b"needs"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "display_name", b"display_name", "matches", b"matches", "needs", b"needs", "player_id", b"player_id", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "badge", b"badge", "display_name", b"display_name", "matches", b"matches", "needs", b"needs", "player_id", b"player_id", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -413,6 +626,7 @@ class Career(_message.Message):
     RATINGS_FIELD_NUMBER: _builtins.int
     ACHIEVEMENTS_FIELD_NUMBER: _builtins.int
     STATISTICS_FIELD_NUMBER: _builtins.int
+    SEASONS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     @_builtins.property
     def level(self) -> Global___Level: ...
@@ -428,6 +642,10 @@ class Career(_message.Message):
     def statistics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Statistics]:
         """One for each game."""
 
+    @_builtins.property
+    def seasons(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonFinish]:
+        """One for each final list that the player is on, newest first."""
+
     def __init__(
         self,
         *,
@@ -436,10 +654,11 @@ class Career(_message.Message):
         ratings: _abc.Iterable[Global___Rating] | None = ...,
         achievements: _abc.Iterable[Global___Achievement] | None = ...,
         statistics: _abc.Iterable[Global___Statistics] | None = ...,
+        seasons: _abc.Iterable[Global___SeasonFinish] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["level", b"level"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "level", b"level", "player_id", b"player_id", "ratings", b"ratings", "statistics", b"statistics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["achievements", b"achievements", "level", b"level", "player_id", b"player_id", "ratings", b"ratings", "seasons", b"seasons", "statistics", b"statistics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

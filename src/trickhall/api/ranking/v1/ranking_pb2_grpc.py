@@ -43,6 +43,11 @@ class RankingServiceStub:
                 request_serializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardRequest.SerializeToString,
                 response_deserializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardResponse.FromString,
                 _registered_method=True)
+        self.ListSeasons = channel.unary_unary(
+                '/trickhall.ranking.v1.RankingService/ListSeasons',
+                request_serializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsRequest.SerializeToString,
+                response_deserializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsResponse.FromString,
+                _registered_method=True)
         self.GetCareer = channel.unary_unary(
                 '/trickhall.ranking.v1.RankingService/GetCareer',
                 request_serializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetCareerRequest.SerializeToString,
@@ -71,7 +76,16 @@ class RankingServiceServicer:
         """One page of a list. VIEW_TOP needs no token; the other views need a player's.
 
         UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
-        UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+        UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away, or a season that is being closed.
+        RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSeasons(self, request, context):
+        """The present season, and the past ones of a ladder with their champions. It needs no token.
+
         RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -115,6 +129,11 @@ def add_RankingServiceServicer_to_server(servicer, server):
                     servicer.GetLeaderboard,
                     request_deserializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardRequest.FromString,
                     response_serializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardResponse.SerializeToString,
+            ),
+            'ListSeasons': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSeasons,
+                    request_deserializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsRequest.FromString,
+                    response_serializer=trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsResponse.SerializeToString,
             ),
             'GetCareer': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCareer,
@@ -163,6 +182,33 @@ class RankingService:
             '/trickhall.ranking.v1.RankingService/GetLeaderboard',
             trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardRequest.SerializeToString,
             trickhall_dot_ranking_dot_v1_dot_ranking__pb2.GetLeaderboardResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSeasons(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.ranking.v1.RankingService/ListSeasons',
+            trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsRequest.SerializeToString,
+            trickhall_dot_ranking_dot_v1_dot_ranking__pb2.ListSeasonsResponse.FromString,
             options,
             channel_credentials,
             insecure,

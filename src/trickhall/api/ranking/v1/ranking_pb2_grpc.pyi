@@ -41,7 +41,12 @@ class RankingServiceStub:
     """One page of a list. VIEW_TOP needs no token; the other views need a player's.
 
     UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
-    UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+    UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away, or a season that is being closed.
+    RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
+    """
+    ListSeasons: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.ListSeasonsRequest, _ranking_pb2.ListSeasonsResponse]
+    """The present season, and the past ones of a ladder with their champions. It needs no token.
+
     RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
     """
     GetCareer: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.GetCareerRequest, _ranking_pb2.GetCareerResponse]
@@ -76,7 +81,12 @@ class RankingServiceAsyncStub(RankingServiceStub):
     """One page of a list. VIEW_TOP needs no token; the other views need a player's.
 
     UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
-    UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+    UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away, or a season that is being closed.
+    RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
+    """
+    ListSeasons: _aio.UnaryUnaryMultiCallable[_ranking_pb2.ListSeasonsRequest, _ranking_pb2.ListSeasonsResponse]  # type: ignore[assignment]
+    """The present season, and the past ones of a ladder with their champions. It needs no token.
+
     RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
     """
     GetCareer: _aio.UnaryUnaryMultiCallable[_ranking_pb2.GetCareerRequest, _ranking_pb2.GetCareerResponse]  # type: ignore[assignment]
@@ -114,7 +124,18 @@ class RankingServiceServicer(metaclass=_abc_1.ABCMeta):
         """One page of a list. VIEW_TOP needs no token; the other views need a player's.
 
         UNAUTHENTICATED, TOKEN_MISSING: the view is the caller's own, and there is no player's token.
-        UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away.
+        UNAVAILABLE, TRY_AGAIN: VIEW_FRIENDS while the lobby is away, or a season that is being closed.
+        RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
+        """
+
+    @_abc_1.abstractmethod
+    def ListSeasons(
+        self,
+        request: _ranking_pb2.ListSeasonsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ranking_pb2.ListSeasonsResponse, _abc.Awaitable[_ranking_pb2.ListSeasonsResponse]]:
+        """The present season, and the past ones of a ladder with their champions. It needs no token.
+
         RESOURCE_EXHAUSTED, RATE_LIMITED: too many from this address. Retry after the given delay.
         """
 

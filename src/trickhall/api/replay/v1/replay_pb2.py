@@ -30,7 +30,7 @@ from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_mat
 from trickhall.api.table.v1 import view_pb2 as trickhall_dot_table_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/replay/v1/replay.proto\x12\x13trickhall.replay.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/events/v1/events.proto\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"\xf9\x01\n\x05Match\x12\x32\n\x07summary\x18\x01 \x01(\x0b\x32!.trickhall.events.v1.MatchSummary\x12\x0e\n\x06totals\x18\x02 \x03(\x11\x12\x0e\n\x06voided\x18\x03 \x01(\x08\x12\x12\n\nunreadable\x18\x04 \x01(\x08\x12*\n\x03log\x18\x05 \x01(\x0b\x32\x1d.trickhall.events.v1.MatchLog\x12\x10\n\x08sequence\x18\x06 \x01(\x03\x12\x32\n\x0bvoid_reason\x18\x07 \x01(\x0e\x32\x1d.trickhall.game.v1.VoidReason\x12\x16\n\x0e\x66ormer_players\x18\x08 \x03(\x04\"\xc4\x01\n\x0bMatchFilter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12%\n\x04game\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12%\n\x04mode\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Mode\x12)\n\x05since\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\";\n\tViewpoint\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nopen_cards\x18\x02 \x01(\x08\x42\x07\n\x05_seat\"\x85\x01\n\x04Step\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05hands\x18\x03 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\"m\n\x12ListMatchesRequest\x12\x30\n\x06\x66ilter\x18\x01 \x01(\x0b\x32 .trickhall.replay.v1.MatchFilter\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x13ListMatchesResponse\x12+\n\x07matches\x18\x01 \x03(\x0b\x32\x1a.trickhall.replay.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08with_log\x18\x02 \x01(\x08\"=\n\x10GetMatchResponse\x12)\n\x05match\x18\x01 \x01(\x0b\x32\x1a.trickhall.replay.v1.Match\"W\n\x10GetReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x31\n\tviewpoint\x18\x02 \x01(\x0b\x32\x1e.trickhall.replay.v1.Viewpoint\"=\n\x11GetReplayResponse\x12(\n\x05steps\x18\x01 \x03(\x0b\x32\x19.trickhall.replay.v1.Step\"g\n\x0fGetStateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x31\n\tviewpoint\x18\x02 \x01(\x0b\x32\x1e.trickhall.replay.v1.Viewpoint\x12\x0f\n\x07version\x18\x03 \x01(\r\";\n\x10GetStateResponse\x12\'\n\x04step\x18\x01 \x01(\x0b\x32\x19.trickhall.replay.v1.Step\"X\n\x14\x45xportMatchesRequest\x12\x30\n\x06\x66ilter\x18\x01 \x01(\x0b\x32 .trickhall.replay.v1.MatchFilter\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"g\n\x15\x45xportMatchesResponse\x12+\n\x07matches\x18\x01 \x03(\x0b\x32\x1a.trickhall.replay.v1.Match\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tremaining\x18\x03 \x01(\x04\"\xeb\x01\n\rExportedEvent\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12&\n\x02\x61t\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x05\x61\x63tor\x18\x04 \x01(\x0e\x32\x18.trickhall.game.v1.Actor\x12\x0e\n\x06voided\x18\x05 \x01(\x08\x12)\n\x05\x65vent\x18\x06 \x01(\x0b\x32\x1a.trickhall.events.v1.Event\x12+\n\x06\x66iling\x18\x07 \x01(\x0b\x32\x1b.trickhall.replay.v1.Filing\"f\n\x06\x46iling\x12\x10\n\x08sequence\x18\x01 \x01(\x03\x12\x32\n\x0bvoid_reason\x18\x02 \x01(\x0e\x32\x1d.trickhall.game.v1.VoidReason\x12\x16\n\x0e\x66ormer_players\x18\x03 \x03(\x04\x32\xe9\x03\n\rReplayService\x12`\n\x0bListMatches\x12\'.trickhall.replay.v1.ListMatchesRequest\x1a(.trickhall.replay.v1.ListMatchesResponse\x12W\n\x08GetMatch\x12$.trickhall.replay.v1.GetMatchRequest\x1a%.trickhall.replay.v1.GetMatchResponse\x12Z\n\tGetReplay\x12%.trickhall.replay.v1.GetReplayRequest\x1a&.trickhall.replay.v1.GetReplayResponse\x12W\n\x08GetState\x12$.trickhall.replay.v1.GetStateRequest\x1a%.trickhall.replay.v1.GetStateResponse\x12h\n\rExportMatches\x12).trickhall.replay.v1.ExportMatchesRequest\x1a*.trickhall.replay.v1.ExportMatchesResponse0\x01\x42`\n\x13trickhall.replay.v1Z\x1ctrickhall/replay/v1;replayv1\xaa\x02\x13Trickhall.Replay.V1\xba\x02\x14Trickhall_Replay_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n trickhall/replay/v1/replay.proto\x12\x13trickhall.replay.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a trickhall/events/v1/events.proto\x1a\x1dtrickhall/game/v1/cards.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\x1a\x1dtrickhall/table/v1/view.proto\"\x89\x02\n\x05Match\x12\x32\n\x07summary\x18\x01 \x01(\x0b\x32!.trickhall.events.v1.MatchSummary\x12\x0e\n\x06totals\x18\x02 \x03(\x11\x12\x0e\n\x06voided\x18\x03 \x01(\x08\x12\x12\n\nunreadable\x18\x04 \x01(\x08\x12*\n\x03log\x18\x05 \x01(\x0b\x32\x1d.trickhall.events.v1.MatchLog\x12\x10\n\x08sequence\x18\x06 \x01(\x03\x12\x32\n\x0bvoid_reason\x18\x07 \x01(\x0e\x32\x1d.trickhall.game.v1.VoidReason\x12\x16\n\x0e\x66ormer_players\x18\x08 \x03(\x04\x12\x0e\n\x06sealed\x18\t \x01(\x08\"\xc4\x01\n\x0bMatchFilter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12%\n\x04game\x18\x02 \x01(\x0e\x32\x17.trickhall.game.v1.Game\x12%\n\x04mode\x18\x03 \x01(\x0e\x32\x17.trickhall.game.v1.Mode\x12)\n\x05since\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\";\n\tViewpoint\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nopen_cards\x18\x02 \x01(\x08\x42\x07\n\x05_seat\"\x85\x01\n\x04Step\x12*\n\x06update\x18\x01 \x01(\x0b\x32\x1a.trickhall.table.v1.Update\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05hands\x18\x03 \x03(\x0b\x32\x1a.trickhall.game.v1.CardSet\"m\n\x12ListMatchesRequest\x12\x30\n\x06\x66ilter\x18\x01 \x01(\x0b\x32 .trickhall.replay.v1.MatchFilter\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x13ListMatchesResponse\x12+\n\x07matches\x18\x01 \x03(\x0b\x32\x1a.trickhall.replay.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08with_log\x18\x02 \x01(\x08\"=\n\x10GetMatchResponse\x12)\n\x05match\x18\x01 \x01(\x0b\x32\x1a.trickhall.replay.v1.Match\"W\n\x10GetReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x31\n\tviewpoint\x18\x02 \x01(\x0b\x32\x1e.trickhall.replay.v1.Viewpoint\"=\n\x11GetReplayResponse\x12(\n\x05steps\x18\x01 \x03(\x0b\x32\x19.trickhall.replay.v1.Step\"g\n\x0fGetStateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x31\n\tviewpoint\x18\x02 \x01(\x0b\x32\x1e.trickhall.replay.v1.Viewpoint\x12\x0f\n\x07version\x18\x03 \x01(\r\";\n\x10GetStateResponse\x12\'\n\x04step\x18\x01 \x01(\x0b\x32\x19.trickhall.replay.v1.Step\"\x8d\x01\n\x14\x45xportMatchesRequest\x12\x30\n\x06\x66ilter\x18\x01 \x01(\x0b\x32 .trickhall.replay.v1.MatchFilter\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x33\n\x07\x65\x61rlier\x18\x03 \x01(\x0b\x32\".trickhall.replay.v1.EarlierExport\"9\n\rEarlierExport\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x18\n\x10through_sequence\x18\x02 \x01(\x03\"\xa0\x01\n\x15\x45xportMatchesResponse\x12+\n\x07matches\x18\x01 \x03(\x0b\x32\x1a.trickhall.replay.v1.Match\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tremaining\x18\x03 \x01(\x04\x12\x37\n\rearlier_voids\x18\x04 \x03(\x0b\x32 .trickhall.events.v1.MatchVoided\"\x8f\x01\n\x05Share\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12)\n\x05reach\x18\x04 \x01(\x0e\x32\x1a.trickhall.replay.v1.Reach\x12-\n\tshared_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"%\n\x11ShareMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"?\n\x12ShareMatchResponse\x12)\n\x05share\x18\x01 \x01(\x0b\x32\x1a.trickhall.replay.v1.Share\":\n\x11ListSharesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x12ListSharesResponse\x12*\n\x06shares\x18\x01 \x03(\x0b\x32\x1a.trickhall.replay.v1.Share\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"$\n\x14WithdrawShareRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\x17\n\x15WithdrawShareResponse\"B\n\x16GetSharedReplayRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"\x99\x01\n\x17GetSharedReplayResponse\x12)\n\x05match\x18\x01 \x01(\x0b\x32\x1a.trickhall.replay.v1.Match\x12(\n\x05steps\x18\x02 \x03(\x0b\x32\x19.trickhall.replay.v1.Step\x12)\n\x05reach\x18\x03 \x01(\x0e\x32\x1a.trickhall.replay.v1.Reach\"\xeb\x01\n\rExportedEvent\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12&\n\x02\x61t\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x05\x61\x63tor\x18\x04 \x01(\x0e\x32\x18.trickhall.game.v1.Actor\x12\x0e\n\x06voided\x18\x05 \x01(\x08\x12)\n\x05\x65vent\x18\x06 \x01(\x0b\x32\x1a.trickhall.events.v1.Event\x12+\n\x06\x66iling\x18\x07 \x01(\x0b\x32\x1b.trickhall.replay.v1.Filing\"v\n\x06\x46iling\x12\x10\n\x08sequence\x18\x01 \x01(\x03\x12\x32\n\x0bvoid_reason\x18\x02 \x01(\x0e\x32\x1d.trickhall.game.v1.VoidReason\x12\x16\n\x0e\x66ormer_players\x18\x03 \x03(\x04\x12\x0e\n\x06totals\x18\x04 \x03(\x11*Y\n\x05Reach\x12\x15\n\x11REACH_UNSPECIFIED\x10\x00\x12\x10\n\x0cREACH_PUBLIC\x10\x01\x12\x13\n\x0fREACH_ALL_CARDS\x10\x02\x12\x12\n\x0eREACH_OWN_SEAT\x10\x03\x32\xfd\x06\n\rReplayService\x12`\n\x0bListMatches\x12\'.trickhall.replay.v1.ListMatchesRequest\x1a(.trickhall.replay.v1.ListMatchesResponse\x12W\n\x08GetMatch\x12$.trickhall.replay.v1.GetMatchRequest\x1a%.trickhall.replay.v1.GetMatchResponse\x12Z\n\tGetReplay\x12%.trickhall.replay.v1.GetReplayRequest\x1a&.trickhall.replay.v1.GetReplayResponse\x12W\n\x08GetState\x12$.trickhall.replay.v1.GetStateRequest\x1a%.trickhall.replay.v1.GetStateResponse\x12h\n\rExportMatches\x12).trickhall.replay.v1.ExportMatchesRequest\x1a*.trickhall.replay.v1.ExportMatchesResponse0\x01\x12]\n\nShareMatch\x12&.trickhall.replay.v1.ShareMatchRequest\x1a\'.trickhall.replay.v1.ShareMatchResponse\x12]\n\nListShares\x12&.trickhall.replay.v1.ListSharesRequest\x1a\'.trickhall.replay.v1.ListSharesResponse\x12\x66\n\rWithdrawShare\x12).trickhall.replay.v1.WithdrawShareRequest\x1a*.trickhall.replay.v1.WithdrawShareResponse\x12l\n\x0fGetSharedReplay\x12+.trickhall.replay.v1.GetSharedReplayRequest\x1a,.trickhall.replay.v1.GetSharedReplayResponseB`\n\x13trickhall.replay.v1Z\x1ctrickhall/replay/v1;replayv1\xaa\x02\x13Trickhall.Replay.V1\xba\x02\x14Trickhall_Replay_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,38 +38,60 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.replay.v1.rep
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023trickhall.replay.v1Z\034trickhall/replay/v1;replayv1\252\002\023Trickhall.Replay.V1\272\002\024Trickhall_Replay_V1_'
+  _globals['_REACH']._serialized_start=2963
+  _globals['_REACH']._serialized_end=3052
   _globals['_MATCH']._serialized_start=248
-  _globals['_MATCH']._serialized_end=497
-  _globals['_MATCHFILTER']._serialized_start=500
-  _globals['_MATCHFILTER']._serialized_end=696
-  _globals['_VIEWPOINT']._serialized_start=698
-  _globals['_VIEWPOINT']._serialized_end=757
-  _globals['_STEP']._serialized_start=760
-  _globals['_STEP']._serialized_end=893
-  _globals['_LISTMATCHESREQUEST']._serialized_start=895
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1004
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1006
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1097
-  _globals['_GETMATCHREQUEST']._serialized_start=1099
-  _globals['_GETMATCHREQUEST']._serialized_end=1152
-  _globals['_GETMATCHRESPONSE']._serialized_start=1154
-  _globals['_GETMATCHRESPONSE']._serialized_end=1215
-  _globals['_GETREPLAYREQUEST']._serialized_start=1217
-  _globals['_GETREPLAYREQUEST']._serialized_end=1304
-  _globals['_GETREPLAYRESPONSE']._serialized_start=1306
-  _globals['_GETREPLAYRESPONSE']._serialized_end=1367
-  _globals['_GETSTATEREQUEST']._serialized_start=1369
-  _globals['_GETSTATEREQUEST']._serialized_end=1472
-  _globals['_GETSTATERESPONSE']._serialized_start=1474
-  _globals['_GETSTATERESPONSE']._serialized_end=1533
-  _globals['_EXPORTMATCHESREQUEST']._serialized_start=1535
-  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1623
-  _globals['_EXPORTMATCHESRESPONSE']._serialized_start=1625
-  _globals['_EXPORTMATCHESRESPONSE']._serialized_end=1728
-  _globals['_EXPORTEDEVENT']._serialized_start=1731
-  _globals['_EXPORTEDEVENT']._serialized_end=1966
-  _globals['_FILING']._serialized_start=1968
-  _globals['_FILING']._serialized_end=2070
-  _globals['_REPLAYSERVICE']._serialized_start=2073
-  _globals['_REPLAYSERVICE']._serialized_end=2562
+  _globals['_MATCH']._serialized_end=513
+  _globals['_MATCHFILTER']._serialized_start=516
+  _globals['_MATCHFILTER']._serialized_end=712
+  _globals['_VIEWPOINT']._serialized_start=714
+  _globals['_VIEWPOINT']._serialized_end=773
+  _globals['_STEP']._serialized_start=776
+  _globals['_STEP']._serialized_end=909
+  _globals['_LISTMATCHESREQUEST']._serialized_start=911
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1020
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1022
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1113
+  _globals['_GETMATCHREQUEST']._serialized_start=1115
+  _globals['_GETMATCHREQUEST']._serialized_end=1168
+  _globals['_GETMATCHRESPONSE']._serialized_start=1170
+  _globals['_GETMATCHRESPONSE']._serialized_end=1231
+  _globals['_GETREPLAYREQUEST']._serialized_start=1233
+  _globals['_GETREPLAYREQUEST']._serialized_end=1320
+  _globals['_GETREPLAYRESPONSE']._serialized_start=1322
+  _globals['_GETREPLAYRESPONSE']._serialized_end=1383
+  _globals['_GETSTATEREQUEST']._serialized_start=1385
+  _globals['_GETSTATEREQUEST']._serialized_end=1488
+  _globals['_GETSTATERESPONSE']._serialized_start=1490
+  _globals['_GETSTATERESPONSE']._serialized_end=1549
+  _globals['_EXPORTMATCHESREQUEST']._serialized_start=1552
+  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1693
+  _globals['_EARLIEREXPORT']._serialized_start=1695
+  _globals['_EARLIEREXPORT']._serialized_end=1752
+  _globals['_EXPORTMATCHESRESPONSE']._serialized_start=1755
+  _globals['_EXPORTMATCHESRESPONSE']._serialized_end=1915
+  _globals['_SHARE']._serialized_start=1918
+  _globals['_SHARE']._serialized_end=2061
+  _globals['_SHAREMATCHREQUEST']._serialized_start=2063
+  _globals['_SHAREMATCHREQUEST']._serialized_end=2100
+  _globals['_SHAREMATCHRESPONSE']._serialized_start=2102
+  _globals['_SHAREMATCHRESPONSE']._serialized_end=2165
+  _globals['_LISTSHARESREQUEST']._serialized_start=2167
+  _globals['_LISTSHARESREQUEST']._serialized_end=2225
+  _globals['_LISTSHARESRESPONSE']._serialized_start=2227
+  _globals['_LISTSHARESRESPONSE']._serialized_end=2316
+  _globals['_WITHDRAWSHAREREQUEST']._serialized_start=2318
+  _globals['_WITHDRAWSHAREREQUEST']._serialized_end=2354
+  _globals['_WITHDRAWSHARERESPONSE']._serialized_start=2356
+  _globals['_WITHDRAWSHARERESPONSE']._serialized_end=2379
+  _globals['_GETSHAREDREPLAYREQUEST']._serialized_start=2381
+  _globals['_GETSHAREDREPLAYREQUEST']._serialized_end=2447
+  _globals['_GETSHAREDREPLAYRESPONSE']._serialized_start=2450
+  _globals['_GETSHAREDREPLAYRESPONSE']._serialized_end=2603
+  _globals['_EXPORTEDEVENT']._serialized_start=2606
+  _globals['_EXPORTEDEVENT']._serialized_end=2841
+  _globals['_FILING']._serialized_start=2843
+  _globals['_FILING']._serialized_end=2961
+  _globals['_REPLAYSERVICE']._serialized_start=3055
+  _globals['_REPLAYSERVICE']._serialized_end=3948
 # @@protoc_insertion_point(module_scope)

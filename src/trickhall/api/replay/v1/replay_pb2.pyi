@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from trickhall.api.events.v1 import events_pb2 as _events_pb2
 from trickhall.api.game.v1 import cards_pb2 as _cards_pb2
 from trickhall.api.game.v1 import game_pb2 as _game_pb2
@@ -24,6 +25,36 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Reach:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReachEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reach.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REACH_UNSPECIFIED: _Reach.ValueType  # 0
+    REACH_PUBLIC: _Reach.ValueType  # 1
+    """The match is open to all anyway, by its own id."""
+    REACH_ALL_CARDS: _Reach.ValueType  # 2
+    """Only bots played against the sharer: every seat and every card."""
+    REACH_OWN_SEAT: _Reach.ValueType  # 3
+    """Other people played, or it is a retry of an earlier match: only what the sharer's seat saw.
+    There is no seed, and other people's occupants are empty.
+    """
+
+class Reach(_Reach, metaclass=_ReachEnumTypeWrapper):
+    """How much of a match its link shows. No link shows chat."""
+
+REACH_UNSPECIFIED: Reach.ValueType  # 0
+REACH_PUBLIC: Reach.ValueType  # 1
+"""The match is open to all anyway, by its own id."""
+REACH_ALL_CARDS: Reach.ValueType  # 2
+"""Only bots played against the sharer: every seat and every card."""
+REACH_OWN_SEAT: Reach.ValueType  # 3
+"""Other people played, or it is a retry of an earlier match: only what the sharer's seat saw.
+There is no seed, and other people's occupants are empty.
+"""
+Global___Reach: _TypeAlias = Reach  # noqa: Y015
+
 @_typing.final
 class Match(_message.Message):
     """An ended match. The seat of a person who has deleted their account has an empty `player_id`."""
@@ -38,6 +69,7 @@ class Match(_message.Message):
     SEQUENCE_FIELD_NUMBER: _builtins.int
     VOID_REASON_FIELD_NUMBER: _builtins.int
     FORMER_PLAYERS_FIELD_NUMBER: _builtins.int
+    SEALED_FIELD_NUMBER: _builtins.int
     voided: _builtins.bool
     """An operator struck it from the ratings."""
     unreadable: _builtins.bool
@@ -46,6 +78,10 @@ class Match(_message.Message):
     """Its place in the order in which matches ended, and are rated."""
     void_reason: _match_pb2.VoidReason.ValueType
     """Why it was voided, if the operator said."""
+    sealed: _builtins.bool
+    """Its contest has not opened its cards yet. It has its result and totals but no score sheet, and
+    its log holds only its opening and its end.
+    """
     @_builtins.property
     def summary(self) -> _events_pb2.MatchSummary:
         """In a list, its `sheet` is left out."""
@@ -76,10 +112,11 @@ class Match(_message.Message):
         sequence: _builtins.int = ...,
         void_reason: _match_pb2.VoidReason.ValueType = ...,
         former_players: _abc.Iterable[_builtins.int] | None = ...,
+        sealed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "log", b"log", "sequence", b"sequence", "summary", b"summary", "totals", b"totals", "unreadable", b"unreadable", "void_reason", b"void_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "log", b"log", "sealed", b"sealed", "sequence", b"sequence", "summary", b"summary", "totals", b"totals", "unreadable", b"unreadable", "void_reason", b"void_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -377,23 +414,55 @@ class ExportMatchesRequest(_message.Message):
 
     FILTER_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """Where to go on from. Left out, the export begins."""
     @_builtins.property
     def filter(self) -> Global___MatchFilter: ...
+    @_builtins.property
+    def earlier(self) -> Global___EarlierExport:
+        """Leaves out what the caller has from an earlier export with the same filter."""
+
     def __init__(
         self,
         *,
         filter: Global___MatchFilter | None = ...,
         cursor: _builtins.str = ...,
+        earlier: Global___EarlierExport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["earlier", b"earlier", "filter", b"filter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "filter", b"filter"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "earlier", b"earlier", "filter", b"filter"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportMatchesRequest: _TypeAlias = ExportMatchesRequest  # noqa: Y015
+
+@_typing.final
+class EarlierExport(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURSOR_FIELD_NUMBER: _builtins.int
+    THROUGH_SEQUENCE_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    """Any that it gave, by which a restore since then is noticed."""
+    through_sequence: _builtins.int
+    """The caller has every match whose `sequence` is at most this. Some come again all the same, where
+    that gives a deleted player one alias throughout.
+    """
+    def __init__(
+        self,
+        *,
+        cursor: _builtins.str = ...,
+        through_sequence: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "through_sequence", b"through_sequence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EarlierExport: _TypeAlias = EarlierExport  # noqa: Y015
 
 @_typing.final
 class ExportMatchesResponse(_message.Message):
@@ -404,26 +473,244 @@ class ExportMatchesResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     REMAINING_FIELD_NUMBER: _builtins.int
+    EARLIER_VOIDS_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """Resumes after these matches."""
     remaining: _builtins.int
     """How many matches are still to come."""
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
+    @_builtins.property
+    def earlier_voids(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.MatchVoided]:
+        """In the first response: those of the matches left out as `earlier` that are void now, with no time."""
+
     def __init__(
         self,
         *,
         matches: _abc.Iterable[Global___Match] | None = ...,
         cursor: _builtins.str = ...,
         remaining: _builtins.int = ...,
+        earlier_voids: _abc.Iterable[_events_pb2.MatchVoided] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "matches", b"matches", "remaining", b"remaining"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "earlier_voids", b"earlier_voids", "matches", b"matches", "remaining", b"remaining"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportMatchesResponse: _TypeAlias = ExportMatchesResponse  # noqa: Y015
+
+@_typing.final
+class Share(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    REACH_FIELD_NUMBER: _builtins.int
+    SHARED_AT_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The secret. The browser client opens `/#/shared/CODE/SEAT/VERSION`."""
+    match_id: _builtins.str
+    seat: _builtins.int
+    """The sharer's."""
+    reach: Global___Reach.ValueType
+    @_builtins.property
+    def shared_at(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        reach: Global___Reach.ValueType = ...,
+        shared_at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["shared_at", b"shared_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "match_id", b"match_id", "reach", b"reach", "seat", b"seat", "shared_at", b"shared_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Share: _TypeAlias = Share  # noqa: Y015
+
+@_typing.final
+class ShareMatchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareMatchRequest: _TypeAlias = ShareMatchRequest  # noqa: Y015
+
+@_typing.final
+class ShareMatchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHARE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def share(self) -> Global___Share: ...
+    def __init__(
+        self,
+        *,
+        share: Global___Share | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["share", b"share"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["share", b"share"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareMatchResponse: _TypeAlias = ShareMatchResponse  # noqa: Y015
+
+@_typing.final
+class ListSharesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """As in `ListMatchesRequest`."""
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSharesRequest: _TypeAlias = ListSharesRequest  # noqa: Y015
+
+@_typing.final
+class ListSharesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHARES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___Share]: ...
+    def __init__(
+        self,
+        *,
+        shares: _abc.Iterable[Global___Share] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "shares", b"shares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSharesResponse: _TypeAlias = ListSharesResponse  # noqa: Y015
+
+@_typing.final
+class WithdrawShareRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawShareRequest: _TypeAlias = WithdrawShareRequest  # noqa: Y015
+
+@_typing.final
+class WithdrawShareResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawShareResponse: _TypeAlias = WithdrawShareResponse  # noqa: Y015
+
+@_typing.final
+class GetSharedReplayRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    seat: _builtins.int
+    """Left out, and always with REACH_OWN_SEAT, the sharer's."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___GetSharedReplayRequest: _TypeAlias = GetSharedReplayRequest  # noqa: Y015
+
+@_typing.final
+class GetSharedReplayResponse(_message.Message):
+    """Unless the match is public, its id and its contest's are left out everywhere."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    REACH_FIELD_NUMBER: _builtins.int
+    reach: Global___Reach.ValueType
+    @_builtins.property
+    def match(self) -> Global___Match:
+        """Without its log."""
+
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
+        """As in `GetReplayResponse`, with every hand unless the reach is REACH_OWN_SEAT."""
+
+    def __init__(
+        self,
+        *,
+        match: Global___Match | None = ...,
+        steps: _abc.Iterable[Global___Step] | None = ...,
+        reach: Global___Reach.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "reach", b"reach", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSharedReplayResponse: _TypeAlias = GetSharedReplayResponse  # noqa: Y015
 
 @_typing.final
 class ExportedEvent(_message.Message):
@@ -477,20 +764,26 @@ class Filing(_message.Message):
     SEQUENCE_FIELD_NUMBER: _builtins.int
     VOID_REASON_FIELD_NUMBER: _builtins.int
     FORMER_PLAYERS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     void_reason: _match_pb2.VoidReason.ValueType
     @_builtins.property
     def former_players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Only for a sealed match, whose events do not give them."""
+
     def __init__(
         self,
         *,
         sequence: _builtins.int = ...,
         void_reason: _match_pb2.VoidReason.ValueType = ...,
         former_players: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "sequence", b"sequence", "void_reason", b"void_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["former_players", b"former_players", "sequence", b"sequence", "totals", b"totals", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,11 +26,12 @@ if _version_not_supported:
 
 
 class ReplayServiceStub:
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -42,6 +43,7 @@ class ReplayServiceStub:
 
     NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
     PERMISSION_DENIED   MATCH_PRIVATE
+    FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     def __init__(self, channel):
@@ -75,14 +77,35 @@ class ReplayServiceStub:
                 request_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesRequest.SerializeToString,
                 response_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesResponse.FromString,
                 _registered_method=True)
+        self.ShareMatch = channel.unary_unary(
+                '/trickhall.replay.v1.ReplayService/ShareMatch',
+                request_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchRequest.SerializeToString,
+                response_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchResponse.FromString,
+                _registered_method=True)
+        self.ListShares = channel.unary_unary(
+                '/trickhall.replay.v1.ReplayService/ListShares',
+                request_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesRequest.SerializeToString,
+                response_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesResponse.FromString,
+                _registered_method=True)
+        self.WithdrawShare = channel.unary_unary(
+                '/trickhall.replay.v1.ReplayService/WithdrawShare',
+                request_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareRequest.SerializeToString,
+                response_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareResponse.FromString,
+                _registered_method=True)
+        self.GetSharedReplay = channel.unary_unary(
+                '/trickhall.replay.v1.ReplayService/GetSharedReplay',
+                request_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayRequest.SerializeToString,
+                response_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayResponse.FromString,
+                _registered_method=True)
 
 
 class ReplayServiceServicer:
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -94,6 +117,7 @@ class ReplayServiceServicer:
 
     NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
     PERMISSION_DENIED   MATCH_PRIVATE
+    FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     def ListMatches(self, request, context):
@@ -144,6 +168,40 @@ class ReplayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ShareMatch(self, request, context):
+        """Makes a link to a match that the caller played in. A player has one for each match, so asking
+        again gives the same, until it is withdrawn.
+
+        PERMISSION_DENIED, NOT_SEATED: the match is not the caller's.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListShares(self, request, context):
+        """Lists the caller's links, those to the latest matches first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawShare(self, request, context):
+        """Ends one of the caller's links for good. So do deleting the account and restoring a backup.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSharedReplay(self, request, context):
+        """Gives what a link shows, with or without a token. It is refused as `GetReplay` is, so also
+        while the match is sealed, and with:
+
+        NOT_FOUND, SHARE_NOT_FOUND: there is no such link, or it has been withdrawn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ReplayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -172,6 +230,26 @@ def add_ReplayServiceServicer_to_server(servicer, server):
                     request_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesRequest.FromString,
                     response_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesResponse.SerializeToString,
             ),
+            'ShareMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.ShareMatch,
+                    request_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchRequest.FromString,
+                    response_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchResponse.SerializeToString,
+            ),
+            'ListShares': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListShares,
+                    request_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesRequest.FromString,
+                    response_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesResponse.SerializeToString,
+            ),
+            'WithdrawShare': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawShare,
+                    request_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareRequest.FromString,
+                    response_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareResponse.SerializeToString,
+            ),
+            'GetSharedReplay': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSharedReplay,
+                    request_deserializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayRequest.FromString,
+                    response_serializer=trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'trickhall.replay.v1.ReplayService', rpc_method_handlers)
@@ -181,11 +259,12 @@ def add_ReplayServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ReplayService:
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -197,6 +276,7 @@ class ReplayService:
 
     NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
     PERMISSION_DENIED   MATCH_PRIVATE
+    FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     @staticmethod
@@ -324,6 +404,114 @@ class ReplayService:
             '/trickhall.replay.v1.ReplayService/ExportMatches',
             trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesRequest.SerializeToString,
             trickhall_dot_replay_dot_v1_dot_replay__pb2.ExportMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ShareMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.replay.v1.ReplayService/ShareMatch',
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchRequest.SerializeToString,
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.ShareMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListShares(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.replay.v1.ReplayService/ListShares',
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesRequest.SerializeToString,
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.ListSharesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawShare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.replay.v1.ReplayService/WithdrawShare',
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareRequest.SerializeToString,
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.WithdrawShareResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSharedReplay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.replay.v1.ReplayService/GetSharedReplay',
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayRequest.SerializeToString,
+            trickhall_dot_replay_dot_v1_dot_replay__pb2.GetSharedReplayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,11 +27,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ReplayServiceStub:
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -43,6 +44,7 @@ class ReplayServiceStub:
 
       NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
       PERMISSION_DENIED   MATCH_PRIVATE
+      FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     @_typing.overload
@@ -75,14 +77,31 @@ class ReplayServiceStub:
     FAILED_PRECONDITION, ARCHIVE_RESTORED: the server went back to a backup. Start again.
     RESOURCE_EXHAUSTED, RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`.
     """
+    ShareMatch: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ShareMatchRequest, _replay_pb2.ShareMatchResponse]
+    """Makes a link to a match that the caller played in. A player has one for each match, so asking
+    again gives the same, until it is withdrawn.
+
+    PERMISSION_DENIED, NOT_SEATED: the match is not the caller's.
+    """
+    ListShares: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ListSharesRequest, _replay_pb2.ListSharesResponse]
+    """Lists the caller's links, those to the latest matches first."""
+    WithdrawShare: _grpc.UnaryUnaryMultiCallable[_replay_pb2.WithdrawShareRequest, _replay_pb2.WithdrawShareResponse]
+    """Ends one of the caller's links for good. So do deleting the account and restoring a backup."""
+    GetSharedReplay: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetSharedReplayRequest, _replay_pb2.GetSharedReplayResponse]
+    """Gives what a link shows, with or without a token. It is refused as `GetReplay` is, so also
+    while the match is sealed, and with:
+
+    NOT_FOUND, SHARE_NOT_FOUND: there is no such link, or it has been withdrawn.
+    """
 
 @_typing.type_check_only
 class ReplayServiceAsyncStub(ReplayServiceStub):
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -94,6 +113,7 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
 
       NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
       PERMISSION_DENIED   MATCH_PRIVATE
+      FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -123,13 +143,30 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     FAILED_PRECONDITION, ARCHIVE_RESTORED: the server went back to a backup. Start again.
     RESOURCE_EXHAUSTED, RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`.
     """
+    ShareMatch: _aio.UnaryUnaryMultiCallable[_replay_pb2.ShareMatchRequest, _replay_pb2.ShareMatchResponse]  # type: ignore[assignment]
+    """Makes a link to a match that the caller played in. A player has one for each match, so asking
+    again gives the same, until it is withdrawn.
+
+    PERMISSION_DENIED, NOT_SEATED: the match is not the caller's.
+    """
+    ListShares: _aio.UnaryUnaryMultiCallable[_replay_pb2.ListSharesRequest, _replay_pb2.ListSharesResponse]  # type: ignore[assignment]
+    """Lists the caller's links, those to the latest matches first."""
+    WithdrawShare: _aio.UnaryUnaryMultiCallable[_replay_pb2.WithdrawShareRequest, _replay_pb2.WithdrawShareResponse]  # type: ignore[assignment]
+    """Ends one of the caller's links for good. So do deleting the account and restoring a backup."""
+    GetSharedReplay: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetSharedReplayRequest, _replay_pb2.GetSharedReplayResponse]  # type: ignore[assignment]
+    """Gives what a link shows, with or without a token. It is refused as `GetReplay` is, so also
+    while the match is sealed, and with:
+
+    NOT_FOUND, SHARE_NOT_FOUND: there is no such link, or it has been withdrawn.
+    """
 
 class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The archive of ended matches. It knows nothing of a match in progress. No call changes
-    anything, so all are safe to retry.
+    """The archive of ended matches. It knows nothing of a match in progress. Every call is safe to
+    retry.
 
     Public and matchmade matches are open to all, with or without a token. Solo and private ones
-    are open to their players, to analysts and to operators.
+    are open to their players, to analysts and to operators, and to whoever has a player's link.
+    The sender of a challenge and someone who has played it may read each other's match.
 
     A refusal carries a `google.rpc.ErrorInfo` with a stable reason. Any call may get:
 
@@ -141,6 +178,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
 
       NOT_FOUND           MATCH_NOT_FOUND: there is no such match, or it has not ended
       PERMISSION_DENIED   MATCH_PRIVATE
+      FAILED_PRECONDITION MATCH_SEALED: it asks for cards that the match's contest has not opened yet
     """
 
     @_abc_1.abstractmethod
@@ -197,6 +235,46 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         UNAUTHENTICATED, TOKEN_MISSING; PERMISSION_DENIED, ROLE_NOT_ALLOWED.
         FAILED_PRECONDITION, ARCHIVE_RESTORED: the server went back to a backup. Start again.
         RESOURCE_EXHAUSTED, RATE_LIMITED: retry after the delay in `google.rpc.RetryInfo`.
+        """
+
+    @_abc_1.abstractmethod
+    def ShareMatch(
+        self,
+        request: _replay_pb2.ShareMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.ShareMatchResponse, _abc.Awaitable[_replay_pb2.ShareMatchResponse]]:
+        """Makes a link to a match that the caller played in. A player has one for each match, so asking
+        again gives the same, until it is withdrawn.
+
+        PERMISSION_DENIED, NOT_SEATED: the match is not the caller's.
+        """
+
+    @_abc_1.abstractmethod
+    def ListShares(
+        self,
+        request: _replay_pb2.ListSharesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.ListSharesResponse, _abc.Awaitable[_replay_pb2.ListSharesResponse]]:
+        """Lists the caller's links, those to the latest matches first."""
+
+    @_abc_1.abstractmethod
+    def WithdrawShare(
+        self,
+        request: _replay_pb2.WithdrawShareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.WithdrawShareResponse, _abc.Awaitable[_replay_pb2.WithdrawShareResponse]]:
+        """Ends one of the caller's links for good. So do deleting the account and restoring a backup."""
+
+    @_abc_1.abstractmethod
+    def GetSharedReplay(
+        self,
+        request: _replay_pb2.GetSharedReplayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.GetSharedReplayResponse, _abc.Awaitable[_replay_pb2.GetSharedReplayResponse]]:
+        """Gives what a link shows, with or without a token. It is refused as `GetReplay` is, so also
+        while the match is sealed, and with:
+
+        NOT_FOUND, SHARE_NOT_FOUND: there is no such link, or it has been withdrawn.
         """
 
 def add_ReplayServiceServicer_to_server(servicer: ReplayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

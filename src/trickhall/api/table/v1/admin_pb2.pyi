@@ -342,11 +342,14 @@ class VoidMatchesRequest(_message.Message):
     SELECTION_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MATCH_IDS_FIELD_NUMBER: _builtins.int
+    UNDO_FIELD_NUMBER: _builtins.int
     selection: _builtins.str
     """How the matches were chosen, for the audit trail, which has room for about 30 ids. A restore
     repeats only a call that fitted.
     """
     reason: _match_pb2.VoidReason.ValueType
+    undo: _builtins.bool
+    """Has the matches count again. Any that is not void is passed over."""
     @_builtins.property
     def match_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -355,10 +358,11 @@ class VoidMatchesRequest(_message.Message):
         selection: _builtins.str = ...,
         reason: _match_pb2.VoidReason.ValueType = ...,
         match_ids: _abc.Iterable[_builtins.str] | None = ...,
+        undo: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_ids", b"match_ids", "reason", b"reason", "selection", b"selection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_ids", b"match_ids", "reason", b"reason", "selection", b"selection", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -371,7 +375,7 @@ class VoidMatchesResponse(_message.Message):
     VOIDED_FIELD_NUMBER: _builtins.int
     LOG_SEQUENCE_FIELD_NUMBER: _builtins.int
     voided: _builtins.int
-    """How many of the matches were not void already."""
+    """How many of the matches were not void already, or with `undo` how many were."""
     log_sequence: _builtins.int
     """As in `VoidMatchResponse`."""
     def __init__(

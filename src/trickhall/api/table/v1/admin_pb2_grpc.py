@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class TableAdminServiceStub:
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 
@@ -74,7 +75,8 @@ class TableAdminServiceStub:
 
 
 class TableAdminServiceServicer:
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 
@@ -182,7 +184,8 @@ def add_TableAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TableAdminService:
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 

@@ -27,7 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TableAdminServiceStub:
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 
@@ -64,7 +65,8 @@ class TableAdminServiceStub:
 
 @_typing.type_check_only
 class TableAdminServiceAsyncStub(TableAdminServiceStub):
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 
@@ -97,7 +99,8 @@ class TableAdminServiceAsyncStub(TableAdminServiceStub):
     """
 
 class TableAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """An operator's view of table. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
+    """An operator's view of table. A moderator may make the three calls that change nothing, and the
+    lobby may call `VoidMatches`. Any other token is refused with ROLE_NOT_ALLOWED. Even an operator
     is shown no hand of a match in progress.
     """
 

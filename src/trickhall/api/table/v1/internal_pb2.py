@@ -27,7 +27,7 @@ from trickhall.api.game.v1 import game_pb2 as trickhall_dot_game_dot_v1_dot_game
 from trickhall.api.game.v1 import match_pb2 as trickhall_dot_game_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"\xd1\x01\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x03 \x03(\x0b\x32\x17.trickhall.game.v1.Move\x12\'\n\x05rules\x18\x04 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\"\x14\n\x12StartMatchResponse\"\xc8\x01\n\x12ReleaseSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x39\n\x04when\x18\x03 \x01(\x0e\x32+.trickhall.table.v1.ReleaseSeatRequest.When\"R\n\x04When\x12\x14\n\x10WHEN_UNSPECIFIED\x10\x00\x12\x11\n\rWHEN_ASK_ONLY\x10\x01\x12\x10\n\x0cWHEN_IF_AWAY\x10\x02\x12\x0f\n\x0bWHEN_ALWAYS\x10\x03\"U\n\x13ReleaseSeatResponse\x12\x10\n\x08released\x18\x01 \x01(\x08\x12,\n\x05setup\x18\x02 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\xa7\x02\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12^\n\x0bReleaseSeat\x12&.trickhall.table.v1.ReleaseSeatRequest\x1a\'.trickhall.table.v1.ReleaseSeatResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseB[\n\x12trickhall.table.v1Z\x1atrickhall/table/v1;tablev1\xaa\x02\x12Trickhall.Table.V1\xba\x02\x13Trickhall_Table_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/table/v1/internal.proto\x12\x12trickhall.table.v1\x1a trickhall/events/v1/events.proto\x1a\x1ctrickhall/game/v1/game.proto\x1a\x1dtrickhall/game/v1/match.proto\"\xb0\x02\n\x11StartMatchRequest\x12,\n\x05setup\x18\x01 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\x12\x36\n\x0cstaged_deals\x18\x02 \x03(\x0b\x32 .trickhall.events.v1.DealStarted\x12-\n\x0cstaged_moves\x18\x03 \x03(\x0b\x32\x17.trickhall.game.v1.Move\x12\'\n\x05rules\x18\x04 \x01(\x0b\x32\x18.trickhall.game.v1.Rules\x12\x31\n\x08shuffles\x18\x05 \x03(\x0b\x32\x1a.trickhall.game.v1.ShuffleB\x03\x80\x01\x01\x12*\n\x06repeat\x18\x06 \x01(\x0b\x32\x1a.trickhall.table.v1.Repeat\"6\n\x06Repeat\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x65\x61l\x18\x02 \x01(\r\x12\x0c\n\x04move\x18\x03 \x01(\r\"\x14\n\x12StartMatchResponse\"7\n\x10StopMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tcancelled\x18\x02 \x01(\x08\"\x13\n\x11StopMatchResponse\"%\n\x11GetSummaryRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"X\n\x12GetSummaryResponse\x12\x32\n\x07summary\x18\x01 \x01(\x0b\x32!.trickhall.events.v1.MatchSummary\x12\x0e\n\x06sealed\x18\x02 \x01(\x08\"\x1f\n\x0fOpenSealRequest\x12\x0c\n\x04seal\x18\x01 \x01(\t\"\x12\n\x10OpenSealResponse\"#\n\x12GetSealKeysRequest\x12\r\n\x05seals\x18\x01 \x03(\t\"@\n\x13GetSealKeysResponse\x12)\n\x04keys\x18\x01 \x03(\x0b\x32\x1b.trickhall.table.v1.SealKey\")\n\x07SealKey\x12\x0c\n\x04seal\x18\x01 \x01(\t\x12\x10\n\x03key\x18\x02 \x01(\x0c\x42\x03\x80\x01\x01\"\xc8\x01\n\x12ReleaseSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x39\n\x04when\x18\x03 \x01(\x0e\x32+.trickhall.table.v1.ReleaseSeatRequest.When\"R\n\x04When\x12\x14\n\x10WHEN_UNSPECIFIED\x10\x00\x12\x11\n\rWHEN_ASK_ONLY\x10\x01\x12\x10\n\x0cWHEN_IF_AWAY\x10\x02\x12\x0f\n\x0bWHEN_ALWAYS\x10\x03\"U\n\x13ReleaseSeatResponse\x12\x10\n\x08released\x18\x01 \x01(\x08\x12,\n\x05setup\x18\x02 \x01(\x0b\x32\x1d.trickhall.game.v1.MatchSetup\"M\n\x0eReadLogRequest\x12\x16\n\x0e\x61\x66ter_sequence\x18\x01 \x01(\x04\x12\r\n\x05limit\x18\x02 \x01(\r\x12\x14\n\x0cwith_commits\x18\x03 \x01(\x08\"?\n\x0fReadLogResponse\x12,\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x1d.trickhall.events.v1.LogBatch2\x95\x05\n\x14TableInternalService\x12[\n\nStartMatch\x12%.trickhall.table.v1.StartMatchRequest\x1a&.trickhall.table.v1.StartMatchResponse\x12X\n\tStopMatch\x12$.trickhall.table.v1.StopMatchRequest\x1a%.trickhall.table.v1.StopMatchResponse\x12[\n\nGetSummary\x12%.trickhall.table.v1.GetSummaryRequest\x1a&.trickhall.table.v1.GetSummaryResponse\x12U\n\x08OpenSeal\x12#.trickhall.table.v1.OpenSealRequest\x1a$.trickhall.table.v1.OpenSealResponse\x12^\n\x0bGetSealKeys\x12&.trickhall.table.v1.GetSealKeysRequest\x1a\'.trickhall.table.v1.GetSealKeysResponse\x12^\n\x0bReleaseSeat\x12&.trickhall.table.v1.ReleaseSeatRequest\x1a\'.trickhall.table.v1.ReleaseSeatResponse\x12R\n\x07ReadLog\x12\".trickhall.table.v1.ReadLogRequest\x1a#.trickhall.table.v1.ReadLogResponseB[\n\x12trickhall.table.v1Z\x1atrickhall/table/v1;tablev1\xaa\x02\x12Trickhall.Table.V1\xba\x02\x13Trickhall_Table_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,20 +35,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.table.v1.inte
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.table.v1Z\032trickhall/table/v1;tablev1\252\002\022Trickhall.Table.V1\272\002\023Trickhall_Table_V1_'
+  _globals['_STARTMATCHREQUEST'].fields_by_name['shuffles']._loaded_options = None
+  _globals['_STARTMATCHREQUEST'].fields_by_name['shuffles']._serialized_options = b'\200\001\001'
+  _globals['_SEALKEY'].fields_by_name['key']._loaded_options = None
+  _globals['_SEALKEY'].fields_by_name['key']._serialized_options = b'\200\001\001'
   _globals['_STARTMATCHREQUEST']._serialized_start=153
-  _globals['_STARTMATCHREQUEST']._serialized_end=362
-  _globals['_STARTMATCHRESPONSE']._serialized_start=364
-  _globals['_STARTMATCHRESPONSE']._serialized_end=384
-  _globals['_RELEASESEATREQUEST']._serialized_start=387
-  _globals['_RELEASESEATREQUEST']._serialized_end=587
-  _globals['_RELEASESEATREQUEST_WHEN']._serialized_start=505
-  _globals['_RELEASESEATREQUEST_WHEN']._serialized_end=587
-  _globals['_RELEASESEATRESPONSE']._serialized_start=589
-  _globals['_RELEASESEATRESPONSE']._serialized_end=674
-  _globals['_READLOGREQUEST']._serialized_start=676
-  _globals['_READLOGREQUEST']._serialized_end=753
-  _globals['_READLOGRESPONSE']._serialized_start=755
-  _globals['_READLOGRESPONSE']._serialized_end=818
-  _globals['_TABLEINTERNALSERVICE']._serialized_start=821
-  _globals['_TABLEINTERNALSERVICE']._serialized_end=1116
+  _globals['_STARTMATCHREQUEST']._serialized_end=457
+  _globals['_REPEAT']._serialized_start=459
+  _globals['_REPEAT']._serialized_end=513
+  _globals['_STARTMATCHRESPONSE']._serialized_start=515
+  _globals['_STARTMATCHRESPONSE']._serialized_end=535
+  _globals['_STOPMATCHREQUEST']._serialized_start=537
+  _globals['_STOPMATCHREQUEST']._serialized_end=592
+  _globals['_STOPMATCHRESPONSE']._serialized_start=594
+  _globals['_STOPMATCHRESPONSE']._serialized_end=613
+  _globals['_GETSUMMARYREQUEST']._serialized_start=615
+  _globals['_GETSUMMARYREQUEST']._serialized_end=652
+  _globals['_GETSUMMARYRESPONSE']._serialized_start=654
+  _globals['_GETSUMMARYRESPONSE']._serialized_end=742
+  _globals['_OPENSEALREQUEST']._serialized_start=744
+  _globals['_OPENSEALREQUEST']._serialized_end=775
+  _globals['_OPENSEALRESPONSE']._serialized_start=777
+  _globals['_OPENSEALRESPONSE']._serialized_end=795
+  _globals['_GETSEALKEYSREQUEST']._serialized_start=797
+  _globals['_GETSEALKEYSREQUEST']._serialized_end=832
+  _globals['_GETSEALKEYSRESPONSE']._serialized_start=834
+  _globals['_GETSEALKEYSRESPONSE']._serialized_end=898
+  _globals['_SEALKEY']._serialized_start=900
+  _globals['_SEALKEY']._serialized_end=941
+  _globals['_RELEASESEATREQUEST']._serialized_start=944
+  _globals['_RELEASESEATREQUEST']._serialized_end=1144
+  _globals['_RELEASESEATREQUEST_WHEN']._serialized_start=1062
+  _globals['_RELEASESEATREQUEST_WHEN']._serialized_end=1144
+  _globals['_RELEASESEATRESPONSE']._serialized_start=1146
+  _globals['_RELEASESEATRESPONSE']._serialized_end=1231
+  _globals['_READLOGREQUEST']._serialized_start=1233
+  _globals['_READLOGREQUEST']._serialized_end=1310
+  _globals['_READLOGRESPONSE']._serialized_start=1312
+  _globals['_READLOGRESPONSE']._serialized_end=1375
+  _globals['_TABLEINTERNALSERVICE']._serialized_start=1378
+  _globals['_TABLEINTERNALSERVICE']._serialized_end=2039
 # @@protoc_insertion_point(module_scope)

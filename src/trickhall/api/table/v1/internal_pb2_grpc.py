@@ -40,6 +40,26 @@ class TableInternalServiceStub:
                 request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.SerializeToString,
                 response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.FromString,
                 _registered_method=True)
+        self.StopMatch = channel.unary_unary(
+                '/trickhall.table.v1.TableInternalService/StopMatch',
+                request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchResponse.FromString,
+                _registered_method=True)
+        self.GetSummary = channel.unary_unary(
+                '/trickhall.table.v1.TableInternalService/GetSummary',
+                request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryResponse.FromString,
+                _registered_method=True)
+        self.OpenSeal = channel.unary_unary(
+                '/trickhall.table.v1.TableInternalService/OpenSeal',
+                request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealResponse.FromString,
+                _registered_method=True)
+        self.GetSealKeys = channel.unary_unary(
+                '/trickhall.table.v1.TableInternalService/GetSealKeys',
+                request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysRequest.SerializeToString,
+                response_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysResponse.FromString,
+                _registered_method=True)
         self.ReleaseSeat = channel.unary_unary(
                 '/trickhall.table.v1.TableInternalService/ReleaseSeat',
                 request_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.ReleaseSeatRequest.SerializeToString,
@@ -63,6 +83,41 @@ class TableInternalServiceServicer:
 
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+        With `repeat`, the refusals of `GetSummary` too, and FAILED_PRECONDITION, MATCH_SEALED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StopMatch(self, request, context):
+        """Ends a contest's match where it stands. One that has ended, or is of no contest, is left as it
+        is. For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. DATA_LOSS, MATCH_QUARANTINED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSummary(self, request, context):
+        """Gives an ended match's summary. For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenSeal(self, request, context):
+        """Opens a seal for good, whether or not its matches have begun or ended. For the lobby and
+        operators. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSealKeys(self, request, context):
+        """Gives the keys of those of the seals that are open. For replay. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -95,6 +150,26 @@ def add_TableInternalServiceServicer_to_server(servicer, server):
                     servicer.StartMatch,
                     request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.FromString,
                     response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.SerializeToString,
+            ),
+            'StopMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.StopMatch,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchResponse.SerializeToString,
+            ),
+            'GetSummary': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSummary,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryResponse.SerializeToString,
+            ),
+            'OpenSeal': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenSeal,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealResponse.SerializeToString,
+            ),
+            'GetSealKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSealKeys,
+                    request_deserializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysRequest.FromString,
+                    response_serializer=trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysResponse.SerializeToString,
             ),
             'ReleaseSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.ReleaseSeat,
@@ -135,6 +210,114 @@ class TableInternalService:
             '/trickhall.table.v1.TableInternalService/StartMatch',
             trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchRequest.SerializeToString,
             trickhall_dot_table_dot_v1_dot_internal__pb2.StartMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StopMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableInternalService/StopMatch',
+            trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_internal__pb2.StopMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableInternalService/GetSummary',
+            trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_internal__pb2.GetSummaryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OpenSeal(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableInternalService/OpenSeal',
+            trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_internal__pb2.OpenSealResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSealKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.table.v1.TableInternalService/GetSealKeys',
+            trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysRequest.SerializeToString,
+            trickhall_dot_table_dot_v1_dot_internal__pb2.GetSealKeysResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -40,7 +40,25 @@ class TableInternalServiceStub:
 
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+    With `repeat`, the refusals of `GetSummary` too, and FAILED_PRECONDITION, MATCH_SEALED.
     """
+    StopMatch: _grpc.UnaryUnaryMultiCallable[_internal_pb2.StopMatchRequest, _internal_pb2.StopMatchResponse]
+    """Ends a contest's match where it stands. One that has ended, or is of no contest, is left as it
+    is. For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. DATA_LOSS, MATCH_QUARANTINED.
+    """
+    GetSummary: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetSummaryRequest, _internal_pb2.GetSummaryResponse]
+    """Gives an ended match's summary. For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
+    """
+    OpenSeal: _grpc.UnaryUnaryMultiCallable[_internal_pb2.OpenSealRequest, _internal_pb2.OpenSealResponse]
+    """Opens a seal for good, whether or not its matches have begun or ended. For the lobby and
+    operators. Safe to retry.
+    """
+    GetSealKeys: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetSealKeysRequest, _internal_pb2.GetSealKeysResponse]
+    """Gives the keys of those of the seals that are open. For replay. Safe to retry."""
     ReleaseSeat: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReleaseSeatRequest, _internal_pb2.ReleaseSeatResponse]
     """Says whether a person can still play in a match, and may first see to it that they cannot.
     For the lobby and operators. Safe to retry.
@@ -66,7 +84,25 @@ class TableInternalServiceAsyncStub(TableInternalServiceStub):
 
     INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
     RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+    With `repeat`, the refusals of `GetSummary` too, and FAILED_PRECONDITION, MATCH_SEALED.
     """
+    StopMatch: _aio.UnaryUnaryMultiCallable[_internal_pb2.StopMatchRequest, _internal_pb2.StopMatchResponse]  # type: ignore[assignment]
+    """Ends a contest's match where it stands. One that has ended, or is of no contest, is left as it
+    is. For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. DATA_LOSS, MATCH_QUARANTINED.
+    """
+    GetSummary: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetSummaryRequest, _internal_pb2.GetSummaryResponse]  # type: ignore[assignment]
+    """Gives an ended match's summary. For the lobby and operators. Safe to retry.
+
+    NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
+    """
+    OpenSeal: _aio.UnaryUnaryMultiCallable[_internal_pb2.OpenSealRequest, _internal_pb2.OpenSealResponse]  # type: ignore[assignment]
+    """Opens a seal for good, whether or not its matches have begun or ended. For the lobby and
+    operators. Safe to retry.
+    """
+    GetSealKeys: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetSealKeysRequest, _internal_pb2.GetSealKeysResponse]  # type: ignore[assignment]
+    """Gives the keys of those of the seals that are open. For replay. Safe to retry."""
     ReleaseSeat: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReleaseSeatRequest, _internal_pb2.ReleaseSeatResponse]  # type: ignore[assignment]
     """Says whether a person can still play in a match, and may first see to it that they cannot.
     For the lobby and operators. Safe to retry.
@@ -95,7 +131,49 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
 
         INVALID_ARGUMENT, BAD_REQUEST: the message names the field.
         RESOURCE_EXHAUSTED, TABLE_FULL: the replica is at capacity. Retry after the given delay.
+        With `repeat`, the refusals of `GetSummary` too, and FAILED_PRECONDITION, MATCH_SEALED.
         """
+
+    @_abc_1.abstractmethod
+    def StopMatch(
+        self,
+        request: _internal_pb2.StopMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.StopMatchResponse, _abc.Awaitable[_internal_pb2.StopMatchResponse]]:
+        """Ends a contest's match where it stands. One that has ended, or is of no contest, is left as it
+        is. For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. DATA_LOSS, MATCH_QUARANTINED.
+        """
+
+    @_abc_1.abstractmethod
+    def GetSummary(
+        self,
+        request: _internal_pb2.GetSummaryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.GetSummaryResponse, _abc.Awaitable[_internal_pb2.GetSummaryResponse]]:
+        """Gives an ended match's summary. For the lobby and operators. Safe to retry.
+
+        NOT_FOUND, MATCH_NOT_FOUND. FAILED_PRECONDITION, MATCH_IN_PROGRESS.
+        """
+
+    @_abc_1.abstractmethod
+    def OpenSeal(
+        self,
+        request: _internal_pb2.OpenSealRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.OpenSealResponse, _abc.Awaitable[_internal_pb2.OpenSealResponse]]:
+        """Opens a seal for good, whether or not its matches have begun or ended. For the lobby and
+        operators. Safe to retry.
+        """
+
+    @_abc_1.abstractmethod
+    def GetSealKeys(
+        self,
+        request: _internal_pb2.GetSealKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.GetSealKeysResponse, _abc.Awaitable[_internal_pb2.GetSealKeysResponse]]:
+        """Gives the keys of those of the seals that are open. For replay. Safe to retry."""
 
     @_abc_1.abstractmethod
     def ReleaseSeat(

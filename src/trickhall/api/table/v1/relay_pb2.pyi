@@ -43,6 +43,8 @@ class _PurposeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Purpose.Value
     """For the lobby. Each is answered with a spectator's snapshot, and is no sign of the player."""
     PURPOSE_RELEASE_IF_AWAY: _Purpose.ValueType  # 10
     PURPOSE_RELEASE: _Purpose.ValueType  # 11
+    PURPOSE_CALL_TIME: _Purpose.ValueType  # 12
+    PURPOSE_CANCEL: _Purpose.ValueType  # 13
 
 class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
     """What a link to a match is for. All but the first two close by themselves once done."""
@@ -62,6 +64,8 @@ PURPOSE_ASK_AFTER: Purpose.ValueType  # 9
 """For the lobby. Each is answered with a spectator's snapshot, and is no sign of the player."""
 PURPOSE_RELEASE_IF_AWAY: Purpose.ValueType  # 10
 PURPOSE_RELEASE: Purpose.ValueType  # 11
+PURPOSE_CALL_TIME: Purpose.ValueType  # 12
+PURPOSE_CANCEL: Purpose.ValueType  # 13
 Global___Purpose: _TypeAlias = Purpose  # noqa: Y015
 
 @_typing.final

@@ -149,6 +149,7 @@ class Turn(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     DEADLINE_IN_MS_FIELD_NUMBER: _builtins.int
     LEGAL_FIELD_NUMBER: _builtins.int
+    DUTIES_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Names this decision in a command. It is 0 once the match has ended."""
     seat: _builtins.int
@@ -163,6 +164,12 @@ class Turn(_message.Message):
         stated again with the same `id`, even after the viewer has answered it: answer each id once.
         """
 
+    @_builtins.property
+    def duties(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Duty.ValueType]:
+        """Why `legal` lacks what it does: each rule that bars a card of the hand, a bid or a pass, the
+        broadest first.
+        """
+
     def __init__(
         self,
         *,
@@ -170,10 +177,11 @@ class Turn(_message.Message):
         seat: _builtins.int | None = ...,
         deadline_in_ms: _builtins.int | None = ...,
         legal: _abc.Iterable[_game_pb2.Move] | None = ...,
+        duties: _abc.Iterable[_game_pb2.Duty.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_in_ms", b"_deadline_in_ms", "_seat", b"_seat", "deadline_in_ms", b"deadline_in_ms", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_in_ms", b"_deadline_in_ms", "_seat", b"_seat", "deadline_in_ms", b"deadline_in_ms", "id", b"id", "legal", b"legal", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_in_ms", b"_deadline_in_ms", "_seat", b"_seat", "deadline_in_ms", b"deadline_in_ms", "duties", b"duties", "id", b"id", "legal", b"legal", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_in_ms: _TypeAlias = _typing.Literal["deadline_in_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_in_ms: _TypeAlias = _typing.Literal["_deadline_in_ms", b"_deadline_in_ms"]  # noqa: Y015

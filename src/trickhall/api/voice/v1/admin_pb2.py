@@ -27,7 +27,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from trickhall.api.voice.v1 import chat_pb2 as trickhall_dot_voice_dot_v1_dot_chat__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/voice/v1/admin.proto\x12\x12trickhall.voice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dtrickhall/voice/v1/chat.proto\"\x85\x02\n\x06Report\x12\x0e\n\x06number\x18\x01 \x01(\r\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0breporter_id\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x10\n\x08table_id\x18\x05 \x01(\t\x12\x30\n\x06reason\x18\x06 \x01(\x0e\x32 .trickhall.voice.v1.ReportReason\x12\x0f\n\x07\x63omment\x18\x07 \x01(\t\x12\x31\n\x08messages\x18\x08 \x03(\x0b\x32\x1f.trickhall.voice.v1.ChatMessage\x12\x0e\n\x06\x63losed\x18\t \x01(\x08\"B\n\x12ListReportsRequest\x12\x14\n\x0c\x61\x66ter_number\x18\x01 \x01(\r\x12\x16\n\x0einclude_closed\x18\x02 \x01(\x08\"B\n\x13ListReportsResponse\x12+\n\x07reports\x18\x01 \x03(\x0b\x32\x1a.trickhall.voice.v1.Report\"&\n\x13\x43loseReportsRequest\x12\x0f\n\x07numbers\x18\x01 \x03(\r\"\x16\n\x14\x43loseReportsResponse\"i\n\x12\x42\x61nFromChatRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"?\n\x13\x42\x61nFromChatResponse\x12(\n\x03\x62\x61n\x18\x01 \x01(\x0b\x32\x1b.trickhall.voice.v1.ChatBan\"\'\n\x12LiftChatBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x15\n\x13LiftChatBanResponse\"\x15\n\x13ListChatBansRequest\"A\n\x14ListChatBansResponse\x12)\n\x04\x62\x61ns\x18\x01 \x03(\x0b\x32\x1b.trickhall.voice.v1.ChatBan\"1\n\x12\x43hangeWordsRequest\x12\x0b\n\x03\x61\x64\x64\x18\x01 \x03(\t\x12\x0e\n\x06remove\x18\x02 \x03(\t\"$\n\x13\x43hangeWordsResponse\x12\r\n\x05\x63ount\x18\x01 \x01(\r\"\x12\n\x10ListWordsRequest\"\"\n\x11ListWordsResponse\x12\r\n\x05words\x18\x01 \x03(\t2\xb3\x05\n\x11VoiceAdminService\x12^\n\x0bListReports\x12&.trickhall.voice.v1.ListReportsRequest\x1a\'.trickhall.voice.v1.ListReportsResponse\x12\x61\n\x0c\x43loseReports\x12\'.trickhall.voice.v1.CloseReportsRequest\x1a(.trickhall.voice.v1.CloseReportsResponse\x12^\n\x0b\x42\x61nFromChat\x12&.trickhall.voice.v1.BanFromChatRequest\x1a\'.trickhall.voice.v1.BanFromChatResponse\x12^\n\x0bLiftChatBan\x12&.trickhall.voice.v1.LiftChatBanRequest\x1a\'.trickhall.voice.v1.LiftChatBanResponse\x12\x61\n\x0cListChatBans\x12\'.trickhall.voice.v1.ListChatBansRequest\x1a(.trickhall.voice.v1.ListChatBansResponse\x12^\n\x0b\x43hangeWords\x12&.trickhall.voice.v1.ChangeWordsRequest\x1a\'.trickhall.voice.v1.ChangeWordsResponse\x12X\n\tListWords\x12$.trickhall.voice.v1.ListWordsRequest\x1a%.trickhall.voice.v1.ListWordsResponseB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etrickhall/voice/v1/admin.proto\x12\x12trickhall.voice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dtrickhall/voice/v1/chat.proto\"\x85\x02\n\x06Report\x12\x0e\n\x06number\x18\x01 \x01(\r\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0breporter_id\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x10\n\x08table_id\x18\x05 \x01(\t\x12\x30\n\x06reason\x18\x06 \x01(\x0e\x32 .trickhall.voice.v1.ReportReason\x12\x0f\n\x07\x63omment\x18\x07 \x01(\t\x12\x31\n\x08messages\x18\x08 \x03(\x0b\x32\x1f.trickhall.voice.v1.ChatMessage\x12\x0e\n\x06\x63losed\x18\t \x01(\x08\"\x80\x01\n\x12ListReportsRequest\x12\x14\n\x0c\x61\x66ter_number\x18\x01 \x01(\r\x12\x16\n\x0einclude_closed\x18\x02 \x01(\x08\x12\x11\n\tplayer_id\x18\n \x01(\t\x12\x0f\n\x07numbers\x18\x0b \x03(\r\x12\x18\n\x10without_messages\x18\x0c \x01(\x08\"B\n\x13ListReportsResponse\x12+\n\x07reports\x18\x01 \x03(\x0b\x32\x1a.trickhall.voice.v1.Report\"&\n\x13\x43loseReportsRequest\x12\x0f\n\x07numbers\x18\x01 \x03(\r\"\x16\n\x14\x43loseReportsResponse\"i\n\x12\x42\x61nFromChatRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x13\n\x06reason\x18\x02 \x01(\tB\x03\x80\x01\x01\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"?\n\x13\x42\x61nFromChatResponse\x12(\n\x03\x62\x61n\x18\x01 \x01(\x0b\x32\x1b.trickhall.voice.v1.ChatBan\"\'\n\x12LiftChatBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x15\n\x13LiftChatBanResponse\"(\n\x13ListChatBansRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"A\n\x14ListChatBansResponse\x12)\n\x04\x62\x61ns\x18\x01 \x03(\x0b\x32\x1b.trickhall.voice.v1.ChatBan\"1\n\x12\x43hangeWordsRequest\x12\x0b\n\x03\x61\x64\x64\x18\x01 \x03(\t\x12\x0e\n\x06remove\x18\x02 \x03(\t\"$\n\x13\x43hangeWordsResponse\x12\r\n\x05\x63ount\x18\x01 \x01(\r\"\x12\n\x10ListWordsRequest\"\"\n\x11ListWordsResponse\x12\r\n\x05words\x18\x01 \x03(\t2\xb3\x05\n\x11VoiceAdminService\x12^\n\x0bListReports\x12&.trickhall.voice.v1.ListReportsRequest\x1a\'.trickhall.voice.v1.ListReportsResponse\x12\x61\n\x0c\x43loseReports\x12\'.trickhall.voice.v1.CloseReportsRequest\x1a(.trickhall.voice.v1.CloseReportsResponse\x12^\n\x0b\x42\x61nFromChat\x12&.trickhall.voice.v1.BanFromChatRequest\x1a\'.trickhall.voice.v1.BanFromChatResponse\x12^\n\x0bLiftChatBan\x12&.trickhall.voice.v1.LiftChatBanRequest\x1a\'.trickhall.voice.v1.LiftChatBanResponse\x12\x61\n\x0cListChatBans\x12\'.trickhall.voice.v1.ListChatBansRequest\x1a(.trickhall.voice.v1.ListChatBansResponse\x12^\n\x0b\x43hangeWords\x12&.trickhall.voice.v1.ChangeWordsRequest\x1a\'.trickhall.voice.v1.ChangeWordsResponse\x12X\n\tListWords\x12$.trickhall.voice.v1.ListWordsRequest\x1a%.trickhall.voice.v1.ListWordsResponseB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,34 +39,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BANFROMCHATREQUEST'].fields_by_name['reason']._serialized_options = b'\200\001\001'
   _globals['_REPORT']._serialized_start=151
   _globals['_REPORT']._serialized_end=412
-  _globals['_LISTREPORTSREQUEST']._serialized_start=414
-  _globals['_LISTREPORTSREQUEST']._serialized_end=480
-  _globals['_LISTREPORTSRESPONSE']._serialized_start=482
-  _globals['_LISTREPORTSRESPONSE']._serialized_end=548
-  _globals['_CLOSEREPORTSREQUEST']._serialized_start=550
-  _globals['_CLOSEREPORTSREQUEST']._serialized_end=588
-  _globals['_CLOSEREPORTSRESPONSE']._serialized_start=590
-  _globals['_CLOSEREPORTSRESPONSE']._serialized_end=612
-  _globals['_BANFROMCHATREQUEST']._serialized_start=614
-  _globals['_BANFROMCHATREQUEST']._serialized_end=719
-  _globals['_BANFROMCHATRESPONSE']._serialized_start=721
-  _globals['_BANFROMCHATRESPONSE']._serialized_end=784
-  _globals['_LIFTCHATBANREQUEST']._serialized_start=786
-  _globals['_LIFTCHATBANREQUEST']._serialized_end=825
-  _globals['_LIFTCHATBANRESPONSE']._serialized_start=827
-  _globals['_LIFTCHATBANRESPONSE']._serialized_end=848
-  _globals['_LISTCHATBANSREQUEST']._serialized_start=850
-  _globals['_LISTCHATBANSREQUEST']._serialized_end=871
-  _globals['_LISTCHATBANSRESPONSE']._serialized_start=873
-  _globals['_LISTCHATBANSRESPONSE']._serialized_end=938
-  _globals['_CHANGEWORDSREQUEST']._serialized_start=940
-  _globals['_CHANGEWORDSREQUEST']._serialized_end=989
-  _globals['_CHANGEWORDSRESPONSE']._serialized_start=991
-  _globals['_CHANGEWORDSRESPONSE']._serialized_end=1027
-  _globals['_LISTWORDSREQUEST']._serialized_start=1029
-  _globals['_LISTWORDSREQUEST']._serialized_end=1047
-  _globals['_LISTWORDSRESPONSE']._serialized_start=1049
-  _globals['_LISTWORDSRESPONSE']._serialized_end=1083
-  _globals['_VOICEADMINSERVICE']._serialized_start=1086
-  _globals['_VOICEADMINSERVICE']._serialized_end=1777
+  _globals['_LISTREPORTSREQUEST']._serialized_start=415
+  _globals['_LISTREPORTSREQUEST']._serialized_end=543
+  _globals['_LISTREPORTSRESPONSE']._serialized_start=545
+  _globals['_LISTREPORTSRESPONSE']._serialized_end=611
+  _globals['_CLOSEREPORTSREQUEST']._serialized_start=613
+  _globals['_CLOSEREPORTSREQUEST']._serialized_end=651
+  _globals['_CLOSEREPORTSRESPONSE']._serialized_start=653
+  _globals['_CLOSEREPORTSRESPONSE']._serialized_end=675
+  _globals['_BANFROMCHATREQUEST']._serialized_start=677
+  _globals['_BANFROMCHATREQUEST']._serialized_end=782
+  _globals['_BANFROMCHATRESPONSE']._serialized_start=784
+  _globals['_BANFROMCHATRESPONSE']._serialized_end=847
+  _globals['_LIFTCHATBANREQUEST']._serialized_start=849
+  _globals['_LIFTCHATBANREQUEST']._serialized_end=888
+  _globals['_LIFTCHATBANRESPONSE']._serialized_start=890
+  _globals['_LIFTCHATBANRESPONSE']._serialized_end=911
+  _globals['_LISTCHATBANSREQUEST']._serialized_start=913
+  _globals['_LISTCHATBANSREQUEST']._serialized_end=953
+  _globals['_LISTCHATBANSRESPONSE']._serialized_start=955
+  _globals['_LISTCHATBANSRESPONSE']._serialized_end=1020
+  _globals['_CHANGEWORDSREQUEST']._serialized_start=1022
+  _globals['_CHANGEWORDSREQUEST']._serialized_end=1071
+  _globals['_CHANGEWORDSRESPONSE']._serialized_start=1073
+  _globals['_CHANGEWORDSRESPONSE']._serialized_end=1109
+  _globals['_LISTWORDSREQUEST']._serialized_start=1111
+  _globals['_LISTWORDSREQUEST']._serialized_end=1129
+  _globals['_LISTWORDSRESPONSE']._serialized_start=1131
+  _globals['_LISTWORDSRESPONSE']._serialized_end=1165
+  _globals['_VOICEADMINSERVICE']._serialized_start=1168
+  _globals['_VOICEADMINSERVICE']._serialized_end=1859
 # @@protoc_insertion_point(module_scope)

@@ -74,17 +74,31 @@ class ListReportsRequest(_message.Message):
 
     AFTER_NUMBER_FIELD_NUMBER: _builtins.int
     INCLUDE_CLOSED_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    WITHOUT_MESSAGES_FIELD_NUMBER: _builtins.int
     after_number: _builtins.int
     include_closed: _builtins.bool
+    player_id: _builtins.str
+    """Only those about this player."""
+    without_messages: _builtins.bool
+    """Leaves the chat out."""
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Only these."""
+
     def __init__(
         self,
         *,
         after_number: _builtins.int = ...,
         include_closed: _builtins.bool = ...,
+        player_id: _builtins.str = ...,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+        without_messages: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_number", b"after_number", "include_closed", b"include_closed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_number", b"after_number", "include_closed", b"include_closed", "numbers", b"numbers", "player_id", b"player_id", "without_messages", b"without_messages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -234,12 +248,17 @@ Global___LiftChatBanResponse: _TypeAlias = LiftChatBanResponse  # noqa: Y015
 class ListChatBansRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Only this player's."""
     def __init__(
         self,
+        *,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class VoiceAdminServiceStub:
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED.
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
     """
 
     def __init__(self, channel):
@@ -73,7 +74,8 @@ class VoiceAdminServiceStub:
 
 
 class VoiceAdminServiceServicer:
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED.
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
     """
 
     def ListReports(self, request, context):
@@ -178,7 +180,8 @@ def add_VoiceAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class VoiceAdminService:
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED.
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
     """
 
     @staticmethod

@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class VoiceAdminServiceStub:
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED."""
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -59,7 +61,9 @@ class VoiceAdminServiceStub:
 
 @_typing.type_check_only
 class VoiceAdminServiceAsyncStub(VoiceAdminServiceStub):
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED."""
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListReports: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListReportsRequest, _admin_pb2.ListReportsResponse]  # type: ignore[assignment]
@@ -87,7 +91,9 @@ class VoiceAdminServiceAsyncStub(VoiceAdminServiceStub):
     """Lists the word filter. Safe to retry."""
 
 class VoiceAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """An operator's powers over table talk. It refuses any other token with ROLE_NOT_ALLOWED."""
+    """An operator's powers over table talk. A moderator may list reports and chat bans, and the lobby
+    carries out their decisions here. It refuses any other token with ROLE_NOT_ALLOWED.
+    """
 
     @_abc_1.abstractmethod
     def ListReports(

@@ -22,9 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from trickhall.api.voice.v1 import chat_pb2 as trickhall_dot_voice_dot_v1_dot_chat__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/voice/v1/internal.proto\x12\x12trickhall.voice.v1\"\"\n\x10GetFilterRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\"2\n\x11GetFilterResponse\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\x12\r\n\x05words\x18\x02 \x03(\t2p\n\x14VoiceInternalService\x12X\n\tGetFilter\x12$.trickhall.voice.v1.GetFilterRequest\x1a%.trickhall.voice.v1.GetFilterResponseB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!trickhall/voice/v1/internal.proto\x12\x12trickhall.voice.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dtrickhall/voice/v1/chat.proto\"\"\n\x10GetFilterRequest\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\"2\n\x11GetFilterResponse\x12\x0e\n\x06\x64igest\x18\x01 \x01(\x0c\x12\r\n\x05words\x18\x02 \x03(\t\"B\n\x15ListNewReportsRequest\x12)\n\x05\x61\x66ter\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"H\n\x16ListNewReportsResponse\x12.\n\x07reports\x18\x01 \x03(\x0b\x32\x1d.trickhall.voice.v1.NewReport\"\x8d\x01\n\tNewReport\x12\x0e\n\x06number\x18\x01 \x01(\r\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x30\n\x06reason\x18\x04 \x01(\x0e\x32 .trickhall.voice.v1.ReportReason2\xd9\x01\n\x14VoiceInternalService\x12X\n\tGetFilter\x12$.trickhall.voice.v1.GetFilterRequest\x1a%.trickhall.voice.v1.GetFilterResponse\x12g\n\x0eListNewReports\x12).trickhall.voice.v1.ListNewReportsRequest\x1a*.trickhall.voice.v1.ListNewReportsResponseB[\n\x12trickhall.voice.v1Z\x1atrickhall/voice/v1;voicev1\xaa\x02\x12Trickhall.Voice.V1\xba\x02\x13Trickhall_Voice_V1_b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,10 +34,16 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'trickhall.api.voice.v1.inte
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\022trickhall.voice.v1Z\032trickhall/voice/v1;voicev1\252\002\022Trickhall.Voice.V1\272\002\023Trickhall_Voice_V1_'
-  _globals['_GETFILTERREQUEST']._serialized_start=57
-  _globals['_GETFILTERREQUEST']._serialized_end=91
-  _globals['_GETFILTERRESPONSE']._serialized_start=93
-  _globals['_GETFILTERRESPONSE']._serialized_end=143
-  _globals['_VOICEINTERNALSERVICE']._serialized_start=145
-  _globals['_VOICEINTERNALSERVICE']._serialized_end=257
+  _globals['_GETFILTERREQUEST']._serialized_start=121
+  _globals['_GETFILTERREQUEST']._serialized_end=155
+  _globals['_GETFILTERRESPONSE']._serialized_start=157
+  _globals['_GETFILTERRESPONSE']._serialized_end=207
+  _globals['_LISTNEWREPORTSREQUEST']._serialized_start=209
+  _globals['_LISTNEWREPORTSREQUEST']._serialized_end=275
+  _globals['_LISTNEWREPORTSRESPONSE']._serialized_start=277
+  _globals['_LISTNEWREPORTSRESPONSE']._serialized_end=349
+  _globals['_NEWREPORT']._serialized_start=352
+  _globals['_NEWREPORT']._serialized_end=493
+  _globals['_VOICEINTERNALSERVICE']._serialized_start=496
+  _globals['_VOICEINTERNALSERVICE']._serialized_end=713
 # @@protoc_insertion_point(module_scope)

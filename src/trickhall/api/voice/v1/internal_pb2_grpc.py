@@ -40,6 +40,11 @@ class VoiceInternalServiceStub:
                 request_serializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterRequest.SerializeToString,
                 response_deserializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterResponse.FromString,
                 _registered_method=True)
+        self.ListNewReports = channel.unary_unary(
+                '/trickhall.voice.v1.VoiceInternalService/ListNewReports',
+                request_serializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsRequest.SerializeToString,
+                response_deserializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsResponse.FromString,
+                _registered_method=True)
 
 
 class VoiceInternalServiceServicer:
@@ -53,6 +58,13 @@ class VoiceInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListNewReports(self, request, context):
+        """Lists the first 100 reports made after a time, for replay's webhooks. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_VoiceInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_VoiceInternalServiceServicer_to_server(servicer, server):
                     servicer.GetFilter,
                     request_deserializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterRequest.FromString,
                     response_serializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterResponse.SerializeToString,
+            ),
+            'ListNewReports': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListNewReports,
+                    request_deserializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsRequest.FromString,
+                    response_serializer=trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class VoiceInternalService:
             '/trickhall.voice.v1.VoiceInternalService/GetFilter',
             trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterRequest.SerializeToString,
             trickhall_dot_voice_dot_v1_dot_internal__pb2.GetFilterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListNewReports(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/trickhall.voice.v1.VoiceInternalService/ListNewReports',
+            trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsRequest.SerializeToString,
+            trickhall_dot_voice_dot_v1_dot_internal__pb2.ListNewReportsResponse.FromString,
             options,
             channel_credentials,
             insecure,

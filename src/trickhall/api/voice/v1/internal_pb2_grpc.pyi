@@ -35,6 +35,8 @@ class VoiceInternalServiceStub:
     def __new__(cls, channel: _aio.Channel) -> VoiceInternalServiceAsyncStub: ...
     GetFilter: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetFilterRequest, _internal_pb2.GetFilterResponse]
     """Reads the word filter, for the lobby to apply to names. Changes nothing; safe to retry."""
+    ListNewReports: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListNewReportsRequest, _internal_pb2.ListNewReportsResponse]
+    """Lists the first 100 reports made after a time, for replay's webhooks. Safe to retry."""
 
 @_typing.type_check_only
 class VoiceInternalServiceAsyncStub(VoiceInternalServiceStub):
@@ -43,6 +45,8 @@ class VoiceInternalServiceAsyncStub(VoiceInternalServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetFilter: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetFilterRequest, _internal_pb2.GetFilterResponse]  # type: ignore[assignment]
     """Reads the word filter, for the lobby to apply to names. Changes nothing; safe to retry."""
+    ListNewReports: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListNewReportsRequest, _internal_pb2.ListNewReportsResponse]  # type: ignore[assignment]
+    """Lists the first 100 reports made after a time, for replay's webhooks. Safe to retry."""
 
 class VoiceInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What voice does for the other services. It refuses players' tokens with ROLE_NOT_ALLOWED."""
@@ -54,5 +58,13 @@ class VoiceInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.GetFilterResponse, _abc.Awaitable[_internal_pb2.GetFilterResponse]]:
         """Reads the word filter, for the lobby to apply to names. Changes nothing; safe to retry."""
+
+    @_abc_1.abstractmethod
+    def ListNewReports(
+        self,
+        request: _internal_pb2.ListNewReportsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListNewReportsResponse, _abc.Awaitable[_internal_pb2.ListNewReportsResponse]]:
+        """Lists the first 100 reports made after a time, for replay's webhooks. Safe to retry."""
 
 def add_VoiceInternalServiceServicer_to_server(servicer: VoiceInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from trickhall.runtime.bus import BOT_SUBJECT, inbox_of
+from trickhall.runtime.bus import BOT_SUBJECT, KEEP_SUBJECT, RECALL_SUBJECT, inbox_of
 from trickhall.runtime.feeds import ACCOUNTS_FEED, LOG_FEED, RESULTS_FEED, Feed
 from trickhall.runtime.host import process_name
 
@@ -14,10 +14,12 @@ class Needs(NamedTuple):
     follows: tuple[Feed[Any], ...] = ()
     publishes: tuple[str, ...] = ()
     subscribes: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
 
 
 _RELAY = "trickhall.relay.*"
 _TALK = "trickhall.voice.>"
+_REVIEWS = (KEEP_SUBJECT, RECALL_SUBJECT)
 
 NEEDS = {
     "table": Needs(
@@ -25,9 +27,9 @@ NEEDS = {
     ),
     "lobby": Needs(writes=(ACCOUNTS_FEED,), follows=(RESULTS_FEED,)),
     "ranking": Needs(follows=(RESULTS_FEED, ACCOUNTS_FEED)),
-    "replay": Needs(follows=(LOG_FEED, ACCOUNTS_FEED)),
+    "replay": Needs(follows=(LOG_FEED, ACCOUNTS_FEED), answers=_REVIEWS),
     "voice": Needs(follows=(ACCOUNTS_FEED,), publishes=(_TALK,), subscribes=(_TALK,)),
-    "ai": Needs(subscribes=(BOT_SUBJECT,)),
+    "ai": Needs(publishes=_REVIEWS, answers=(BOT_SUBJECT,)),
 }
 
 
@@ -61,8 +63,11 @@ def _permissions(service: str) -> dict[str, object]:
             f"$JS.API.CONSUMER.MSG.NEXT.{consumer}",
             f"$JS.ACK.{consumer}.>",
         ]
+    assert publish, "an empty list would allow anything"
+    inbox = f"{inbox_of(process_name([service]))}.>"
     return {
-        # A service that publishes nothing may only reply. An empty list would allow anything.
-        **({"publish": {"allow": publish}} if publish else {"allow_responses": True}),
-        "subscribe": {"allow": [*needs.subscribes, f"{inbox_of(process_name([service]))}.>"]},
+        "publish": {"allow": publish},
+        "subscribe": {"allow": [*needs.subscribes, *needs.answers, inbox]},
+        # While a replica changes its queue group, it may be sent a request twice.
+        **({"allow_responses": {"max": 2}} if needs.answers else {}),
     }

@@ -1,0 +1,1 @@
+"""Play on the same cards at different times: the daily contest, and challenges."""

@@ -1,0 +1,1 @@
+"""Sanctions, flags and what players are told of them: what the moderators' console stands on."""

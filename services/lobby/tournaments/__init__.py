@@ -1,0 +1,1 @@
+"""Swiss tournaments: who is in them, who plays whom, and how they stand."""

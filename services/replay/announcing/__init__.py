@@ -1,0 +1,1 @@
+"""Tells other programs what happens: by a stream that resumes, and by webhooks."""

@@ -1,0 +1,1 @@
+"""Looks for cheats in ended matches, and flags them for the moderators."""

@@ -1,0 +1,1 @@
+"""The moderators' console. `trickhall admin console` serves it, and the service never does."""

@@ -1,0 +1,3 @@
+import { loadStyles } from "../ui/styles.js";
+
+await loadStyles("tournaments");

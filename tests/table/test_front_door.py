@@ -1,0 +1,55 @@
+"""An outage that cuts off browsers alone is not held against them."""
+
+import asyncio
+import math
+import random
+
+import aiohttp
+import pytest
+
+from harness.system import eventually
+from harness.tables import play_randomly, start_table, stored_commits
+from trickhall.api.game.v1 import match_pb2
+from trickhall.rules import Game, Rules
+from trickhall.services.table.front_door import LONGEST_WAIT, FrontDoor
+
+TURN = 1
+
+
+def test_a_door_holds_clocks_only_after_it_has_answered_and_not_for_ever():
+    door = FrontDoor()
+    assert door.open_at(100) == math.inf
+
+    assert [door.answered(moment) for moment in (100, 103, 110)] == [False, False, True]
+    assert [door.open_at(110 + wait) for wait in (90, LONGEST_WAIT)] == [110, math.inf]
+
+
+@pytest.mark.long
+async def test_a_browser_keeps_its_seat_while_web_is_dead_and_its_opponent_is_not(own_system):
+    table, web = own_system.add("table"), own_system.add("web")
+    table.settings = {"front_url": own_system.url, "away_grace": TURN, "reconnect_grace": 0}
+    await web.start()
+    await table.start()
+    rated = await start_table(
+        own_system, Rules(Game.TRICK_CALL, 2), mode=match_pb2.MODE_MATCHMADE, turn_clock=3 * TURN
+    )
+
+    async def actors():
+        return {commit.actor for commit in await stored_commits(own_system, rated.id)}
+
+    async with aiohttp.ClientSession(own_system.url) as http, rated.stream(1) as opponent:
+        playing = asyncio.create_task(play_randomly(opponent, random.Random(1)))
+        page = await http.ws_connect("/api/trickhall.table.v1.TableService/Play")
+        await page.send_json({"token": rated.people[0].token})
+        await page.send_json({"join": {"matchId": rated.id}})
+        assert "message" in await page.receive_json()
+
+        await web.kill()
+        await asyncio.sleep(8 * TURN)
+        assert await actors() == {match_pb2.ACTOR_UNSPECIFIED}
+        assert "browsers cannot come in" in table.log
+
+        # With the door open again, staying away is the player's own doing.
+        await web.start()
+        await eventually(playing.done)
+    assert opponent.view.result.outcomes[0].fate == match_pb2.FATE_LEFT
