@@ -41,6 +41,12 @@ async def eventually(condition, seconds=30):
         await asyncio.sleep(0.02)
 
 
+async def sent_to_nats(connection):
+    """Waits until NATS has taken all that was sent. The first ping overtakes what is buffered."""
+    await connection.flush()
+    await connection.flush()
+
+
 def _ports_of_this_worker():
     """In turn, from a range of its own, since a port may be handed out long before it is bound."""
     worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))

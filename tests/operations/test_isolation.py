@@ -8,7 +8,7 @@ import nats
 import pytest
 
 from harness.hardened import tls_address
-from harness.system import eventually
+from harness.system import eventually, sent_to_nats
 from harness.tables import new_person, start_table, stored_commits
 from trickhall.api.game.v1.match_pb2 import ACTOR_BOT
 from trickhall.api.table.v1.internal_pb2 import ReadLogRequest
@@ -67,7 +67,7 @@ async def test_a_request_that_reaches_a_replica_in_two_groups_may_be_answered_in
         on_the_bus_as(hardened, "ai") as (ai, _),
     ):
         groups = [await replay.subscribe(RECALL_SUBJECT, name) for name in ("old", "new")]
-        await replay.flush()
+        await sent_to_nats(replay)
         await ai.publish(RECALL_SUBJECT, reply=ai.new_inbox())
         for request in [await group.next_msg(30) for group in groups]:
             await request.respond(b"")

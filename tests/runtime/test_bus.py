@@ -10,7 +10,7 @@ import uvloop
 
 from harness.proxy import Proxy, by_way_of
 from harness.small_disk import SmallDisk
-from harness.system import ROOT, eventually
+from harness.system import ROOT, eventually, sent_to_nats
 from trickhall.cli.local.nats import Nats
 from trickhall.runtime import bus as buses
 from trickhall.runtime import publisher
@@ -26,7 +26,7 @@ async def publish_before_a_loss_is_noticed(url):
     await bus.subscribe("echo", heard.put)
 
     # The reader would notice within a turn of the loop, which leaves little time for the race.
-    await bus.nats.flush()
+    await sent_to_nats(bus.nats)
     bus.nats._reading_task.cancel()
     await asyncio.sleep(0.01)
     bus.nats._transport._io_writer.transport.abort()
@@ -90,7 +90,7 @@ async def test_a_replica_that_fell_silent_comes_back_and_no_request_goes_to_its_
         bus_on(system.nats.url) as asker,
     ):
         await worker.subscribe("work", answer, queue="workers")
-        await worker.nats.flush()
+        await sent_to_nats(worker.nats)
 
         way.silence()
 
