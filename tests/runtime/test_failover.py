@@ -196,7 +196,11 @@ async def test_people_are_matched_through_pgbouncer_and_after_its_connections_fa
     assert "Traceback" not in server.log
 
 
-async def test_a_pooler_that_shares_sessions_is_refused(own_system):
-    async with pgbouncer(own_system.folder, own_system.database_url, "transaction") as url:
+async def test_a_pooler_that_shares_sessions_is_refused_by_all_who_start_together(own_system):
+    async def refusal():
         with pytest.raises(SettingError, match="session mode"):
             await open_database("table", DatabaseSettings(database_url=url))
+
+    async with pgbouncer(own_system.folder, own_system.database_url, "transaction") as url:
+        await refusal()
+        await asyncio.gather(*(refusal() for _ in range(4)))

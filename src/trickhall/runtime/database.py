@@ -3,26 +3,28 @@
 import asyncio
 import ssl
 from collections.abc import Mapping
+from contextlib import ExitStack
 from importlib import resources
 
 import asyncpg
 import structlog
 
 from .pool import Connection, Pool
-from .primary import DATABASE_DOWN, Found, Primary, TurnedAway, find_primary
+from .primary import DATABASE_DOWN, Found, Primary, TurnedAway, find_primary, shares_sessions
 from .settings import DatabaseSettings, SettingError
 from .trouble import Trouble, cause_of
 
 __all__ = ["DATABASE_DOWN", "Connection", "Pool"]
 
 _LASTING = (ValueError, ssl.SSLError, FileNotFoundError, PermissionError)
+# A statement was prepared in one session, and met in another.
+_STRAYED = (asyncpg.DuplicatePreparedStatementError, asyncpg.InvalidSQLStatementNameError)
 
 OLDEST_SERVER = 15
 STARTUP_PATIENCE = 30.0
 
 log = structlog.get_logger()
 
-_BACKEND = "SELECT pg_backend_pid()"
 _SHARED_SESSIONS = "a pooler must be in session mode (PgBouncer: pool_mode = session)"
 _BOOKKEEPING = """
     CREATE TABLE IF NOT EXISTS migrations (
@@ -44,21 +46,23 @@ async def open_database(service: str, settings: DatabaseSettings) -> Pool:
     """Connects, waiting a while for the server, and applies the service's new migrations."""
     url, name = settings.database_url.get_secret_value(), f"trickhall {service}"
     found = await wait_for_primary(url, name)
-    pool = await Pool(Primary(url, name, schema_of(service), found), settings.database_connections)
-    try:
-        async with pool.dedicated() as connection:
-            await _check_server(connection, pool)
-            await migrate(connection, schema_of(service), _migrations_of(service))
-    except BaseException as error:
-        pool.terminate()
-        if isinstance(error, asyncpg.InsufficientPrivilegeError):
-            problem = f"its role must own the schema {schema_of(service)}: {error}"
+    schema = schema_of(service)
+    with ExitStack() as on_failure:
+        on_failure.callback(found.session.terminate)
+        try:
+            await _check_server(found, name)
+            pool = await Pool(Primary(url, name, schema, found), settings.database_connections)
+            on_failure.callback(pool.terminate)
+            async with pool.dedicated() as connection:
+                await migrate(connection, schema, _migrations_of(service))
+        except asyncpg.InsufficientPrivilegeError as error:
+            problem = f"its role must own the schema {schema}: {error}"
             raise SettingError("database_url", problem) from None
-        if isinstance(error, asyncpg.DuplicatePreparedStatementError):
+        except _STRAYED:
             raise SettingError("database_url", _SHARED_SESSIONS) from None
-        if isinstance(error, DATABASE_DOWN):
+        except DATABASE_DOWN as error:
             raise SettingError("database_url", f"cannot migrate: {cause_of(error)}") from None
-        raise
+        on_failure.pop_all()
     return pool
 
 
@@ -79,15 +83,17 @@ async def wait_for_primary(url: str, name: str) -> Found:
             return await find_primary(url, name, on_failure)
     except TimeoutError:
         raise SettingError("database_url", f"cannot connect: {problem}") from None
+    except _STRAYED:
+        raise SettingError("database_url", _SHARED_SESSIONS) from None
     except (ValueError, asyncpg.PostgresError, OSError) as error:
         raise SettingError("database_url", f"cannot connect: {error}") from None
 
 
-async def _check_server(connection: Connection, pool: Pool) -> None:
-    if connection.get_server_version().major < OLDEST_SERVER:
+async def _check_server(found: Found, name: str) -> None:
+    if found.session.get_server_version().major < OLDEST_SERVER:
         raise SettingError("database_url", f"PostgreSQL {OLDEST_SERVER} or newer is needed")
     # Where sessions are shared, one service's statements would run in another's schema.
-    if await connection.fetchval(_BACKEND) == await pool.fetchval(_BACKEND):
+    if await shares_sessions(found, name):
         raise SettingError("database_url", _SHARED_SESSIONS)
 
 

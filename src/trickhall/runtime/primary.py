@@ -35,6 +35,7 @@ RETRY_SECONDS = 0.15
 FRESH_TRY_SECONDS = 1.0
 """How long a host may be silent or read-only before its name is looked up again."""
 
+_BACKEND = "SELECT pg_backend_pid()"
 _IS_WRITABLE = "SELECT current_setting('transaction_read_only') = 'off'"
 # The server would keep the session of a caller that has vanished for hours.
 _EXPIRE_IF_IDLE = "set_config('idle_session_timeout', '5min', false)"
@@ -116,6 +117,20 @@ async def find_primary(url: str, name: str, on_failure: Callable[[Exception], No
 async def require_writable(session: DatabaseSession, seconds: float | None = None) -> None:
     if not await session.fetchval(_IS_WRITABLE, timeout=seconds):
         raise _read_only()
+
+
+async def shares_sessions(found: Found, name: str) -> bool:
+    """Whether a pooler passes the server's sessions from one connection to another.
+
+    It asks several times, since other callers change which session is handed out next.
+    """
+    one, other = found.session, await _connect(found.url, name, STATEMENT_SECONDS)
+    try:
+        backends = [await each.fetchval(_BACKEND) for each in [one, other, other, one] * 2]
+    finally:
+        other.terminate()
+    first, second = backends[:2]
+    return first == second or backends != [first, second, second, first] * 2
 
 
 class Primary:
