@@ -36,13 +36,15 @@ CREATE TABLE decisions (
 );
 CREATE INDEX ON decisions (player_id);
 
--- Players with something pending. Whoever moves `retry_at` on has the errand until then.
+-- Players with something pending. Whoever sets `taken_at` has the errand until `retry_at`.
 CREATE TABLE moderation_errands (
     player_id uuid,
     -- Voice or table.
     service text,
     revision integer NOT NULL DEFAULT 1,
     retry_at timestamptz NOT NULL DEFAULT now(),
+    -- Null between tries.
+    taken_at timestamptz,
     PRIMARY KEY (player_id, service)
 );
 

@@ -21,6 +21,11 @@ from .sanctions import Sanction
 LEASE = timedelta(seconds=30)
 PATIENCE_SECONDS = 20
 PAUSE = timedelta(seconds=2)
+STUCK_AFTER = timedelta(seconds=5)
+"""A moderator's call does not wait for another's try that has gone on for longer."""
+LOOK_EVERY_SECONDS = 0.05
+
+_THIS = "player_id = $1 AND service = $2"
 
 
 async def leave_errand(connection: Connection, player_id: UUID, service: str) -> None:
@@ -44,9 +49,14 @@ class Errands:
         await self._run_due("table")
 
     async def try_now(self, player_id: UUID, services: Collection[str]) -> None:
+        """A try that is under way may have begun too early, so it is waited for and followed."""
+
         async def attempt(service: str) -> None:
             with suppress(Refusal, *DATABASE_DOWN):  # The chores try again.
-                await self._run(player_id, service)
+                while not await self._run(player_id, service, even_if_put_off=True):
+                    if await self._is_done_or_stuck(player_id, service):
+                        return
+                    await asyncio.sleep(LOOK_EVERY_SECONDS)
 
         await asyncio.gather(*map(attempt, services))
 
@@ -56,18 +66,35 @@ class Errands:
         for (player_id,) in await self._pool.fetch(query, service):
             await self._run(player_id, service)
 
-    async def _run(self, player_id: UUID, service: str) -> None:
-        this = "player_id = $1 AND service = $2"
-        put_off = f"UPDATE moderation_errands SET retry_at = now() + $3 WHERE {this}"
-        query = f"{put_off} AND retry_at <= now() RETURNING revision"
-        if (revision := await self._pool.fetchval(query, player_id, service, LEASE)) is None:
-            return
+    async def _run(self, player_id: UUID, service: str, *, even_if_put_off: bool = False) -> bool:
+        """False if the errand was not there to be taken."""
+        taken = await self._pool.fetchrow(
+            f"""UPDATE moderation_errands SET taken_at = now(), retry_at = now() + $3
+                WHERE {_THIS} AND (retry_at <= now() OR $4 AND taken_at IS NULL)
+                RETURNING taken_at, revision""",
+            *(player_id, service, LEASE, even_if_put_off),
+        )
+        if taken is None:
+            return False
+        ours, key = f"{_THIS} AND taken_at = $3", (player_id, service, taken["taken_at"])
         try:
             await self._carry_out(player_id, service)
-            query = f"DELETE FROM moderation_errands WHERE {this} AND revision = $3"
-            await self._pool.execute(query, player_id, service, revision)
+            query = f"DELETE FROM moderation_errands WHERE {ours} AND revision = $4"
+            await self._pool.execute(query, *key, taken["revision"])
         finally:
-            await self._pool.execute(put_off, player_id, service, PAUSE)
+            await self._pool.execute(
+                f"""UPDATE moderation_errands SET taken_at = NULL, retry_at = now() + $4
+                    WHERE {ours}""",
+                *(*key, PAUSE),
+            )
+        return True
+
+    async def _is_done_or_stuck(self, player_id: UUID, service: str) -> bool:
+        return not await self._pool.fetchval(
+            f"""SELECT true FROM moderation_errands
+                WHERE {_THIS} AND (taken_at IS NULL OR taken_at > now() - $3::interval)""",
+            *(player_id, service, STUCK_AFTER),
+        )
 
     async def _carry_out(self, player_id: UUID, service: str) -> None:
         theirs = await sanctions.against(self._pool, player_id)

@@ -152,7 +152,7 @@ async def test_a_void_does_not_wait_for_a_mute_that_is_stuck(system, guests):
     mod, match_ids = Moderator.of(system), await beat(system, cheat, victim)
     await reaches(mod, cheat.player_id, 1)
     # As while some replica is calling a voice that does not answer.
-    query = "INSERT INTO moderation_errands VALUES ($1, 'voice', 1, now() + '1 hour')"
+    query = "INSERT INTO moderation_errands VALUES ($1, 'voice', 1, 'infinity', '-infinity')"
     await system.sql("lobby", query, cheat.player_id)
 
     measures = measure("mute"), measure("void", match_ids=match_ids)
