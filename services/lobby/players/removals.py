@@ -117,7 +117,7 @@ class Removals:
             await self.send_away(player_id)
 
     async def send_away(self, player_id: UUID) -> None:
-        await self._bookings.cancel(player_id)
+        await self._bookings.drop(player_id)
         await self._rooms.leave_all(player_id)
 
 

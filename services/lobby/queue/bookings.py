@@ -77,9 +77,18 @@ class Bookings:
             )
         )
 
-    async def cancel(self, player_id: UUID) -> None:
+    async def cancel(self, player_id: UUID) -> pb.QueueStatus:
+        """Spares a booking that is seated. The status tells which it was, and is never waiting."""
         query = "DELETE FROM tickets WHERE player_id = $1 AND match_id IS NULL"
-        await self._pool.execute(query, player_id)
+        while True:
+            await self._pool.execute(query, player_id)
+            # Its match may have sent it back since.
+            if (status := await self.status(player_id)).state != pb.QUEUE_STATE_WAITING:
+                return status
+
+    async def drop(self, player_id: UUID) -> None:
+        """Even one that is seated, so that its match has nothing to send back."""
+        await self._pool.execute("DELETE FROM tickets WHERE player_id = $1", player_id)
 
     async def attend(self, player_id: UUID) -> None:
         await self._pool.execute(

@@ -56,12 +56,11 @@ class MatchmakingServicer:
     @rpc(Role.PLAYER)
     async def leave_queue(self, _: pb.LeaveQueueRequest, call: Call) -> pb.LeaveQueueResponse:
         player = await self._lobby.players.caller(call)
-        await self._bookings.cancel(player.id)
-        status = await self._bookings.status(player.id)
-        # A match that has just been called off is about to send the booking back.
-        if status.HasField("assignment") and not await self._lobby.timed_seats.is_seated(player.id):
-            await self._bookings.cancel(player.id)
-            status = await self._bookings.status(player.id)
+        status = await self._bookings.cancel(player.id)
+        if status.HasField("assignment"):
+            # If the match has just been called off, hearing of that sends the booking back.
+            await self._lobby.timed_seats.free([player.id], moving_on=False)
+            status = await self._bookings.cancel(player.id)
         return pb.LeaveQueueResponse(status=status)
 
     @rpc(Role.PLAYER)
