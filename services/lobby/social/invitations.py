@@ -21,10 +21,11 @@ class Invitations:
         self.notices = Notices(pool)
 
     async def of(self, player_id: UUID) -> pb.Invitations:
+        # The answers are read first, so that none is shown beside the invitation that it ended.
         return pb.Invitations(
+            notices=await self.notices.of(player_id),
             invitations=await self._received(player_id),
             sent=await self._sent(player_id),
-            notices=await self.notices.of(player_id),
         )
 
     async def send(self, sender_id: UUID, player_id: UUID, room_id: UUID) -> None:
