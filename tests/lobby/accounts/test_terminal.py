@@ -5,7 +5,8 @@ import pytest
 from harness.commands import command_here
 from tests.lobby.support import unique
 
-CODE = re.compile(r"\b[0-9A-Z]{4}(?:-[0-9A-Z]{4}){2,}\b")
+# With no dash on either side, or the middle of a player's id could pass for one.
+CODE = re.compile(r"(?<![\w-])[0-9A-Z]{4}(?:-[0-9A-Z]{4}){2,}(?![\w-])")
 
 
 @pytest.fixture
