@@ -12,7 +12,7 @@ from ipaddress import ip_address
 import pytest
 from aioice import stun, turn
 
-from harness.system import ROOT
+from harness.system import ROOT, free_port
 from trickhall.runtime.settings import SettingError
 from trickhall.services.voice.settings import VoiceSettings
 from trickhall.services.voice.turn import Turn
@@ -33,6 +33,8 @@ async def allocate(coturn, username, password):
         lambda: turn.TurnClientUdpProtocol(
             (host, int(port)), username, password, lifetime=600, channel_refresh_time=500
         ),
+        # The kernel might give out a port again that coturn still has an allocation for.
+        local_addr=(host, free_port()),
         remote_addr=(host, int(port)),
     )
     try:
