@@ -53,7 +53,7 @@ async def test_four_strangers_hear_each_other_through_the_relay_until_two_are_bl
         await block(clients[0], clients[1], blocked=False)
         await calls[2].set_muted(True)
         await hear_each_other(clients, voices)
-        muted = [peer.player_id for peer in calls[3].state.peers if peer.muted]
+        muted = await eventually(lambda: [p.player_id for p in calls[3].state.peers if p.muted])
         assert muted == [clients[2].player_id]
 
 

@@ -19,7 +19,7 @@ from trickhall.runtime.tokens import Role
 
 
 async def admin(system, *words):
-    done = await system.command("admin", *words)
+    done = await command_here(system, "admin", *words)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -48,7 +48,7 @@ async def test_a_filtered_word_is_hidden_at_the_table_and_shown_in_a_report(
     await ann.rooms.LeaveRoom(room_pb2.LeaveRoomRequest(room_id=room.room_id))
     await ann.chat(room).report(bob.player_id, chat_pb2.REPORT_REASON_ABUSE, "rude\x1b[2J")
 
-    shown, words = await asyncio.gather(admin(system, "reports"), admin(system, "words"))
+    shown, words = await admin(system, "reports"), await admin(system, "words")
     assert f"{word}*" in words.splitlines()
     for part in (f"({bob.player_id})", "Reason   abuse", "Comment  rude[2J", typed, ": Goodbye!"):
         assert part in shown
@@ -58,10 +58,8 @@ async def test_a_filtered_word_is_hidden_at_the_table_and_shown_in_a_report(
         await operator_of(system).CloseReports(request)
     assert await reports_about(system, bob) == [report]
 
-    await asyncio.gather(
-        admin(system, "reports", "--close", report.number),
-        admin(system, "words", "--remove", f"{word}*"),
-    )
+    await admin(system, "reports", "--close", report.number)
+    await admin(system, "words", "--remove", f"{word}*")
     assert await reports_about(system, bob) == []
     assert (await bob.chat(room).say(typed)).text == typed
 
@@ -77,7 +75,7 @@ async def test_a_report_outlasts_the_account_that_it_is_about(system, guests):
 
     (report,) = await reports_about(system, SimpleNamespace(player_id=bob_id))
     assert [message.text for message in report.messages] == ["the insult"]
-    assert f"(deleted) ({bob_id})" in (await command_here(system, "admin", "reports")).stdout
+    assert f"(deleted) ({bob_id})" in await admin(system, "reports")
 
 
 async def test_chatter_does_not_bury_what_is_reported(system, guests):
@@ -143,8 +141,8 @@ async def test_a_chat_ban_ends_the_call_and_the_talk_but_not_the_reading(system,
 
 async def test_a_banned_player_is_cut_off_and_can_still_export_their_words(system, connect, guests):
     name = f"mouthy {secrets.token_hex(3)}"
-    assert (await system.command("profile", "--as", name)).returncode == 0
-    login = json.loads((await system.command("profile", "export", "--as", name)).stdout)
+    assert (await command_here(system, "profile", "--as", name)).returncode == 0
+    login = json.loads((await command_here(system, "profile", "export", "--as", name)).stdout)
     player_id = login["lobby"]["account"]["profile"]["player_id"]
     bob = connect(system)
     bob.connection.credentials = system.connect(system.token(Role.PLAYER, player_id)).credentials
@@ -166,7 +164,7 @@ async def test_a_banned_player_is_cut_off_and_can_still_export_their_words(syste
         return outcome[0].reason == "BANNED"
 
     await eventually(is_barred_everywhere)
-    done = await system.command("profile", "export", "--as", name)
+    done = await command_here(system, "profile", "export", "--as", name)
     assert done.returncode == 0, done.stderr
     exported = json.loads(done.stdout)["voice"]
     assert [said["message"]["text"] for said in exported["messages"]] == ["my words"]
