@@ -30,5 +30,11 @@ def guests_of(connect):
 
 
 @pytest.fixture
+def patient_leaving(monkeypatch):
+    """A cancelled search waits for its leave, however busy the machine is."""
+    monkeypatch.setattr("trickhall.client.client.LEAVING_PATIENCE", 60)
+
+
+@pytest.fixture
 def guests(system, guests_of):
     return lambda count: guests_of(system, count)

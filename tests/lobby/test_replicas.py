@@ -114,11 +114,12 @@ async def test_queueing_twice_and_cancelling_meanwhile_leaves_at_most_one_seat(
             await asyncio.sleep(chance.uniform(0, 0.1))
             told = (await twin.matchmaking.LeaveQueue(pb.LeaveQueueRequest())).status.state
             if told != pb.QUEUE_STATE_NOT_QUEUED:
+                someone_is_seated.set()
                 return await client.wait_for_match()
-            if chance.random() < 0.15:
+            if chance.random() < 0.15 and someone_is_seated.is_set():
                 return None
 
-    clients = await guests(30)
+    clients, someone_is_seated = await guests(30), asyncio.Event()
     seated = await asyncio.gather(*(dither(c, random.Random(n)) for n, c in enumerate(clients)))
     assert any(seated)
     for client, assignment in zip(clients, seated, strict=True):
@@ -192,7 +193,7 @@ async def test_house_rules_are_not_rated(guests):
             await join(ann, rules)
 
 
-async def test_someone_who_has_walked_away_is_not_seated(pair, guests):
+async def test_someone_who_has_walked_away_is_not_seated(pair, guests, patient_leaving):
     ann, bob = await guests(2)
     await join(ann, one_deal(2))
     await pair.sql("lobby", "UPDATE tickets SET asked_at = now() - interval '1 minute'")

@@ -4,7 +4,9 @@ from tests.lobby.support import TRICK_CALL
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 
 
-async def test_a_search_cancelled_while_its_join_is_on_the_way_leaves_the_queue(guests):
+async def test_a_search_cancelled_while_its_join_is_on_the_way_leaves_the_queue(
+    guests, patient_leaving
+):
     (player,) = await guests(1)
     join, on_the_way = player.matchmaking.JoinQueue, asyncio.Queue()
 

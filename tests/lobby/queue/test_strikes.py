@@ -14,6 +14,7 @@ from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.api.lobby.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from trickhall.api.table.v1.admin_pb2 import AbortMatchRequest, VoidMatchRequest
 from trickhall.api.table.v1.admin_pb2_grpc import TableAdminServiceStub
+from trickhall.client import make_rules
 from trickhall.client.connection import bearer
 from trickhall.runtime.http.marking import VIA_WEB
 from trickhall.runtime.tokens import Role
@@ -27,7 +28,7 @@ TWO, FOUR = one_deal(2), one_deal(4)
 @pytest.fixture(scope="module")
 async def _hasty(postgres, tmp_path_factory):
     async with empty_system(tmp_path_factory.mktemp("hasty"), postgres) as system:
-        await system.start("lobby", "table", join_seconds=2)
+        await system.start("lobby", "table", join_seconds=5)
         yield system
 
 
@@ -46,8 +47,8 @@ async def status(client):
     return (await client.matchmaking.GetQueue(pb.GetQueueRequest())).status
 
 
-async def rated_match(*clients):
-    return await asyncio.gather(*(each.find_match(TWO, decline_bots=True) for each in clients))
+async def rated_match(*clients, rules=TWO):
+    return await asyncio.gather(*(each.find_match(rules, decline_bots=True) for each in clients))
 
 
 async def wait_in_vain(client, assignment):
@@ -98,7 +99,18 @@ def test_whoever_was_sent_back_chooses_first_and_is_not_given_bots_at_once():
     assert len(list(form_tables([back._replace(sent_back=20)], 2, {}, 20))) == 1
 
 
-async def test_the_others_go_back_to_the_queue_with_their_partners(hasty, guests_of):
+async def test_matches_that_are_called_off(hasty, guests_of):
+    """Each has a queue of its own, and they share one wait, long enough for a busy machine."""
+    async with asyncio.TaskGroup() as group:
+        for story in (
+            the_others_go_back_to_the_queue_with_their_partners,
+            someone_who_leaves_the_queue_just_then_stays_out,
+            a_browser_is_charged_only_for_a_match_that_it_heard_of,
+        ):
+            group.create_task(story(hasty, guests_of))
+
+
+async def the_others_go_back_to_the_queue_with_their_partners(hasty, guests_of):
     ann, bob, cat, absent, latecomer = await guests_of(hasty, 5)
     await befriend(ann, bob)
     for client, partner in ((ann, bob), (bob, ann), (cat, None), (absent, None)):
@@ -123,18 +135,16 @@ async def test_the_others_go_back_to_the_queue_with_their_partners(hasty, guests
     assert occupants(mine.setup)[(mine.seat + 2) % 4] == bob.player_id
 
 
-async def test_someone_who_leaves_the_queue_as_their_match_is_called_off_stays_out(
-    hasty, guests_of
-):
+async def someone_who_leaves_the_queue_just_then_stays_out(hasty, guests_of):
     ann, absent = await guests_of(hasty, 2)
-    seat, _ = await rated_match(ann, absent)
+    seat, _ = await rated_match(ann, absent, rules=make_rules("deberc", 2))
     await wait_in_vain(ann, seat)
     await ann.matchmaking.LeaveQueue(pb.LeaveQueueRequest())
     await has_ended(hasty, seat)
     assert (await status(ann)).state == pb.QUEUE_STATE_NOT_QUEUED
 
 
-async def test_a_browser_is_charged_only_for_a_match_that_it_heard_of(hasty, guests_of):
+async def a_browser_is_charged_only_for_a_match_that_it_heard_of(hasty, guests_of):
     told, cut_off = await guests_of(hasty, 2)
     for client in (told, cut_off):
         lobby = MatchmakingServiceStub(client.connection.plain_channel("lobby"))

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from harness.system import eventually
 from tests.lobby.support import abandon, occupants, one_deal, refused, until
 from trickhall.api.lobby.v1 import room_pb2 as pb
 from trickhall.client import GAME_DEBERC, TARGET_1001, Rules, TableSettings
@@ -29,7 +28,8 @@ async def gather(host, *others):
 async def after_a_match(*clients):
     room = await gather(*clients)
     await clients[0].start_room(room.room_id)
-    played = [await client.wait_for_start(room.room_id) for client in clients]
+    # With no stream, so that none of them is ever online.
+    played = [(await client.matches_in_progress())[0] for client in clients]
     await abandon(clients, played)
     return room, played[0]
 
@@ -108,12 +108,6 @@ async def test_a_rematch_waits_for_a_host_who_has_gone_offline(system, guests):
     await vote(ann, played)
     long_ago = "UPDATE rooms SET host_ready_at = now() - interval '1 minute' WHERE id = $1"
     await system.sql("lobby", long_ago, room.room_id)
-
-    async def is_offline():
-        query = "SELECT FROM presence WHERE player_id = $1"
-        return not await system.sql("lobby", query, ann.player_id)
-
-    await eventually(is_offline)
     assert (await vote(bob, played)).round == 1
     assert (await ann.rematch(played)).match_id == (await bob.rematch(played)).match_id
 
