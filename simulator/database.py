@@ -13,6 +13,8 @@ STATEMENT_SECONDS = 2
 class Database:
     def __init__(self, loop, chance, checker):
         self.outages = 0
+        self.hangs = 0
+        """While there are any, commits wait, as behind a lock, and all else goes on."""
         self.mishaps = deque()
         """What happens to the next writes: "slow", or no answer and "landed", "late" or "lost"."""
         self.locks = set()
@@ -39,7 +41,10 @@ class Database:
 
     async def run(self, connection, query, arguments):
         statement = next(run for words, run in self._statements.items() if words in query)
-        is_write = statement in (self.append_commits, self.end_match, self.assign)
+        is_commit = statement in (self.append_commits, self.end_match)
+        while is_commit and self.hangs:
+            await asyncio.sleep(0.1)
+        is_write = is_commit or statement == self.assign
         mishap = self.mishaps.popleft() if is_write and self.mishaps else None
         answer, delay = self._loop.create_future(), self._chance.uniform(0.0005, 0.004)
         if self.outages or connection.outages:
@@ -62,6 +67,10 @@ class Database:
 
     def owner_of(self, match_id):
         return self._leases[self._shards[shard_of(match_id)]][0]
+
+    def lease_left(self, replica):
+        (expires_at,) = (until for name, _, until in self._leases.values() if name == replica)
+        return expires_at - self._loop.time()
 
     def may_write(self, writer, match_id, version):
         is_next = len(self._commits.get(match_id, ())) == version - 1

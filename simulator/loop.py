@@ -27,6 +27,13 @@ class Process:
     def freeze(self):
         self.held = self.held or []
 
+    def take_a_turn(self):
+        """Runs what has come due, and stays frozen: one turn of a saturated event loop."""
+        due, self.held = self.held, []
+        for handle in due:
+            if not handle.cancelled():
+                handle._run()
+
     def thaw(self):
         held, self.held = self.held or [], None
         for handle in held:
@@ -82,6 +89,11 @@ class VirtualLoop(asyncio.AbstractEventLoop):
 
     def call_at(self, when, callback, *arguments, context=None):
         return self.schedule(when, asyncio.TimerHandle(when, callback, arguments, self, context))
+
+    def run_in_executor(self, _executor, function, *arguments):
+        future = self.create_future()
+        future.set_result(function(*arguments))
+        return future
 
     def create_future(self):
         return asyncio.Future(loop=self)

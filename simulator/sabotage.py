@@ -51,9 +51,12 @@ def give_no_time_to_reconnect():
 
 def overlook_a_lost_batch():
     accepts = Channel.accepts
-    return patch.object(
-        Channel, "accepts", lambda self, batch: accepts(self, batch) or batch.number
-    )
+
+    def careless(self, batch):
+        self._received = max(self._received, batch.number - 1)
+        return accepts(self, batch)
+
+    return patch.object(Channel, "accepts", careless)
 
 
 def let_a_leaver_keep_their_place():

@@ -27,7 +27,7 @@ class Server:
         writer = Writer(self.pool, lambda: None)
         self.replica = replica = Replica(self.pool, self.bus, Store(self.pool), writer, SETTINGS)
         self.pool.replica = replica.name
-        for work in (writer.run, replica.relay.run, replica.run, replica.owner.wake_matches):
+        for work in (writer.run, *replica.duties):
             self.process.start(work())
 
     def kill(self):

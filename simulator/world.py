@@ -13,7 +13,9 @@ from uuid import UUID
 from structlog.testing import capture_logs
 
 from trickhall.api.game.v1 import match_pb2 as pb
+from trickhall.bots import plain_move
 from trickhall.rules import Game, Rules
+from trickhall.services.table import bot_seats
 from trickhall.services.table.cluster import relay, replica
 from trickhall.services.table.cluster.relay_channel import Channel
 from trickhall.services.table.match.opening import first_commits
@@ -57,6 +59,7 @@ def run(world, script):
         for owner, name, stand_in in [
             (time, "monotonic", loop.time),
             (time, "time_ns", lambda: round(loop.time() * 1e9)),
+            (bot_seats, "choose", lambda view, _level, seed: plain_move(view)),
             (replica, "new_id", world.new_id),
             (relay.secrets, "randbits", world.chance.getrandbits),
             (Channel, "__hash__", lambda channel: channel.number),

@@ -7,7 +7,7 @@ from opentelemetry.trace import Span
 
 from trickhall.api.ai.v1.bot_pb2 import BotReply, BotRequest
 from trickhall.api.game.v1 import match_pb2
-from trickhall.bots import choose, plain_move
+from trickhall.bots import choose
 from trickhall.matches.state import MatchState
 from trickhall.matches.views import view_for_bot
 from trickhall.rules import Move, legal_moves, seat_view, secret_turn
@@ -32,26 +32,27 @@ class BotSeats:
         self._bus = bus
 
     async def choose(self, state: MatchState, seat: int, span: Span | None) -> tuple[Move, Actor]:
-        """A legal move, at the table's pace, whether or not the ai service answers."""
+        """The bot's own move, at the table's pace, whether or not the ai service answers."""
         loop = asyncio.get_running_loop()
         due = loop.time() + _pace(state)
-        move = await self._ask(state, seat, traces.headers_for(span))
-        if move is None and state.opened.setup.HasField("contest"):
-            # Results on the same cards are compared, so everyone must meet the same opponents.
+        request, actor = _request_for(state, seat), match_pb2.ACTOR_BOT
+        if (move := await self._ask(request, state, seat, traces.headers_for(span))) is None:
             FALLBACK_MOVES.inc()
-            level = level_of(_request_for(state, seat).level)
-            move = await asyncio.to_thread(choose, seat_view(state.game, seat), level, seed=0)
+            # Others may play the same cards later, and must meet the same opponents. The first
+            # choice loads NumPy, which would hold up the event loop.
+            view, level = seat_view(state.game, seat), level_of(request.level)
+            move = await asyncio.to_thread(choose, view, level, seed=0)
+            if not state.opened.setup.HasField("contest"):
+                actor = match_pb2.ACTOR_FALLBACK
         await asyncio.sleep(max(0.0, due - loop.time()))
-        if move is None:
-            FALLBACK_MOVES.inc()
-            return plain_move(seat_view(state.game, seat)), match_pb2.ACTOR_FALLBACK
-        return move, match_pb2.ACTOR_BOT
+        return move, actor
 
     async def _ask(
-        self, state: MatchState, seat: int, headers: dict[str, str] | None
+        self, request: BotRequest, state: MatchState, seat: int, headers: dict[str, str] | None
     ) -> Move | None:
-        request = _request_for(state, seat)
-        for _ in range(ASKS if self._bus.connected else 0):
+        # A secret turn waits for its bot, and would show whose it was by ending late.
+        asks = 1 if secret_turn(state.game) else ASKS
+        for _ in range(asks if self._bus.connected else 0):
             try:
                 reply = await self._bus.nats.request(
                     BOT_SUBJECT, request.SerializeToString(), ANSWER_SECONDS, headers=headers

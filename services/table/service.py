@@ -40,7 +40,7 @@ async def start(host: Host) -> None:
     measures.LOOP_LAG.set_function(lambda: max(0, replica.lag))
     host.on_drain(replica.hand_over)
     host.cleanup.push_async_callback(replica.resign)
-    for work in (writer.run, replica.relay.run, replica.run, replica.owner.wake_matches):
+    for work in (writer.run, *replica.duties):
         host.spawn(work)
     for publisher in publishers:
         host.spawn(publisher.run)

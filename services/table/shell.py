@@ -96,9 +96,8 @@ class LiveMatch:
         return self.quiet_until <= now
 
     def tick(self, healthy_at: float | None) -> None:
-        deadline = self.machine.clock.deadline or 0.0
-        lagging = [link for link in self.links if not link.listener.reachable_since(deadline)]
-        self.feed(signals.Ticked(healthy_at, lagging, self._around.door.open_at(time.monotonic())))
+        open_at = self._around.door.open_at(time.monotonic())
+        self.feed(signals.Ticked(healthy_at, self._lagging(), open_at))
 
     def evict(self, why: str = "the match is being read back") -> None:
         self.feed(signals.Evicted(try_again(why)))
@@ -113,6 +112,10 @@ class LiveMatch:
         else:
             self._put_off.append(command)
             after_window.append(self._catch_up)
+
+    def _lagging(self) -> list[LocalLink]:
+        deadline = self.machine.clock.deadline or 0.0
+        return [link for link in self.links if not link.listener.reachable_since(deadline)]
 
     def _catch_up(self) -> None:
         while self._put_off:
@@ -197,10 +200,12 @@ class LiveMatch:
     def _wake_at(self, moment: float) -> None:
         if self._alarm is not None:
             self._alarm.cancel()
-        self._alarm = asyncio.get_running_loop().call_later(
-            moment - time.monotonic(),
-            lambda: self.tick(moment if self._around.is_healthy() else None),
-        )
+        wait = moment - time.monotonic()
+        self._alarm = asyncio.get_running_loop().call_later(wait, self._ring, moment)
+
+    def _ring(self, moment: float) -> None:
+        if self._around.is_healthy():
+            self.feed(signals.Woken(moment, self._lagging()))
 
     def _drop(self) -> None:
         self._ask_bot(self.state, None)

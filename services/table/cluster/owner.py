@@ -96,6 +96,10 @@ class Owner:
             if match.needs_tick(now):
                 match.tick(healthy_at)
 
+    def has_overdue(self, moment: float) -> bool:
+        matches = self.matches.values()
+        return any(match.quiet_until <= moment and match.needs_tick(moment) for match in matches)
+
     def restart_clocks(self) -> None:
         for match in list(self.matches.values()):
             match.feed(Recovered())

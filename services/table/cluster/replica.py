@@ -3,7 +3,9 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from uuid import UUID
 
 import structlog
@@ -28,9 +30,11 @@ SHORTEST_TICK = 0.02
 GIVING_STEP, MATCHES_AT_A_STEP, SHARDS_AT_A_STEP = 0.08, 8, 6
 """Each step gives away at least this many of both, so that all go within four seconds."""
 TURNS_TO_RENEW = 10
-"""About how many turns of the event loop lie between two renewals."""
+"""How many turns of the event loop to allow between two renewals, which take about four."""
 STALL_SECONDS = 1.0
-"""A longer gap between renewals is an outage, after which every clock starts afresh."""
+"""A longer wait for the database is an outage, after which every clock starts afresh."""
+SWAMPED_LAG = 0.15
+"""So is more lag than this, since moves then wait unread."""
 CUT_OFF_SECONDS = 5.0
 """How long a replica may be without NATS before it gives its shards to those that have it."""
 
@@ -48,6 +52,7 @@ class Replica:
         self.lag = 0.0
         """How late the event loop has lately been running, in seconds."""
         self._bus = bus
+        self._writer = writer
         self._leases = Leases(pool, self.name)
         self._settings = settings
         self._healthy_at = 0.0
@@ -57,6 +62,11 @@ class Replica:
         self._has_more_to_give = False
         self._hurry = asyncio.Event()
         self._ticking = asyncio.Lock()
+
+    @property
+    def duties(self) -> list[Callable[[], Coroutine[None, None, None]]]:
+        """Each is to run in a task of its own, for as long as the replica lives."""
+        return [self.relay.run, self._keep_ticking, self._measure_lag, self.owner.wake_matches]
 
     def is_healthy(self) -> bool:
         """Whether players' moves are getting through, so that their clocks may run."""
@@ -84,18 +94,26 @@ class Replica:
         """Reads who owns what without waiting for the next tick."""
         self._hurry.set()
 
-    async def run(self) -> None:
+    async def _keep_ticking(self) -> None:
+        """A tick that is due begins at once, as any wait costs a saturated loop several turns."""
         while True:
             self._hurry.clear()
+            began = time.monotonic()
             await self._tick()
-            due = time.monotonic() + SHORTEST_TICK
-            await asyncio.sleep(SHORTEST_TICK)
+            due = began + (GIVING_STEP if self._has_more_to_give else TICK_SECONDS)
+            if (wait := due - time.monotonic()) > 0:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wait):
+                        await self._hurry.wait()
+            if (wait := began + SHORTEST_TICK - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+
+    async def _measure_lag(self) -> None:
+        while True:
+            due = time.monotonic() + TICK_SECONDS
+            await asyncio.sleep(TICK_SECONDS)
             # Capped and smoothed, so that one pause does not pass for overload.
             self.lag += (min(time.monotonic() - due, 2 * self._settings.max_lag) - self.lag) / 4
-            with suppress(TimeoutError):
-                tick = GIVING_STEP if self._has_more_to_give else TICK_SECONDS
-                async with asyncio.timeout(tick - SHORTEST_TICK):
-                    await self._hurry.wait()
 
     async def hand_over(self) -> None:
         """Gives every shard to the other replicas. Callers still here are relayed to them."""
@@ -125,7 +143,8 @@ class Replica:
                 self._bus_seen_at = began
             try:
                 await self._renew(began)
-                healthy = self._bus.connected or len(self.ownership.leases) == 1
+                is_in_touch = self._bus.connected or len(self.ownership.leases) == 1
+                healthy = is_in_touch and self.lag <= SWAMPED_LAG
             except DATABASE_DOWN as error:
                 if self._healthy_at:
                     log.warning("clocks stopped: the database is away", cause=repr(error))
@@ -136,7 +155,16 @@ class Replica:
                 self.owner.restart_clocks()
             self._healthy_at = time.monotonic() if healthy else 0.0
             self.relay.tick({lease.replica for lease in self.ownership.leases.values()})
-            self.owner.tick(began if healthy else None)
+            self.owner.tick(None)
+            # A database that renews leases may still keep moves waiting.
+            if healthy and self.owner.has_overdue(began):
+                self._writer.probe(partial(self._run_out_clocks, began, time.monotonic()))
+
+    def _run_out_clocks(self, moment: float, probed_at: float) -> None:
+        if time.monotonic() - probed_at >= STALL_SECONDS:
+            self.owner.restart_clocks()
+        elif self.is_healthy():
+            self.owner.tick(moment)
 
     async def _renew(self, now: float) -> None:
         wants_shards = not self.stopping and now - self._bus_seen_at < CUT_OFF_SECONDS

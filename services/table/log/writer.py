@@ -28,6 +28,8 @@ RETRY_SECONDS = 0.1
 WINDOW_PER_MATCH = 0.0002
 LONGEST_WINDOW = 0.018
 
+_APPEND = "SELECT append_commits($1, $2, $3, $4)"
+
 log = structlog.get_logger()
 
 
@@ -54,6 +56,7 @@ class Writer:
         """While a window is being waited out: what to do just before the next write."""
         self._trouble = Trouble("moves are waiting for the database")
         self._pending: list[Write] = []
+        self._probe: Callable[[], None] | None = None
         self._wanted = asyncio.Event()
         self._endings: dict[asyncio.Task[None], UUID] = {}
 
@@ -68,6 +71,11 @@ class Writer:
                 ending.add_done_callback(lambda _: self.append(write))
                 return
         self._pending.append(write)
+        self._wanted.set()
+
+    def probe(self, then: Callable[[], None]) -> None:
+        """Calls back after the next write, which may be an empty one. Of two, the first stands."""
+        self._probe = self._probe or then
         self._wanted.set()
 
     def end_match(
@@ -86,8 +94,11 @@ class Writer:
                 await self._wanted.wait()
                 self._wanted.clear()
                 group, self._pending = self._pending, []
+                probe, self._probe = self._probe, None
                 next_at = time.monotonic() + self._window
-                await self._write(group)
+                await (self._write(group) if group else self._persist(_APPEND, 0, (), (), ()))
+                if probe:
+                    probe()
                 group.clear()  # Or the last matches would stay in memory while all is quiet.
                 if (wait := next_at - time.monotonic()) > 0.001:
                     await self._wait_out(wait)
@@ -107,9 +118,8 @@ class Writer:
         lease_id = max(write.lease_id for write in group)
         group = [write for write in group if write.lease_id == lease_id]
         _, match_ids, versions, bodies, _ = zip(*group, strict=True)
-        query = "SELECT append_commits($1, $2, $3, $4)"
         began = time.perf_counter()
-        written = await self._persist(query, lease_id, match_ids, versions, bodies)
+        written = await self._persist(_APPEND, lease_id, match_ids, versions, bodies)
         if metrics.enabled and written:
             COMMIT_SECONDS.observe(time.perf_counter() - began)
             COMMITS.inc(len(written))

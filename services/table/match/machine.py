@@ -227,6 +227,8 @@ class Machine:
             self._commit(decision, request, trace)
         elif move in secret.unseen and self.clock.deadline is not None:
             self._held = Held(decision, request)
+            if self.clock.deadline <= self._now:
+                self._effects.append(WakeAt(self.clock.deadline))
         else:  # Even a trace must not tell that the turn was anyone's.
             self._commit(decision, request)
 
@@ -305,18 +307,29 @@ class Machine:
             if self._patience.due(moment := min(healthy_at, open_at)) is not None:
                 self._run_errand(partial(self._patience.run_out, moment=moment))
             elif self._has_run_out(healthy_at, lagging, open_at):
-                held, self._held = self._held, None
-                self._commit(*(held or Held(referee.time_out(self.state), None)))
+                self._time_out()
         if self._told_at + self._waits.heartbeat_seconds < self._now:
             self._told_at = self._now
             self._audience.send_heartbeat(self.state.version)
         if self._is_idle(self._now):
             self._drop(None)
 
+    def _woken(self, moment: float, lagging: Container[Hashable]) -> None:
+        is_open = secret_turn(self.state.game) and not self._in_flight
+        if is_open and self._has_run_out(moment, lagging, math.inf):
+            self._time_out()
+
+    def _time_out(self) -> None:
+        held, self._held = self._held, None
+        self._commit(*(held or Held(referee.time_out(self.state), None)))
+
     def _has_run_out(self, healthy_at: float, lagging: Container[Hashable], open_at: float) -> bool:
         """Only if a move that was sent in time would have got here."""
         deadline = self.clock.deadline
         if deadline is None or deadline > healthy_at:
+            return False
+        # A bot always answers, and what it chooses must not depend on how soon.
+        if self._asked and self.state.opened.setup.seats[self._asked[1]].bot:
             return False
         awaited = [c for c in self._audience.callers.values() if c.seat in self.clock.waits_for]
         # A secret turn that runs out counts against nobody, and everyone waits for it.
@@ -347,6 +360,7 @@ _HANDLERS: dict[type, Callable[..., None]] = {
     signals.Stored: Machine._stored,
     signals.BotAnswered: Machine._bot_answered,
     signals.Ticked: Machine._ticked,
+    signals.Woken: Machine._woken,
     signals.Recovered: Machine._recovered,
     signals.Evicted: Machine._drop,
 }

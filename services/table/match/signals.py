@@ -61,6 +61,13 @@ class Ticked(NamedTuple):
     """A moment at which someone who is not connected could have come in."""
 
 
+class Woken(NamedTuple):
+    """The moment of a `WakeAt` has come. It ends a secret turn, and no other time."""
+
+    moment: float
+    lagging: Container[Hashable] = ()
+
+
 class Recovered(NamedTuple):
     """An outage is over."""
 
@@ -72,7 +79,7 @@ class Evicted(NamedTuple):
 
 
 Input: TypeAlias = (
-    Attached | Commanded | Detached | Stored | BotAnswered | Ticked | Recovered | Evicted
+    Attached | Commanded | Detached | Stored | BotAnswered | Ticked | Woken | Recovered | Evicted
 )
 
 
@@ -116,7 +123,7 @@ class AskBot(NamedTuple):
 
 
 class WakeAt(NamedTuple):
-    """Asks for a tick at that very moment, and not with the next of the regular ones."""
+    """Asks for `Woken` at that very moment, which a tick would miss."""
 
     moment: float
 

@@ -13,6 +13,7 @@ from trickhall.api.game.v1 import match_pb2 as pb
 from trickhall.rules import Game, Rules
 
 OUTAGE_SECONDS = 25
+PAIR = Rules(Game.TRICK_CALL, 2)
 
 
 @contextmanager
@@ -57,7 +58,7 @@ def test_an_outage_costs_nobody_a_turn_or_the_match(outage, who):
 
     async def script():
         world.start_servers()
-        story = world.open_match(Rules(Game.TRICK_CALL, 2), pb.MODE_MATCHMADE, [0, 1], {0, 1})
+        story = world.open_match(PAIR, pb.MODE_MATCHMADE, [0, 1], {0, 1})
         playing = asyncio.gather(*(Person(world, story, seat).play(0) for seat in (0, 1)))
         await asyncio.sleep(5)
         owner = world.database.owner_of(UUID(story.setup.match_id))
@@ -74,5 +75,51 @@ def test_an_outage_costs_nobody_a_turn_or_the_match(outage, who):
         await asyncio.wait_for(playing, 100)
         assert {commit.actor for commit in story.commits if commit.actor} == {pb.ACTOR_PERSON}
         assert story.states[-1].last.result.reason == pb.END_REASON_PLAYED_OUT
+
+    run(world, script())
+
+
+@pytest.mark.parametrize("comers", [[0, 1], [1]], ids=["a turn", "the time to join"])
+def test_no_time_runs_out_while_commits_hang_though_leases_are_renewed(comers):
+    world = World(seed=1)
+
+    async def script():
+        story = world.open_match(PAIR, pb.MODE_MATCHMADE, [0, 1], set())
+        world.start_servers()
+        people = [Person(world, story, seat) for seat in (0, 1)]
+        for seat in comers:
+            people[seat].is_dozing = True
+            world.outside.start(people[seat].play(0))
+        await asyncio.sleep(5)
+
+        world.database.hangs += 1
+        await asyncio.sleep(60)
+        world.database.hangs -= 1
+
+        await asyncio.sleep(9)
+        assert len(story.commits) == 1
+        await asyncio.sleep(60)
+        assert len(story.commits) > 1
+
+    run(world, script())
+
+
+@pytest.mark.parametrize("onset", [0, 0.06, 0.12, 0.18])
+def test_a_replica_that_is_suddenly_saturated_keeps_most_of_a_second_of_its_lease(onset):
+    world = World(seed=1)
+
+    async def script():
+        world.start_servers()
+        server, left = world.servers[0], []
+        await asyncio.sleep(5 + onset)
+
+        with frozen(world, [server]):
+            for _ in range(40):
+                await asyncio.sleep(0.15)
+                left.append(world.database.lease_left(server.replica.name))
+                world.loop.call_soon(server.process.take_a_turn)
+            assert not server.replica.is_healthy()
+
+        assert min(left) > 0.75
 
     run(world, script())

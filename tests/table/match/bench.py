@@ -72,6 +72,12 @@ class Bench:
             if self.machine.quiet_until() <= self.now:
                 self.feed(signals.Ticked(self.now if healthy else None, lagging))
 
+    def ring(self):
+        """Lets the time come that the match asked to be woken at."""
+        moment, self.alarm = self.alarm, None
+        self.now = max(self.now, moment)
+        self.feed(signals.Woken(moment))
+
     def store(self):
         self.bodies.append(self.appending.body)
         self.appending = None

@@ -12,6 +12,13 @@ from trickhall.wire.refusal import try_again
 
 PAIR = Rules(Game.TRICK_CALL, 2)
 TURN = 20
+DEBERC = Rules(Game.DEBERC, 2)
+
+
+def deal_with(card):
+    """Hearts are turned up, and seat 1 has this card."""
+    hands = "AH KH QD JD 9C 8C", f"{card} AS KS QC JC TC"
+    return dealt(*hands, upcard="TH", draws=("AD KD 7S", "AC KC 7C"), bottom="8S")
 
 
 def seated(rules=PAIR, mode=match_pb2.MODE_PRIVATE, deals=None, **options):
@@ -247,9 +254,7 @@ def test_a_match_that_has_ended_answers_every_caller_who_shared_its_loading():
 
 def test_a_kept_seven_and_one_that_nobody_holds_look_the_same_at_the_same_time():
     def seen_by_the_declarer(seventh_card):
-        hands = "AH KH QD JD 9C 8C", f"{seventh_card} AS KS QC JC TC"
-        deal = dealt(*hands, upcard="TH", draws=("AD KD 7S", "AC KC 7C"), bottom="8S")
-        bench = seated(Rules(Game.DEBERC, 2), deals=[deal], moves=["take"])
+        bench = seated(DEBERC, deals=[deal_with(seventh_card)], moves=["take"])
         bench.wait(1)
         bench.send(1, 2, "keep", "mine")
         bench.attach("again", 1, "act", (2, "keep", "mine"))
@@ -267,9 +272,7 @@ def test_a_kept_seven_and_one_that_nobody_holds_look_the_same_at_the_same_time()
 
 
 def test_a_held_answer_that_is_repeated_after_leaving_for_good_is_confirmed():
-    hands = "AH KH QD JD 9C 8C", "7H AS KS QC JC TC"
-    deal = dealt(*hands, upcard="TH", draws=("AD KD 7S", "AC KC 7C"), bottom="8S")
-    bench = seated(Rules(Game.DEBERC, 2), match_pb2.MODE_MATCHMADE, [deal], moves=["take"])
+    bench = seated(DEBERC, match_pb2.MODE_MATCHMADE, [deal_with("7H")], moves=["take"])
     bench.send(1, 2, "keep", "mine")
     bench.attach("leaving", 1, "leave")
 
@@ -277,6 +280,44 @@ def test_a_held_answer_that_is_repeated_after_leaving_for_good_is_confirmed():
     bench.wait(3)
 
     assert bench.answers("again") == [4]
+
+
+@pytest.mark.parametrize("seconds", [1, 10], ids=["on time", "late"])
+def test_a_bot_makes_its_own_choice_about_the_seven(seconds):
+    bench = Bench(setup_of(DEBERC, [0], match_pb2.MODE_SOLO), [deal_with("7H")], ["take"])
+    bench.attach(0, 0)
+    if seconds > bench.alarm:
+        bench.ring()
+    bench.wait(seconds - bench.now)
+
+    bench.answer_for_bot("keep")
+    bench.ring()
+
+    assert (bench.actors, bench.now) == (["operator", "bot"], max(seconds, 3))
+    assert bench.state.game.deal.swapper is None
+
+
+def test_leaving_with_the_seven_does_not_lengthen_its_window():
+    bench = seated(DEBERC, deals=[deal_with("7H")], moves=["take"])
+    bench.attach("leaving", 1, "leave")
+
+    bench.ring()
+
+    assert bench.actors == ["operator", "fallback"]
+
+
+def test_the_end_of_a_secret_turn_runs_out_no_other_time():
+    """Nothing has shown by then that the database still takes moves."""
+    setup = setup_of(DEBERC, [0, 1], match_pb2.MODE_PRIVATE)
+    setup.settings.seven_window.FromSeconds(TURN + 5)
+    bench = Bench(setup, [deal_with("7H")], ["take"])
+    for seat in (0, 1):
+        bench.attach(seat, seat)
+    bench.send(1, 2, "swap")
+
+    bench.ring()
+
+    assert bench.actors == ["operator", "person"]
 
 
 def test_while_browsers_cannot_come_in_only_those_who_are_connected_lose_time():
