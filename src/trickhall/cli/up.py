@@ -30,7 +30,7 @@ from trickhall.cli.local.public import (
     route_for,
 )
 from trickhall.cli.local.server import HOST, PrivateServer, free_port
-from trickhall.cli.local.site import host_and_port
+from trickhall.cli.local.site import Site, host_and_port
 from trickhall.cli.options import number
 from trickhall.client.connection import Connection
 from trickhall.errors import TrickhallError
@@ -90,10 +90,8 @@ async def run(args: argparse.Namespace) -> None:
     folder, site = DataFolder.default(), chosen_site(args)
     # Behind Caddy the services are for this machine alone.
     host = HOST if site else args.host or HOST
-    next_port = args.port and (args.port + 1) % 65536
     # Chosen here, so that they are the same when the services start again after a restore.
-    port = args.port or free_port()
-    web_port = (next_port if args.web_port is None else args.web_port) or free_port()
+    port, web_port, promised = _chosen_ports(args, site)
     listen, web_listen = host_and_port(host, port), host_and_port(host, web_port)
     with folder.lock():
         own_address = try_port(host, port, "choose another --port or --host")
@@ -114,7 +112,7 @@ async def run(args: argparse.Namespace) -> None:
             assert main is not None
             _on_stop_signals(main.cancel)
             ensure_secrets(folder.secrets)
-            async with _running(private.values()):
+            async with _running(private.values(), promised):
                 os.environ.update(
                     {DATABASE_URL: args.database_url, NATS_URL: args.nats_url}
                     | {variable: server.url for variable, server in private.items()},
@@ -130,6 +128,16 @@ async def run(args: argparse.Namespace) -> None:
                 proxies = [*LOOPBACK, own_address, os.environ.get(TRUSTED_PROXIES, "")]
                 os.environ[TRUSTED_PROXIES] = ",".join(proxies)
                 await _serve(folder, caddy, args.keep_backups)
+
+
+def _chosen_ports(args: argparse.Namespace, site: Site | None) -> tuple[int, int, set[int]]:
+    """For gRPC and for browsers; and all that are promised, which look free until bound."""
+    next_port = args.port and (args.port + 1) % 65536
+    web_port = next_port if args.web_port is None else args.web_port
+    promised = set(filter(None, (args.port, web_port, site and site.port, args.http_port)))
+    promised.add(port := args.port or free_port(promised))
+    promised.add(web_port := web_port or free_port(promised))
+    return port, web_port, promised
 
 
 async def _serve(folder: DataFolder, caddy: Caddy | None, kept: int) -> None:
@@ -183,11 +191,11 @@ def _parts(folder: DataFolder, host: Host, kept: int) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def _running(servers: Iterable[PrivateServer]) -> AsyncIterator[None]:
+async def _running(servers: Iterable[PrivateServer], promised: set[int]) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         try:
             for server in servers:
-                await server.start()
+                await server.start(besides=promised)
                 stack.push_async_callback(server.stop)
                 stack.push_async_callback(_end, asyncio.create_task(server.keep_running(_warn)))
             yield

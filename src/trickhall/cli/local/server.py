@@ -9,7 +9,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -80,12 +80,15 @@ class PrivateServer(ABC):
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
-    async def start(self) -> None:
-        """Returns once the server answers, however long its recovery from a crash takes."""
+    async def start(self, besides: Container[int] = ()) -> None:
+        """Returns once the server answers, however long its recovery from a crash takes.
+
+        If it may choose its port, it keeps off those `besides`, which others have yet to bind.
+        """
         await asyncio.to_thread(require, [self.program])
         await self.stop()
-        if self._may_move and self._process is None and not _is_free(self._port):
-            self._port = free_port()
+        if self._may_move and self._process is None and not _is_free(self._port, besides):
+            self._port = free_port(besides)
             write_private(self.folder / "port", str(self._port))
         with suppress(FileNotFoundError):
             self.log.replace(self.log.with_suffix(".log.old"))
@@ -169,15 +172,15 @@ class PrivateServer(ABC):
         return read_word(path, f"the {name} of {self.program.title}")
 
 
-def _is_free(port: int) -> bool:
+def _is_free(port: int, besides: Container[int]) -> bool:
     try:
         socket.create_server((HOST, port)).close()
     except OSError:
         return False
-    return True
+    return port not in besides
 
 
-def free_port() -> int:
-    while not _is_free(port := secrets.choice(PORTS)):
+def free_port(besides: Container[int] = ()) -> int:
+    while not _is_free(port := secrets.choice(PORTS), besides):
         pass
     return port
