@@ -37,7 +37,9 @@ async def test_a_whole_solo_match(system, launch, table):
         sum(map(int, side)) for side in zip(*changes, strict=True)
     ]
     sums = re.findall(r"^  [^:]+: (.*) = ([+-]\d+), total", game.transcript, re.MULTILINE)
-    assert len(sums) == sum(map(len, changes))
+    # A deberc ends the match with a deal that has nothing to add up.
+    played_out = changes[:-1] if "Deberc!" in game.transcript else changes
+    assert len(sums) == sum(map(len, played_out))
     for terms, change in sums:
         amounts = re.findall(r"(?:^|[+-] )-?\d+", terms)
         assert sum(int(amount.replace(" ", "")) for amount in amounts) == int(change)
@@ -58,12 +60,17 @@ async def test_a_refusal_is_explained_and_the_question_asked_again(system):
 
 
 async def test_a_hint_names_a_move_that_can_be_typed(system, launch):
-    game = await launch(system, "play", "--game", "deberc", "--target", 0, "--pace", 0, *someone())
-    while (await game.expect("Your turn|Match over"))[0] == "Your turn":
-        game.type("hint")
-        game.type((await game.expect(r"Hint: (.*?)\."))[1])
-    assert "is not a move" not in game.transcript
-    assert "You may:" not in game.transcript
+    table = ("--game", "deberc", "--target", 0, "--pace", 0)
+    # Nobody can choose a solo match's cards, and a rare deal has no move better than another.
+    for _deal in range(3):
+        game = await launch(system, "play", *table, *someone())
+        while (await game.expect("Your turn|Match over"))[0] == "Your turn":
+            game.type("hint")
+            game.type((await game.expect(r"Hint: (.*?)\."))[1])
+        assert "is not a move" not in game.transcript
+        assert "You may:" not in game.transcript
+        if " points better than " in game.transcript:
+            break
     assert " points better than " in game.transcript
 
 
@@ -78,7 +85,9 @@ def test_a_hint_says_which_calls_to_keep_back():
 
 async def test_a_match_survives_quitting_and_kill_9(own_system, launch):
     server = await own_system.start()
-    first = await launch(own_system, "play", "--game", "deberc", "--target", 0, "--pace", 0)
+    # It needs three turns, and a deberc could end a match after one.
+    table = ("--game", "trick_call", "--deals", "down", "--most-cards", 3, "--pace", 0)
+    first = await launch(own_system, "play", *table)
     await first.expect("Your turn")
     first.process.send_signal(signal.SIGINT)
     assert await first.finish() == 0
@@ -106,8 +115,8 @@ async def test_a_match_survives_quitting_and_kill_9(own_system, launch):
 
 async def test_friends_meet_by_code_and_a_spectator_sees_no_hand(system, launch):
     ann, bob = someone(), someone()
-    table = ("--open", "--seats", 3, "--target", 0, "--pace", 0, "--clock", 120, "--spectators")
-    host = await launch(system, "play", *table, *ann)
+    table = "--open --game trick_call --seats 3 --pace 0 --clock 120 --spectators"
+    host = await launch(system, "play", *table.split(), *ann)
     code = (await host.expect(r"Table code: (\w+)"))[1]
     guest = await launch(system, "play", "--join", code[:3].lower(), code[3:], *bob)
     await host.expect(bob[1])
@@ -117,7 +126,7 @@ async def test_friends_meet_by_code_and_a_spectator_sees_no_hand(system, launch)
     host.type("start")
     match_id = (await host.expect(r"--watch (\S+)"))[1]
     watcher = await launch(system, "play", "--watch", match_id, *someone())
-    await watcher.expect("Deberc, one deal")
+    await watcher.expect("Trick Call: ")
 
     await together([host.play_to_the_end(), guest.play_to_the_end()])
     assert await watcher.finish() == 0
@@ -175,7 +184,8 @@ def test_the_example_player_plays_a_match(system):
     example = Path(__file__).parents[2] / "examples" / "player.py"
     command = [sys.executable, example, system.address]
     *moves, result = subprocess.check_output(command, text=True, timeout=120).splitlines()
-    assert len([parse_move(move) for move in moves]) >= 8
+    is_won_by_a_deberc_at_once = result.endswith("[0, 0, 0, 0]")
+    assert len([parse_move(move) for move in moves]) >= (1 if is_won_by_a_deberc_at_once else 8)
     assert re.fullmatch(r"Place [12], totals \[-?\d+(, -?\d+){3}\]", result)
 
 

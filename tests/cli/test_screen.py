@@ -18,7 +18,7 @@ from trickhall.cli.play.cards import card_text
 from trickhall.cli.play.screen import Screen
 from trickhall.cli.play.sitting import Sitting
 from trickhall.cli.play.terminal import Quit
-from trickhall.rules import Rules
+from trickhall.rules import Match, Rules
 
 RIGHT, ENTER = "\x1b[C", "\r"
 
@@ -57,7 +57,9 @@ async def at_the_screen(stream, name="Zoë"):
 
 @pytest.mark.parametrize("rules", [Rules("deberc", seats, target=0) for seats in (2, 3, 4)])
 async def test_a_deal_is_played_with_the_arrow_keys_and_the_hand_is_always_in_sight(system, rules):
-    table = await start_table(system, rules, 1)
+    # Cards with no deberc in them, which would end the deal before its first trick.
+    dealt = Match(rules, bytes(32), dealer=rules.seats - 1).state.dealt
+    table = await start_table(system, rules, 1, deals=[dealt])
     async with at_the_screen(table.stream(0)) as player:
         answered = 0
 

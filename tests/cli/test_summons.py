@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from harness.tables import until
 from tests.lobby.support import one_deal
 from trickhall.api.lobby.v1.room_pb2 import UpdateRoomRequest
 from trickhall.client import Client, TableSettings
@@ -51,7 +52,10 @@ async def test_a_called_off_match_leads_to_the_queue_and_leaving_to_a_wait(own_s
         await absent.find_match(one_deal(2), decline_bots=True)
         await game.expect("back at the front of the queue")
         seat = await absent.find_match(one_deal(2), decline_bots=True)
-        await game.expect("Deberc, one deal: ")
+        # Both must come in time, or this match is called off too.
+        async with absent.play(seat) as match:
+            await until(match, lambda view: True)
+            await game.expect("Deberc, one deal: ")
         assert "has begun" not in game.transcript
         game.process.kill()
 

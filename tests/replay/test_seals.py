@@ -125,9 +125,20 @@ async def test_a_sealed_match_shows_no_card_until_it_is_opened(system, tmp_path)
     assert steps[-1].update.view.result.seed == record["seed"]
 
 
-@pytest.mark.parametrize("rules", [SHORT, Rules(Game.DEBERC, 2, 0)], ids=["trick_call", "deberc"])
-async def test_an_ended_match_is_repeated_up_to_a_place(system, rules):
-    first = await start_table(system, rules, 1)
+@pytest.mark.parametrize(
+    ("rules", "given"),
+    [
+        (SHORT, {}),
+        # Cards with no deberc in them, which would end the match before the place.
+        (
+            Rules(Game.DEBERC, 2, 0),
+            {"contest": RETRY, "shuffles": [*map(encode_shuffle, SHUFFLES)]},
+        ),
+    ],
+    ids=["trick_call", "deberc"],
+)
+async def test_an_ended_match_is_repeated_up_to_a_place(system, rules, given):
+    first = await start_table(system, rules, 1, **given)
     repeat = Repeat(match_id=first.id)
     summary = internal(system).GetSummary(GetSummaryRequest(match_id=first.id))
     assert await reason_of(summary) == "MATCH_IN_PROGRESS"
