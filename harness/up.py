@@ -1,12 +1,15 @@
 """`trickhall up` as a user runs it, on the data folder that the environment names."""
 
 import asyncio
+import re
 import subprocess
 import sys
 import time
 from contextlib import suppress
 
 import psutil
+
+from .system import free_port
 
 TRICKHALL = [sys.executable, "-m", "trickhall"]
 
@@ -29,9 +32,11 @@ def ended(process):
 class Up(psutil.Popen):
     def __init__(self, log, *options):
         self.log = log
+        # It binds them seconds after choosing, and its own choice may go to another test by then.
+        ports = [f"--port={free_port()}", f"--web-port={free_port()}"]
         with log.open("w") as output:
             super().__init__(
-                [*TRICKHALL, "up", "--port=0", *options],
+                [*TRICKHALL, "up", *ports, *options],
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
@@ -43,9 +48,11 @@ class Up(psutil.Popen):
         return self
 
     def server(self, name):
+        """By its folder's mark, which a child that only tells its version never has."""
         for child in self.children():
             with suppress(psutil.NoSuchProcess):
-                if child.name() == name and "--version" not in child.cmdline():
+                is_marked = re.search("trickhall-[0-9a-f]{20}", " ".join(child.cmdline()))
+                if child.name() == name and is_marked:
                     return child
         return None
 

@@ -105,11 +105,11 @@ async def test_only_the_oldest_daily_backups_are_deleted(system, tmp_path):
         player_id = client.player_id
         await client.delete_account()
 
-    told = []
+    told, journal = [], tmp_path / "journal"
     keeping = asyncio.create_task(
         Keeper(Database(system.database_url), tmp_path, 2, told.append).run()
     )
-    await eventually(lambda: told or not (tmp_path / old[0]).exists())
+    await eventually(lambda: told or (journal.exists() and not (tmp_path / old[0]).exists()))
     keeping.cancel()
     await asyncio.wait([keeping])
 
@@ -117,7 +117,7 @@ async def test_only_the_oldest_daily_backups_are_deleted(system, tmp_path):
     newest = list(daily_dumps(tmp_path.iterdir()).values())[-1]
     names = {path.name for path in tmp_path.iterdir()}
     assert names == {old[2], newest.name, "daily-mine.dump", "journal"}
-    assert f"deleted:{player_id}" in (tmp_path / "journal").read_text()
+    assert f"deleted:{player_id}" in journal.read_text()
     assert any(player_id.encode() in entry for entry in await accounts_feed_in(newest))
     assert await accounts_feed_in(tmp_path / old[2]) == []
     with pytest.raises(TrickhallError, match="is not a whole backup"):

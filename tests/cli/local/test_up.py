@@ -23,7 +23,7 @@ def play_a_match():
 
 
 def test_it_says_how_to_play_and_ctrl_c_stops_everything(up, folder):
-    system = up().ready()
+    system = up("--port=0", "--web-port=0").ready()
     output, children = system.log.read_text(), system.children(recursive=True)
     assert folder.address() in output
     with urlopen(re.findall(r"http://\S+", output)[0]) as page:
@@ -100,7 +100,8 @@ def test_it_comes_back_after_kill_9(up, also_killed):
 
     up().ready()
 
-    assert all(map(ended, children))
+    # The search process ends by itself, at a low priority, once it has loaded.
+    until(lambda: all(map(ended, children)))
     play_a_match()
 
 
