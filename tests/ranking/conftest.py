@@ -6,6 +6,7 @@ import pytest
 from harness.system import empty_system
 from tests.ranking.support import Ranking
 from trickhall.client import Client
+from trickhall.services.ranking.takeover import POSITION_NAME
 
 
 @pytest.fixture(scope="package")
@@ -21,7 +22,14 @@ async def ranking_system(postgres, tmp_path_factory):
 async def ranking(ranking_system):
     """Starts each test from an empty log, as after a restore."""
     await ranking_system.sql("table", "TRUNCATE entries, matches")
-    await ranking_system.sql("table", "UPDATE log_head SET epoch = epoch + 1, sequence = 0")
+    # With ranking's place in it, or a replica could notice and rebuild in the midst of the test.
+    await ranking_system.sql(
+        "table",
+        """WITH head AS (UPDATE log_head SET epoch = epoch + 1, sequence = 0 RETURNING epoch)
+           UPDATE trickhall_ranking.feed_positions SET epoch = head.epoch, sequence = 0
+           FROM head WHERE name = $1""",
+        POSITION_NAME,
+    )
     ranking = Ranking(ranking_system)
     await ranking.rebuild()
     return ranking

@@ -10,6 +10,8 @@ from harness.past_matches import append_to_log
 from harness.results import random_log
 from harness.system import ROOT, eventually
 from tests.ranking.support import Ranking, new_players, with_moves
+from trickhall.api.replay.v1.admin_pb2 import GetStatusRequest
+from trickhall.api.replay.v1.admin_pb2_grpc import ReplayAdminServiceStub
 from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.api.replay.v1.replay_pb2_grpc import ReplayServiceStub
 from trickhall.client import Client
@@ -42,9 +44,15 @@ async def test_the_example_agrees_with_the_lists_to_the_point(own_system, tmp_pa
         voided = await command_here(own_system, "admin", "void", *words)
         assert voided.stdout.endswith("Ratings now leave them out.\n"), voided.stderr
 
+    operator = own_system.connect(own_system.token(Role.OPERATOR)).channel
+    replay, archive = ReplayServiceStub(operator), ReplayAdminServiceStub(operator)
+    ((head,),) = await own_system.sql("table", "SELECT sequence FROM log_head")
+
     async def settled():
+        # An export waits only a moment for the archive, which has hundreds of matches to take in.
+        if (await archive.GetStatus(GetStatusRequest())).log_sequence < head:
+            return False
         last = next(entry for entry in log[::-1] if gone in str(entry))
-        replay = ReplayServiceStub(own_system.connect(own_system.token(Role.OPERATOR)).channel)
         match = await replay.GetMatch(GetMatchRequest(match_id=last.ended.setup.match_id))
         listed = await ranking.listed()
         return gone not in str(match) and gone not in listed

@@ -10,7 +10,7 @@ from trickhall.cli.main import main
 async def archive_system(postgres, tmp_path_factory):
     """Apart from the shared system, because these tests write odd matches into table's log."""
     async with empty_system(tmp_path_factory.mktemp("archive"), postgres) as system:
-        await system.start("table", "lobby", "replay", "ai", "voice")
+        await system.start("table", "lobby", "replay", "ai", "voice", cheat_search_share=0)
         yield system
 
 

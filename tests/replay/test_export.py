@@ -16,8 +16,9 @@ from harness.commands import command_here
 from harness.past_matches import NEW_YEAR_MS, past_match
 from harness.system import eventually
 from harness.tables import start_table
-from tests.replay.support import SHORT, archived
+from tests.replay.support import SHORT, archived, replay_as
 from trickhall.api.game.v1.match_pb2 import MODE_SOLO
+from trickhall.api.replay.v1.replay_pb2 import GetMatchRequest
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.login import LoginFile
 from trickhall.client import Client
@@ -71,6 +72,8 @@ async def test_a_live_match_is_listed_shown_and_verified_by_its_id(system):
         await start_table(system, SHORT, deals=[staged]),
     )
     (view, _), _ = await asyncio.gather(fair.play_out(), chosen.play_out())
+    # A list does not wait for the archive to catch up.
+    await replay_as(system).GetMatch(GetMatchRequest(match_id=fair.id))
     verified, forged, rigged, shown, listing = await asyncio.gather(
         system.command("replay", "verify", fair.id, "--commitment", view.table.seed_commitment),
         system.command("replay", "verify", fair.id, "--commitment", "ab" * 32),
@@ -103,8 +106,9 @@ async def test_a_killed_export_goes_on_with_no_gap_or_duplicate(system, tmp_path
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-c", stalling, *words, env=system.environment()
     )
+    note = tmp_path / "all.jsonl.partial" / "progress.json"
     try:
-        await eventually((tmp_path / "all.jsonl.partial" / "progress.json").exists)
+        await eventually(lambda: note.exists() and Progress.from_json(note.read_bytes()).written)
         assert "another command is writing" in (await command_here(system, *words)).stderr
     finally:
         process.send_signal(signal.SIGKILL)
