@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from harness.daily import QUICK, pass_days
+from harness.daily import QUICK, begin_day, clear_of_midnight, pass_days
 from harness.system import eventually
 from trickhall.cli.play.lines import LineTerminal
 from trickhall.cli.play.terminal import Quit
@@ -20,8 +20,10 @@ async def printed(system, *words):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_a_day_is_played_shown_and_verified_and_then_sent_to_a_friend(own_system, launch):
     await own_system.start()
+    await begin_day(own_system, "terminal", seconds=120)
     before = await printed(own_system, "daily", "--game", "Deberc")
     commitment = re.search(r"Commitment: (\w+)", before)[1]
     game = await launch(own_system, "play", "--daily", "--game", "deberc", "--pace", 0)
@@ -68,6 +70,7 @@ async def test_at_a_keyboard_the_day_waits_between_deals_and_can_be_put_aside(sy
             elif self.said[-1].startswith("Press Enter to go on"):
                 self._lines.put_nowait("" if "1 of 8" in self.said[-2] else "quit")
 
+    await clear_of_midnight(30)
     async with Client(system.address) as client:
         await client.sign_in_as_guest()
         wishes = Wishes("daily", "", Rules(game=GAME_DEBERC), QUICK, 0, False, False, "")

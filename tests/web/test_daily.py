@@ -6,12 +6,14 @@ import pytest
 from playwright.async_api import expect
 
 from harness.browser import PHONE
-from harness.daily import pass_days
+from harness.daily import begin_day, pass_days
 from harness.system import eventually
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_a_day_from_its_first_deal_to_its_proof_and_a_challenge_on_its_cards(visit, site):
+    await begin_day(site, "browser", seconds=120)
     me = await visit(**PHONE, permissions=["clipboard-read", "clipboard-write"])
     page, results = me.page, me.page.locator(".results")
     await page.get_by_role("link", name="Take part. Daily contest: Deberc").click()
@@ -26,6 +28,12 @@ async def test_a_day_from_its_first_deal_to_its_proof_and_a_challenge_on_its_car
     await me.button("Back").click()
     await expect(page.get_by_role("dialog")).to_contain_text("will score 0%")
     await me.button("End the match").click()
+
+    async def has_ended_two():
+        daily = (await me.call("lobby.DailyService/GetDaily", {"game": "GAME_DEBERC"}))["daily"]
+        return daily["entry"]["matchesEnded"] == 2
+
+    await eventually(has_ended_two)
     for _ in range(5):
         seat = await me.call("lobby.DailyService/PlayDaily", {"game": "GAME_DEBERC"})
         await me.call("table.TableService/Leave", {"matchId": seat["assignment"]["matchId"]})
@@ -35,9 +43,12 @@ async def test_a_day_from_its_first_deal_to_its_proof_and_a_challenge_on_its_car
     await expect(results).to_contain_text("Place so far1 of 1")
     await results.get_by_role("link", name="Your result").click()
     await me.button("Copy to share").click()
-    copied = await page.evaluate("navigator.clipboard.readText()")
-    assert "⬜" * 6 in copied
-    assert copied.endswith("/#/daily/deberc")
+
+    async def shared():
+        text = await page.evaluate("navigator.clipboard.readText()")
+        return text.endswith("/#/daily/deberc") and text
+
+    assert "⬜" * 6 in await eventually(shared)
     await expect(page.locator(".daily-deals")).not_to_contain_text("The expert")
     await me.open("history")
     await page.locator(".history a").first.click()

@@ -9,7 +9,7 @@ from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal
 
 from ..seating.matches import Matches
-from .days import COLUMNS, Day, today
+from .days import COLUMNS, Day, Days, today
 from .scoring import Scoring
 
 AT_ONCE = 50
@@ -24,11 +24,13 @@ class Closing:
     def __init__(
         self,
         pool: Pool,
+        days: Days,
         matches: Matches,
         scoring: Scoring,
         hear_of_results: Callable[[], Awaitable[None]],
     ) -> None:
         self._pool = pool
+        self._days = days
         self._matches = matches
         self._scoring = scoring
         self._hear_of_results = hear_of_results
@@ -51,12 +53,7 @@ class Closing:
         ):
             return False
         await self._stop_matches(day)
-        closed = await self._pool.fetchval(
-            """UPDATE daily_days SET closed_at = now(), changes = changes + 1
-               WHERE id = $1 AND closed_at IS NULL AND entrants = $2 RETURNING true""",
-            *(day.id, day.entrants),
-        )
-        return bool(closed)
+        return await self._days.close(day)
 
     async def _stop_matches(self, day: Day) -> None:
         query = "SELECT match_id FROM daily_matches WHERE day_id = $1 AND NOT ended"

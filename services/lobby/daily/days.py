@@ -27,7 +27,6 @@ class Day(NamedTuple):
     closed_at: datetime | None
     revealed: bool
     changes: int
-    scored: int
 
     @classmethod
     def stored(cls, row: Record) -> "Day":
@@ -106,6 +105,15 @@ class Days:
         if day > today() or (found := await self.find(game, day)) is None:
             raise Refusal(StatusCode.NOT_FOUND, "DAILY_NOT_FOUND", f"there is no contest for {day}")
         return found
+
+    async def close(self, day: Day) -> bool:
+        """False if it is closed already, or someone has entered since it was read."""
+        closed = await self._pool.fetchval(
+            """UPDATE daily_days SET closed_at = now(), changes = changes + 1
+               WHERE id = $1 AND closed_at IS NULL AND entrants = $2 RETURNING true""",
+            *(day.id, day.entrants),
+        )
+        return bool(closed)
 
     async def neighbours(self, day: Day) -> tuple[date | None, date | None]:
         """The nearest days before and after it that are worth a look."""

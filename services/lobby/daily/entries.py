@@ -30,9 +30,6 @@ NUMBERS_SKIPPED = range(50, 100)
 class Entry(NamedTuple):
     number: int
     ended: int
-    played: int
-    score: int | None
-    place: int | None
     match_ids: list[UUID]
     excused: list[int]
     """By match: how many of its last deals."""
@@ -55,8 +52,7 @@ class Entries:
         self, day: Day, player_id: UUID, connection: Connection | None = None
     ) -> Entry | None:
         row = await (connection or self._pool).fetchrow(
-            """SELECT number, ended, played, score, place,
-                      coalesce(match_ids, '{}'), coalesce(excuses, '{}')
+            """SELECT number, ended, coalesce(match_ids, '{}'), coalesce(excuses, '{}')
                FROM daily_entries AS entry, LATERAL (
                    SELECT array_agg(match_id ORDER BY match) AS match_ids,
                           array_agg(excused ORDER BY match) AS excuses
@@ -104,10 +100,7 @@ class Entries:
                 await self._start_unfinished_again(day)
             # It takes no entrants, so there is no new draw to give.
             if (day := await self._days.find(game, today() - ONE_DAY)) and day.may_be_finished:
-                await self._pool.execute(
-                    "UPDATE daily_days SET closed_at = now(), changes = changes + 1 WHERE id = $1",
-                    day.id,
-                )
+                await self._days.close(day)
 
     async def streaks(self, game: Game, player_id: UUID) -> tuple[int, int]:
         """The present one, which lives while today can still continue it, and the longest."""
@@ -203,7 +196,7 @@ async def _enter(connection: Connection, day: Day, player_id: UUID) -> Entry:
     )
     if not number:
         raise _over()
-    return Entry(number, 0, 0, None, None, [], [])
+    return Entry(number, 0, [], [])
 
 
 def _over() -> Refusal:

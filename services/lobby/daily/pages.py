@@ -102,10 +102,7 @@ class Pages:
         return _record(row) if row else None
 
     async def _add_result(self, page: pb.Daily, day: Day, entry: Entry) -> None:
-        if day.revealed:
-            score, place = entry.score or 0, entry.place or 0
-        else:
-            score, place = await self._scoring.standing_of(day, entry.number)
+        score, place = await self._scoring.standing_of(day, entry.number)
         page.field = max(page.field, place)
         own = page.entry
         own.finished, own.score, own.place = True, score / 10, place

@@ -72,13 +72,20 @@ class Scoring:
         )
 
     async def standing_of(self, day: Day, number: int) -> tuple[int, int]:
-        """An entrant's score and place so far, or zeros if they have none."""
-        row = await self._pool.fetchrow(
-            f"""SELECT score, 1 + cardinality(scores) - width_bucket(score, scores) AS place
-                FROM ({_entries_scored(_held("$3"))} AND number = $4) AS own, daily_days
-                WHERE id = $1""",
-            *(day.id, deals_in_day(day.game), _variants(day, number), number),
-        )
+        """An entrant's score and place, final or so far, or zeros if they have none."""
+        if day.revealed:
+            row = await self._pool.fetchrow(
+                """SELECT score, place FROM daily_entries
+                   WHERE day_id = $1 AND number = $2 AND place > 0""",
+                *(day.id, number),
+            )
+        else:
+            row = await self._pool.fetchrow(
+                f"""SELECT score, 1 + cardinality(scores) - width_bucket(score, scores) AS place
+                    FROM ({_entries_scored(_held("$3"))} AND number = $4) AS own, daily_days
+                    WHERE id = $1""",
+                *(day.id, deals_in_day(day.game), _variants(day, number), number),
+            )
         return (row["score"], row["place"]) if row else (0, 0)
 
     async def leaders_of(self, day: Day) -> tuple[int, list[Record]]:
@@ -98,7 +105,9 @@ class Scoring:
         return rows[0]["field"] if rows else 0, rows
 
     async def freshen(self, day: Day) -> None:
-        if day.entrants <= SMALL_FIELD and day.scored < day.changes:
+        """Looks again, since a result that the caller has read may be newer than their `day`."""
+        query = "SELECT scored < changes FROM daily_days WHERE id = $1"
+        if day.entrants <= SMALL_FIELD and await self._pool.fetchval(query, day.id):
             await self.score(day)
 
     async def score_stale_days(self) -> None:
@@ -152,7 +161,7 @@ async def _score(connection: Connection, day: Day) -> None:
         """UPDATE daily_days SET scores = $2, leaders = $3, scored = $4,
                rescore_at = clock_timestamp() + $5 WHERE id = $1""",
         *(day.id, scores, leaders, day.changes),
-        timedelta(seconds=REST * (time.monotonic() - began)),
+        timedelta(seconds=REST * (time.monotonic() - began) if day.entrants > SMALL_FIELD else 0),
     )
 
 

@@ -41,7 +41,7 @@ async def start_daily(host: Host, pool: Pool, matches: Matches) -> Daily:
     host.spawn(every(2, results.catch_up))
     host.spawn(every(2, expert.catch_up))
     host.spawn(every(2, scoring.score_stale_days))
-    host.spawn(every(2, Closing(pool, matches, scoring, results.catch_up).close_days))
+    host.spawn(every(2, Closing(pool, days, matches, scoring, results.catch_up).close_days))
     pages, challenges = Pages(pool, days, entries, scoring), Challenges(pool, seats)
     return Daily(
         entries, pages, challenges, results.wait_until_current, partial(rebuild, pool, results)

@@ -1,14 +1,15 @@
 """A few days of the daily contest, on a server of their own because the calendar is moved."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 import asyncpg
 import pytest
 
-from harness.daily import QUICK, closed, pass_days, play, play_day
+from harness.daily import QUICK, begin_day, closed, pass_days, play, play_day
 from harness.system import empty_system, eventually
-from harness.tables import stored_commits
+from harness.tables import stored_commits, until
 from tests.lobby.support import one_deal, refused
 from trickhall.api.events.v1.events_pb2 import MatchSummary
 from trickhall.api.game.v1 import match_pb2
@@ -38,8 +39,8 @@ async def _hall(postgres, tmp_path_factory):
 
 
 @pytest.fixture
-async def hall(_hall):
-    await pass_days(_hall, 20)
+async def hall(_hall, request):
+    await begin_day(_hall, request.node.name)
     return _hall
 
 
@@ -49,6 +50,25 @@ def ago(count):
 
 def operator(hall, stub):
     return stub(hall.connect(hall.token(Role.OPERATOR)).channel)
+
+
+@asynccontextmanager
+async def transaction(hall):
+    """In the lobby's schema. It is rolled back unless it is committed."""
+    schema = {"search_path": schema_of("lobby")}
+    connection = await asyncpg.connect(hall.database_url, server_settings=schema)
+    try:
+        await connection.execute("BEGIN")
+        yield connection
+    finally:
+        await connection.close()
+
+
+async def abort_day(hall, entrant):
+    for _ in "12":
+        seat = await entrant.play_daily(GAME_TRICK_CALL)
+        abort = table_admin.AbortMatchRequest(match_id=seat.match_id)
+        await operator(hall, TableAdminServiceStub).AbortMatch(abort)
 
 
 async def test_a_lone_entrant_who_plays_as_the_expert_is_level_with_it(hall, guests_of):
@@ -97,6 +117,27 @@ async def test_a_lone_entrant_who_plays_as_the_expert_is_level_with_it(hall, gue
     assert (lapsed.streak, lapsed.longest_streak) == (0, 2)
     export = await ann.accounts.ExportAccount(account_pb2.ExportAccountRequest())
     assert [record.deals_played for record in export.daily_records] == [8, 8]
+
+
+async def test_an_entry_that_finishes_while_its_page_is_read_is_among_the_leaders(hall, guests_of):
+    (ann,) = await guests_of(hall, 1)
+    await abort_day(hall, ann)
+    day = (await ann.get_daily(GAME_TRICK_CALL)).day
+    await hall.sql("lobby", "UPDATE daily_days SET scores = '{}', leaders = '{}'")
+
+    # The call reads the day, and then waits for the entry until its last result is in.
+    async with transaction(hall) as connection:
+        await connection.execute("LOCK daily_entries")
+        reading = asyncio.create_task(ann.get_daily(GAME_TRICK_CALL, day))
+        query = "SELECT FROM pg_locks WHERE relation = 'daily_entries'::regclass AND NOT granted"
+        await eventually(lambda: connection.fetch(query))
+        query = "UPDATE daily_days SET changes = changes + 1 WHERE day = $1"
+        await connection.execute(query, days.today())
+        await connection.execute("COMMIT")
+
+    daily = await reading
+    assert (daily.entry.finished, daily.field) == (True, 1)
+    assert [each.player_id for each in daily.leaders] == [ann.player_id]
 
 
 @pytest.mark.long
@@ -200,14 +241,9 @@ async def test_voids_and_bans_are_undone_and_a_rebuild_mends_without_a_reset(hal
             table_admin.VoidMatchesRequest(match_ids=match_ids, reason=1, undo=undo)
         )
 
-    async def is_scored():
-        return not await hall.sql("lobby", "SELECT FROM daily_days WHERE scored < changes")
-
     async def rebuild():
         admin = operator(hall, DailyAdminServiceStub)
         await admin.RebuildDaily(daily_admin_pb2.RebuildDailyRequest())
-        await bob.get_daily(GAME_DEBERC, ago(1))
-        await eventually(is_scored)
 
     whole = await pages()
     await void(played[0], sent.match_id, tried.match_id)
@@ -248,6 +284,8 @@ async def test_an_entry_outlasts_a_crash_in_mid_deal(hall, guests_of):
 async def test_a_match_that_table_would_not_start_keeps_its_cards(hall, guests_of):
     (ann,) = await guests_of(hall, 1)
     seat = await ann.play_daily(GAME_DEBERC, settings=QUICK)
+    async with ann.play(seat) as match:  # No bot's move may be on its way when the rows go.
+        await until(match, lambda view: view.turn.legal)
     before = (await stored_commits(hall, seat.match_id))[0].events
     for service, tables in (
         ("lobby", ["matches WHERE id"]),
@@ -300,23 +338,17 @@ async def test_after_a_restore_only_an_entry_with_matches_left_begins_afresh(hal
 
 async def test_a_restore_closes_a_day_that_is_in_its_last_half_hour(hall, monkeypatch):
     monkeypatch.setattr(days, "GRACE", timedelta(days=2))
-    schema = {"search_path": schema_of("lobby")}
     # In a transaction, since the lobby would close this day by itself.
-    connection = await asyncpg.connect(hall.database_url, server_settings=schema)
-    await connection.transaction().start()
-    calendar, yesterday = days.Days(connection), days.today() - days.ONE_DAY
-    assert (await calendar.made(Game.DEBERC, yesterday)).may_be_finished
-    await Entries(connection, calendar, None).draw_anew()
-    assert not (await calendar.find(Game.DEBERC, yesterday)).may_be_finished
-    await connection.close()
+    async with transaction(hall) as connection:
+        calendar, yesterday = days.Days(connection), days.today() - days.ONE_DAY
+        assert (await calendar.made(Game.DEBERC, yesterday)).may_be_finished
+        await Entries(connection, calendar, None).draw_anew()
+        assert not (await calendar.find(Game.DEBERC, yesterday)).may_be_finished
 
 
 async def test_an_entrant_whose_every_deal_the_server_lost_scores_the_average(hall, guests_of):
     (ann,) = await guests_of(hall, 1)
-    for _ in "12":
-        seat = await ann.play_daily(GAME_TRICK_CALL)
-        abort = table_admin.AbortMatchRequest(match_id=seat.match_id)
-        await operator(hall, TableAdminServiceStub).AbortMatch(abort)
+    await abort_day(hall, ann)
     so_far = (await ann.get_daily(GAME_TRICK_CALL)).entry
     await pass_days(hall)
     final = (await closed(ann, GAME_TRICK_CALL, ago(1))).entry
@@ -329,7 +361,7 @@ async def test_an_entrant_whose_every_deal_the_server_lost_scores_the_average(ha
 )
 def test_what_the_closing_stopped_counts_though_tables_clock_is_ahead(reason, deals):
     closed_at = datetime(2027, 1, 5, tzinfo=UTC)
-    day = days.Day(1, Game.TRICK_CALL, closed_at.date(), bytes(32), 1, closed_at, False, 0, 0)
+    day = days.Day(1, Game.TRICK_CALL, closed_at.date(), bytes(32), 1, closed_at, False, 0)
     match = Match(Rules(Game.TRICK_CALL), b"")
     while not match.state.sheet:
         match.play(match.legal[0])
@@ -365,7 +397,7 @@ async def test_holders_of_the_same_cards_are_compared_with_ties_as_half(hall, gu
 def test_midnight_shuts_out_newcomers_and_leaves_time_to_finish(
     monkeypatch, minutes, takes_entrants, may_be_finished
 ):
-    day = days.Day(1, "deberc", datetime(2027, 1, 4).date(), b"", 0, None, False, 0, 0)
+    day = days.Day(1, "deberc", datetime(2027, 1, 4).date(), b"", 0, None, False, 0)
 
     class Clock(datetime):
         @classmethod
