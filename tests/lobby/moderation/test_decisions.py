@@ -110,7 +110,7 @@ async def test_a_dismissal_closes_the_report_and_tells_nobody(mod, guests):
 async def test_the_ban_that_ends_last_holds_and_a_timed_one_ends(mod, guests):
     (player,) = await guests(1)
     (long,) = await mod.decide(player.player_id, measure("ban", DAY), reason="long")
-    await mod.decide(player.player_id, measure("ban", 2), reason="short")
+    await mod.decide(player.player_id, measure("ban", 1), reason="short")
     until = f"{long.sanction.until.ToDatetime():%Y-%m-%d %H:%M}"
     refusal = await refusal_of(player.matches_in_progress())
     assert str(refusal) == f"this account is banned until {until} UTC: long"
@@ -163,6 +163,27 @@ async def test_a_mute_reaches_voice_and_never_cuts_an_operators_short(mod, opera
     assert await reasons() == ["theirs"]
 
 
+async def test_a_decision_takes_effect_though_the_players_errand_is_put_off_or_under_way(
+    system, mod, guests
+):
+    (player,) = await guests(1)
+
+    def sql(query):
+        return system.sql("lobby", query, player.player_id)
+
+    await sql("INSERT INTO moderation_errands VALUES ($1, 'voice', 1, 'infinity', NULL)")
+    (mute,) = await mod.decide(player.player_id, measure("mute"))
+    assert not mute.pending
+
+    await sql("INSERT INTO moderation_errands VALUES ($1, 'voice', 1, 'infinity', 'infinity')")
+    undoing = asyncio.create_task(mod.undo(mute))
+    await eventually(
+        lambda: sql("SELECT FROM moderation_errands WHERE player_id = $1 AND revision > 1")
+    )
+    await sql("UPDATE moderation_errands SET taken_at = NULL WHERE player_id = $1")
+    assert not (await undoing).pending
+
+
 async def test_the_terminal_says_a_ruling_once_and_lists_it_after(system, mod):
     async def profile(*words):
         return (await command_here(system, "profile", "--as", name, *words)).stdout
@@ -195,6 +216,20 @@ async def test_the_operators_commands_tell_the_player_as_the_console_does(system
 
     await told("rename", fresh_name())
     assert len(await player.rulings()) == 7
+
+
+@pytest.mark.parametrize("command", ["ban", "rename"])
+async def test_a_command_that_upholds_a_report_tells_its_maker(system, mod, guests, command):
+    rude, reporter = await guests(2)
+    await rename_own(rude, fresh_name())
+    await report(reporter, rude.player_id)
+    (number,) = await mod.open_reports(rude.player_id)
+
+    done = await command_here(system, "admin", command, rude.player_id, f"--uphold={number}")
+
+    assert done.returncode == 0, done.stderr
+    assert [each.report_upheld.player_id for each in await reporter.rulings()] == [rude.player_id]
+    assert await mod.open_reports(rude.player_id) == []
 
 
 async def test_a_name_is_taken_found_and_given_back(mod, guests):

@@ -26,7 +26,7 @@ from trickhall.runtime.audit import MATCHES_A_RECORD
 from trickhall.wire.refusal import Refusal
 
 from . import common
-from .sanctions import impose
+from .sanctions import add_uphold_argument, impose
 from .void_effects import print_effects
 
 RERATING_PATIENCE = 30.0
@@ -60,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="REASON",
         help="void as the console does: --player is told this, and the others their new ratings",
     )
+    add_uphold_argument(parser)
     parser.add_argument("--dry-run", action="store_true", help="only show what would change")
     parser.add_argument("--undo", action="store_true", help="have a void MATCH count again")
     common.add_report_arguments(parser)
@@ -70,6 +71,8 @@ async def run(args: argparse.Namespace) -> None:
         raise TrickhallError("--with, --since and --until go with --player")
     if args.sanction is not None and (args.player is None or args.reason == "server-fault"):
         raise TrickhallError("--sanction goes with --player, and is for unfair play")
+    if args.uphold and args.sanction is None:
+        raise TrickhallError("--uphold goes with --sanction")
     if args.undo and (args.player is not None or args.dry_run or args.reason):
         raise TrickhallError("--undo goes with a match's id alone")
     reason = REASONS.get(args.reason, match_pb2.VOID_REASON_UNSPECIFIED)
@@ -98,7 +101,9 @@ async def run(args: argparse.Namespace) -> None:
                 return
             if args.sanction is not None:
                 measure = Measure(kind=SANCTION_KIND_VOID, match_ids=match_ids)
-                void = await impose(connection, selection.player_id, measure, args.sanction)
+                void = await impose(
+                    connection, selection.player_id, measure, args.sanction, args.uphold
+                )
                 done_yet = "Table has yet to void" if void.pending else "Voided"
                 print(f"{done_yet} {count_of(len(void.sanction.match_ids))}.", file=notes)
                 return
