@@ -4,7 +4,7 @@ One replica may be full, or too old for the match, while another is still storin
 refusal speaks for its own request alone, and no match is taken back while another is unanswered.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from trickhall.api.game.v1.match_pb2 import MatchSetup
@@ -13,14 +13,13 @@ from trickhall.runtime.database import Connection, Pool
 from trickhall.wire.setup import start_request
 
 
-async def begin(pool: Pool, match_ids: Collection[UUID]) -> dict[UUID, StartMatchRequest]:
+async def begin(pool: Pool, setups: Iterable[MatchSetup]) -> dict[UUID, StartMatchRequest]:
     """A request for each of the matches that is still stored."""
-    query = (
-        "UPDATE matches SET askings = askings + 1 WHERE id = ANY($1) RETURNING id, setup, staging"
-    )
+    by_id = {UUID(setup.match_id): setup for setup in setups}
+    query = "UPDATE matches SET askings = askings + 1 WHERE id = ANY($1) RETURNING id, staging"
     requests = {}
-    for match_id, setup, staging in await pool.fetch(query, list(match_ids)):
-        requests[match_id] = start_request(MatchSetup.FromString(setup))
+    for match_id, staging in await pool.fetch(query, list(by_id)):
+        requests[match_id] = start_request(by_id[match_id])
         requests[match_id].MergeFromString(staging or b"")
     return requests
 

@@ -172,7 +172,7 @@ class Matches:
         if match.started:
             return match
         await self._refuse_a_pile(match)
-        if (request := (await askings.begin(self._pool, [match.id])).get(match.id)) is None:
+        if (request := (await askings.begin(self._pool, [match.setup])).get(match.id)) is None:
             raise try_again("the match was withdrawn meanwhile")
         try:
             await self._table.StartMatch(request, timeout=START_TIMEOUT)

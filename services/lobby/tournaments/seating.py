@@ -149,13 +149,13 @@ class Tables:
 
         unstarted = await self._pool.fetchval(
             """SELECT array(
-                   SELECT id FROM tables_playing JOIN matches ON id = match_id
+                   SELECT setup FROM tables_playing JOIN matches ON id = match_id
                    WHERE tournament_id = $1 AND round = $2 AND NOT started)""",
             *(tournament.id, tournament.round),
         )
         if not unstarted:
             return True
-        waiting = await askings.begin(self._pool, unstarted)
+        waiting = await askings.begin(self._pool, map(match_pb2.MatchSetup.FromString, unstarted))
         deals, not_at_table = StartMatchRequest(), set(waiting)
         if tournament.plan.duplicate:
             deals.shuffles.add(seed=tournament.seed("deals").hex())
@@ -167,6 +167,8 @@ class Tables:
                     ends_at = now + latest.plan.round_limit.ToTimedelta() - USUAL_SEATING
                     latest.next_at = max(latest.next_at, ends_at)
         elif not await askings.may_be_at_table(self._pool, waiting):
+            # `_put_off` checks too, but in a change that makes the next step due at once. Without
+            # this check, a round that must be kept would be tried again with no pause.
             await self._put_off(tournament, waiting.keys())
         return started == len(waiting)
 
