@@ -56,6 +56,8 @@ class Director:
             await self._results.catch_up()
             self._heard_at = time.monotonic()
         for _ in range(MOST_PER_PASS // AT_ONCE if is_wanted else 0):
+            if self._doors.closed:  # They may have closed during this pass.
+                return
             due = await self._pool.fetch(
                 """UPDATE tournaments SET due_at = now() + $2::interval WHERE id = ANY(array(
                        SELECT id FROM tournaments WHERE due_at <= now()

@@ -51,6 +51,12 @@ async def entered(organiser, players, made):
     return organiser.tournament(code)
 
 
+async def fix_deals(system, tournament):
+    """Of a duplicate tournament, so that no hand is a deberc, which would end a match at once."""
+    query = "UPDATE tournaments SET secret = $2 WHERE code = $1"
+    await system.sql("lobby", query, tournament.code, bytes(32))
+
+
 async def play_through(client, code):
     seats = []
     async for seat in client.tournament(code).seats():
@@ -150,10 +156,13 @@ async def test_a_club_plays_an_evening_and_its_standings_follow_the_log(system, 
     assert members(last.podium[0]) == [""]
 
 
-async def test_duplicate_pairs_hold_the_same_cards_which_stay_sealed_to_the_last_table(guests):
+async def test_duplicate_pairs_hold_the_same_cards_which_stay_sealed_to_the_last_table(
+    system, guests
+):
     players = await guests(7)
     organiser, ann, bob = players[0], players[1], players[5]
     tournament = await entered(organiser, players, plan(4, duplicate=True, rounds=1))
+    await fix_deals(system, tournament)
     await ann.tournament(tournament.code).enter(partner_id=bob.player_id)
     assert (await bob.tournament(tournament.code).get()).asked_by == [ann.player_id]
     await bob.tournament(tournament.code).enter(partner_id=ann.player_id)
@@ -168,8 +177,11 @@ async def test_duplicate_pairs_hold_the_same_cards_which_stay_sealed_to_the_last
             await until_view(match, lambda view: view.hand.cards)
             dealt = hands.setdefault(seats[client].seat, match.view.hand.cards[:])
             assert len(set(dealt) & set(match.view.hand.cards)) >= 5
-            if match.view.turn.legal:
-                await match.act(match.view.turn.legal[0])
+            try:
+                if match.view.turn.legal:
+                    await match.act(match.view.turn.legal[0])
+            except Refusal as refusal:  # The seven is on offer for only a moment.
+                assert refusal.reason == "STALE_TURN"
             await play_randomly(match, random.Random(0))
             return match.view.result
 
@@ -501,11 +513,12 @@ async def test_it_goes_on_across_two_lobbies_that_die_and_a_table_that_is_away(
     await asyncio.gather(*(each.start() for each in (table, *lobbies)))
     players = await guests_of(own_system, 6)
     tournament = await entered(players[0], players, plan(3, duplicate=True, rounds=3))
+    await fix_deals(own_system, tournament)
     await table.kill()
     await tournament.start()
     await table.start()
     playing = asyncio.gather(*(play_through(each, tournament.code) for each in players))
-    await when(tournament, lambda news: news.heading.round == 2)
+    await when(tournament, lambda news: news.heading.round >= 2)
     await asyncio.gather(*(each.kill() for each in lobbies))
     await asyncio.gather(*(each.start() for each in lobbies))
 
