@@ -9,6 +9,7 @@ import asyncpg
 from benchmarks.bench import milliseconds
 from harness.daily import pass_days
 from harness.figures import percentile
+from harness.guests import add_guests, guest_id
 from harness.system import eventually
 from trickhall.api.lobby.v1.daily_pb2 import GetDailyRequest, GetDailyWeekRequest
 from trickhall.api.lobby.v1.daily_pb2_grpc import DailyServiceStub
@@ -81,12 +82,10 @@ async def fill(system, entrants):
            VALUES ($1, (now() AT TIME ZONE 'UTC')::date, $2, $3) RETURNING id""",
         *(*draw, entrants),
     )
+    await add_guests(system, entrants)
     await database.execute(
-        f"""INSERT INTO players (id, name, name_key, avatar)
-            SELECT lpad(to_hex(n), 32, '0')::uuid, 'Guest ' || digits, 'guest ' || digits, 1
-            FROM generate_series(1, {entrants}) n, to_char(n, 'FM00000000') digits;
-            INSERT INTO daily_entries (day_id, number, player_id, ended, played)
-            SELECT {day_id}, n, lpad(to_hex(n), 32, '0')::uuid, {MATCHES}, {DEALS}
+        f"""INSERT INTO daily_entries (day_id, number, player_id, ended, played)
+            SELECT {day_id}, n, {guest_id("n")}, {MATCHES}, {DEALS}
             FROM generate_series(1, {entrants}) n;
             INSERT INTO daily_matches (day_id, number, match, match_id, deals, ended, completed)
             SELECT {day_id}, n, m, gen_random_uuid(), 8, true, 8

@@ -4,7 +4,6 @@ import asyncio
 import random
 import statistics
 from contextlib import AsyncExitStack
-from hashlib import md5
 from uuid import UUID
 
 import asyncpg
@@ -12,6 +11,7 @@ import psutil
 
 from benchmarks.bench import milliseconds
 from harness.figures import percentile
+from harness.guests import add_guests, guest_id
 from trickhall.client import GAME_DEBERC, Client, Rules
 from trickhall.runtime.database import schema_of
 from trickhall.services.lobby.queue.matchmaker import Matchmaker
@@ -28,13 +28,7 @@ async def measure(bench):
         lobby, table = system.add("lobby"), system.add("table")
         await asyncio.gather(lobby.start(), table.start())
         await starting_tables(bench, system, lobby)
-        await system.sql(
-            "lobby",
-            """INSERT INTO players (id, name, name_key, avatar)
-               SELECT md5(n::text)::uuid, 'Guest ' || digits, 'guest ' || digits, 1 + n % 100
-               FROM generate_series(1, $1) n, to_char(n, 'FM00000000') digits ORDER BY 1""",
-            PLAYERS,
-        )
+        await add_guests(system, PLAYERS)
         await system.sql("lobby", "ANALYZE players")
         await profiles(bench, system)
         await lobby.stop()
@@ -84,7 +78,7 @@ async def starting_tables(bench, system, lobby):
 
 async def profiles(bench, system):
     def anyone():
-        return str(UUID(md5(str(random.randint(1, PLAYERS)).encode()).hexdigest()))
+        return str(UUID(int=random.randint(1, PLAYERS)))
 
     async with Client(system.address) as client:
         assert not any(each.deleted for each in (await client.get_profiles([anyone()])).values())
@@ -112,10 +106,10 @@ async def matching(bench, system):
             for _ in range(7):
                 await pool.execute("TRUNCATE tickets, timed_seats")
                 await pool.execute(
-                    """INSERT INTO tickets (player_id, rules, rating, accepts_bots, queued_at)
-                       SELECT md5(n::text)::uuid, $1, 1000 + n * $3::float, false,
-                           now() - random() * interval '30 seconds'
-                       FROM generate_series(1, $2) n""",
+                    f"""INSERT INTO tickets (player_id, rules, rating, accepts_bots, queued_at)
+                        SELECT {guest_id("n")}, $1, 1000 + n * $3::float, false,
+                            now() - random() * interval '30 seconds'
+                        FROM generate_series(1, $2) n""",
                     *(DEBERC.SerializeToString(), BOOKINGS, spacing),
                 )
                 times.append(await milliseconds(matchmaker.seat()))

@@ -4,6 +4,7 @@ import asyncio
 import random
 
 from harness.figures import percentile
+from harness.guests import add_guests, guest_id
 from harness.results import append, ended
 from trickhall.api.ranking.v1 import ranking_pb2 as pb
 from trickhall.api.ranking.v1.admin_pb2 import GetStatusRequest, RebuildRequest
@@ -62,7 +63,7 @@ async def measure_rebuild(bench, system):
 
 async def seed_a_million(system):
     """Copies of one real player, with ratings on a bell curve. Two in three have a rank."""
-    numbered = "lpad(to_hex(number), 32, '0')::uuid"
+    numbered = guest_id("number")
     await asyncio.gather(
         system.sql(
             "ranking",
@@ -81,13 +82,7 @@ async def seed_a_million(system):
                                    THEN (SELECT career FROM careers_v2 LIMIT 1) ELSE '{{}}' END
                 FROM generate_series(1, {RATED_PLAYERS}) AS number""",
         ),
-        system.sql(
-            "lobby",
-            f"""INSERT INTO players (id, name, name_key, avatar)
-                SELECT {numbered}, 'Guest ' || digits, 'guest ' || digits, 1 + number % 100
-                FROM generate_series(1, {RATED_PLAYERS}) number,
-                     to_char(number, 'FM00000000') digits""",
-        ),
+        add_guests(system, RATED_PLAYERS),
     )
     await asyncio.gather(
         system.sql("ranking", "VACUUM ANALYZE standings_v2, careers_v2, rating_counts_v2"),

@@ -9,6 +9,7 @@ from uuid import UUID
 import asyncpg
 
 from benchmarks.bench import milliseconds
+from harness.guests import add_guests, guest_id
 from harness.system import eventually
 from trickhall.api.lobby.v1.tournament_pb2 import TOURNAMENT_STATE_PAUSE, TournamentPlan
 from trickhall.client import GAME_DEBERC, GAME_TRICK_CALL, Client, Rules
@@ -26,13 +27,7 @@ ROUNDS = 15
 async def measure(bench):
     async with bench.system() as system:
         await asyncio.gather(system.add("lobby").start(), system.add("table").start())
-        await system.sql(
-            "lobby",
-            """INSERT INTO players (id, name, name_key, avatar)
-               SELECT md5(n::text)::uuid, 'Guest ' || digits, 'guest ' || digits, 1
-               FROM generate_series(1, $1) n, to_char(n, 'FM00000000') digits""",
-            PLAYERS,
-        )
+        await add_guests(system, PLAYERS)
         settings = {"search_path": schema_of("lobby")}
         async with (
             Client(system.address, routes=system.routes()) as organiser,
@@ -77,8 +72,8 @@ async def first_and_last_round(bench, pool, organiser, shape, rules):
     tournament = await organiser.create_tournament(plan)
     ours = UUID((await tournament.get()).heading.tournament_id)
     await sql(
-        """INSERT INTO entrants (tournament_id, number, player_id, ready_from)
-           SELECT $1, n, md5(n::text)::uuid, 1 FROM generate_series(1, $2) n""",
+        f"""INSERT INTO entrants (tournament_id, number, player_id, ready_from)
+            SELECT $1, n, {guest_id("n")}, 1 FROM generate_series(1, $2) n""",
         PLAYERS,
     )
     await seat(1)
