@@ -134,7 +134,8 @@ def _chosen_ports(args: argparse.Namespace, site: Site | None) -> tuple[int, int
     """For gRPC and for browsers; and all that are promised, which look free until bound."""
     next_port = args.port and (args.port + 1) % 65536
     web_port = next_port if args.web_port is None else args.web_port
-    promised = set(filter(None, (args.port, web_port, site and site.port, args.http_port)))
+    given = args.port, web_port, site.port if site else None, args.http_port
+    promised = set(filter(None, given))
     promised.add(port := args.port or free_port(promised))
     promised.add(web_port := web_port or free_port(promised))
     return port, web_port, promised
