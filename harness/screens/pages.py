@@ -1,5 +1,7 @@
 """The screens round the table."""
 
+from trickhall.services.lobby.join_codes import ROOM_CODE_LENGTH, new_code
+
 from .scene import screen
 
 DEBERC = "[data-game=GAME_DEBERC]"
@@ -12,11 +14,19 @@ ODD_RULES = {
     "winnerTakesAll": True,
 }
 AS_A_NEWCOMER = "async () => (await import('./js/lobby/guided.js')).knownGames.set([])"
+WIDEST_CODE = "W" * ROOM_CODE_LENGTH
 TALK = ["Hello!", "https://example.org/" + "a" * 60, "Good luck!"]
 
 
 async def open_room(host, **wishes):
     return (await host.call("lobby.RoomService/OpenRoom", {"rules": ODD_RULES} | wishes))["room"]
+
+
+async def with_widest_code(system, room):
+    """Takes that code from any room that had it."""
+    for old, new in ((WIDEST_CODE, new_code()), (room["code"], WIDEST_CODE)):
+        await system.sql("lobby", "UPDATE rooms SET code = $2 WHERE code = $1", old, new)
+    return room | {"code": WIDEST_CODE}
 
 
 async def invite_me(scene):
@@ -77,7 +87,8 @@ async def queue(scene):
 
 @screen
 async def room(scene):
-    room = await open_room(scene.me, settings={"allowSpectators": True})
+    opened = await open_room(scene.me, settings={"allowSpectators": True})
+    room = await with_widest_code(scene.system, opened)
     for friend in scene.friends[:2]:
         await friend.call("lobby.RoomService/JoinRoom", {"code": room["code"]})
     for player, text in zip((*scene.friends[:2], scene.me), TALK, strict=True):

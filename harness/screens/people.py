@@ -4,12 +4,12 @@ from harness.past_matches import append_to_log, past_match
 from trickhall.api.game.v1.match_pb2 import MODE_PRIVATE
 from trickhall.rules import Game, Rules
 
-from .pages import ODD_RULES, invite_me, open_room, room
+from .pages import ODD_RULES, invite_me, open_room, room, with_widest_code
 from .scene import screen
 
 
 async def sit_with_friend(scene):
-    room = await open_room(scene.friends[0])
+    room = await with_widest_code(scene.system, await open_room(scene.friends[0]))
     await scene.me.call("lobby.RoomService/JoinRoom", {"code": room["code"]})
     await scene.open(f"room/{room['roomId']}")
     return room
@@ -67,7 +67,7 @@ async def kicked(scene):
 
 @screen
 async def another_table(scene):
-    await open_room(scene.me)
+    await with_widest_code(scene.system, await open_room(scene.me))
     await scene.open(f"join/{(await open_room(scene.friends[0]))['code']}")
 
 

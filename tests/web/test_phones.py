@@ -7,8 +7,11 @@ import struct
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from harness.boxes import MEASURE
 from harness.browser import FLAGS, Visitor
+from harness.screens.pages import open_room
 from trickhall.cli.local.programs import CHROMIUM
+from trickhall.services.lobby.join_codes import ROOM_CODE_LENGTH
 from trickhall.services.web.files import FOLDER
 
 # Safari knows these only by their prefixed names, or did in 2024.
@@ -64,3 +67,13 @@ async def test_a_link_that_the_browser_will_not_copy_is_selected(visit):
     await me.press(me.button("Copy"))
     await expect(me.page.locator(".toast")).to_contain_text("It is selected")
     assert "/#/join/" in await me.page.evaluate("getSelection().toString()")
+
+
+async def test_no_code_squeezes_the_longest_heading(visit):
+    me = await visit("rules", locale="ru", viewport={"width": 320, "height": 568})
+    await me.open(f"room/{(await open_room(me))['roomId']}")
+    # The worst is the widest that still fits beside the heading, which depends on the font.
+    for wide in range(ROOM_CODE_LENGTH + 1):
+        code = ("W" * wide).ljust(ROOM_CODE_LENGTH, "2")
+        await me.page.locator(".code").evaluate("(shown, code) => (shown.textContent = code)", code)
+        assert await me.page.evaluate(MEASURE) == [], code
