@@ -6,6 +6,15 @@ from playwright.async_api import expect
 from harness.browser import PHONE
 
 LEARN = "Learn by playing"
+HOLD_FRAMES = """() => {
+  const request = requestAnimationFrame;
+  let held = [];
+  window.requestAnimationFrame = (action) => (held ? held.push(action) : request(action));
+  window.releaseFrames = () => {
+    for (const action of held) action();
+    held = null;
+  };
+}"""
 
 
 async def begin(me, game):
@@ -26,7 +35,11 @@ async def follow_the_guide(me, moves):
 @pytest.mark.parametrize(("game", "moves"), [("Trick Call", 14), ("Deberc", 11)])
 async def test_following_the_advice_wins_even_across_a_reload(visit, game, moves):
     me = await visit(**PHONE)
+    await me.page.evaluate(HOLD_FRAMES)
     await begin(me, game)
+    # On a busy device the table's first frame comes after the guide has spoken.
+    await expect(me.page.locator(".hinted")).to_be_focused()
+    await me.page.evaluate("releaseFrames()")
     said = await follow_the_guide(me, 4)
     await me.turn()
     await me.page.reload()

@@ -12,7 +12,7 @@ import { nameOf } from "../ui/person.js";
 import { keepAwake, signalTurns } from "./attention.js";
 import { clock } from "./clock.js";
 import { Director } from "./director.js";
-import { focusFirstOffer, listenForKeys } from "./keys.js";
+import { focusFirstOffer, listenForKeys, recoverFocus } from "./keys.js";
 import { AwayNote } from "./leaving.js";
 import { Prompt, whyNot } from "./prompt.js";
 import { results } from "./results.js";
@@ -59,7 +59,7 @@ export class Game {
   enter() {
     const { taken, trick } = this.stage.view;
     if (!taken.tricks.length && !trick.cards.length) this.stage.deal();
-    focusFirstOffer(this.stage.element);
+    recoverFocus(this.stage.element);
   }
 
   /** @param {string} words */
@@ -109,12 +109,12 @@ export class Game {
     const question = this.#prompt.show(view);
     this.#showClock(view);
     this.#away.show(view);
-    if (question) focusFirstOffer(this.stage.element);
-    if (question && this.#askedTurn !== view.turn.id) {
-      this.#askedTurn = view.turn.id;
-      this.director.announce(question);
-      playSound("turn");
-    }
+    if (!question) return;
+    if (this.#askedTurn === view.turn.id) return recoverFocus(this.stage.element);
+    this.#askedTurn = view.turn.id;
+    focusFirstOffer(this.stage.element);
+    this.director.announce(question);
+    playSound("turn");
   }
 
   /** @param {Api.table.View} view */

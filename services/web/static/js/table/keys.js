@@ -17,6 +17,14 @@ export function focusFirstOffer(board) {
   focusUnlessOccupied(offersOn(board)[0]);
 }
 
+/**
+ * Leaves the focus on any control that the player or the guide has given it to.
+ * @param {HTMLElement} board
+ */
+export function recoverFocus(board) {
+  if (document.activeElement?.matches("body, main, .board")) focusFirstOffer(board);
+}
+
 /** @param {HTMLElement | null | undefined} control */
 export function focusUnlessOccupied(control) {
   if (!isOccupied()) control?.focus({ preventScroll: true });
