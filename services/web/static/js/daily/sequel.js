@@ -29,7 +29,7 @@ export async function sequelOf({ contest, rules }) {
   if (daily.entry.finished) {
     const href = `#/${dailyPath(rules.game, daily.day)}`;
     const onward = h("a.button.primary", { href }, t("Your result"));
-    return [figures(daily), offerToKeep(daily.streak > 1), actions(t("Home"), onward)];
+    return [figures(daily), actions(t("Home"), onward), offerToKeep(daily.streak > 1)];
   }
   const next = daily.matches === daily.deals ? t("Next deal") : t("Next match");
   return [

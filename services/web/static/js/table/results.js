@@ -45,10 +45,7 @@ export function results(view) {
     return offerToKeep(levelGained && !won);
   }
   /** @returns {import("../ui/dom.js").Child} */
-  const gainsAndWaysOn = () => [
-    isGuided(setup)
-      ? h("p.quiet", t("That was a lesson, so it earns no rating or experience."))
-      : [played && matchReport(setup.matchId, counted), offerToKeep(won)],
+  const waysOnAndNews = () => [
     h(
       "div.actions",
       played && (inTournament(setup) ? toStandings(setup.contest) : onward),
@@ -56,6 +53,11 @@ export function results(view) {
       h("a.button", { href: "#/" }, t("Home")),
       played && challengeButton(setup, result),
     ),
+    // These fill in later, when a finger may be on its way to a button.
+    rematchNews(setup),
+    isGuided(setup)
+      ? h("p.quiet", t("That was a lesson, so it earns no rating or experience."))
+      : [played && matchReport(setup.matchId, counted), offerToKeep(won)],
   ];
   playSound(won ? "win" : "good");
   return h(
@@ -66,10 +68,9 @@ export function results(view) {
       { tabindex: -1, "aria-label": title },
       emblem,
       heading,
-      rematchNews(setup),
       upset && h("p.fate", upset),
       standings(setup, result, totals, seat),
-      isDuplicate(setup) ? sequel(setup) : gainsAndWaysOn(),
+      isDuplicate(setup) ? sequel(setup) : waysOnAndNews(),
     ),
   );
 }
