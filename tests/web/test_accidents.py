@@ -3,6 +3,8 @@
 from playwright.async_api import expect
 
 from harness.browser import PHONE
+from harness.screens.pages import open_room
+from harness.system import eventually
 from tests.web.positions import LAST_TO_PLAY, duel
 
 # Presses a place twice, as soon as the first press has put another move there.
@@ -136,3 +138,21 @@ async def test_a_dialog_that_was_asked_for_takes_presses_at_once_on_a_slow_devic
     assert await me.page.evaluate("heldOff") == 0
     await me.page.mouse.click(5, 5)
     await expect(me.page.get_by_role("dialog")).to_have_count(0)
+
+
+HAS_HEARD = """async () =>
+  (await import("./js/api/own-room.js")).ownRoom.value.settings.allowSpectators"""
+
+
+async def test_news_in_the_middle_of_a_press_does_not_undo_it(visit):
+    me = await visit("rules")
+    room = await open_room(me)
+    await me.open(f"room/{room['roomId']}")
+    await me.button("Table options").hover()
+    await me.page.mouse.down()
+    terms = {"rules": room["rules"], "settings": {"allowSpectators": True}}
+    await me.call("lobby.RoomService/UpdateRoom", terms | {"roomId": room["roomId"]})
+    await eventually(lambda: me.page.evaluate(HAS_HEARD))
+    await me.page.mouse.up()
+    await expect(me.page.get_by_role("dialog")).to_be_visible()
+    await expect(me.page.locator(".room header")).to_contain_text("Open to spectators")

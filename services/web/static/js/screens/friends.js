@@ -54,8 +54,9 @@ function waitingPanel(left) {
   function draw() {
     const { invitations, notices } = inbox.value;
     const requests = contacts.value.requestsReceived.map(requestRow);
-    redraw(list, invitations.map(invitationRow), requests, notices.map(noticeRow));
-    element.hidden = !list.children.length;
+    const rows = [...invitations.map(invitationRow), ...requests, ...notices.map(noticeRow)];
+    redraw(list, rows);
+    element.hidden = !rows.length;
   }
   for (const store of [contacts, inbox]) store.watch(draw, left);
   left.addEventListener("abort", () => {

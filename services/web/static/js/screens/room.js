@@ -23,6 +23,7 @@ import { avatarOf, nameOf, nameText, nameWithMenu } from "../ui/person.js";
 import { REASONS } from "../ui/refusals.js";
 import { howToPlay } from "../ui/rules.js";
 import { linkToShare } from "../ui/sharing.js";
+import { betweenPresses } from "../ui/slips.js";
 import { BOT_LEVELS, labelOf, MODES } from "../ui/words.js";
 
 const USUAL_SEVEN_SECONDS = 3;
@@ -45,14 +46,8 @@ export async function room(roomId, left) {
   let shown = "";
   let terms = { shown: "", readBy: 0 };
   let isLeaving = false;
-  ownRoom.watch((room) => {
-    if (room?.roomId !== roomId) return isLeaving || queueMicrotask(showAgain);
-    if (isLive(room.assignment)) redirect(remember(room.assignment));
-    if (JSON.stringify(room) === shown) return;
-    shown = JSON.stringify(room);
-    if (room.terms !== terms.shown) {
-      terms = { shown: room.terms, readBy: terms.shown ? Date.now() + READING_MS : 0 };
-    }
+  /** @param {Api.lobby.Room} room */
+  function draw(room) {
     const lapse = LAPSES[ownSeat(room)?.lapse ?? ""];
     table.dataset.game = room.rules.game;
     redraw(
@@ -67,6 +62,17 @@ export async function room(roomId, left) {
       actions(room, terms.readBy),
       h("small.hindrance", hindrance(room)),
     );
+  }
+  ownRoom.watch((room) => {
+    if (room?.roomId !== roomId) return isLeaving || queueMicrotask(showAgain);
+    if (isLive(room.assignment)) redirect(remember(room.assignment));
+    if (JSON.stringify(room) === shown) return;
+    shown = JSON.stringify(room);
+    if (room.terms !== terms.shown) {
+      terms = { shown: room.terms, readBy: terms.shown ? Date.now() + READING_MS : 0 };
+    }
+    // Building the new heading already takes the chat's button out of the old one.
+    betweenPresses(() => draw(room));
   }, left);
   const leave = async () => {
     const room = ownRoom.value ?? first;

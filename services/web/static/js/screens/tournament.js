@@ -18,6 +18,7 @@ import { fill, h, redraw } from "../ui/dom.js";
 import { failure } from "../ui/failure.js";
 import { nameText, nameWithMenu, personRow } from "../ui/person.js";
 import { linkToShare } from "../ui/sharing.js";
+import { betweenPresses } from "../ui/slips.js";
 
 const PAGE = 50;
 
@@ -54,7 +55,8 @@ export async function tournament(id, left) {
       "lobby.TournamentService/WatchTournament",
       {
         open: (stream) => stream.send({ tournament: code, offset }),
-        receive: (news) => news.tournament && draw(news.tournament),
+        // Building the new card already takes the countdown out of the old one.
+        receive: ({ tournament: news }) => news && betweenPresses(() => draw(news)),
       },
       until,
     ).catch((refusal) => until.aborted || fill(lists, failure(refusal, showAgain)));

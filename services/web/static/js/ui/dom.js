@@ -1,5 +1,7 @@
 /** Builds elements. A string child is always a text node, so no text can become markup. */
 
+import { betweenPresses } from "./slips.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | readonly (Leaf | readonly (Leaf | readonly Leaf[])[])[]} Child */
 /**
@@ -41,11 +43,15 @@ export function set(element, props) {
   }
 }
 
+/** What `redraw` has yet to put in each. @type {WeakMap<Element, Child[]>} */
+const due = new WeakMap();
+
 /**
  * @param {Element} element
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
+  due.delete(element);
   const leaves = /** @type {Leaf[]} */ (children.flat(3));
   element.replaceChildren(
     ...leaves
@@ -55,11 +61,22 @@ export function fill(element, ...children) {
 }
 
 /**
- * Like `fill`, but a keyboard keeps its place: on the same control, or else on the nearest.
+ * Like `fill`, but it waits for a press that is under way, and a keyboard keeps its place.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function redraw(element, ...children) {
+  if (!element.isConnected) return fill(element, ...children);
+  due.set(element, children);
+  betweenPresses(() => due.get(element) === children && fillKeepingFocus(element, children));
+}
+
+/**
+ * On the same control, or else on the nearest.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+function fillKeepingFocus(element, children) {
   const controls = () =>
     /** @type {HTMLElement[]} */ ([...element.querySelectorAll("a, button, input")]);
   /** @param {Element} control */

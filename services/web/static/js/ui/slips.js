@@ -15,11 +15,19 @@ let pressed = { control: /** @type {Element | null} */ (null), label: "" };
 let pointerType = "";
 /** Counted down by timers, which wait for a press's own work, however slow the device. */
 let pressesAwaitingAnswer = 0;
+let isControlHeld = false;
+/** @type {(() => void)[]} */
+const postponed = [];
 
 export function guardAgainstSlips() {
   const capture = { capture: true };
   // Safari says of every click that a mouse made it.
   addEventListener("pointerdown", (event) => (pointerType = event.pointerType), capture);
+  addEventListener("pointerdown", hold, capture);
+  addEventListener("pointerup", release, capture);
+  addEventListener("pointercancel", release, capture);
+  // A menu of the browser's own may have taken the release.
+  addEventListener("pointermove", (event) => event.buttons || release(), capture);
   addEventListener("click", awaitAnswer, capture);
   addEventListener("click", judge, capture);
   addEventListener("keydown", (event) => {
@@ -32,6 +40,30 @@ export function guardAgainstSlips() {
       if (node instanceof Element && node.matches(OVERLAYS)) holdOff(node);
     }
   }).observe(document.body, { childList: true, subtree: true });
+}
+
+/** @param {PointerEvent} event */
+function hold({ button, target }) {
+  isControlHeld = button === 0 && Boolean(/** @type {Element} */ (target).closest("a, button"));
+}
+
+function release() {
+  isControlHeld = false;
+  // A timer lets the click come first.
+  if (postponed.length) setTimeout(catchUp);
+}
+
+function catchUp() {
+  if (!isControlHeld) for (const change of postponed.splice(0)) change();
+}
+
+/**
+ * A press is lost if its control is replaced or moved before it ends. Changes keep their order.
+ * @param {() => void} change
+ */
+export function betweenPresses(change) {
+  postponed.push(change);
+  catchUp();
 }
 
 function awaitAnswer() {
