@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
+from trickhall.cli.local import server as private_server
 from trickhall.cli.local.folder import DataFolder
 from trickhall.cli.local.nats import Nats
 from trickhall.cli.local.postgres import Postgres
@@ -47,14 +48,18 @@ async def sent_to_nats(connection):
     await connection.flush()
 
 
-def _ports_of_this_worker():
-    """In turn, from a range of its own, since a port may be handed out long before it is bound."""
+def _this_workers(ports):
+    """Workers share none, since a port looks free before it is bound and during a restart."""
     worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    own = range(10_000, 20_000)[worker :: int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))]
-    return islice(cycle(own), int.from_bytes(os.urandom(2)) % len(own), None)
+    return ports[worker :: int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))]
 
 
-_PORTS = _ports_of_this_worker()
+def _in_turn(ports):
+    return islice(cycle(ports), int.from_bytes(os.urandom(2)) % len(ports), None)
+
+
+_PORTS = _in_turn(_this_workers(range(10_000, 20_000)))
+private_server.PORTS = _this_workers(private_server.PORTS)
 
 
 def free_port():
