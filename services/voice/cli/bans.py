@@ -9,7 +9,7 @@ from trickhall.api.voice.v1 import admin_pb2 as pb
 from trickhall.api.voice.v1.admin_pb2_grpc import VoiceAdminServiceStub
 from trickhall.api.voice.v1.chat_pb2 import ChatBan
 from trickhall.cli.admin import common
-from trickhall.cli.admin.sanctions import add_reason_argument, impose, lift
+from trickhall.cli.admin.sanctions import add_reason_argument, add_uphold_argument, impose, lift
 from trickhall.cli.options import duration, number
 from trickhall.cli.players import find_player, names_of
 from trickhall.cli.printing import as_dict, print_columns
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a name or a player id; without one, list the bans",
     )
     add_reason_argument(parser)
+    add_uphold_argument(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     hours = number(float, 0.001, 87_600)
     add("--hours", type=hours, metavar="H", help="how long it lasts (default: until it is lifted)")
@@ -36,8 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(args: argparse.Namespace) -> None:
-    if args.player is None and (args.lift or args.hours or args.reason):
+    if args.player is None and (args.lift or args.hours or args.reason or args.uphold):
         raise TrickhallError("name the player")
+    if args.lift and args.uphold:
+        raise TrickhallError("--uphold does not go with --lift")
     async with staff_connection(args) as connection:
         if args.player is None:
             await _list(connection, as_json=args.json)
@@ -54,7 +57,7 @@ async def run(args: argparse.Namespace) -> None:
         else:
             term = args.hours and duration(args.hours * 3600)
             measure = Measure(kind=SANCTION_KIND_MUTE, duration=term)
-            mute = await impose(connection, player.player_id, measure, args.reason)
+            mute = await impose(connection, player.player_id, measure, args.reason, args.uphold)
             note = "; voice has yet to hear of it" * mute.pending
             print(f"barred {who} from text and voice until {_end_of(mute.sanction)}{note}")
 

@@ -218,7 +218,7 @@ async def test_the_operators_commands_tell_the_player_as_the_console_does(system
     assert len(await player.rulings()) == 7
 
 
-@pytest.mark.parametrize("command", ["ban", "rename"])
+@pytest.mark.parametrize("command", ["ban", "chat-ban", "rename"])
 async def test_a_command_that_upholds_a_report_tells_its_maker(system, mod, guests, command):
     rude, reporter = await guests(2)
     await rename_own(rude, fresh_name())
