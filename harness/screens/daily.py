@@ -70,7 +70,7 @@ async def daily_closed(scene):
 
     for player in (scene.me, scene.friends[0]):
         await finish_day(player)
-    await pass_days(scene.system)
+    await pass_days(scene.system, 2)
     await scene.open(f"daily/deberc/{await eventually(closed_day)}")
     await scene.see(".daily-deals a")
 
