@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from hashlib import sha256
 from itertools import pairwise
@@ -26,6 +26,7 @@ from .kept import KeptReviews, key_of
 from .searches import Searches
 
 MOST_AT_ONCE, MOST_FOR_A_CALLER = 64, 2
+"""Matches and records each have that many places, as anyone can make up any number of records."""
 BUSY = 8
 """With so many in the making, the places that are left are for callers who have none."""
 MOST_MOVES, MOST_DEALS = 2000, 200
@@ -42,9 +43,12 @@ class Work:
     """One review in the making."""
 
     def __init__(
-        self, caller: str, make: Callable[["Work"], Coroutine[None, None, pb.ReviewResponse]]
+        self,
+        caller: str,
+        make: Callable[["Work"], Coroutine[None, None, pb.ReviewResponse]],
+        is_kept: bool = True,
     ) -> None:
-        self.caller = caller
+        self.caller, self.is_kept = caller, is_kept
         self.total = 0
         self.decisions: list[Decision] = []
         self._news = asyncio.Event()
@@ -72,8 +76,10 @@ class Work:
 
 
 class Reviews:
-    def __init__(self, searches: Searches, kept: KeptReviews) -> None:
+    def __init__(self, searches: Searches, kept: KeptReviews, processes: int = 1) -> None:
         self._searches, self._kept = searches, kept
+        self._records_turn = asyncio.Semaphore(processes)
+        """However many records there are, they hold a match up as one would."""
         self._working: dict[str, Work] = {}
         self._done = LRUCache[str, Work](REMEMBERED)
 
@@ -106,7 +112,8 @@ class Reviews:
         if known := self._working.get(key) or self._done.get(key):
             return known
         own = sum(work.caller == caller for work in self._working.values())
-        if len(self._working) >= (BUSY if own else MOST_AT_ONCE) or own >= MOST_FOR_A_CALLER:
+        alike = sum(work.is_kept == is_kept for work in self._working.values())
+        if alike >= (BUSY if own else MOST_AT_ONCE) or own >= MOST_FOR_A_CALLER:
             raise rate_limited("too many reviews are being worked out", retry_after=1.0)
 
         def end(task: asyncio.Task[pb.ReviewResponse]) -> None:
@@ -114,21 +121,22 @@ class Reviews:
             if not task.cancelled() and not task.exception():
                 self._done[key] = work
 
-        make = partial(self._review, read=read, key=key if is_kept else None)
-        work = self._working[key] = Work(caller, make)
+        make = partial(self._review, read=read, key=key)
+        work = self._working[key] = Work(caller, make, is_kept)
         work.task.add_done_callback(end)
         return work
 
     async def _review(
-        self, work: Work, read: Callable[[], _Subject], key: str | None
+        self, work: Work, read: Callable[[], _Subject], key: str
     ) -> pb.ReviewResponse:
         rules, choices, totals = await asyncio.to_thread(read)
         work.total = len(choices)
         for choice in choices:
             work.announce()
-            work.decisions.append(await self._searches.judge(choice))
+            async with nullcontext() if work.is_kept else self._records_turn:
+                work.decisions.append(await self._searches.judge(choice))
         review = encode_review(Review(rules, totals, sorted(work.decisions)))
-        if key:
+        if work.is_kept:
             await self._kept.keep(key, review)
         return review
 

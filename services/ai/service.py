@@ -22,7 +22,7 @@ async def start(host: Host) -> None:
     searches, kept = Searches(settings.search_on_demand), KeptReviews(bus)
     for _ in range(settings.search_processes):
         host.spawn(searches.keep_a_process)
-    reviews = Reviews(searches, kept)
+    reviews = Reviews(searches, kept, settings.search_processes)
     host.cleanup.callback(reviews.stop)
     service = advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]
     host.add_rpc(service, AdviceServicer(Peers(host), searches, kept, reviews))

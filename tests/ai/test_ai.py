@@ -6,8 +6,17 @@ from itertools import pairwise
 import pytest
 
 from harness.system import eventually
-from harness.tables import new_guest, play_randomly, start_table, stored_commits, until
+from harness.tables import (
+    Person,
+    new_guest,
+    ordinary_deal,
+    play_randomly,
+    start_table,
+    stored_commits,
+    until,
+)
 from tests.bots.support import QUICK_LEVELS
+from tests.table.wire_level import dealt
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.ai.v1.advice_pb2_grpc import AdviceServiceStub
 from trickhall.api.game.v1 import cards_pb2, match_pb2
@@ -25,6 +34,7 @@ from trickhall.wire.refusal import Refusal
 from trickhall.wire.values import decode_move, encode_card, encode_move, encode_rules
 
 ONE_DEAL = Rules(Game.DEBERC, 3, target=0)
+PAIR = Rules(Game.TRICK_CALL, 2)
 SOLO = match_pb2.MODE_SOLO
 
 
@@ -67,23 +77,20 @@ def easy_match(rules):
 
 @pytest.mark.parametrize("level", QUICK_LEVELS)
 async def test_a_live_bot_plays_as_its_level_and_a_player_can_follow_hints(system, level):
-    async with Client(system.address) as client:
-        await client.sign_in_as_guest(operator_token=system.token(Role.OPERATOR))
-        settings = match_pb2.TableSettings(bot_pace={}, seven_window={"nanos": 50_000_000})
-        wanted = match_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}")
-        seat = await client.play_solo(encode_rules(ONE_DEAL), wanted, settings)
-        async with client.play(seat) as match:
-            async for _ in match:
-                if match.view.turn.legal:
-                    hint = await client.advice.Hint(pb.HintRequest(match_id=seat.match_id))
-                    assert hint.turn_id == match.view.turn.id
-                    assert len(hint.moves) == len(match.view.turn.legal)
-                    await match.act(hint.moves[0].move)
-        assert (
-            await reason(client.advice.Hint(pb.HintRequest(match_id=seat.match_id))) == "MATCH_OVER"
-        )
+    person, bot = await new_guest(system), match_pb2.BotLevel.Value(f"BOT_LEVEL_{level.name}")
+    deals = [ordinary_deal(ONE_DEAL)]
+    table = await start_table(system, ONE_DEAL, [person], mode=SOLO, bot=bot, deals=deals)
+    request = pb.HintRequest(match_id=table.id)
+    async with table.stream(0) as match:
+        async for _ in match:
+            if match.view.turn.legal:
+                hint = await advice(person).Hint(request)
+                assert hint.turn_id == match.view.turn.id
+                assert len(hint.moves) == len(match.view.turn.legal)
+                await match.act(hint.moves[0].move)
+    assert await reason(advice(person).Hint(request)) == "MATCH_OVER"
 
-    states = list(states_of(await stored_commits(system, seat.match_id)))
+    states = list(states_of(await stored_commits(system, table.id)))
     made = bots_moves(states)
     assert len(made) > 15
     assert all(move == choose(view, level, 0) for view, move in made)
@@ -104,11 +111,18 @@ async def test_a_master_is_played_reviewed_followed_on_the_profile_and_tried_aga
     rules, settings = Rules(Game.TRICK_CALL, 3, most_cards=3), {"bot_pace": {}}
     async with Client(system.address) as ann, Client(system.address) as bob:
         await asyncio.gather(ann.sign_in_as_guest(), bob.sign_in_as_guest())
-        seat = await ann.play_solo(encode_rules(rules), match_pb2.BOT_LEVEL_MASTER, settings)
-        assert await reason(ann.retry(seat.match_id, 0, 0)) == "MATCH_IN_PROGRESS"
-        async with ann.play(seat) as match:
-            await play_randomly(match, random.Random(0))
-        states = list(states_of(await stored_commits(system, seat.match_id)))
+        # Her first bid matters, so she has an accuracy whatever is dealt later.
+        table = await start_table(
+            system,
+            rules,
+            [Person(ann.player_id, None, system.connect(system.token(Role.PLAYER, ann.player_id)))],
+            mode=SOLO,
+            bot=match_pb2.BOT_LEVEL_MASTER,
+            deals=[dealt("AH", "JC", "JD")],
+        )
+        assert await reason(ann.retry(table.id, 0, 0)) == "MATCH_IN_PROGRESS"
+        await table.play_out()
+        states = list(states_of(await stored_commits(system, table.id)))
         assert len(bots_moves(states)) == 18
         # Release 0.1's ai would play a level that it does not know as normal.
         asked = _request_for(states[0], 1)
@@ -118,9 +132,9 @@ async def test_a_master_is_played_reviewed_followed_on_the_profile_and_tried_aga
             return (await ann.advice.GetProgress(pb.GetProgressRequest())).games
 
         (before,) = await eventually(progress)
-        assert (list(before.unreviewed_match_ids), len(before.matches)) == ([seat.match_id], 0)
+        assert (list(before.unreviewed_match_ids), len(before.matches)) == ([table.id], 0)
 
-        request = pb.WatchReviewRequest(match_id=seat.match_id)
+        request = pb.WatchReviewRequest(match_id=table.id)
         *news, last = [each async for each in ann.advice.WatchReview(request) if each.total]
         streamed = [decision for each in news for decision in each.decisions]
         assert streamed[0].seat == 0
@@ -129,21 +143,29 @@ async def test_a_master_is_played_reviewed_followed_on_the_profile_and_tried_aga
         assert last.done == last.total == len(last.review.decisions)
         assert [each async for each in ann.advice.WatchReview(request) if each.total] == [last]
 
-        (after,) = await progress()
+        async def reviewed():
+            return [game for game in await progress() if game.matches]
+
+        (after,) = await eventually(reviewed)
         assert [each.accuracy for each in after.matches] == [last.review.seats[0].accuracy]
         assert (after.kinds, after.unreviewed_match_ids) == (last.review.seats[0].kinds, [])
 
         moment = [each for each in last.review.decisions if each.seat == 0][-1]
-        assert await reason(bob.retry(seat.match_id, 0, 0)) == "MATCH_NOT_FOUND"
-        assert await reason(ann.retry(seat.match_id, 9, 0)) == "BAD_REQUEST"
-        again = await ann.retry(seat.match_id, moment.deal, moment.position, settings)
+        assert await reason(bob.retry(table.id, 0, 0)) == "MATCH_NOT_FOUND"
+        assert await reason(ann.retry(table.id, 9, 0)) == "BAD_REQUEST"
+        again = await ann.retry(table.id, moment.deal, moment.position, settings)
         assert again.setup.contest.kind == match_pb2.CONTEST_KIND_RETRY
         async with ann.play(again) as match:
             await until(match, lambda view: view.turn.legal)
             assert (match.view.deal.number, match.view.hand) == (moment.deal, moment.hand)
-            hint = await ann.advice.Hint(pb.HintRequest(match_id=again.match_id))
-            assert moment.played.move in [each.move for each in hint.moves]
-            assert not hint.rough
+
+            async def is_searched():
+                """A hint is rough for as long as the search gets no CPU."""
+                hint = await ann.advice.Hint(pb.HintRequest(match_id=again.match_id))
+                assert moment.played.move in [each.move for each in hint.moves]
+                return not hint.rough
+
+            await eventually(is_searched)
 
 
 async def test_hints_are_for_the_callers_own_turn_in_a_solo_match(system):
@@ -191,7 +213,7 @@ async def test_there_is_no_advice_in_any_form_while_one_could_play_against_peopl
         await asyncio.gather(ann.sign_in_as_guest(), bob.sign_in_as_guest())
         ended = await ann.play_solo(encode_rules(ONE_DEAL))
         await ann.play(ended).leave()
-        solo = await ann.play_solo(encode_rules(ONE_DEAL), settings={"bot_pace": {}})
+        solo = await ann.play_solo(encode_rules(PAIR), settings={"bot_pace": {}})
         async with ann.play(solo) as match:
             await until(match, lambda view: view.turn.legal)
         hint = pb.HintRequest(match_id=solo.match_id)
@@ -203,7 +225,7 @@ async def test_there_is_no_advice_in_any_form_while_one_could_play_against_peopl
             lambda: ann.advice.Review(pb.ReviewRequest(record=record)),
             lambda: ann.advice.Review(pb.ReviewRequest(match_id=ended.match_id)),
         ]
-        room = await ann.open_room(encode_rules(Rules(Game.DEBERC, 2)))
+        room = await ann.open_room(encode_rules(PAIR))
         await bob.join_room(room.code)
         timed = await ann.start_room(room.room_id)
         assert [await reason(ask()) for ask in asks] == ["IN_TIMED_MATCH"] * 4
@@ -218,7 +240,8 @@ async def test_there_is_no_advice_in_any_form_while_one_could_play_against_peopl
 
 
 async def test_a_match_is_reviewed_once_it_has_ended_for_those_who_may_see_it(system):
-    table = await start_table(system, ONE_DEAL, [await new_guest(system)], mode=SOLO)
+    people, deals = [await new_guest(system)], [ordinary_deal(ONE_DEAL)]
+    table = await start_table(system, ONE_DEAL, people, mode=SOLO, deals=deals)
     request, own = pb.ReviewRequest(match_id=table.id), advice(table.people[0])
     assert await reason(own.Review(request)) == "MATCH_NOT_FOUND"
     await table.play_out()
@@ -274,7 +297,7 @@ async def test_a_bad_record_is_refused_with_its_place(system):
 async def test_with_ai_killed_the_match_goes_on(own_system):
     ai = own_system.add("ai")
     await asyncio.gather(own_system.add("table").start(), ai.start())
-    table = await start_table(own_system, Rules(Game.TRICK_CALL, 2), 1, mode=SOLO)
+    table = await start_table(own_system, PAIR, 1, mode=SOLO)
     async with table.stream(0) as match:
         await until(match, lambda view: view.turn.legal)
         await match.act(match.view.turn.legal[0])

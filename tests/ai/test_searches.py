@@ -2,18 +2,23 @@
 
 import asyncio
 from contextlib import suppress
+from itertools import islice, permutations
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from prometheus_client import REGISTRY
 
-from tests.ai.test_ai import ONE_DEAL, easy_match, typed_record
+from harness.past_matches import past_match
+from harness.system import eventually
+from tests.ai.test_ai import ONE_DEAL, PAIR, easy_match, typed_record
 from trickhall.bots import Level, choose
 from trickhall.bots.review import choices_in, judge
 from trickhall.rules.records import record_of
 from trickhall.services.ai import searcher
-from trickhall.services.ai.reviews import BUSY, MOST_FOR_A_CALLER, Reviews
+from trickhall.services.ai.reviews import BUSY, MOST_AT_ONCE, MOST_FOR_A_CALLER, Reviews
 from trickhall.services.ai.searches import Searches
+from trickhall.services.replay.formats.transcript import match_of
 from trickhall.wire.refusal import Refusal
 
 CHOICES, _ = choices_in(ONE_DEAL, easy_match(ONE_DEAL).events)
@@ -34,9 +39,10 @@ async def searches():
 
 
 def searching_processes():
-    return [
-        each for each in psutil.Process().children() if searcher.__name__ in str(each.cmdline())
-    ]
+    """Other children may end meanwhile, which `process_iter` allows for."""
+    children = psutil.Process().children()
+    everyone = psutil.process_iter(["cmdline"])
+    return [each for each in everyone if each in children and searcher.__name__ in str(each.info)]
 
 
 def moves_counted(extent):
@@ -86,6 +92,29 @@ async def test_a_few_callers_with_long_reviews_keep_nobody_else_waiting(searches
 
     assert len((await own.result()).decisions) == 1
     assert not any(work.task.done() for work in long)
+    reviews.stop()
+
+
+async def test_made_up_records_neither_shut_out_a_match_nor_hold_it_up():
+    asked = asyncio.Queue()
+
+    async def never_judge(choice):
+        asked.put_nowait(choice.view.rules)
+        await asyncio.Future()
+
+    kept = SimpleNamespace(recall=lambda _: asyncio.sleep(0, {}))
+    reviews, flood = Reviews(SimpleNamespace(judge=never_judge), kept), []
+    for hand in islice(permutations(first(1).deals[0].hands[0].cards), MOST_AT_ONCE):
+        record = first(1)
+        record.deals[0].hands[0].cards[:] = hand
+        flood.append(reviews.of_record(record, f"guest {len(flood)}"))
+    with pytest.raises(Refusal, match="too many reviews"):
+        reviews.of_record(first(2), "ann")
+    await eventually(lambda: all(work.total for work in flood))
+
+    await reviews.of_match(match_of(past_match(PAIR).log), "ann")
+
+    assert [await asked.get(), await asked.get()] == [ONE_DEAL, PAIR]
     reviews.stop()
 
 
