@@ -2,9 +2,12 @@
 
 import asyncio
 import random
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
+
+import asyncpg
 
 from trickhall.api.events.v1.events_pb2 import Commit
 from trickhall.api.game.v1 import match_pb2
@@ -14,6 +17,8 @@ from trickhall.api.table.v1.internal_pb2 import ReadLogRequest, StartMatchReques
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.client.connection import Connection
 from trickhall.client.match_stream import MatchStream
+from trickhall.rules.shuffle import shuffled_deal
+from trickhall.runtime.database import schema_of
 from trickhall.runtime.tokens import Role
 from trickhall.wire.events import encode_dealt_cards
 from trickhall.wire.ids import new_id
@@ -108,6 +113,23 @@ async def start_table(
         StartMatchRequest(setup=setup, staged_deals=map(encode_dealt_cards, deals), **given)
     )
     return Table(setup.match_id, people)
+
+
+def ordinary_deal(rules):
+    """A first deal for `start_table` in which no hand wins outright, as one in 4,000 does."""
+    return shuffled_deal(bytes(32), rules, 0, rules.seats - 1)
+
+
+@asynccontextmanager
+async def clocks_stopped(system):
+    """A lone table replica plays on meanwhile, but cannot renew its lease, so no time runs out."""
+    connection = await asyncpg.connect(system.database_url)
+    try:
+        async with connection.transaction():
+            await connection.execute(f"SELECT FROM {schema_of('table')}.leases FOR NO KEY UPDATE")
+            yield
+    finally:
+        await connection.close()
 
 
 async def play_randomly(match, chance):

@@ -150,12 +150,13 @@ async def test_a_deleted_players_rated_matches_share_a_number_through_a_rebuild(
 
     await eventually(is_forgotten)
     await archived(system, [played(gone, stayer)])
-    for _ in ("before a rebuild", "after it"):
-        matches = await exported(replay, player_id=stayer)
+    before = await exported(replay, player_id=stayer)
+    operator = system.connect(system.token(Role.OPERATOR)).channel
+    await ReplayAdminServiceStub(operator).Rebuild(RebuildRequest())
+
+    for matches in (before, await exported(replay, player_id=stayer)):
         alias = matches[1].sequence * 4 + 1
         assert [m.former_players for m in matches] == [[], [0, alias], [alias, 0], [alias, 0]]
-        operator = system.connect(system.token(Role.OPERATOR)).channel
-        await ReplayAdminServiceStub(operator).Rebuild(RebuildRequest())
 
 
 @pytest.mark.parametrize("news", ["rules version", "house rule", "ending", "absence"])

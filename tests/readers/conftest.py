@@ -2,10 +2,12 @@ import io
 import json
 from contextlib import redirect_stdout
 from functools import cache
+from uuid import UUID
 
 import pytest
 
 from harness.past_matches import past_match
+from tests.matches.lives import player
 from trickhall.cli.main import _parser
 from trickhall.errors import TrickhallError
 from trickhall.rules import Game, Rules
@@ -17,7 +19,13 @@ TABLES = [Rules(Game.DEBERC, 2, 0), Rules(Game.DEBERC, 4, 0), Rules(Game.TRICK_C
 
 @pytest.fixture(scope="package")
 def matches():
-    return [match_of(past_match(rules, number=n).log) for n, rules in enumerate(TABLES)]
+    """With fixed ids, so that seeded damage meets the same bytes on every run."""
+    logs = [
+        past_match(rules, map(player, range(4)), number=n).log for n, rules in enumerate(TABLES)
+    ]
+    for number, log in enumerate(logs):
+        log.commits[0].events[0].match_opened.setup.match_id = str(UUID(int=1000 + number))
+    return list(map(match_of, logs))
 
 
 @pytest.fixture

@@ -28,8 +28,9 @@ async def test_at_the_time_limit_the_finished_deals_decide_and_a_leaver_is_last(
             await until(match, lambda view: view.turn.legal)
             if match.view.sheet:
                 break
-            await match.act(match.view.turn.legal[0])
-            await anext(match)
+            version = await match.act(match.view.turn.legal[0])
+            while (await anext(match)).version < version:
+                pass
         result = await stopped(system, table, match)
 
     own, _, bots = match.view.totals

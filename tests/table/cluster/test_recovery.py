@@ -1,7 +1,7 @@
 import pytest
 
 from harness.system import eventually
-from harness.tables import start_table, stored_commits
+from harness.tables import ordinary_deal, start_table, stored_commits
 from tests.table.wire_level import act
 from trickhall.api.events.v1 import events_pb2
 from trickhall.api.game.v1.match_pb2 import ACTOR_FALLBACK, ACTOR_PERSON, ACTOR_TIMEOUT
@@ -41,7 +41,8 @@ async def test_after_a_restart_a_match_that_nobody_returns_to_still_ends(own_sys
 
 async def test_play_goes_on_without_the_ai_service_or_nats(own_system):
     await own_system.start("table")
-    without_ai = await start_table(own_system, Rules(Game.DEBERC, 2, target=0), people=1)
+    rules = Rules(Game.DEBERC, 2, target=0)
+    without_ai = await start_table(own_system, rules, people=1, deals=[ordinary_deal(rules)])
     await without_ai.play_out()
     await own_system.nats.stop()
     without_nats = await start_table(own_system, PAIR, people=1)

@@ -33,20 +33,6 @@ async def test_a_timeout_plays_a_sensible_move(system):
     assert update.events[0].bid_made.bid == 1
 
 
-async def test_a_move_between_two_timeouts_keeps_the_seat(system):
-    table = await start_table(system, Rules(Game.TRICK_CALL, 3), people=2, turn_clock=1)
-    await table.stream(1).leave()
-
-    async with table.stream(0) as match:
-        await until(match, lambda view: view.deal.bids)
-        await until(match, lambda view: view.turn.legal)
-        await match.act(match.view.turn.legal[0])
-        while (await anext(match)).actor != match_pb2.ACTOR_TIMEOUT:
-            pass
-
-    assert match.view.absent.seats == [1]
-
-
 @pytest.mark.parametrize("way_back", ["reclaim", "join", "move"])
 async def test_a_bot_plays_for_someone_who_left_until_they_return(system, way_back):
     table = await start_table(system, PAIR, bot_pace=10 if way_back == "move" else 0)

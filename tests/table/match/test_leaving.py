@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from harness.system import empty_system
-from harness.tables import internal, new_person, start_table, stored_commits, until
+from harness.tables import clocks_stopped, internal, new_person, start_table, stored_commits, until
 from tests.table.wire_level import act, stub
 from trickhall.api.game.v1 import match_pb2 as game
 from trickhall.api.table.v1 import table_pb2 as pb
@@ -15,14 +14,6 @@ from trickhall.runtime.tokens import Role
 from trickhall.wire.refusal import Refusal
 
 PAIR = Rules(Game.TRICK_CALL, 2)
-WAIT = 2
-
-
-@pytest.fixture(scope="module")
-async def hasty(postgres, tmp_path_factory):
-    async with empty_system(tmp_path_factory.mktemp("hasty"), postgres) as system:
-        await system.start("table", join_seconds=WAIT, away_grace=WAIT, reconnect_grace=0)
-        yield system
 
 
 async def rated(system, **options):
@@ -47,14 +38,6 @@ async def reason_for(call):
 async def released(system, table, seat, when):
     request = ReleaseSeatRequest(match_id=table.id, player_id=table.people[seat].id, when=when)
     return (await internal(system, Role.LOBBY).ReleaseSeat(request)).released
-
-
-async def play_until(match, condition):
-    async for _ in match:
-        if condition(match.view):
-            return
-        if match.view.turn.legal:
-            await asyncio.gather(match.act(match.view.turn.legal[0]), return_exceptions=True)
 
 
 async def test_a_leaver_cannot_return_and_the_other_takes_the_win(system):
@@ -86,26 +69,22 @@ async def test_the_ai_plays_on_for_someone_who_has_left_for_good(system):
     assert moved.actor == game.ACTOR_BOT
 
 
-async def test_a_match_is_called_off_though_the_lobby_has_asked_after_the_one_who_never_came(hasty):
-    table = await rated(hasty)
+async def test_seeing_ones_cards_is_coming_and_being_asked_after_by_the_lobby_is_not(own_system):
+    await own_system.start("table", join_seconds=0.5, reconnect_grace=0)
+    await start_table(own_system, PAIR)  # It returns once the replica has taken its shards.
+    async with clocks_stopped(own_system):
+        table = await start_table(own_system, Rules(Game.TRICK_CALL, 3), mode=game.MODE_MATCHMADE)
+        async with table.stream(0) as first:
+            await anext(first)
+        seen = await stub(table.people[1]).GetView(pb.GetViewRequest(match_id=table.id))
+        assert not await released(own_system, table, 2, ReleaseSeatRequest.WHEN_IF_AWAY)
+
     async with table.stream(0) as waiting:
-        assert not await released(hasty, table, 1, ReleaseSeatRequest.WHEN_IF_AWAY)
         result = await result_of(waiting)
 
-    assert (result.reason, result.places) == (game.END_REASON_NOT_JOINED, [])
-    assert fates(result) == [game.FATE_FINISHED, game.FATE_NEVER_CAME]
-
-
-async def test_whoever_has_seen_their_cards_has_come_and_loses_by_staying_away(hasty):
-    table = await rated(hasty, turn_clock=0.5, bot_pace=0.3)
-    seen = await stub(table.people[1]).GetView(pb.GetViewRequest(match_id=table.id))
-    async with table.stream(0) as stayer:
-        await play_until(stayer, lambda view: view.absent.winning_seats)
-        await stayer.leave()
-        result = await result_of(stayer)
-
     assert len(seen.update.view.hand.cards) == 1
-    assert (result.places, fates(result)) == ([1, 2], [game.FATE_FINISHED, game.FATE_LEFT])
+    assert (result.reason, result.places) == (game.END_REASON_NOT_JOINED, [])
+    assert fates(result) == [game.FATE_FINISHED, game.FATE_FINISHED, game.FATE_NEVER_CAME]
 
 
 async def test_the_lobby_can_release_a_seat_at_any_table(system):

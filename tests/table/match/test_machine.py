@@ -6,7 +6,7 @@ from tests.matches.lives import setup_of
 from tests.table.match.bench import Bench
 from tests.table.wire_level import dealt
 from trickhall.api.game.v1 import match_pb2
-from trickhall.rules import Game, Rules, parse_move
+from trickhall.rules import Game, Rules, legal_moves, parse_move
 from trickhall.services.table.match import signals
 from trickhall.wire.refusal import try_again
 
@@ -112,6 +112,35 @@ def test_after_two_timeouts_a_bot_holds_the_seat_until_its_player_returns():
 
     assert bench.actors == ["timeout", "person", "timeout", "person", "person", "bot"]
     assert (bench.state.absent, bench.closed) == (set(), {"back": None})
+
+
+def test_a_move_between_two_timeouts_keeps_the_seat():
+    bench = seated()
+    bench.wait(TURN)
+    bench.send(1, 2, "bid 1")
+    bench.send(0, 3, "AH")
+    bench.send(1, 4, "JC")
+    bench.send(1, 5, "bid 0")
+    bench.wait(TURN)
+
+    assert bench.actors == ["timeout", *["person"] * 4, "timeout"]
+    assert not bench.state.absent
+
+
+def test_whoever_has_seen_their_cards_has_come_and_loses_by_staying_away():
+    bench = Bench(setup_of(PAIR, [0, 1]))
+    bench.attach(0, 0)
+    bench.attach("look", 1, "look")
+    while not bench.state.attendance.gone:
+        if legal := legal_moves(bench.state.game, 0):
+            bench.send(0, bench.state.turn_id, str(legal[0]))
+        bench.wait(1)
+
+    bench.attach("taking the win", 0, "leave")
+
+    result = bench.heard[0][-1].update.view.result
+    fates = [outcome.fate for outcome in result.outcomes]
+    assert (result.places, fates) == ([1, 2], [match_pb2.FATE_FINISHED, match_pb2.FATE_LEFT])
 
 
 def test_a_person_who_returns_while_the_bot_thinks_gets_the_turn():

@@ -2,7 +2,7 @@ from hashlib import sha256
 
 import pytest
 
-from harness.tables import read_log, start_table
+from harness.tables import ordinary_deal, read_log, start_table
 from trickhall.api.game.v1 import match_pb2
 from trickhall.matches.state import states_of
 from trickhall.matches.views import update_for
@@ -31,8 +31,8 @@ async def test_views_kept_from_updates_end_equal_to_the_logs(system, rules):
 
 @pytest.mark.parametrize("game", Game)
 async def test_the_ai_service_plays_the_empty_seats(system, game):
-    # Long enough for a bot to answer for the seven however busy the machine is.
-    table = await start_table(system, Rules(game, target=0), people=1, seven_window=2)
+    rules = Rules(game, target=0)
+    table = await start_table(system, rules, people=1, deals=[ordinary_deal(rules)])
 
     (view,) = await table.play_out()
 

@@ -86,32 +86,42 @@ async def test_the_search_for_leaks_finds_a_planted_one(system):
     assert found == ["seat 1 was sent ['CARD_AH'] at version 1"]
 
 
-def deal_with_seven(*, held):
+def deal_with_seven(*, held, seats=2):
     """Hearts are turned up. Seat 1 has their seven, or else it lies in the stock."""
-    second = f"{'7H' if held else '7D'} 8D 9S TS JC QC"
-    return dealt(
-        "AH KH 8C 9C AS KD", second, upcard="TH", draws=["7C TD JS", "QD KS AC"], bottom="7S"
-    )
+    hands = "AH KH 8C 9C AS KD", f"{'7H' if held else '7D'} 8D 9S TS JC QC", "8H 9H 9D JD 8S QS"
+    draws = "7C TD JS", "QD KS AC", "TC KC AD"
+    return dealt(*hands[:seats], upcard="TH", draws=draws[:seats], bottom="7S")
 
 
-async def seven_window(system, *, held, answer=None, seconds=1.5):
+async def seven_window(system, *, held, answer=None, seconds=0.3):
     """What seat 0 and a spectator get from `take` until play begins, and seat 1's last view."""
     table = await start_table(
         system,
-        Rules(Game.DEBERC, 2),
+        Rules(Game.DEBERC, 3),
         spectators=True,
         seven_window=seconds,
-        deals=[deal_with_seven(held=held)],
+        deals=[deal_with_seven(held=held, seats=3)],
     )
     watcher = new_person(system)
-    async with table.stream(1) as holder, RawStream(table.people[0], table.id) as other:
-        await other.read()
-        await anext(holder)
+    async with (
+        table.stream(1) as holder,
+        RawStream(table.people[1], table.id) as answering,
+        RawStream(table.people[0], table.id) as other,
+    ):
+        await asyncio.gather(other.read(), answering.read(), anext(holder))
         await other.send(1, "take")
         await until(holder, lambda view: view.deal.phase == game_pb2.PHASE_SEVEN)
         assert bool(holder.view.turn.legal) == held
-        answering = asyncio.create_task(act(table, 1, 2, answer) if answer else asyncio.sleep(0))
-        async with RawStream(watcher, table.id, after_version=1, watch=True) as spectator:
+        if answer:
+            await answering.send(2, answer)
+            # A `keep` is not confirmed yet, but it has arrived once what follows it is refused.
+            await answering.send(0, answer, "stale")
+            await answering.read_until(lambda response: response.HasField("refusal"))
+        # The window's time begins only now, as seat 2 comes.
+        async with (
+            RawStream(table.people[2], table.id),
+            RawStream(watcher, table.id, after_version=1, watch=True) as spectator,
+        ):
             for stream in (other, spectator):
                 await stream.read_until(lambda response: response.update.version == 3)
         seen = [
@@ -119,9 +129,8 @@ async def seven_window(system, *, held, answer=None, seconds=1.5):
         ]
         for response in seen:
             response.update.view.turn.ClearField("deadline_in_ms")
-        # A busy machine may have restarted the clock, which restates the turn.
+        # Restarting the clock restates the turn.
         seen = [response for response in seen if response.update.events]
-        await answering
         await until(holder, lambda view: view.deal.phase == game_pb2.PHASE_PLAY)
     return seen, holder.view, await stored_commits(system, table.id)
 
@@ -134,7 +143,7 @@ async def test_keeping_the_seven_looks_the_same_as_nobody_holding_it(system):
     assert kept == unheld
     assert len(kept) == 4
     assert commits[2].events[0].HasField("seven_kept")
-    assert commits[2].at.ToMilliseconds() - commits[1].at.ToMilliseconds() >= 1490
+    assert commits[2].at.ToMilliseconds() - commits[1].at.ToMilliseconds() >= 290
 
 
 async def test_a_swap_closes_the_window_early(system):
@@ -145,7 +154,7 @@ async def test_a_swap_closes_the_window_early(system):
 
 
 async def test_no_answer_to_the_seven_means_swap(system):
-    _, view, commits = await seven_window(system, held=True, seconds=0.5)
+    _, view, commits = await seven_window(system, held=True)
 
     assert cards_pb2.CARD_TH in view.hand.cards
     assert commits[2].actor == match_pb2.ACTOR_TIMEOUT
