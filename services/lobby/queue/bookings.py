@@ -10,6 +10,7 @@ from trickhall.api.game.v1.game_pb2 import Rules
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.runtime.database import Pool
 
+from ..players.admission import is_admitted, refuse_if_removed
 from ..seating.matches import Match, Matches
 from .strikes import Strike, tally
 
@@ -56,34 +57,39 @@ class Bookings:
 
     async def put(self, player_id: UUID, request_key: bytes | None, wish: Wish) -> bool:
         """False if an earlier request's booking has been seated, and its match is not over."""
-        return bool(
-            await self._pool.fetchval(
-                """WITH put AS (
-                       INSERT INTO tickets AS old (player_id, request_key, rules, partner_id,
-                           rating, accepts_bots, via_web)
-                       VALUES ($1, $2, $3, $4, $5, $6, $7)
-                       ON CONFLICT (player_id) DO UPDATE SET
-                           (request_key, rules, partner_id, rating, accepts_bots, via_web)
-                               = ($2, $3, $4, $5, $6, $7),
-                           asked_at = now(), seen_at = now(), written_by = DEFAULT,
-                           queued_at = CASE WHEN old.rules = $3 THEN old.queued_at ELSE now() END,
-                           called_off = CASE WHEN old.rules = $3 THEN old.called_off END,
-                           called_off_at = CASE WHEN old.rules = $3 THEN old.called_off_at END
-                       WHERE old.match_id IS NULL RETURNING true)
-                   SELECT EXISTS (TABLE put)
-                       OR EXISTS (SELECT FROM tickets WHERE player_id = $1 AND request_key = $2)""",
-                *(player_id, request_key, wish.rules.SerializeToString()),
-                *(wish.partner_id, wish.rating, wish.accepts_bots, wish.via_web),
-            )
+        is_booked = await self._pool.fetchval(
+            f"""WITH put AS (
+                    INSERT INTO tickets AS old (player_id, request_key, rules, partner_id,
+                        rating, accepts_bots, via_web)
+                    SELECT $1, $2, $3, $4, $5, $6, $7 WHERE {is_admitted("$1")}
+                    ON CONFLICT (player_id) DO UPDATE SET
+                        (request_key, rules, partner_id, rating, accepts_bots, via_web)
+                            = ($2, $3, $4, $5, $6, $7),
+                        asked_at = now(), seen_at = now(), written_by = DEFAULT,
+                        queued_at = CASE WHEN old.rules = $3 THEN old.queued_at ELSE now() END,
+                        called_off = CASE WHEN old.rules = $3 THEN old.called_off END,
+                        called_off_at = CASE WHEN old.rules = $3 THEN old.called_off_at END
+                    WHERE old.match_id IS NULL RETURNING true)
+                SELECT EXISTS (TABLE put)
+                    OR EXISTS (SELECT FROM tickets WHERE player_id = $1 AND request_key = $2)""",
+            *(player_id, request_key, wish.rules.SerializeToString()),
+            *(wish.partner_id, wish.rating, wish.accepts_bots, wish.via_web),
         )
+        if not is_booked:
+            await refuse_if_removed(self._pool, player_id)
+        return bool(is_booked)
 
     async def cancel(self, player_id: UUID) -> pb.QueueStatus:
         """Spares a booking that is seated. The status tells which it was, and is never waiting."""
         query = "DELETE FROM tickets WHERE player_id = $1 AND match_id IS NULL"
         while True:
             await self._pool.execute(query, player_id)
-            # Its match may have sent it back since.
-            if (status := await self.status(player_id)).state != pb.QUEUE_STATE_WAITING:
+            # Its match may send it back between any two of these statements.
+            status = await self.status(player_id)
+            if status.state == pb.QUEUE_STATE_STARTING:
+                if await self._mark_as_leaving(player_id):
+                    return status
+            elif status.state != pb.QUEUE_STATE_WAITING:
                 return status
 
     async def drop(self, player_id: UUID) -> None:
@@ -151,6 +157,11 @@ class Bookings:
                DELETE FROM tickets WHERE match_id IS NULL AND seen_at < now() - interval '3 minutes'
             """
         )
+
+    async def _mark_as_leaving(self, player_id: UUID) -> bool:
+        """So that it goes with its match, should that be withdrawn. False if it is in none."""
+        query = "UPDATE tickets SET leaving = match_id WHERE player_id = $1 RETURNING leaving"
+        return bool(await self._pool.fetchval(query, player_id))
 
     def _bots_at(self, *party: Record) -> datetime | None:
         if not all(booking["accepts_bots"] for booking in party):

@@ -14,6 +14,7 @@ from trickhall.runtime.database import Pool
 from trickhall.wire.refusal import Refusal
 
 from ..join_codes import new_code
+from ..players.admission import is_admitted, refuse_if_removed
 from ..refusals import not_now, not_welcome, room_not_found
 from ..seating.matches import Match, storing
 from ..seating.timed_seats import SeatsHeld
@@ -53,8 +54,9 @@ class Rooms:
         raise room_not_found()
 
     async def of(self, player_id: UUID) -> list[Room]:
-        """One at most, but for the moment in which a player moves to another."""
-        query = f"{_SELECT} WHERE rooms.people @> ARRAY[$1::uuid]"
+        """One at most, but for the moment in which a player moves to another, which is first."""
+        query = f"""{_SELECT} WHERE rooms.people @> ARRAY[$1::uuid]
+            ORDER BY arrivals[array_position(rooms.people, $1)] DESC, rooms.id"""
         return [_room(row) for row in await self._pool.fetch(query, player_id)]
 
     async def offline_in(self, room: Room) -> set[UUID]:
@@ -65,25 +67,26 @@ class Rooms:
         """Returns the room that this request opened before, if it did."""
         while not await self._pool.fetchval(
             f"""INSERT INTO rooms ({_CHANGING}, id, code, opener, request_key)
-                VALUES ({_VALUES}, $14, $15, $1, $16) ON CONFLICT DO NOTHING RETURNING true""",
+                SELECT {_VALUES}, $14, $15, $1, $16 WHERE {is_admitted("$1")}
+                ON CONFLICT DO NOTHING RETURNING true""",
             *(*_changing(room), room.id, room.code, request_key),
         ):
             query = f"{_SELECT} WHERE rooms.request_key = $1"
             if row := await self._pool.fetchrow(query, request_key):
                 return _room(row)
+            await refuse_if_removed(self._pool, room.host)
             room.code = new_code()
-        await self._leave(await self.of(room.host), room.host, but=room.id)
+        await self._leave_rooms(room.host, keep=1)
         return room
 
     async def join(self, code: str, player_id: UUID, seat: int | None, look_first: bool) -> Room:
         while True:
-            rows = await self._pool.fetch(
+            row = await self._pool.fetchrow(
                 f"""SELECT {_COLUMNS}, rooms.people && array(
                         SELECT other_id FROM kept_apart WHERE player_id = $2) AS has_block
-                    {_FROM} WHERE code = $1 OR rooms.people @> ARRAY[$2::uuid]""",
+                    {_FROM} WHERE code = $1""",
                 *(code, player_id),
             )
-            row = next((row for row in rows if row["code"] == code), None)
             if row is None:
                 raise room_not_found("no room has that code")
             room = _room(row)
@@ -92,10 +95,13 @@ class Rooms:
             if row["has_block"]:
                 raise not_welcome()
             room.join(player_id, seat, look_first)
-            if await self._replace(room):
+            if await self._pool.fetchval(
+                f"{_UPDATE} AND {is_admitted('$16')} RETURNING true",
+                *(*_changing(room), room.id, room.version, player_id),
+            ):
                 break
-        others = [_room(other) for other in rows if other is not row]
-        await self._leave(others, player_id, but=room.id)
+            await refuse_if_removed(self._pool, player_id)
+        await self._leave_rooms(player_id, keep=1)
         return room
 
     async def change(self, room_id: UUID, change: Callable[[Room], object]) -> Room:
@@ -136,7 +142,7 @@ class Rooms:
             await self.change(room_id, lambda room: room.leave(player_id))
 
     async def leave_all(self, player_id: UUID) -> None:
-        await self._leave(await self.of(player_id), player_id, but=None)
+        await self._leave_rooms(player_id, keep=0)
 
     async def open_to(self, player_id: UUID, game: int, before: UUID) -> list[Room]:
         rows = await self._pool.fetch(
@@ -177,12 +183,12 @@ class Rooms:
             self._idle_seconds,
         )
 
-    async def _leave(self, rooms: list[Room], player_id: UUID, but: UUID | None) -> None:
-        for room in rooms:
-            if room.id != but:
+    async def _leave_rooms(self, player_id: UUID, *, keep: int) -> None:
+        """Keeps those entered last, so that calls that move a player at once agree on where to."""
+        while rooms := (await self.of(player_id))[keep:]:
+            for room in rooms:
                 room.leave(player_id)
-                if not await self._replace(room):
-                    await self.leave(room.id, player_id)
+                await self._replace(room)
 
     async def _replace(self, room: Room) -> bool:
         if not room.members:

@@ -254,8 +254,10 @@ class Matches:
         async with self._pool.acquire() as connection, connection.transaction():
             if await askings.may_be_at_table(connection, [match.id]):
                 return False
+            # The bookings of those who have asked to leave go with the match's row.
             await connection.execute(
-                "UPDATE tickets SET match_id = NULL, met_full_server = true WHERE match_id = $1",
+                """UPDATE tickets SET match_id = NULL, met_full_server = true
+                   WHERE match_id = $1 AND leaving IS DISTINCT FROM $1""",
                 match.id,
             )
             await connection.execute(

@@ -1,12 +1,18 @@
 """Leaving the queue while a booking is on its way back to it."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
-from tests.lobby.support import one_deal
+from tests.lobby.rooms.support import lobby_pool
+from tests.lobby.support import one_deal, refused
+from trickhall.api.game.v1.match_pb2 import MatchSetup
 from trickhall.api.lobby.v1 import matchmaking_pb2 as pb
 from trickhall.api.lobby.v1.admin_pb2 import BanRequest
 from trickhall.api.lobby.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from trickhall.runtime.tokens import Role
+from trickhall.services.lobby.seating.matches import Match, Matches
+from trickhall.services.table.refusals import table_full
 from trickhall.wire.ids import new_id
 
 SEND_BACK_AFTER_A_CANCEL = """DO $$ BEGIN
@@ -31,6 +37,7 @@ async def seated(system, guests):
         *(match_id, player.player_id, one_deal(2).SerializeToString()),
     )
     yield player
+    await system.sql("lobby", "DELETE FROM tickets WHERE player_id = $1", player.player_id)
     await system.sql("lobby", "DELETE FROM matches WHERE id = $1", match_id)
 
 
@@ -52,6 +59,22 @@ async def test_a_booking_that_is_sent_back_in_the_middle_of_a_leave_is_taken_out
     finally:
         await system.sql("lobby", "DROP FUNCTION send_back CASCADE")
     assert not await has_booking(system, seated)
+
+
+@pytest.mark.parametrize("leaves", [True, False])
+async def test_a_full_table_sends_back_only_those_who_have_not_asked_to_leave(
+    system, seated, leaves
+):
+    if leaves:
+        assert await leave(seated) == pb.QUEUE_STATE_STARTING
+
+    table = AsyncMock(StartMatch=AsyncMock(side_effect=table_full()))
+    async with lobby_pool(system) as pool:
+        query = "SELECT match_id::text FROM tickets WHERE player_id = $1"
+        setup = MatchSetup(match_id=await pool.fetchval(query, seated.player_id), rules=one_deal(2))
+        with refused("TABLE_FULL"):
+            await Matches(pool, table, None).start(Match(setup))
+    assert await has_booking(system, seated) != leaves
 
 
 async def test_a_ban_leaves_no_booking_that_could_be_sent_back(system, seated):
