@@ -9,12 +9,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 
 from trickhall.api.game.v1.match_pb2 import BOT_LEVEL_NORMAL, TableSettings
-from trickhall.api.lobby.v1.matchmaking_pb2 import (
-    QUEUE_STATE_NOT_QUEUED,
-    LeaveQueueRequest,
-)
 from trickhall.api.table.v1.table_pb2 import ActRequest, WatchRequest
 from trickhall.api.table.v1.table_pb2_grpc import TableServiceStub
+from trickhall.cli.load.groups import leave_queue
 from trickhall.cli.load.road import Road
 from trickhall.client import Client, MatchStream, Refusal, TournamentPlan
 from trickhall.client.connection import Connection, FixedToken, bearer
@@ -235,9 +232,8 @@ class Crowd:
                 continue
             finding.cancel()
             await asyncio.wait([finding])
-            status = (await person.matchmaking.LeaveQueue(LeaveQueueRequest())).status
-            if status.state != QUEUE_STATE_NOT_QUEUED:
-                await self._sit(person, await person.wait_for_match())
+            if seat := await leave_queue(person):
+                await self._sit(person, seat)
 
     async def _sit(self, person, assignment):
         async with AsyncExitStack() as left_open:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from trickhall.api.lobby.v1 import matchmaking_pb2, room_pb2
 from trickhall.cli.options import duration
-from trickhall.client import Assignment, Rules, TableSettings
+from trickhall.client import Assignment, Client, Refusal, Rules, TableSettings
 from trickhall.wire.setup import DURATIONS
 
 from .player import Player, StartingLine
@@ -85,13 +85,24 @@ class Stranger:
         await self._player.play(go)
 
     async def leave(self) -> None:
-        client = self._player.client
         if self._is_queued:
-            left = await client.matchmaking.LeaveQueue(matchmaking_pb2.LeaveQueueRequest())
-            if left.status.state != matchmaking_pb2.QUEUE_STATE_NOT_QUEUED:
-                self._player.seat_at((await client.wait_for_match()).match_id)
+            if seat := await leave_queue(self._player.client):
+                self._player.seat_at(seat.match_id)
             self._is_queued = False
         await self._player.leave()
+
+
+async def leave_queue(client: Client) -> Assignment | None:
+    """Returns the seat that came too soon to be given up, unless its match was then withdrawn."""
+    left = await client.matchmaking.LeaveQueue(matchmaking_pb2.LeaveQueueRequest())
+    if left.status.state == matchmaking_pb2.QUEUE_STATE_NOT_QUEUED:
+        return None
+    try:
+        return await client.wait_for_match()
+    except Refusal as refusal:
+        if refusal.reason != "NOT_QUEUED":
+            raise
+        return None
 
 
 async def together(jobs: Iterable[Awaitable[object]]) -> None:
