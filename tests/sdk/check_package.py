@@ -52,7 +52,7 @@ async def site(postgres, tmp_path_factory):
 async def node(project, *arguments):
     """It must end well, and by itself."""
     program = await asyncio.create_subprocess_exec(
-        *NODE, *arguments, cwd=project, stdout=subprocess.PIPE
+        *NODE, *arguments, cwd=project, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )
     try:
         yield program
@@ -70,6 +70,7 @@ async def test_it_finishes_both_games_through_a_killed_server_and_an_expired_tok
             lines.append(json.loads(await player.stdout.readline()))
         # Its moves then go into a socket that nobody reads, and must be sent again.
         server.send_signal(signal.SIGSTOP)
+        player.stdin.close()
         await asyncio.sleep(TOKEN_SECONDS)
         await server.kill()
         await server.start()

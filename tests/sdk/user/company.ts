@@ -1,7 +1,7 @@
 /** The rest of the SDK, as two people use it. */
 
 import assert from "node:assert/strict";
-import { Client, type Match, storeIn } from "trickhall";
+import { Client, type Match, Refusal, storeIn } from "trickhall";
 
 const url = process.argv[2];
 const rules = { game: "GAME_DEBERC", seats: 2, target: "TARGET_SINGLE_DEAL" } as const;
@@ -13,7 +13,12 @@ await Promise.all([ann.ensureSignedIn(), bob.signInAsGuest()]);
 async function finish(match: Match) {
   for await (const _ of match) {
     const [move] = match.view.turn.legal;
-    if (move) await match.act(move);
+    if (!move) continue;
+    await match.act(move).catch((error) => {
+      // The seven's window may close first, and then it is swapped all the same.
+      const isLate = error instanceof Refusal && error.reason === "STALE_TURN";
+      if (!isLate || !["MOVE_KIND_SWAP", "MOVE_KIND_KEEP"].includes(move.kind)) throw error;
+    });
   }
   return match.view;
 }

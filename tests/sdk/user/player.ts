@@ -1,10 +1,14 @@
 /** Plays both games at once, and prints each move that is confirmed. */
 
+import { once } from "node:events";
 import { Client, Refusal } from "trickhall";
 import type { Draft, game } from "trickhall/api";
 
 const client = new Client(process.argv[2]);
 await client.ensureSignedIn();
+
+// After its first move, each game waits for the end of the input.
+const mayGoOn = once(process.stdin.resume(), "end");
 
 async function play(rules: Draft<game.Rules>) {
   const seat = await client.playSolo(rules, {
@@ -15,7 +19,9 @@ async function play(rules: Draft<game.Rules>) {
   const match = client.play(seat, { onConnection: (connected) => tell({ connected }) });
   for await (const _ of match) {
     const move = match.view.turn.legal.at(-1);
-    if (move) tell({ version: await match.act(move) });
+    if (!move) continue;
+    tell({ version: await match.act(move) });
+    await mayGoOn;
   }
   const totals: number[] = match.view.totals;
   tell({ totals, places: match.view.result?.places });
