@@ -3,7 +3,6 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
-from itertools import cycle
 from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
@@ -45,6 +44,19 @@ TURN_OR_END = """(offers) => {
   if (document.querySelector(".board.unready")) return false;
   return document.querySelector(".results") ? "over" : document.querySelector(offers) && "turn";
 }"""
+# A spot that a card's neighbour leaves free, and where a click is not half of a double one.
+AIM = """([offers, nth]) => {
+  const offer = [...document.querySelectorAll(offers)].at(nth);
+  if (!offer) return null;
+  const { left, top } = offer.getBoundingClientRect();
+  const last = window.lastPress ?? { at: -Infinity };
+  const isFree = ({ x, y }) => offer.contains(document.elementFromPoint(x, y))
+    && (performance.now() - last.at > 360 || Math.hypot(x - last.x, y - last.y) > 21);
+  window.hasMoved = false;
+  const note = ({ target }) => (hasMoved = Boolean(target.closest(offers)));
+  document.addEventListener("click", note, { capture: true, once: true });
+  return [10, 32].map((down) => ({ x: left + 16, y: top + down })).find(isFree);
+}"""
 TAKE_FOCUS = "(control) => (control.focus(), document.activeElement === control)"
 REFILL_STORAGE = """(items) => {
   sessionStorage.clear();
@@ -85,8 +97,6 @@ class Visitor:
         self.context = context
         self.page = page
         self.errors = []
-        # The table takes two quick clicks on one place for a double click.
-        self._heights = cycle((10, 32))
         context.on("weberror", lambda failure: self.errors.append(_told(failure.error)))
         context.on("console", self._note)
 
@@ -139,6 +149,13 @@ class Visitor:
         script = "async (call) => (await import('./js/api/calls.js')).call(...call)"
         return await self.page.evaluate(script, [name, request or {}])
 
+    async def hurry_room(self):
+        """Leaves the room that this person hosts as it is, but with bots that do not pause."""
+        room = (await self.call("lobby.RoomService/GetRoom"))["room"]
+        kept = {name: room[name] for name in ("roomId", "rules", "public")}
+        settings = room["settings"] | {"botPace": "0s"}
+        await self.call("lobby.RoomService/UpdateRoom", kept | {"settings": settings})
+
     async def sit_at(self, system, record, *options):
         """Joins a match against bots with the cards of one of examples/records."""
         whole = json.loads((RECORDS / f"{record}.json").read_text())
@@ -168,16 +185,25 @@ class Visitor:
         return await found.json_value() == "turn"
 
     async def move(self, nth=0):
-        """Clicks one of the moves on offer, on the strip that a card's neighbour leaves free."""
-        place = {"x": 16, "y": next(self._heights)}
-        await self.page.locator(OFFERS).nth(nth).click(position=place, force=True)
+        """Makes one of the moves on offer. A click is lost if they are redrawn in its middle."""
+
+        async def has_moved():
+            return await self._click_offer(nth) and await self.page.evaluate("hasMoved")
+
+        await eventually(has_moved)
 
     async def play_out(self, nth=0):
         while await self.turn():
-            await self.move(nth)
+            await self._click_offer(nth)
 
     async def cards(self, where):
         return await self.page.locator(f"{where} img.card").evaluate_all("a => a.map(c => c.alt)")
+
+    async def _click_offer(self, nth):
+        """False if none can be clicked just now."""
+        if spot := await self.page.evaluate(AIM, [OFFERS, nth]):
+            await self.page.mouse.click(**spot)
+        return bool(spot)
 
     def _note(self, message):
         # A refusal, or a server that is away, is logged as a failed request.

@@ -6,6 +6,19 @@ from playwright.async_api import expect
 
 # What the last release's page has, which this release's harness need not know.
 OFFERS = ".offers button:enabled, .hand [aria-disabled=false]"
+# This release's page ignores a second quick click at one place, and so any number of them.
+SPOT_OR_END = """(offers) => {
+  if (document.querySelector(".results")) return "over";
+  const offer = document.querySelector(offers);
+  if (!offer) return null;
+  const { left, top } = offer.getBoundingClientRect();
+  const last = window.lastSpot ?? { at: -Infinity };
+  const isFree = ({ x, y, at }) => offer.contains(document.elementFromPoint(x, y))
+    && (at - last.at > 500 || Math.hypot(x - last.x, y - last.y) > 21);
+  const at = performance.now();
+  const spot = [10, 32].map((down) => ({ x: left + 16, y: top + down, at })).find(isFree);
+  return spot && (window.lastSpot = spot);
+}"""
 SAVED = {
     "pace": "instant",
     "music": False,
@@ -41,10 +54,10 @@ class Tab:
     async def play_out(self):
         """Gives the match's id."""
         while True:
-            await self.page.locator(f"{OFFERS}, .results").first.wait_for()
-            if await self.page.locator(".results").count():
+            found = await self.page.wait_for_function(SPOT_OR_END, arg=OFFERS)
+            if (spot := await found.json_value()) == "over":
                 return self.page.url.rpartition("/")[2]
-            await self.page.locator(OFFERS).first.click(position={"x": 16, "y": 22}, force=True)
+            await self.page.mouse.click(spot["x"], spot["y"])
 
     async def become_another_guest(self):
         """As the last release's page does once the access token that it was left runs out."""

@@ -171,7 +171,8 @@ async def test_a_public_table_shows_its_rules_to_all_and_is_played_by_them(visit
     await expect(guest.page.locator(".steps")).not_to_contain_text("swapped")
     await guest.button("Close").click()
 
-    await host.call("lobby.RoomService/UpdateRoom", room | await hurried(host))
+    await host.hurry_room()
+    await expect(host.page.get_by_text("Waiting for the others")).to_be_visible()
     await guest.button("I'm ready").click()
     await host.button("Start with bots").click()
     # The host deals, so the guest speaks first.
@@ -182,9 +183,3 @@ async def test_a_public_table_shows_its_rules_to_all_and_is_played_by_them(visit
     await play_together(host, guest)
     await guest.button("Rematch").click()
     await expect(told(guest.page.locator(".room"))).to_have_text(unusual)
-
-
-async def hurried(host):
-    """The host's room as it is, but with bots that do not pause."""
-    room = (await host.call("lobby.RoomService/GetRoom"))["room"]
-    return {"rules": room["rules"], "settings": {"botPace": "0s"}}

@@ -62,6 +62,7 @@ async def test_two_people_talk_and_play_and_play_again(visit):
     await asyncio.gather(*(each.button("Join voice").click() for each in (host, guest)))
     await host.button("Start").click()
     await guest.page.wait_for_url("**/match/*")
+    await guest.page.wait_for_function("() => 'allow' in window")
     await guest.page.evaluate("allow()")
     for each in (host, guest):
         assert await eventually(lambda page=each.page: page.evaluate(HEARD)) == "relay"
@@ -105,6 +106,7 @@ async def test_a_spectator_follows_a_match_to_its_end_and_sees_no_hand(visit):
     await host.button("Save").click()
     await host.press(host.button("Add a bot"))
     await expect(host.page.locator(".room :focus")).to_be_visible()
+    await host.hurry_room()
     link = await host.page.get_by_label("Link to this table").input_value()
     spectator = await visit(link.partition("#/")[2])
     await expect(spectator.page.get_by_text("Stay here to watch its match")).to_be_visible()
