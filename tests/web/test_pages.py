@@ -82,8 +82,10 @@ def test_the_client_words_every_achievement_as_ranking_does():
 
 async def test_unfinished_matches_are_dated_and_can_all_be_reached_or_ended(visit):
     me = await visit()
+    # The bots are too slow to take trump and show a deberc, which would end the match.
+    wish = {"rules": {"game": "GAME_DEBERC"}, "settings": {"botPace": "10s"}}
     for _ in range(6):
-        await me.call("lobby.PlayService/PlaySolo", {"rules": {"game": "GAME_DEBERC"}})
+        await me.call("lobby.PlayService/PlaySolo", wish)
     await me.page.get_by_role("link", name="All unfinished matches").click()
     await expect(me.button("Continue")).to_have_count(6)
     last = me.page.locator(".waiting .row").last

@@ -44,6 +44,7 @@ async def test_what_waits_for_an_answer_has_one_place_and_a_badge_in_every_tab(v
     await other.social.AddFriend(social_pb2.AddFriendRequest(player_id=my_id))
     await badges_show(1)
     await me.button("Accept").click()
+    await badges_show(0)
     room = await other.open_room(one_deal(4))
     invitation = social_pb2.InviteRequest(room_id=room.room_id, player_id=my_id)
     await me.button("Settings").click()
@@ -102,6 +103,7 @@ async def test_a_room_on_a_phone_tells_who_speaks_is_away_kicks_and_leaves(visit
 
     room = await other.open_room(one_deal(3))
     await me.open(f"join/{room.code}")
+    await expect(me.page.locator(".code")).to_have_text(room.code)
     await me.page.get_by_role("link", name="Rules").click()
     await other.rooms.LeaveRoom(room_pb2.LeaveRoomRequest(room_id=room.room_id))
     await expect(toast).to_contain_text("has left the table. You are the host now.")

@@ -92,7 +92,8 @@ async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):
 
     played = me.page.url
     await me.button("Rematch").click()
-    await expect(me.page.locator(".hand button")).to_have_count(6)
+    # Six, or nine once the bot has taken trump.
+    await expect(me.page.locator(".hand button").nth(5)).to_be_attached()
     assert me.page.url != played
 
 

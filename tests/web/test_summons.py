@@ -13,6 +13,7 @@ from trickhall.api.lobby.v1.room_pb2 import UpdateRoomRequest
 from trickhall.client import GAME_DEBERC, TARGET_1001, Client, Rules, TableSettings
 
 RATED = {"game": "GAME_DEBERC", "seats": 2, "target": "TARGET_SINGLE_DEAL"}
+TWO_MINUTES_ON = "() => { const { now } = Date; Date.now = () => now() + 120_000; }"
 
 
 async def join_queue(visitor):
@@ -76,8 +77,8 @@ async def test_a_called_off_match_leads_to_the_queue_and_not_coming_to_a_wait(br
     await expect(absent.page.locator("main")).to_contain_text("You did not come to a ranked match.")
     await expect(absent.page.get_by_role("timer")).to_have_text(re.compile(r"2:00|1:\d\d"))
     await expect(absent.button("Find a match")).to_be_disabled()
-    await own_system.sql("lobby", "UPDATE strikes SET at = now() - interval '116 seconds'")
-    await absent.page.reload()
+    await own_system.sql("lobby", "UPDATE strikes SET at = now() - interval '2 minutes'")
+    await absent.page.evaluate(TWO_MINUTES_ON)
     await absent.button("Find a match").click()
     await expect(absent.page).to_have_url(re.compile("#/match/"))
     await expect(stayer.page).to_have_url(absent.page.url)

@@ -33,7 +33,7 @@ async def test_an_organiser_makes_one_pairs_up_removes_a_player_and_cancels(visi
     page = me.page
     await me.button("New tournament").click()
     await page.get_by_label("Name", exact=True).fill(NAME)
-    await page.get_by_role("radio", name="Deberc").check(force=True)
+    await page.get_by_role("radio", name="Deberc").check()
     await page.get_by_role("combobox", name="Rounds", exact=True).select_option("5")
     await page.get_by_role("switch", name="Duplicate").check()
     await me.button("Create").click()
@@ -98,8 +98,12 @@ async def test_a_player_is_called_from_any_screen_plays_and_gets_a_trophy(visit,
     await page.get_by_role("link", name="Standings").click()
     await playing
 
-    await expect(page.get_by_role("list", name="Podium").get_by_role("listitem")).to_have_count(3)
     await expect(page.get_by_text(re.compile(r"You took place \d"))).to_be_visible()
-    winner = (await tournament.get()).podium[0].entrants[0].player_id
+    podium = (await tournament.get()).podium
+    # The fourth may tie with the third.
+    assert len(podium) == 3 or podium[3].place == podium[2].place
+    steps = page.get_by_role("list", name="Podium").get_by_role("listitem")
+    await expect(steps).to_have_count(len(podium))
+    winner = podium[0].entrants[0].player_id
     await me.open(f"profile/{winner}")
     await expect(page.get_by_role("link", name=NAME)).to_contain_text("Place 1 of 4 players")
