@@ -9,6 +9,9 @@ from .scene import screen
 QUICK = {"botPace": "0s", "sevenWindow": "0.01s"}
 DEBERC = {"game": "GAME_DEBERC"}
 ONE_DEAL = DEBERC | {"seats": 2, "target": "TARGET_SINGLE_DEAL"}
+SHOW_THE_LONGEST_DATE = """async (heading) => {
+  heading.textContent = (await import("./js/daily/days.js")).dayInWords("2026-11-28");
+}"""
 
 
 async def play_out(player, answer, choice=0):
@@ -47,6 +50,7 @@ async def challenge_from(player):
 @screen
 async def daily(scene):
     await scene.open("daily")
+    await scene.page.locator(".day-bar h2").evaluate(SHOW_THE_LONGEST_DATE)
     await scene.page.locator(".daily-proof summary").click()
 
 
