@@ -72,6 +72,7 @@ async def test_a_link_that_the_browser_will_not_copy_is_selected(visit):
 async def test_no_code_squeezes_the_longest_heading(visit):
     me = await visit("rules", locale="ru", viewport={"width": 320, "height": 568})
     await me.open(f"room/{(await open_room(me))['roomId']}")
+    await expect(me.page.locator(".composer > small")).to_be_empty()
     # The worst is the widest that still fits beside the heading, which depends on the font.
     for wide in range(ROOM_CODE_LENGTH + 1):
         code = ("W" * wide).ljust(ROOM_CODE_LENGTH, "2")
