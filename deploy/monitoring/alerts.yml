@@ -82,7 +82,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: Table is making plain moves for bots, because ai does not answer.
+          summary: Table is making the bots' moves itself, because ai does not answer.
           description: |
             Check that the ai pods are ready and reach NATS.
             If their think time is high, they need more replicas.
