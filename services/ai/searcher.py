@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from trickhall.bots import conduct
-from trickhall.bots.appraisal import Estimate
+from trickhall.bots.estimate import Estimate
 from trickhall.bots.levels import FULL_SIZE
 from trickhall.rules import Cards, Move, SeatView
 

@@ -21,8 +21,8 @@ import structlog
 from grpc import StatusCode
 from prometheus_client import Counter
 
-from trickhall.bots.appraisal import Estimate
 from trickhall.bots.conduct import Finding
+from trickhall.bots.estimate import Estimate
 from trickhall.bots.review import Choice, Decision, judge
 from trickhall.rules import Cards, Move, SeatView
 from trickhall.runtime.trouble import Trouble

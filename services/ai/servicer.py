@@ -9,7 +9,8 @@ from grpc import StatusCode
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1.view_pb2 import View
-from trickhall.bots.appraisal import Estimate, appraise
+from trickhall.bots.appraisal import appraise
+from trickhall.bots.estimate import Estimate
 from trickhall.matches.views import decode_seat_view
 from trickhall.rules import SeatView
 from trickhall.runtime.limits import Limit

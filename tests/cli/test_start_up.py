@@ -12,6 +12,9 @@ from trickhall.cli.main import _parser
 for command in {EVERYDAY}:
     _parser(command.split())
     assert not sys.modules.keys() & {HEAVY}, (command, sys.modules.keys() & {HEAVY})
+# It draws a bar, but leaves a server's match to the server.
+_parser(["review"])
+assert sys.modules.keys() & {HEAVY} == {{"rich.progress"}}
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -5,15 +5,15 @@ from functools import cache
 from importlib.resources import files
 from math import sqrt
 from operator import indexOf
-from typing import NamedTuple
 
 import numpy as np
 
 from trickhall.games.interface import Features, Mistakes, Slates, modules_named
 from trickhall.games.rows import MOST_ROWS
 from trickhall.games.slate import IN_VARIANT, move_code
-from trickhall.rules import Game, Move, Phase, SeatView
+from trickhall.rules import Game, Phase, SeatView
 
+from .estimate import Estimate
 from .network import POINTS, PREFERENCE, Floats, Network
 from .shapes import network_name, point_unit
 
@@ -21,18 +21,6 @@ WEIGHTS = files(__package__) / "weights"
 SLATES: dict[Game, Slates] = modules_named("slate")
 FEATURES: dict[Game, Features] = modules_named("features")
 MISTAKES: dict[Game, Mistakes] = modules_named("mistakes")
-
-
-class Estimate(NamedTuple):
-    """A move, and what should come of it in this deal if every seat then plays as the expert."""
-
-    move: Move
-    value: float
-    """The side's points, less the mean of the other sides' points."""
-    loss: float
-    """How far its value is below that of the best move."""
-    error: float
-    """The standard error of the loss."""
 
 
 def appraise(view: SeatView) -> list[Estimate]:

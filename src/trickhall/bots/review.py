@@ -18,7 +18,7 @@ from trickhall.rules import (
     seat_view,
 )
 
-from .appraisal import MISTAKES, SLATES, Estimate
+from .estimate import Estimate
 from .shapes import point_unit
 
 SURE_AT = 2.0
@@ -119,7 +119,8 @@ def choices_in(
 
 
 def judge(choice: Choice) -> Decision:
-    # Imported here so that a review can be read without numba.
+    # Imported here so that a review can be read without NumPy or numba.
+    from .appraisal import MISTAKES, SLATES
     from .search import Search
 
     position, view, move = choice

@@ -4,8 +4,9 @@ import argparse
 from typing import Any
 
 from trickhall.bots import Level, choose
-from trickhall.bots.appraisal import Estimate, appraise
+from trickhall.bots.appraisal import appraise
 from trickhall.bots.levels import FULL_SIZE
+from trickhall.cli.estimates import estimate_fields
 from trickhall.cli.options import number
 from trickhall.cli.record_files import add_file_argument, judge_file
 from trickhall.cli.text import print_json, printable
@@ -46,16 +47,6 @@ def run(args: argparse.Namespace) -> int:
         else:
             print(_told(verdict, advice), flush=True)
     return int(failed)
-
-
-def estimate_fields(estimate: Estimate) -> dict[str, Any]:
-    move, value, loss, error = estimate
-    return {
-        "move": str(move),
-        "value": round(value, 2),
-        "loss": round(loss, 2),
-        "error": round(error, 2),
-    }
 
 
 def _advice(

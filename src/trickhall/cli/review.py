@@ -19,7 +19,7 @@ from trickhall.bots.review import (
     costliest_mistakes,
     judge,
 )
-from trickhall.cli.advise import estimate_fields
+from trickhall.cli.estimates import estimate_fields
 from trickhall.cli.login import add_login_arguments, connected
 from trickhall.cli.naming import numbered_seats, player_names, title_of
 from trickhall.cli.options import match_id_in, number

@@ -5,7 +5,7 @@ from typing import Any
 
 from trickhall.api.ai.v1 import advice_pb2 as pb
 from trickhall.api.game.v1.cards_pb2 import CardSet
-from trickhall.bots.appraisal import Estimate
+from trickhall.bots.estimate import Estimate
 from trickhall.bots.review import Cost, Decision, Review, costliest_mistakes
 from trickhall.games.mistakes import Mistake
 from trickhall.rules import Rules, card_name

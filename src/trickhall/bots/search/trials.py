@@ -17,7 +17,8 @@ from trickhall.games.slate import move_code
 from trickhall.games.world import MOST_MOVES
 from trickhall.rules import Game, Match, Move, Rules, SeatView
 
-from ..appraisal import MISTAKES, SLATES, Estimate, appraise, network_for
+from ..appraisal import MISTAKES, SLATES, appraise, network_for
+from ..estimate import Estimate
 from ..shapes import network_name, point_unit
 from .batch import BATCH, Decisions, Reals
 from .layouts import IN_PEOPLE, Inference, Trust
