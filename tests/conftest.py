@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 from harness.system import empty_system
 from trickhall.cli.local.postgres import Postgres
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
