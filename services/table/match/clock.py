@@ -12,7 +12,7 @@ from .referee import people_in
 
 
 class Clock:
-    def __init__(self, setup: MatchSetup, grace: float, now: float) -> None:
+    def __init__(self, setup: MatchSetup, grace: float, now: float, is_new: bool) -> None:
         self.runs = has_clock(setup)
         self.deadline: float | None = None
         self.waits_for: Collection[int] = ()
@@ -27,6 +27,7 @@ class Clock:
         # Whoever was connected to an earlier owner, or to none yet, needs time to arrive.
         for seat in self._people:
             self.expect(seat, now)
+        self._may_be_cut_off = not is_new
 
     def start(self, state: MatchState, now: float) -> None:
         """Starts the current turn's time afresh."""
@@ -50,18 +51,24 @@ class Clock:
             self._missing_links[seat] = 0
         self._missing_links[seat] += 1
         self._expected_by[seat] = now + self._grace
+        self._may_be_cut_off = True
 
     def arrived(self, seat: int, now: float) -> bool:
         """Returns whether the current turn was being held for this link."""
         self._missing_links[seat] -= 1
-        return self._missing_links[seat] <= 0 and self.stop_expecting(seat, now)
+        return self._missing_links[seat] <= 0 and self._stop_expecting(seat, now)
 
-    def stop_expecting(self, seat: int, now: float) -> bool:
-        """Returns whether the current turn was being held for this seat."""
-        return self._expected_by.pop(seat, 0) > now and seat in self.waits_for
+    def moved(self, seat: int, by_stream: bool, now: float) -> None:
+        """After an outage, a move by a call does not show that its maker hears of the next turn."""
+        if by_stream or not self._may_be_cut_off:
+            self._stop_expecting(seat, now)
 
     def time_left_ms(self, now: float) -> int | None:
         return None if self.deadline is None else max(0, round((self.deadline - now) * 1000))
+
+    def _stop_expecting(self, seat: int, now: float) -> bool:
+        """Returns whether the current turn was being held for this seat."""
+        return self._expected_by.pop(seat, 0) > now and seat in self.waits_for
 
     def _allow(self, seconds: float, seats: Collection[int], begins: float) -> None:
         for seat in seats if self._expected_by else ():

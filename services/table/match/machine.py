@@ -72,9 +72,9 @@ class Machine:
         state, setup = history.state, history.state.opened.setup
         self.history = history
         self.state = state
-        self.clock = Clock(setup, waits.reconnect_grace, now.seconds)
-        # Arrivals are not stored, so those who came to an earlier owner must have time to find us.
         is_new = now.wall_ms - state.started_at_ms < NEW_MATCH_MS
+        self.clock = Clock(setup, waits.reconnect_grace, now.seconds, is_new)
+        # Arrivals are not stored, so those who came to an earlier owner must have time to find us.
         to_join = waits.join_seconds + (0 if is_new else waits.reconnect_grace)
         self._patience = Patience(state, now.seconds, to_join, waits.away_grace)
         self._waits = waits
@@ -205,7 +205,7 @@ class Machine:
         except Refusal as refusal:
             self._audience.refuse(caller, command.id, refusal)
             return
-        self.clock.stop_expecting(seat, self._now)
+        self.clock.moved(seat, caller.is_stream, self._now)
         if self._held:
             self._after_turn.append(request)
         else:

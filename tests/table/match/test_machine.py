@@ -202,6 +202,18 @@ def test_a_player_who_is_cut_off_gets_the_grace_although_an_old_tab_is_still_ope
     assert bench.actors == ["timeout"]
 
 
+def test_a_move_by_a_call_leaves_a_stream_that_was_cut_its_time_to_come_back():
+    bench = seated()
+    bench.wait(5)
+    bench.load()
+    bench.attach("back", 1)
+    bench.attach("call", 0, "act", (1, "bid 1"))
+    bench.send("back", 2, "bid 1")
+    bench.wait(TURN + 1)
+
+    assert bench.actors == ["person", "person"]
+
+
 def test_an_outage_uses_up_none_of_the_time_to_come():
     bench = Bench(setup_of(PAIR, [0, 1]))
     bench.attach(0, 0)
