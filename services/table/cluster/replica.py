@@ -37,6 +37,8 @@ SWAMPED_LAG = 0.15
 """So is more lag than this, since moves then wait unread."""
 CUT_OFF_SECONDS = 5.0
 """How long a replica may be without NATS before it gives its shards to those that have it."""
+STRANDED_SECONDS = 15.0
+"""How long one of several may be without the database before it sends its players elsewhere."""
 
 log = structlog.get_logger()
 
@@ -56,6 +58,7 @@ class Replica:
         self._leases = Leases(pool, self.name)
         self._settings = settings
         self._healthy_at = 0.0
+        self._renewed_at = time.monotonic()
         self._bus_seen_at = float("-inf")
         self._spare_others_until = 0.0
         self.stopping = False
@@ -143,6 +146,7 @@ class Replica:
                 self._bus_seen_at = began
             try:
                 await self._renew(began)
+                self._renewed_at = began
                 is_in_touch = self._bus.connected or len(self.ownership.leases) == 1
                 healthy = is_in_touch and self.lag <= SWAMPED_LAG
             except DATABASE_DOWN as error:
@@ -150,6 +154,7 @@ class Replica:
                     log.warning("clocks stopped: the database is away", cause=repr(error))
                 self._spare_others_until = time.monotonic() + self._settings.lease_seconds
                 healthy = False
+                self._let_go_if_stranded()
 
             if healthy and not self.is_healthy():
                 self.owner.restart_clocks()
@@ -159,6 +164,12 @@ class Replica:
             # A database that renews leases may still keep moves waiting.
             if healthy and self.owner.has_overdue(began):
                 self._writer.probe(partial(self._run_out_clocks, began, time.monotonic()))
+
+    def _let_go_if_stranded(self) -> None:
+        """Others may have taken its matches unknown to it, and their clocks wait only so long."""
+        has_peers = any(lease.replica != self.name for lease in self.ownership.leases.values())
+        if has_peers and time.monotonic() - self._renewed_at > STRANDED_SECONDS:
+            self.owner.hold(self._leases.id, set())
 
     def _run_out_clocks(self, moment: float, probed_at: float) -> None:
         if time.monotonic() - probed_at >= STALL_SECONDS:

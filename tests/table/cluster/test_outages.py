@@ -79,6 +79,27 @@ def test_an_outage_costs_nobody_a_turn_or_the_match(outage, who):
     run(world, script())
 
 
+def test_an_owner_that_alone_has_no_database_sends_its_players_to_the_next_in_time():
+    world = World(seed=1)
+
+    async def script():
+        world.start_servers()
+        story = world.open_match(PAIR, pb.MODE_MATCHMADE, [0, 1], {0, 1})
+        await asyncio.sleep(5)
+        everyone, name = world.servers, world.database.owner_of(UUID(story.setup.match_id))
+        world.servers = [server for server in everyone if server.replica.name == name]
+        playing = asyncio.gather(*(Person(world, story, seat).play(0) for seat in (0, 1)))
+        await asyncio.sleep(1)
+
+        with without_the_database(world, world.servers):
+            world.servers = everyone
+            await asyncio.wait_for(playing, 200)
+
+        assert {commit.actor for commit in story.commits if commit.actor} == {pb.ACTOR_PERSON}
+
+    run(world, script())
+
+
 @pytest.mark.parametrize("comers", [[0, 1], [1]], ids=["a turn", "the time to join"])
 def test_no_time_runs_out_while_commits_hang_though_leases_are_renewed(comers):
     world = World(seed=1)
