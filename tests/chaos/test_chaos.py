@@ -23,12 +23,9 @@ SLOW_FAULTS = [
 QUICK_FAULTS = [kind for kind in WEIGHTS if kind not in SLOW_FAULTS]
 
 
+@pytest.mark.long
 @pytest.mark.timeout(480)
-@pytest.mark.parametrize(
-    "kinds",
-    [QUICK_FAULTS, pytest.param(SLOW_FAULTS, marks=pytest.mark.long)],
-    ids=["quick", "slow"],
-)
+@pytest.mark.parametrize("kinds", [QUICK_FAULTS, SLOW_FAULTS], ids=["quick", "slow"])
 async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
     small_disk = "fill_disk" in kinds
     plan = Plan(2, tables=16, turn_clock=4, database_seconds=4.2, small_disk=small_disk, **SHORT)

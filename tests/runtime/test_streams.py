@@ -216,6 +216,7 @@ async def test_the_sdk_leaves_heartbeats_out(beating):
         await rooms.aclose()
 
 
+@pytest.mark.long
 @every_stream
 async def test_one_caller_who_hoards_unread_streams_is_refused_within_a_cap_on_memory(
     beating, method
