@@ -9,8 +9,8 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.timestamp_pb2 import Timestamp
 
 import trickhall.api
-from trickhall.api.table.v1.table_pb2 import PlayResponse
-from trickhall.wire.json_text import json_text, json_writer, timestamp_text
+from trickhall.api.table.v1.table_pb2 import Heartbeat, PlayResponse
+from trickhall.wire.json_text import REMEMBERED_PARTS, json_text, json_writer, timestamp_text
 
 KINDS = [
     kind
@@ -64,6 +64,13 @@ def test_a_part_that_comes_in_pieces_is_merged():
     pieces = [PlayResponse(update={"version": 3}), PlayResponse(update={"snapshot": True})]
     data = b"".join(piece.SerializeToString() for piece in pieces)
     assert json_writer(PlayResponse.DESCRIPTOR)(data) == json_text(PlayResponse.FromString(data))
+
+
+def test_only_so_many_parts_are_remembered():
+    write = json_writer(Heartbeat.DESCRIPTOR)
+    for version in range(3 * REMEMBERED_PARTS):
+        assert write(Heartbeat(version=version).SerializeToString()) == f'{{"version":{version}}}'
+    assert 0 < len(write.__self__) <= REMEMBERED_PARTS
 
 
 @pytest.mark.parametrize("seconds", [-62_135_596_800, -1, 0, 59, 1_798_920_000, 253_402_300_799])

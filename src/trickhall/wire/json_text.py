@@ -11,7 +11,7 @@ added here: leaving its message to `json_format` would make all within it severa
 import json
 from base64 import b64encode
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from json.encoder import encode_basestring_ascii
 from math import isfinite
 from typing import Any, TypeAlias
@@ -76,6 +76,30 @@ def _minute_text(minute: int) -> str:
 @cache
 def json_writer(kind: Descriptor) -> Callable[[bytes], str]:
     """The text is compact, and ASCII."""
+    return _Texts(kind).__getitem__
+
+
+class _Texts(dict[bytes, str]):
+    """Of one type's small messages, by their bytes."""
+
+    def __init__(self, kind: Descriptor) -> None:
+        self._kind = kind
+
+    @cached_property
+    def _write(self) -> Callable[[bytes], str]:
+        """Made when first needed, as a type may hold itself."""
+        return _writer_of(self._kind)
+
+    def __missing__(self, data: bytes) -> str:
+        text = self._write(data)
+        if len(data) <= SMALL_PART:
+            if len(self) >= REMEMBERED_PARTS:
+                self.clear()
+            self[data] = text
+        return text
+
+
+def _writer_of(kind: Descriptor) -> Callable[[bytes], str]:
     if kind.full_name == Timestamp.DESCRIPTOR.full_name:
         return lambda data: f'"{timestamp_text(Timestamp.FromString(data))}"'
     real = message_factory.GetMessageClass(kind)
@@ -92,15 +116,14 @@ def json_writer(kind: Descriptor) -> Callable[[bytes], str]:
     }
 
     def write(data: bytes) -> str:
-        texts = {}
+        texts, unset = [], zeros.copy()
         for field, value in parse(data).ListFields():
-            texts[field] = writers[field](value)
-        if zeros:  # They come last, as in `json_format`.
-            texts = {**texts, **zeros, **texts}  # type: ignore[dict-item]
-        return f"{{{','.join(texts.values())}}}"
+            texts.append(writers[field](value))
+            unset.pop(field, None)
+        texts += unset.values()  # They come last, as in `json_format`.
+        return f"{{{','.join(texts)}}}"
 
-    remembered = lru_cache(REMEMBERED_PARTS)(write)
-    return lambda data: remembered(data) if len(data) <= SMALL_PART else write(data)
+    return write
 
 
 def _twin_of(kind: Descriptor) -> type[Message]:
@@ -121,18 +144,19 @@ def _twin_of(kind: Descriptor) -> type[Message]:
 
 
 def _field_writer(field: FieldDescriptor) -> _Write:
+    """Repeated fields are sliced, as iterating over one ends in an exception, which is slow."""
     key, part = f'"{field.json_name}":', field.message_type
-    if part is not None:  # Its writer is made when first needed, as a type may hold itself.
-        if field.is_repeated:
-            return lambda values: f"{key}[{','.join(map(json_writer(part), values))}]"
-        return lambda pieces: key + json_writer(part)(b"".join(pieces))
     each: _Write
-    if field.enum_type:
+    if part is not None:
+        each = json_writer(part)
+        if not field.is_repeated:
+            return lambda pieces: key + each(b"".join(pieces[:]))
+    elif field.enum_type:
         each = _Names({v.number: f'"{v.name}"' for v in field.enum_type.values}).__getitem__
     else:
         each = _SCALARS[field.type]
     if field.is_repeated:
-        return lambda values: f"{key}[{','.join(map(each, values))}]"
+        return lambda values: f"{key}[{','.join(map(each, values[:]))}]"
     return lambda value: key + each(value)
 
 
