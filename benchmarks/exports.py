@@ -14,7 +14,7 @@ from .replay import COPY, DIFFERENT_MATCHES, EXPORTED, MODELS, STORED, export, r
 
 LONG_MATCHES = 100
 RUNS = 5
-MOST_RATIOS = {"Connect": 1.5, "gRPC-Web": 1.5, "Connect, JSON": None, "/api/": None}
+OVER_HTTP = ("Connect", "gRPC-Web", "Connect, JSON", "/api/")
 
 
 async def measure(bench):
@@ -26,7 +26,7 @@ async def measure(bench):
         await reader(system).GetMatch(pb.GetMatchRequest(match_id=last))
 
         request = pb.ExportMatchesRequest(filter=pb.MatchFilter(game=GAMES[Game.DEBERC]))
-        async with callers_of(system, MOST_RATIOS) as callers:
+        async with callers_of(system, OVER_HTTP) as callers:
 
             async def time_of(name):
                 calls = (callers[name](request, system.token(Role.ANALYST)) for _ in range(RUNS))
@@ -35,8 +35,8 @@ async def measure(bench):
                 return taken
 
             by_grpc = await time_of("gRPC")
-            for name, most in MOST_RATIOS.items():
-                bench.report("  ratio to gRPC", await time_of(name) / by_grpc, "times", under=most)
+            for name in OVER_HTTP:
+                bench.report("  ratio to gRPC", await time_of(name) / by_grpc, "times", under=1.5)
 
         await system.sql("replay", COPY, MODELS + 1, MODELS + EXPORTED, 0)
         await system.sql(
