@@ -1,5 +1,6 @@
 """Ranks, and the reasons in a match's report, as a player sees them."""
 
+import asyncio
 import re
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
@@ -62,11 +63,13 @@ async def test_the_filters_survive_back_and_never_stand_over_another_list(visit)
     ladder = me.page.locator(".ladder")
     await expect(ladder).to_contain_text("You are not on this list yet")
 
-    refusal = {"code": "RESOURCE_EXHAUSTED", "reason": "RATE_LIMITED"}
-    await me.page.route(
-        "**/GetLeaderboard", lambda route: route.fulfill(status=429, json=refusal), times=1
-    )
+    held = asyncio.Queue()
+    await me.page.route("**/GetLeaderboard", lambda route: held.put_nowait(route), times=1)
     await me.page.get_by_role("radio", name="Week").click()
+    await expect(ladder.get_by_text("You are not on this list yet")).to_be_hidden()
+    await expect(ladder).to_have_attribute("aria-busy", "true")
+    refusal = {"code": "RESOURCE_EXHAUSTED", "reason": "RATE_LIMITED"}
+    await (await held.get()).fulfill(status=429, json=refusal)
     await expect(ladder).to_contain_text("That was too fast")
     await me.button("Try again").click()
     await expect(ladder).to_contain_text("You are not on this list yet")

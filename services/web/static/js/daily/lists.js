@@ -33,7 +33,7 @@ function list(leaders, own, empty) {
 
 /** @param {Api.lobby.Daily} daily */
 export function listsPanel({ rules: { game }, day, leaders, entry, state }) {
-  const shown = h("div.stack");
+  const shown = h("div.stack.filtered");
   async function ofDay() {
     const own = entry && { playerId: myId(), place: entry.place, score: entry.score, days: 0 };
     const isOver = state === "STATE_CLOSED";

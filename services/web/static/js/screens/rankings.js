@@ -40,7 +40,7 @@ export async function rankings(address, left) {
     view: named(VIEWS),
     season: address.match(/[1-9]\d{3}-Q[1-4]/)?.[0] ?? "",
   };
-  const list = h("section.panel.ladder");
+  const list = h("section.panel.ladder.filtered");
   const seats = h("div");
   const others = h("div");
   let latest = 0;
