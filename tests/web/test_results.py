@@ -18,6 +18,24 @@ PLACES = """(buttons) => Object.fromEntries(
   buttons.map((each) => [each.textContent, each.getBoundingClientRect().toJSON()]))"""
 
 
+async def test_looking_away_from_a_ranked_match_is_said_to_lose_it(visit):
+    me, other = people = [await visit(), await visit()]
+    ids = [{"playerId": (await each.login())["playerId"]} for each in people]
+    for person, friend in zip(people, reversed(ids), strict=True):
+        await person.call("lobby.SocialService/AddFriend", friend)
+        await person.call("lobby.MatchmakingService/JoinQueue", RANKED)
+        await person.open("queue")
+    await expect(me.page.locator(".hand img")).to_have_count(6)
+
+    room = (await other.call("lobby.RoomService/OpenRoom", {"rules": RANKED["rules"]}))["room"]
+    await other.call("lobby.SocialService/Invite", ids[0] | {"roomId": room["roomId"]})
+    await me.button("Join").click()
+    await expect(me.page.get_by_role("dialog")).to_contain_text("staying away loses it")
+    await me.button("Cancel").click()
+    await me.open("rules")
+    await expect(me.page.locator(".summons")).to_contain_text("staying away loses it")
+
+
 async def test_the_leaver_loses_on_every_screen_and_the_other_need_not_play_on(visit, site):
     stayer, leaver = people = [await visit(), await visit(**PHONE)]
     for person in people:

@@ -17,9 +17,15 @@ export const isTimed = ({ setup }) =>
 
 export const timedMatch = () => matches.value?.find((each) => isTimed(each) && isLive(each));
 
+/**
+ * An assignment's setup lacks what table fills in, such as `awayGrace`.
+ * @param {Api.lobby.Assignment} timed
+ */
+const isRanked = ({ setup }) => setup.mode === "MODE_MATCHMADE";
+
 /** @param {Api.lobby.Assignment} timed */
-export const costOfLookingAway = ({ setup }) =>
-  setup.awayGrace
+export const costOfLookingAway = (timed) =>
+  isRanked(timed)
     ? t("You are in a ranked match. Its clock keeps running, and staying away loses it.")
     : t("You are in a match with other people, and its clock keeps running.");
 
@@ -37,7 +43,7 @@ export async function mayLookAway(yes) {
 export async function costToHeldSeat() {
   await hearFromLobby();
   const timed = timedMatch();
-  if (!timed || timed.setup.awayGrace) return "";
+  if (!timed || isRanked(timed)) return "";
   const { matchId, seat } = timed;
   const answer = await call("table.TableService/GetView", { matchId }).catch(ignoring());
   const { absent, result } = answer?.update.view ?? {};
