@@ -65,6 +65,9 @@ def test_experience_against_bots_is_capped_each_day():
 
     assert [play.experience_gained for play in plays] == [150] * 6 + [100, 0]
     assert [encode_report(play).experience_capped for play in plays] == [False] * 6 + [True] * 2
+    capped = encode_report(plays[-1])
+    assert capped.experience_limit == pb.EXPERIENCE_LIMIT_BOTS
+    assert capped.experience_limit_reason == "matches against bots earn at most 1,000 a day"
     assert win("b", NOON).experience_gained == 150
     assert win(BOT, NOON - timedelta(days=1)).experience_gained == 0
     assert win(BOT, NOON + timedelta(hours=11, minutes=59)).experience_gained == 0

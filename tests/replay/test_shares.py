@@ -84,6 +84,7 @@ async def test_a_link_waits_for_its_match_to_end_and_for_its_seal_to_open(system
         await opened(system, share.code)
     await internal(system).OpenSeal(OpenSealRequest(seal=seal))
     shown = await opened(system, share.code, seat=1)
+    assert shown.reach == pb.REACH_ALL_CARDS
     assert len(shown.steps[0].hands) == 2 and shown.steps[0].update.view.table.seat == 1
     assert "secret-id" not in str(shown) and seal not in str(shown)
 

@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from harness.browser import QUICK
+from harness.screens.positions import with_a_pot
 from tests.web.positions import LAST_TO_PLAY, SEVEN_TRUMPS, before_last_trick, duel
 from trickhall.rules import Rules
 
@@ -37,6 +38,38 @@ async def test_a_dealer_who_may_not_pass_is_told_why(visit, site):
     await expect(me.page.get_by_role("dialog")).to_contain_text("That is two in a row")
 
 
+async def test_the_rules_screen_has_the_rare_cases(visit):
+    me = await visit("rules")
+    await me.page.get_by_role("radio", name="Deberc").click()
+    for words in (
+        "After two void deals in a row, the dealer must choose",
+        "Seven trumps in a row win the match at once",
+        "its points go into a pot",
+        "only if their side takes a trick",
+    ):
+        await expect(me.page.locator("main")).to_contain_text(words)
+
+
+async def test_the_sheet_names_both_partners(visit, site):
+    me = await visit()
+    await me.sit_at_record(site, with_a_pot(4))
+    for heading in map(me.page.locator(".paper th.side").nth, (0, 1)):
+        await expect(heading.locator(".name")).to_have_count(2)
+
+
+async def test_two_ways_to_play_one_card_are_told_apart_by_their_calls(visit):
+    me = await visit("rules")
+    describe = """async () => {
+      const { callsOf } = await import("./js/table/advice.js");
+      const [quiet, called] = [{ card: "CARD_KD" }, { card: "CARD_KD", runs: true, bella: true }];
+      return [callsOf(quiet, [called]), callsOf(called, [quiet])];
+    }"""
+    assert await me.page.evaluate(describe) == [
+        "without calling runs, without calling bella",
+        "calling runs, calling bella",
+    ]
+
+
 ROWS = """(rows) => Object.fromEntries(rows.map(({ cells: [label, ...cells] }) =>
   [label.textContent, cells.map((cell) => Number(cell.textContent.replace("−", "-")))]))"""
 
@@ -52,6 +85,7 @@ async def test_a_third_bide_is_a_sum_that_stays_and_that_the_sheet_opens_again(v
     await me.move()
     summary = me.page.locator(".banner:has(.sum)")
     await expect(summary).to_contain_text(f"that is bide no. {own.bides}, which costs 100")
+    await expect(me.page.locator(".unseen[role=log]")).to_contain_text(f"Deal {line.number + 1}: ")
     parts = await summary.locator(".part").evaluate_all(ROWS)
     assert [*map(sum, zip(*parts.values(), strict=True))] == [each.change for each in line.seats]
     assert (parts["Handed over"][0], parts["Bide penalty"][0]) == (-own.points, -100)
@@ -60,11 +94,15 @@ async def test_a_third_bide_is_a_sum_that_stays_and_that_the_sheet_opens_again(v
     await me.turn()
 
     deal, dialog = me.button(f"Deal {line.number + 1}"), me.page.get_by_role("dialog")
+    runs = me.page.locator(".paper tbody tr").last.locator("td").nth(1).locator(".call sub")
+    await expect(runs).to_have_text(str(line.seats[1].runs), use_inner_text=True)
     await me.press(deal)
     assert await dialog.locator(".part").evaluate_all(ROWS) == parts
     match_id = me.page.url.rpartition("/")[2]
     await me.call("table.TableService/Leave", {"matchId": match_id})
     await me.button("Close").click()
+    await expect(me.page.locator(".results li.row")).to_have_count(3)
+    assert not await me.page.locator(".results .place").count()
     await me.page.get_by_role("link", name="Replay").click()
     await me.page.get_by_role("slider").wait_for()
     await me.page.locator(".paper tbody td").last.click()

@@ -4,6 +4,8 @@ import ast
 import re
 from pathlib import Path
 
+from playwright.async_api import expect
+
 from trickhall.api.voice.v1.chat_pb2 import ChatBan, Restriction
 from trickhall.games.moves import Reason
 from trickhall.runtime import revocations
@@ -81,3 +83,8 @@ async def test_of_a_message_only_a_bans_term_and_cause_are_shown(visit):
     }"""
     forms = ["гравець", "гравці", "гравців", "гравців", "гравець", "гравці"]
     assert await me.page.evaluate(say) == forms
+
+
+async def test_a_guest_is_named_in_the_players_language(visit):
+    me = await visit("profile", locale="uk")
+    await expect(me.page.locator("h1")).to_have_text(re.compile(r"^Гість \d{8}$"))
