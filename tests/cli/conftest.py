@@ -19,7 +19,10 @@ class Game:
 
     async def read_line(self):
         """None once the output has ended."""
-        line = await asyncio.wait_for(self.process.stdout.readline(), 60)
+        try:
+            line = await asyncio.wait_for(self.process.stdout.readline(), 60)
+        except TimeoutError:
+            raise AssertionError(f"nothing more came after:\n{self.transcript}") from None
         if not line:
             return None
         self.lines.append(line.decode().rstrip("\n"))

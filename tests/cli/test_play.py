@@ -87,7 +87,7 @@ async def test_a_match_survives_quitting_and_kill_9(own_system, launch):
     server = await own_system.start()
     # It needs three turns, and a deberc could end a match after one.
     table = ("--game", "trick_call", "--deals", "down", "--most-cards", 3, "--pace", 0)
-    first = await launch(own_system, "play", *table)
+    first = await launch(own_system, "play", *table, "--spectators")
     await first.expect("Your turn")
     first.process.send_signal(signal.SIGINT)
     assert await first.finish() == 0
@@ -96,6 +96,7 @@ async def test_a_match_survives_quitting_and_kill_9(own_system, launch):
     second = await launch(own_system, "play")
     question = await second.expect("Your turn.*")
     assert "Resuming your match." in second.transcript
+    assert "To watch: " in second.transcript, "the question comes last"
     assert last_hand(second) == last_hand(first)
 
     await server.kill()

@@ -85,6 +85,8 @@ class Sitting:
         terminal.say(f"{describe_game(position.rules)}: {sides}. Type help for help.", "dim")
         if unusual := differences(position.rules):
             terminal.say(f"House rules: {', '.join(unusual)}.", "yellow")
+        if position.view.table.setup.settings.allow_spectators and position.seat is not None:
+            terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
         if not terminal.has_screen:
             if position.sheet:
                 await sitting._show_sheet()

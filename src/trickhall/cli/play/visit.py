@@ -266,8 +266,6 @@ class Visit:
             self._talk.offer(sitting.commands)
             self._summons.offer(sitting.commands, match.match_id)
             offer_hints(self._client, sitting)
-            if match.view.table.setup.settings.allow_spectators and not self._is_watching:
-                terminal.say(f"To watch: trickhall play --watch {match.match_id}", "dim")
             await sitting.play()
         self._outcome = [verdict(sitting.position)]
         if terminal.has_screen:
