@@ -135,6 +135,17 @@ async def test_friends_meet_by_code_and_a_spectator_sees_no_hand(system, launch)
     assert "Match over." in watcher.transcript and "Your hand" not in watcher.transcript
 
 
+async def test_nobody_is_asked_to_be_ready_while_the_match_starts(own_system, launch):
+    lobby = own_system.add("lobby")
+    own_system.add("table")  # It never runs, so the match stays about to start.
+    await lobby.start()
+    host = await launch(own_system, "play", "--open")
+    await host.expect("Type start")
+    host.type("start")
+    assert (await host.expect("Seats: .*bot.*"))[0].endswith("bot. The match is starting.")
+    assert "ready" not in host.transcript
+
+
 async def test_a_ranked_match_ends_with_the_rating(system, launch):
     table = ("--ranked", "--no-bots", "--seats", 2, "--target", 0)
     games = [await launch(system, "play", *table, *someone()) for _ in range(2)]

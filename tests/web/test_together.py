@@ -131,6 +131,19 @@ async def test_a_spectator_follows_a_match_to_its_end_and_sees_no_hand(visit):
     await expect(spectator.page.get_by_text("That table is closed to spectators.")).to_be_visible()
 
 
+async def test_those_at_play_are_not_called_unready(visit):
+    host, guest = await gather(visit)
+    link = await host.page.get_by_label("Link to this table").input_value()
+    room_id = host.page.url.rpartition("/")[2]
+    await host.button("Start").click()
+    await expect(guest.page).to_have_url(re.compile("match/"))
+    await guest.call("lobby.RoomService/LeaveRoom", {"roomId": room_id})
+
+    newcomer = await visit(link.partition("#/")[2])
+    await expect(newcomer.page.get_by_text("A match is under way")).to_be_visible()
+    await expect(newcomer.page.locator(".chair small").first).to_have_text("Host")
+
+
 async def test_markup_stays_text_and_its_author_can_be_reported_and_blocked(visit, site):
     host, guest = await gather(visit)
     await rename(guest, MARKUP)

@@ -75,6 +75,11 @@ class WaitingRoom:
     def _is_host(self) -> bool:
         return self._room.host_id == self._client.player_id
 
+    @property
+    def _match_is_settled(self) -> bool:
+        """From then on, being ready is about the match after it."""
+        return self._room.state == room_pb2.ROOM_STATE_STARTING
+
     async def _follow(self, after: str) -> Assignment:
         async with aclosing(self._client.watch_room(self._room.room_id)) as rooms:
             while (room := await anext(rooms)).assignment.match_id in ("", after):
@@ -99,7 +104,8 @@ class WaitingRoom:
         if not player_id:
             return f"{_LEVEL_NAMES[seat.occupant.bot]} bot" if seat.occupant.bot else "empty"
         notes = ["you"] * (player_id == self._client.player_id)
-        notes += ["host"] * (player_id == self._room.host_id) + ["not ready"] * (not seat.ready)
+        notes += ["host"] * (player_id == self._room.host_id)
+        notes += ["not ready"] * (not (seat.ready or self._match_is_settled))
         notes += ["called to another match"] * (seat.lapse == room_pb2.LAPSE_SEATED_ELSEWHERE)
         return printable(names[player_id]) + (f" ({', '.join(notes)})" if notes else "")
 
@@ -125,6 +131,8 @@ class WaitingRoom:
         )
 
     def _status(self) -> str:
+        if self._match_is_settled:
+            return "The match is starting."
         mine = own_seat(self._room, self._client.player_id)
         others = [seat for seat in self._room.seats if seat.occupant.player_id and seat != mine]
         others_are_ready = all(seat.ready for seat in others)

@@ -177,14 +177,14 @@ function chair(room, seat) {
  * @param {Api.lobby.Room} room
  * @param {number} seat
  */
-function standing({ seats, hostId, round }, seat) {
+function standing({ seats, hostId, round, state }, seat) {
   const { occupant, ready, lapse, away } = seats[seat];
   const host = occupant.playerId === hostId && t("Host");
   const states = [
     away && t("Away"),
     lapse === "LAPSE_SEATED_ELSEWHERE" && t("Called to another match"),
     ready && round > 0 && t("Wants a rematch"),
-    ready ? !host && t("Ready") : t("Not ready"),
+    ready ? !host && t("Ready") : state === "ROOM_STATE_WAITING" && t("Not ready"),
   ];
   return [host, states.find(Boolean)].filter(Boolean).join(" · ");
 }
