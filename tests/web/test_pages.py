@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from uuid import uuid4
 
 import pytest
 from playwright.async_api import expect
@@ -43,6 +44,21 @@ async def test_settings_are_remembered(visit):
 async def test_a_dead_link_says_so(visit):
     me = await visit("join/AAAAAA")
     await expect(me.page.get_by_text("That table has closed")).to_be_visible()
+
+
+async def test_a_profile_offers_actions_only_on_someone_who_is_there(visit):
+    me, other = await visit(), await visit()
+    account = await other.call("lobby.AccountService/GetAccount", {})
+    await me.open(f"profile/{account['account']['profile']['playerId']}")
+    await expect(me.button("Add a friend")).to_be_visible()
+
+    await me.open(f"profile/{uuid4()}")
+    await expect(me.page.get_by_role("heading", name="Former player")).to_be_visible()
+    await expect(me.button("Add a friend")).to_be_hidden()
+
+    await me.open("profile/nobody")
+    await expect(me.page.locator(".failure").first).to_be_visible()
+    await expect(me.button("Add a friend")).to_be_hidden()
 
 
 async def test_rated_matches_reach_the_rankings_and_pass_the_fairness_check(visit, site):

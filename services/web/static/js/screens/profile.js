@@ -34,13 +34,7 @@ export function profile(id, left) {
   return h(
     "div.page",
     own ? ownHeading(level, left) : heading(avatarOf({ playerId }), nameOf({ playerId }), level),
-    own
-      ? accountLinks(left)
-      : h(
-          "div.actions",
-          h("a.button", { href: `#/history/${playerId}` }, t("History")),
-          playerActions(playerId, left),
-        ),
+    own ? accountLinks(left) : visitorActions(playerId, left),
     trophySection(playerId),
     own && progressPanel(left),
     achieved,
@@ -80,6 +74,18 @@ function ownHeading(level, left) {
     fill(name, nameText(me));
   }, left);
   return heading(face, name, level, iconButton("pencil", t("Change name"), rename));
+}
+
+/**
+ * A link may name nobody, or someone who has gone.
+ * @param {string} playerId
+ * @param {AbortSignal} left
+ */
+function visitorActions(playerId, left) {
+  const history = h("a.button", { href: `#/history/${playerId}` }, t("History"));
+  const actions = h("div.actions", history, playerActions(playerId, left));
+  profileOf(playerId).watch((player) => (actions.hidden = !player || player.deleted), left);
+  return actions;
 }
 
 /** @param {AbortSignal} left */
