@@ -29,6 +29,11 @@ window.fetch = async (...request) => {
   return answer;
 };
 """
+THE_PAGE = re.compile(r":\d+/$")
+BACK_AS_THE_PAGE_GOES = """() => {
+  window.isOld = true;
+  addEventListener("beforeunload", () => setTimeout(() => history.back(), 100), { once: true });
+}"""
 
 
 def heading(visitor):
@@ -44,13 +49,15 @@ async def name_of(visitor):
 
 
 async def is_signed_in_as(visitor, name):
-    await expect(visitor.page.locator(".me")).to_have_text(name)
+    """The page that signed in shows the name too, until it has been loaded again."""
+    await expect(visitor.page.locator("body:not(:has(.gate)) .me")).to_have_text(name)
 
 
 async def saves_recovery_code(visitor):
     code = await visitor.page.locator(".secret").inner_text()
     await visitor.page.mouse.click(1, 1)  # A stray press beside it leaves it open.
-    await visitor.button("I have saved it").click()
+    async with visitor.page.expect_response(lambda r: r.ok and "ConfirmRecoveryCode" in r.url):
+        await visitor.button("I have saved it").click()
     return code
 
 
@@ -80,6 +87,14 @@ async def confirms(visitor, name):
 async def lets_proof_lapse(visitor, site):
     query = "UPDATE sessions SET proved_at = NULL WHERE player_id = $1"
     await site.sql("lobby", query, (await visitor.login())["playerId"])
+
+
+async def slow_down(visitor, address, seconds):
+    async def late(route):
+        await asyncio.sleep(seconds)
+        await route.fallback()
+
+    await visitor.context.route(address, late)
 
 
 async def test_an_account_moves_to_another_browser_and_is_deleted_there(visit, site):
@@ -187,6 +202,28 @@ async def test_a_device_signed_out_in_mid_match_is_told_and_returns_to_its_seat(
     await signs_in(phone, name)
     await expect(phone.page.locator(".hand img.card")).to_have_count(len(hand))
     assert await phone.cards(".hand") == hand
+
+
+@pytest.mark.long
+async def test_a_passkey_is_made_by_the_page_that_stays_and_not_one_that_is_going(visit):
+    me = await visit("account")
+    await me.add_authenticator()
+    await slow_down(me, THE_PAGE, seconds=1)
+    await slow_down(me, "**/BeginNewPasskey", seconds=2)
+    await me.button("Keep it with a passkey").click()
+    await saves_recovery_code(me)
+    await expect(me.button("Add a passkey")).to_be_visible()
+
+
+@pytest.mark.long
+async def test_going_back_just_after_signing_in_keeps_no_stale_page(visit):
+    (_, name), me = await secured(visit), await visit("rules")
+    await me.open("sign-in")
+    await me.page.evaluate(BACK_AS_THE_PAGE_GOES)
+    await slow_down(me, THE_PAGE, seconds=1)
+    await signs_in(me, name)
+    await me.page.wait_for_function("() => !window.isOld")
+    await is_signed_in_as(me, name)
 
 
 @pytest.mark.long

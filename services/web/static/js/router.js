@@ -52,9 +52,23 @@ export function readdress(path) {
   history.replaceState(null, "", `#/${path}`);
 }
 
+let isReloading = false;
+
+/**
+ * The page runs on until the next has come, so this never settles: what would follow is not for it.
+ * @returns {Promise<never>}
+ */
+export function reload() {
+  isReloading = true;
+  location.reload();
+  return new Promise(() => {});
+}
+
 /** @param {(name: string, id: string, left: AbortSignal) => void} show */
 export function startRouting(show) {
   const route = () => {
+    // Back, or an address that is typed, has called the reload off.
+    if (isReloading) return void reload();
     visit.abort();
     visit = new AbortController();
     const { name, id } = currentRoute();

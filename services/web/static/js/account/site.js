@@ -3,6 +3,7 @@
 import { call } from "../api/calls.js";
 import { myId } from "../api/session.js";
 import { newId } from "../api/transport.js";
+import { reload } from "../router.js";
 
 const onThisMachine = ["127.0.0.1", "[::1]", "localhost"].includes(location.hostname);
 
@@ -45,7 +46,7 @@ function passkeyOrigin({ passkeyDomain, publicUrl }) {
  */
 export function leaveFor(address) {
   location.assign(address);
-  addEventListener("pageshow", () => location.reload());
+  addEventListener("pageshow", reload);
   return new Promise(() => {});
 }
 

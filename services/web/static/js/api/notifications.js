@@ -1,5 +1,6 @@
 /** What the lobby keeps a player told of, on any screen. */
 
+import { reload } from "../router.js";
 import { Store } from "../store.js";
 import { call, follow } from "./calls.js";
 import { login } from "./session.js";
@@ -44,7 +45,7 @@ async function reloadIfRolledBack() {
   const answer = await fetch("sdk/socket.js", { method: "HEAD" }).catch(() => undefined);
   if (answer?.status !== 404) return;
   // A gateway with no server behind it may say 404 to everything.
-  if ((await fetch(".", { method: "HEAD" }).catch(() => undefined))?.ok) location.reload();
+  if ((await fetch(".", { method: "HEAD" }).catch(() => undefined))?.ok) reload();
 }
 
 const rulingsNews = () => import("../account/rulings.js");

@@ -4,6 +4,7 @@
  */
 
 import { Session } from "../../sdk/session.js";
+import { reload } from "../router.js";
 import { Saved } from "../store.js";
 import { deviceName } from "./device.js";
 import { connection, ignoring } from "./transport.js";
@@ -87,7 +88,7 @@ let changing = 0;
 function reloadIfStale() {
   if (changing) return;
   const otherPlayer = drawnFor.playerId && drawnFor.playerId !== myId();
-  if (otherPlayer || drawnFor.ending !== ending.value) location.reload();
+  if (otherPlayer || drawnFor.ending !== ending.value) reload();
   drawnFor = { playerId: myId(), ending: ending.value };
 }
 login.watch(reloadIfStale);
@@ -106,5 +107,5 @@ async function thenStartAfresh(change) {
     reloadIfStale();
     throw error;
   }
-  location.reload();
+  return reload();
 }

@@ -17,7 +17,7 @@ import { account, isGuest } from "../api/account.js";
 import { call } from "../api/calls.js";
 import { ending, myId, signOut } from "../api/session.js";
 import { t } from "../i18n.js";
-import { currentRoute, readdress } from "../router.js";
+import { currentRoute, readdress, reload } from "../router.js";
 import { button, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -110,8 +110,7 @@ export async function link(code, left) {
   if (!code || playerId === myId()) {
     if (errand === "passkey") noteErrands({ keep: "passkey" });
     readdress(code || !isGuest() ? "account" : "sign-in");
-    location.reload();
-    return h("div");
+    return reload();
   }
   const loss = await whatWouldBeLeft();
   const use = () => enter({ code }, errand);

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../api/transport.js";
 import { t } from "../i18n.js";
-import { currentRoute, showAgain } from "../router.js";
+import { currentRoute, reload, showAgain } from "../router.js";
 import { fill, h, set } from "./dom.js";
 import { failure, isForeseen } from "./failure.js";
 import { icon } from "./icons.js";
@@ -20,7 +20,7 @@ export async function present(build, left) {
   main.ariaBusy = "true";
   const content = await build().catch((error) => {
     // Only a new page asks again for a module that did not load.
-    const retry = error instanceof Refusal ? showAgain : () => location.reload();
+    const retry = error instanceof Refusal ? showAgain : reload;
     const home = h("a.button", { href: "#/" }, t("Home"));
     return h("div.page.narrow", h("h1.unseen", "trickhall"), failure(error, retry, home));
   });

@@ -1,5 +1,6 @@
 import { LANGUAGES, locale, t } from "../i18n.js";
 import { language, music, oneTap, pace, sound } from "../preferences.js";
+import { reload } from "../router.js";
 import { choice, toggle } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
@@ -21,7 +22,7 @@ export function openSettings(more) {
     choice(t("Pace"), paces, pace.value, (value) => pace.set(value)),
     choice(t("Language"), Object.entries(LANGUAGES), locale, (code) => {
       language.set(code);
-      location.reload();
+      reload();
     }),
     more,
   );
