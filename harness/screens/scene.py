@@ -1,9 +1,7 @@
 """What a screen is reached with: a player at a browser, three friends without, and their past."""
 
-import asyncio
 import json
 import random
-import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -31,7 +29,6 @@ LINGERING = """{
   window.setTimeout = (action, ms, ...rest) =>
     soon(action, window.lingering && ms >= 1000 ? ms * 100 : ms, ...rest);
 }"""
-PATIENCE_SECONDS = 30
 SET_PACE = "async (pace) => (await import('./js/preferences.js')).pace.set(pace)"
 READ_ACCOUNT = "async () => (await import('./js/api/account.js')).readAccount()"
 SETTLED = """() => !document.querySelector("[aria-busy=true]:not(.button)")
@@ -80,15 +77,18 @@ class Player:
     async def call(self, name, request=None):
         path = f"/api/trickhall.{name.replace('.', '.v1.', 1)}"
         headers = {"authorization": f"Bearer {self._token}"} if self._token else {}
-        give_up = time.monotonic() + PATIENCE_SECONDS
-        while True:
+        answer = None
+
+        async def is_answered():
+            nonlocal answer
             async with self._http.post(path, json=request or {}, headers=headers) as response:
                 answer = await response.json()
-            if response.ok:
-                return answer
-            if answer["reason"] != "TRY_AGAIN" or time.monotonic() > give_up:
+            if not response.ok and answer["reason"] != "TRY_AGAIN":
                 raise Refused(f"{name}: {answer}")
-            await asyncio.sleep(0.2)
+            return response.ok
+
+        await eventually(is_answered)
+        return answer
 
     async def matches(self):
         listed = await self.call("lobby.PlayService/ListMatches")
