@@ -321,6 +321,12 @@ async def test_a_forgotten_password_is_got_round_by_a_recovery_code_or_a_reset(v
 
 
 @pytest.mark.long
+async def test_a_guests_profile_offers_signing_in_without_scrolling_on_a_phone(visit):
+    me = await visit("profile", **PHONE)
+    await expect(link(me, "Sign in")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.long
 async def test_signing_in_and_the_profile_do_without_ranking(visit):
     (_, name), me = await secured(visit), await visit()
     await me.context.route("**/trickhall.ranking.*/*", lambda route: route.abort())

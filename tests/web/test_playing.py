@@ -4,9 +4,12 @@ import asyncio
 import json
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from harness.browser import PHONE, QUICK, Visitor
+from harness.past_matches import append_to_log, past_match
+from trickhall.rules import Game, Rules
 
 ONE_DEAL = {"game": "GAME_DEBERC", "seats": 3, "target": "TARGET_SINGLE_DEAL"}
 SHORT_GAMES = QUICK | {"rules": {"GAME_DEBERC": ONE_DEAL, "GAME_TRICK_CALL": {"seats": 2}}}
@@ -77,6 +80,19 @@ async def test_a_review_leads_to_the_mistake(visit, site, tmp_path):
     await expect(me.page.locator(".prompt")).to_contain_text("How many tricks")
     await me.page.evaluate("location.hash = '#/profile'")
     await expect(me.page.locator(".coaching .costs")).to_contain_text("1 time")
+
+
+@pytest.mark.long
+async def test_a_review_lists_as_many_mistakes_as_it_counts(visit, site):
+    me = await visit()
+    entry = past_match(Rules(Game.TRICK_CALL, 2), [(await me.login())["playerId"]])
+    (match_id,) = await append_to_log(site, [entry])
+    await me.call("replay.ReplayService/GetMatch", {"matchId": match_id})
+    await me.open(f"replay/{match_id}")
+    await me.button("Review my play").click()
+    counted = int(await me.page.locator(".review dd").nth(2).inner_text())
+    assert counted > 5
+    await expect(me.page.locator(".mistakes button")).to_have_count(counted)
 
 
 async def test_deberc_on_a_phone_with_motion_and_a_rematch(visit):
