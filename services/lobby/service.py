@@ -23,6 +23,7 @@ from trickhall.api.ranking.v1.internal_pb2_grpc import RankingInternalServiceStu
 from trickhall.api.table.v1.internal_pb2_grpc import TableInternalServiceStub
 from trickhall.runtime.addresses import ProxySettings
 from trickhall.runtime.chores import every
+from trickhall.runtime.database import patiently
 from trickhall.runtime.feeds import RESULTS_FEED
 from trickhall.runtime.following import follow_matches
 from trickhall.runtime.host import Host
@@ -80,7 +81,7 @@ async def start(host: Host) -> None:
     folder_key = host.read_secret(PLAYER_KEY, FolderKey)
     pool = await host.database("lobby")
     keys = PlayerKeys(folder_key, pool, host.verifier)
-    await keys.catch_up()
+    await patiently(keys.catch_up)
     feed = AccountsFeed(pool, await host.feed_bus())
     results = await follow_matches(host, Role.LOBBY, RESULTS_FEED, EndedMatches(), pool)
     changes = Changes(DatabaseSettings.load().database_url.get_secret_value())

@@ -7,7 +7,7 @@ from nats.aio.msg import Msg
 from trickhall.api.lobby.v1.seating_pb2_grpc import SeatingInternalServiceStub
 from trickhall.api.voice.v1 import admin_pb2, call_pb2, chat_pb2, internal_pb2
 from trickhall.runtime.chores import every
-from trickhall.runtime.database import DATABASE_DOWN
+from trickhall.runtime.database import DATABASE_DOWN, patiently
 from trickhall.runtime.following import follow_accounts
 from trickhall.runtime.host import Host
 from trickhall.runtime.tokens import Role
@@ -42,7 +42,7 @@ async def start(host: Host) -> None:
         with suppress(*DATABASE_DOWN):
             await tables.revise(wait_for_writer=True)
 
-    await tables.revise()
+    await patiently(tables.revise)
     await follow_accounts(host, Role.VOICE, restrictions, pool)
     await bus.subscribe(f"{NEWS_SUBJECT}.*", tables.on_news)
     await bus.subscribe(REVISED_SUBJECT, on_revised)

@@ -7,7 +7,7 @@ import structlog
 from trickhall.api.lobby.v1 import data_pb2, token_pb2
 from trickhall.client.connection import Connection
 from trickhall.runtime.chores import every
-from trickhall.runtime.database import Pool
+from trickhall.runtime.database import Pool, patiently
 from trickhall.runtime.host import Host
 from trickhall.runtime.tokens import Role
 
@@ -36,8 +36,8 @@ async def start_upkeep(
     host.read_accounts = feed.read
     names = lobby.players.names
     words = FilteredWords(pool, names)
-    await names.open()
-    await words.recall()
+    await patiently(names.open)
+    await patiently(words.recall)
     peers = _peers(host)
     expiry = Expiry(pool, lobby.removals, host.connect("table", Role.LOBBY), await host.feed_bus())
 

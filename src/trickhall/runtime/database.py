@@ -2,15 +2,26 @@
 
 import asyncio
 import ssl
-from collections.abc import Mapping
+import time
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import ExitStack
+from functools import partial
 from importlib import resources
+from typing import TypeVar
 
 import asyncpg
 import structlog
 
 from .pool import Connection, Pool
-from .primary import DATABASE_DOWN, Found, Primary, TurnedAway, find_primary, shares_sessions
+from .primary import (
+    DATABASE_DOWN,
+    RETRY_SECONDS,
+    Found,
+    Primary,
+    TurnedAway,
+    find_primary,
+    shares_sessions,
+)
 from .settings import DatabaseSettings, SettingError
 from .trouble import Trouble, cause_of
 
@@ -22,6 +33,8 @@ _STRAYED = (asyncpg.DuplicatePreparedStatementError, asyncpg.InvalidSQLStatement
 
 OLDEST_SERVER = 15
 STARTUP_PATIENCE = 30.0
+
+T = TypeVar("T")
 
 log = structlog.get_logger()
 
@@ -44,6 +57,24 @@ def has_schema(service: str) -> bool:
 
 async def open_database(service: str, settings: DatabaseSettings) -> Pool:
     """Connects, waiting a while for the server, and applies the service's new migrations."""
+    return await patiently(partial(_open, service, settings))
+
+
+async def patiently(step: Callable[[], Awaitable[T]]) -> T:
+    """Takes a step of a service's start, again if the database fails over or restarts under it."""
+    trouble, deadline = Trouble("waiting for the database"), None
+    while True:
+        try:
+            return await step()
+        except DATABASE_DOWN as error:
+            deadline = deadline or time.monotonic() + STARTUP_PATIENCE
+            if time.monotonic() > deadline:
+                raise SettingError("database_url", f"it keeps failing: {cause_of(error)}") from None
+            trouble.report(error)
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _open(service: str, settings: DatabaseSettings) -> Pool:
     url, name = settings.database_url.get_secret_value(), f"trickhall {service}"
     found = await wait_for_primary(url, name)
     schema = schema_of(service)
@@ -60,8 +91,6 @@ async def open_database(service: str, settings: DatabaseSettings) -> Pool:
             raise SettingError("database_url", problem) from None
         except _STRAYED:
             raise SettingError("database_url", _SHARED_SESSIONS) from None
-        except DATABASE_DOWN as error:
-            raise SettingError("database_url", f"cannot migrate: {cause_of(error)}") from None
         on_failure.pop_all()
     return pool
 

@@ -26,7 +26,7 @@ from trickhall.wire.public import is_public
 from . import health, over_grpc, reflecting
 from .addresses import ProxySettings
 from .bus import Bus
-from .database import Pool, open_database
+from .database import Pool, open_database, patiently
 from .feeds import ReadAfter, accounts_reader
 from .garbage import collect_as_memory_grows
 from .http.port import HttpPort
@@ -96,7 +96,7 @@ class Host:
         pool = await open_database(service, settings)
         self.cleanup.callback(pool.terminate)
         if not self._databases:
-            await self.doors.look(pool)
+            await patiently(partial(self.doors.look, pool))
             self.spawn(partial(self.doors.watch, pool, self._start_again))
         self._databases[service] = pool
         self.health.require("database", pool.is_writable)
@@ -239,10 +239,10 @@ class Host:
         if read is None:
             lobby = self.connect("lobby", Role(service))
             read = accounts_reader(lobby)
-            await recall_keys(self.verifier, pool)
+            await patiently(partial(recall_keys, self.verifier, pool))
             self.spawn(partial(follow_keys, self.verifier, pool, lobby))
         store = RevocationStore(self.revocations, pool)
-        await store.load()
+        await patiently(store.load)
         bus = await self.feed_bus()
         projector = Projector(service, REVOCATIONS_FEED, read, store, pool, bus)
         self.projectors.append(projector)
