@@ -9,9 +9,21 @@ from functools import wraps
 
 from playwright.async_api import Locator
 
-WATCH_PRESSES = """addEventListener("click", ({ x, y, detail }) => {
-  if (detail) window.lastPress = { x, y, at: performance.now() };
-}, { capture: true });"""
+# Playwright swallows a press whose control has just been replaced, and presses again at once. The
+# client listens ahead of Playwright, and would count the swallowed press as the first of two.
+WATCH_PRESSES = """{
+  const capture = { capture: true };
+  let isSwallowed = false;
+  addEventListener("pointerdown", () => (isSwallowed = true), capture);
+  document.addEventListener("pointerdown", () => (isSwallowed = false), capture);
+  addEventListener("click", (click) => {
+    if (!click.detail) return;
+    if (isSwallowed) {
+      click.preventDefault();
+      click.stopImmediatePropagation();
+    } else window.lastPress = { x: click.x, y: click.y, at: performance.now() };
+  }, capture);
+}"""
 _LOOK = """async (control) => {
   const { x, y, at } = window.lastPress ?? { at: -Infinity };
   const wait = at + 360 - performance.now();
