@@ -51,9 +51,14 @@ def waits_after(testimonies, outages):
 
 
 def _journeys(testimonies):
-    """Each move's match, when it was sent, and when it had reached all the seats."""
-    sent, arrived = {}, defaultdict(dict)
+    """Each move's match, when it was sent, and when it had reached all the seats.
+
+    Someone who had not yet been told of their seat was waiting for the lobby, not for the move.
+    """
+    sent, arrived, seated = {}, defaultdict(dict), {}
     for testimony in testimonies:
+        place = testimony.match_id, testimony.seat
+        seated[place] = min(testimony.opened, seated.get(place, testimony.opened))
         for at, _, command, version in testimony.confirmations:
             # A keep waits for the seven's window by design.
             if command.move.kind != MOVE_KIND_KEEP:
@@ -62,4 +67,6 @@ def _journeys(testimonies):
             seats = arrived[testimony.match_id, Update.FromString(data).version]
             seats[testimony.seat] = min(at, seats.get(testimony.seat, at))
     for (match_id, version), at in sent.items():
-        yield match_id, at, max(arrived[match_id, version].values(), default=at)
+        seats = arrived[match_id, version]
+        heard = (seats[seat] for seat in seats if seated[match_id, seat] <= at)
+        yield match_id, at, max(heard, default=at)

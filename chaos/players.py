@@ -31,6 +31,8 @@ class Testimony:
     match_id: str
     seat: int
     transport: str = ""
+    opened: float = field(default_factory=time.monotonic)
+    """When the player, knowing their seat, began to connect."""
     updates: list = field(default_factory=list)
     """(when it came, serialized update)"""
     confirmations: list = field(default_factory=list)

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from chaos import checker, tournaments
-from chaos.faults import WEIGHTS
-from chaos.players import TRANSPORTS
+from chaos import checker, players, tournaments
+from chaos.faults import WEIGHTS, Outage
+from chaos.pauses import waits_after
 from chaos.recovery import GIVE_UP_SECONDS
 from chaos.sabotage import SABOTAGES
 from chaos.times import timings
@@ -12,6 +12,8 @@ from chaos.trial import Plan, running
 from tests.table.log.test_golden_logs import GOLDEN
 from trickhall.api.game.v1.match_pb2 import FATE_LEFT, MatchSetup, Occupant
 from trickhall.api.lobby.v1 import tournament_pb2
+from trickhall.api.table.v1.table_pb2 import Command
+from trickhall.api.table.v1.view_pb2 import Update
 from trickhall.services.table.log.store import unpack_log
 from trickhall.wire.ids import new_id
 
@@ -38,7 +40,8 @@ async def test_every_promise_holds_through_every_kind_of_fault(tmp_path, kinds):
     assert breaches + trial.breaches_by_servers() == []
     assert len(faults.counts) == len(kinds)
     assert len(entries) >= plan.tables and trial.crowd.tournaments
-    assert {t.transport for t in trial.crowd.testimonies if t.confirmations} == set(TRANSPORTS)
+    transports = {t.transport for t in trial.crowd.testimonies if t.confirmations}
+    assert transports == set(players.TRANSPORTS)
     # Only `make chaos`, on a quiet machine, holds them to their limits.
     assert any(timing.seconds for timing in timings(trial.crowd.testimonies, faults))
     assert [each for each in faults.outages if each.recovered > each.over + GIVE_UP_SECONDS] == []
@@ -119,3 +122,19 @@ def test_the_checker_catches_a_round_that_started_twice_or_left_someone_out():
     assert broken(table("a", "b")) == {tournaments.SEATED_ONCE}
     twice = broken(table("a", "b"), table("c", "d"), table("a", "c", drawn_at=2))
     assert twice == {tournaments.SEATED_ONCE, tournaments.STARTED_ONCE}
+
+
+@pytest.mark.parametrize(
+    ("streams_opened", "waits"),
+    [([0], [50]), ([0, 59], [50]), ([59], [])],
+    ids=["cannot get through", "reconnects", "is told of the seat late"],
+)
+def test_an_outage_is_charged_with_a_wait_only_if_the_player_knew_their_seat(streams_opened, waits):
+    update = Update(version=2).SerializeToString()
+    mover = players.Testimony("m", 0, opened=0, updates=[(2, update)])
+    mover.confirmations.append((1, 2, Command(), 2))
+    other = [players.Testimony("m", 1, opened=at) for at in streams_opened]
+    other[-1].updates.append((60, update))
+    outage = Outage("a crash", over=10, recovered=12, slowest="", is_of_database=True)
+
+    assert waits_after([mover, *other], [outage]) == waits
