@@ -1,4 +1,4 @@
-"""Knocks where browsers come in, since their silence looks the same whoever is to blame for it."""
+"""Knows whether players could come in, since their silence looks the same whoever is to blame."""
 
 import asyncio
 import math
@@ -18,18 +18,28 @@ LONGEST_WAIT = 600.0
 """The fault may be on table's own way to the door, and must not stop clocks for ever."""
 
 
+def _is_outage(silence: float) -> bool:
+    return OUTAGE_SECONDS < silence < LONGEST_WAIT
+
+
 class FrontDoor:
     def __init__(self) -> None:
-        self._answered_at = -math.inf
+        self._answered_at = self._reopened_at = -math.inf
 
     def open_at(self, now: float) -> float:
         """A moment at which browsers could come in. Any, if nothing is known of the door."""
         return self._answered_at if now - self._answered_at < LONGEST_WAIT else math.inf
 
+    def shut_at(self, now: float) -> float:
+        """The latest moment at which an outage was going on."""
+        return now if _is_outage(now - self._answered_at) else self._reopened_at
+
     def answered(self, asked_at: float) -> bool:
         """Returns whether an outage is over."""
         before, self._answered_at = self._answered_at, asked_at
-        return OUTAGE_SECONDS < asked_at - before < LONGEST_WAIT
+        if was_shut := _is_outage(asked_at - before):
+            self._reopened_at = asked_at
+        return was_shut
 
     async def watch(self, url: str, authority: Path | None, reopened: Callable[[], None]) -> None:
         trouble, tls = Trouble("browsers cannot come in", url=url), ssl.create_default_context()

@@ -1,5 +1,6 @@
 """Wires table together."""
 
+import time
 from functools import partial
 
 from trickhall.api.table.v1 import admin_pb2, internal_pb2, table_pb2
@@ -44,6 +45,9 @@ async def start(host: Host) -> None:
         host.spawn(work)
     for publisher in publishers:
         host.spawn(publisher.run)
+    # Every table has a lobby, so silence from the start is an outage too.
+    replica.owner.lobby.answered(time.monotonic())
+    host.on_lobby_answer = replica.owner.lobby.answered
     if settings.front_url:
         owner, authority = replica.owner, TrustSettings.load().tls_ca
         host.spawn(partial(owner.door.watch, settings.front_url, authority, owner.restart_clocks))

@@ -39,6 +39,7 @@ class Surroundings(NamedTuple):
     settings: TableSettings
     is_healthy: Callable[[], bool]
     door: FrontDoor
+    lobby: FrontDoor
     forget: Callable[["LiveMatch"], None]
 
 
@@ -96,8 +97,9 @@ class LiveMatch:
         return self.quiet_until <= now
 
     def tick(self, healthy_at: float | None) -> None:
-        open_at = self._around.door.open_at(time.monotonic())
-        self.feed(signals.Ticked(healthy_at, self._lagging(), open_at))
+        now = time.monotonic()
+        open_at, lobby_away_at = self._around.door.open_at(now), self._around.lobby.shut_at(now)
+        self.feed(signals.Ticked(healthy_at, self._lagging(), open_at, lobby_away_at))
 
     def evict(self, why: str = "the match is being read back") -> None:
         self.feed(signals.Evicted(try_again(why)))

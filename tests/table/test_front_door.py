@@ -1,4 +1,4 @@
-"""An outage that cuts off browsers alone is not held against them."""
+"""An outage that keeps some players from the table is not held against them."""
 
 import asyncio
 import math
@@ -11,7 +11,7 @@ from harness.system import eventually
 from harness.tables import play_randomly, start_table, stored_commits
 from trickhall.api.game.v1 import match_pb2
 from trickhall.rules import Game, Rules
-from trickhall.services.table.front_door import LONGEST_WAIT, FrontDoor
+from trickhall.services.table.front_door import LONGEST_WAIT, OUTAGE_SECONDS, FrontDoor
 
 TURN = 1
 
@@ -22,6 +22,19 @@ def test_a_door_holds_clocks_only_after_it_has_answered_and_not_for_ever():
 
     assert [door.answered(moment) for moment in (100, 103, 110)] == [False, False, True]
     assert [door.open_at(110 + wait) for wait in (90, LONGEST_WAIT)] == [110, math.inf]
+
+
+def test_a_door_tells_when_it_was_last_shut():
+    door = FrontDoor()
+    assert door.shut_at(100) == -math.inf
+
+    door.answered(100)
+    assert door.shut_at(106) == 106
+    assert door.shut_at(104) == door.shut_at(100 + LONGEST_WAIT) == -math.inf
+
+    door.answered(130)
+    door.answered(131)
+    assert door.shut_at(132) == 130
 
 
 @pytest.mark.long
@@ -53,3 +66,22 @@ async def test_a_browser_keeps_its_seat_while_web_is_dead_and_its_opponent_is_no
         await web.start()
         await eventually(playing.done)
     assert opponent.view.result.outcomes[0].fate == match_pb2.FATE_LEFT
+
+
+@pytest.mark.long
+async def test_a_clock_waits_for_a_guest_whom_no_lobby_could_tell_of_the_match(own_system):
+    table, lobby = own_system.add("table"), own_system.add("lobby")
+    grace = OUTAGE_SECONDS + 1
+    table.settings = {"reconnect_grace": grace}
+    await table.start()
+    match = await start_table(own_system, Rules(Game.TRICK_CALL, 2), turn_clock=TURN)
+
+    async def has_timed_out():
+        commits = await stored_commits(own_system, match.id)
+        return any(commit.actor == match_pb2.ACTOR_TIMEOUT for commit in commits)
+
+    await asyncio.sleep(grace + 3 * TURN)
+    assert not await has_timed_out()
+
+    await lobby.start()
+    await eventually(has_timed_out, 60)

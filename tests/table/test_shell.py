@@ -1,4 +1,3 @@
-import math
 import time
 from queue import SimpleQueue
 from types import SimpleNamespace
@@ -12,6 +11,7 @@ from trickhall.api.events.v1.events_pb2 import Commit
 from trickhall.api.game.v1 import match_pb2
 from trickhall.api.table.v1 import relay_pb2 as relay
 from trickhall.rules import Game, Rules
+from trickhall.services.table.front_door import FrontDoor
 from trickhall.services.table.match.history import History
 from trickhall.services.table.shell import LiveMatch, Surroundings
 from trickhall.wire.ids import new_id
@@ -28,8 +28,8 @@ def test_a_move_that_waits_for_the_writer_comes_before_whatever_happens_next(eve
     setup = setup_of(Rules(Game.TRICK_CALL, 2), range(2), match_pb2.MODE_PRIVATE)
     writes = SimpleQueue()
     writer = SimpleNamespace(after_window=[], append=writes.put_nowait)
-    door = SimpleNamespace(open_at=lambda _: math.inf)
-    around = Surroundings(writer, None, WAITS, lambda: True, door, lambda _: None)
+    doors = FrontDoor(), FrontDoor()
+    around = Surroundings(writer, None, WAITS, lambda: True, *doors, lambda _: None)
     match = LiveMatch(new_id(), 1, History(Bench(setup, [dealt("AH", "JC")]).bodies), around)
     listener = SimpleNamespace(hear=lambda *_: None, reachable_since=lambda _: True)
     attach = relay.Attach(player_id=setup.seats[0].player_id, purpose=relay.PURPOSE_PLAY)

@@ -43,11 +43,13 @@ class Owner:
         is_healthy: Callable[[], bool],
     ) -> None:
         self.matches: dict[UUID, LiveMatch] = {}
-        self.door = FrontDoor()
+        self.door, self.lobby = FrontDoor(), FrontDoor()
         self._store = store
         # Reading a log or replaying it costs as much as a hundred moves.
         self._rereads = Limit("requests for a match's past", burst=60, per_second=1)
-        self._around = Surroundings(writer, bots, settings, is_healthy, self.door, self._forget)
+        self._around = Surroundings(
+            writer, bots, settings, is_healthy, self.door, self.lobby, self._forget
+        )
         self._lease_id = 0
         self._tenures: dict[int, object] = {}
         """The shards owned, each with a token that a shard lost and regained does not share."""

@@ -301,13 +301,21 @@ class Machine:
         self._restart_clock()
 
     def _ticked(
-        self, healthy_at: float | None, lagging: Container[Hashable], open_at: float
+        self,
+        healthy_at: float | None,
+        lagging: Container[Hashable],
+        open_at: float,
+        lobby_away_at: float,
     ) -> None:
         if healthy_at is not None and not self._in_flight:
             if self._patience.due(moment := min(healthy_at, open_at)) is not None:
                 self._run_errand(partial(self._patience.run_out, moment=moment))
             elif self._has_run_out(healthy_at, lagging, open_at):
-                self._time_out()
+                if (seat := self._untold_seat(lobby_away_at)) is None:
+                    self._time_out()
+                else:
+                    self.clock.expect(seat, self._now)
+                    self._restart_clock()
         if self._told_at + self._waits.heartbeat_seconds < self._now:
             self._told_at = self._now
             self._audience.send_heartbeat(self.state.version)
@@ -336,6 +344,14 @@ class Machine:
         if deadline > open_at and not awaited and not secret_turn(self.state.game):
             return False
         return not any(caller.link in lagging for caller in awaited)
+
+    def _untold_seat(self, lobby_away_at: float) -> int | None:
+        """The seat on the clock, if an outage may have kept its person from hearing of it."""
+        if self._now - lobby_away_at >= self._waits.reconnect_grace or secret_turn(self.state.game):
+            return None
+        (seat,) = self.clock.waits_for
+        is_here = any(caller.seat == seat for caller in self._audience.callers.values())
+        return None if is_here or self.state.attendance.own_moves[seat] else seat
 
     def _is_idle(self, now: float) -> bool:
         """Nothing will happen here until a person connects, and none has for a while."""

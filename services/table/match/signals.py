@@ -59,6 +59,8 @@ class Ticked(NamedTuple):
     """The links on which a move that was sent before the deadline may still be on its way."""
     open_at: float = math.inf
     """A moment at which someone who is not connected could have come in."""
+    lobby_away_at: float = -math.inf
+    """The latest moment at which nobody could be told of their seat."""
 
 
 class Woken(NamedTuple):

@@ -64,6 +64,8 @@ class Host:
         self.projectors: list[Projector[Any]] = []
         self.read_accounts: ReadAfter[AccountBatch] | None = None
         """Set by a lobby in this process, whose feed then need not be asked for."""
+        self.on_lobby_answer: Callable[[float], object] = lambda _: None
+        """Given the moment, twice a second for as long as the lobby can be reached."""
         self._server = new_server()
         tls = server_tls(settings)
         self.address = self.local_address = bind(self._server, "listen", settings.listen, tls)
@@ -241,7 +243,7 @@ class Host:
             read = accounts_reader(lobby)
             await patiently(partial(recall_keys, self.verifier, pool))
             self.spawn(partial(follow_keys, self.verifier, pool, lobby))
-        store = RevocationStore(self.revocations, pool)
+        store = RevocationStore(self.revocations, pool, self.on_lobby_answer)
         await patiently(store.load)
         bus = await self.feed_bus()
         projector = Projector(service, REVOCATIONS_FEED, read, store, pool, bus)

@@ -1,7 +1,8 @@
 """Keeps the lobby's revocations in a service's own schema, from where each replica takes them."""
 
 import asyncio
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from trickhall.api.lobby.v1.accounts_feed_pb2 import AccountBatch, AccountEntry
@@ -24,9 +25,12 @@ ROWS_AT_ONCE = 1000
 class RevocationStore:
     """It is also the projection."""
 
-    def __init__(self, revocations: Revocations, pool: Pool) -> None:
+    def __init__(
+        self, revocations: Revocations, pool: Pool, answered: Callable[[float], object]
+    ) -> None:
         self._revocations = revocations
         self._pool = pool
+        self._answered = answered
         self._epoch = self._sequence = 0
 
     async def apply(self, connection: Connection, entries: Sequence[AccountEntry]) -> None:
@@ -79,6 +83,7 @@ class RevocationStore:
             try:
                 await projector.catch_up()
                 trouble.end()
+                self._answered(time.monotonic())
             except (Refusal, *DATABASE_DOWN) as error:
                 trouble.report(error)
             with suppress(*DATABASE_DOWN):

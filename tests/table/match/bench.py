@@ -1,5 +1,6 @@
 """One machine on a bench: inputs go in at chosen times, and what each link is told is kept."""
 
+import math
 from collections import defaultdict
 from types import SimpleNamespace
 
@@ -65,12 +66,13 @@ class Bench:
         turn_id, self.question = self.question.state.turn_id, None
         self.feed(signals.BotAnswered(turn_id, parse_move(move), match_pb2.ACTOR_BOT))
 
-    def wait(self, seconds, *, healthy=True, lagging=()):
+    def wait(self, seconds, *, healthy=True, lagging=(), lobby_away_until=-math.inf):
         """Ticks four times a second."""
         for _ in range(round(seconds * 4)):
             self.now += 0.25
             if self.machine.quiet_until() <= self.now:
-                self.feed(signals.Ticked(self.now if healthy else None, lagging))
+                healthy_at, away_at = self.now if healthy else None, min(self.now, lobby_away_until)
+                self.feed(signals.Ticked(healthy_at, lagging, lobby_away_at=away_at))
 
     def ring(self):
         """Lets the time come that the match asked to be woken at."""

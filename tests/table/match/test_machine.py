@@ -3,7 +3,7 @@
 import pytest
 
 from tests.matches.lives import setup_of
-from tests.table.match.bench import Bench
+from tests.table.match.bench import WAITS, Bench
 from tests.table.wire_level import dealt
 from trickhall.api.game.v1 import match_pb2
 from trickhall.rules import Game, Rules, legal_moves, parse_move
@@ -390,3 +390,38 @@ def test_while_browsers_cannot_come_in_nobody_fails_to_come():
     assert not bench.state.ending
     bench.feed(signals.Ticked(bench.now, (), bench.now))
     assert bench.state.last.result.reason == match_pb2.END_REASON_NOT_JOINED
+
+
+@pytest.mark.parametrize("lobby_back_at", [25, 49, 200])
+def test_someone_who_may_not_know_their_seat_has_a_whole_grace_once_the_lobby_is_back(
+    lobby_back_at,
+):
+    bench = Bench(setup_of(PAIR, range(2), match_pb2.MODE_PRIVATE), [dealt("AH", "JC")])
+
+    bench.wait(lobby_back_at + WAITS.reconnect_grace - 0.25, lobby_away_until=lobby_back_at)
+    assert bench.actors == []
+
+    bench.wait(WAITS.reconnect_grace + TURN, lobby_away_until=lobby_back_at)
+    assert bench.actors[:1] == ["timeout"]
+
+
+def test_someone_who_comes_once_the_lobby_is_back_has_one_turn():
+    bench = Bench(setup_of(PAIR, range(2), match_pb2.MODE_PRIVATE), [dealt("AH", "JC")])
+    bench.wait(60, lobby_away_until=60)
+
+    bench.attach(0, 0)
+    bench.wait(TURN - 0.25, lobby_away_until=60)
+    assert bench.actors == []
+    bench.wait(0.25, lobby_away_until=60)
+    assert bench.actors == ["timeout"]
+
+
+def test_someone_who_has_played_gains_no_time_while_the_lobby_is_away():
+    bench = seated()
+    for seat in (0, 1):
+        bench.send(seat, bench.state.turn_id, "bid 1")
+    bench.feed(signals.Detached(0))
+
+    bench.wait(TURN, lobby_away_until=TURN)
+
+    assert bench.actors == ["person", "person", "timeout"]
