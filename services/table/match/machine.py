@@ -339,7 +339,7 @@ class Machine:
         # A bot always answers, and what it chooses must not depend on how soon.
         if self._asked and self.state.opened.setup.seats[self._asked[1]].bot:
             return False
-        awaited = [c for c in self._audience.callers.values() if c.seat in self.clock.waits_for]
+        awaited = self._callers_on_the_clock()
         # A secret turn that runs out counts against nobody, and everyone waits for it.
         if deadline > open_at and not awaited and not secret_turn(self.state.game):
             return False
@@ -350,8 +350,11 @@ class Machine:
         if self._now - lobby_away_at >= self._waits.reconnect_grace or secret_turn(self.state.game):
             return None
         (seat,) = self.clock.waits_for
-        is_here = any(caller.seat == seat for caller in self._audience.callers.values())
-        return None if is_here or self.state.attendance.own_moves[seat] else seat
+        knows = self._callers_on_the_clock() or self.state.attendance.own_moves[seat]
+        return None if knows else seat
+
+    def _callers_on_the_clock(self) -> list[Caller]:
+        return [c for c in self._audience.callers.values() if c.seat in self.clock.waits_for]
 
     def _is_idle(self, now: float) -> bool:
         """Nothing will happen here until a person connects, and none has for a while."""
